@@ -1,0 +1,47 @@
+import js from '@eslint/js';
+import globals from 'globals';
+import tseslint from 'typescript-eslint';
+
+/** Imports run one way: player, node → sources, filters, sinks → core. */
+const MAY_NOT_IMPORT = {
+  core: ['sources', 'filters', 'sinks', 'player', 'node'],
+  sources: ['filters', 'sinks', 'player', 'node'],
+  filters: ['sources', 'sinks', 'player', 'node'],
+  sinks: ['sources', 'filters', 'player', 'node'],
+  player: ['node'],
+  node: ['player'],
+};
+
+const importDirection = Object.entries(MAY_NOT_IMPORT).map(([layer, others]) => ({
+  files: [`src/${layer}/**`],
+  rules: {
+    'no-restricted-imports': [
+      'error',
+      {
+        patterns: [
+          { regex: `^(\\.\\./)+(${others.join('|')})/`, message: `${layer} may not import that layer.` },
+          { regex: '^framepipe|^(\\.\\./)+index', message: 'Import the module itself, not an entry point.' },
+          ...(layer === 'node' ? [] : [{ regex: '^node:', message: 'Only src/node runs in Node alone.' }]),
+        ],
+      },
+    ],
+  },
+}));
+
+export default tseslint.config(
+  { ignores: ['dist', '.cache'] },
+  js.configs.recommended,
+  tseslint.configs.recommended,
+  { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
+  {
+    files: ['src/**/*.ts', 'demo/**/*.ts'],
+    extends: [tseslint.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      // Vue's proxies cannot reach #private fields.
+      'no-restricted-syntax': ['error', { selector: 'PrivateIdentifier', message: 'Use `private` instead.' }],
+    },
+  },
+  ...importDirection,
+);

@@ -1,0 +1,21 @@
+import { readFileSync, rmSync } from 'node:fs';
+import typescript from '@rollup/plugin-typescript';
+
+const { exports, dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const packages = Object.keys({ ...dependencies, ...peerDependencies });
+
+rmSync('dist', { recursive: true, force: true });
+
+// One file for each module, so that a bundler drops each unused filter whole.
+export default {
+  input: Object.values(exports).flatMap(
+    (entry) => entry.default?.replace('./dist', 'src').replace(/js$/, 'ts') ?? [],
+  ),
+  output: { dir: 'dist', preserveModules: true, preserveModulesRoot: 'src' },
+  external: (id) =>
+    id.startsWith('node:') || packages.some((name) => id === name || id.startsWith(`${name}/`)),
+  plugins: [typescript({ tsconfig: 'tsconfig.build.json', noEmitOnError: true })],
+  onwarn(warning) {
+    throw new Error(warning.message);
+  },
+};

@@ -1,0 +1,9 @@
+import { fileURLToPath } from 'node:url';
+
+const src = fileURLToPath(new URL('../src', import.meta.url));
+
+/** Lets the demo, the tests and the benchmark import the source by the names that users import. */
+export const alias = [
+  { find: /^framepipe$/, replacement: `${src}/index.ts` },
+  { find: /^framepipe\/(.+)$/, replacement: `${src}/$1/index.ts` },
+];
