@@ -1,0 +1,21 @@
+import type { Size } from './geometry.js';
+
+export type AnyCanvas = HTMLCanvasElement | OffscreenCanvas;
+export type AnyCanvas2D = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
+
+export function isCanvas(value: unknown): value is AnyCanvas {
+  return typeof (value as AnyCanvas | undefined)?.getContext === 'function';
+}
+
+export function createCanvas2D(
+  [width, height]: Size,
+  settings?: CanvasRenderingContext2DSettings,
+): OffscreenCanvasRenderingContext2D {
+  return new OffscreenCanvas(width, height).getContext('2d', settings)!;
+}
+
+/** Setting a canvas's side reallocates it even when the value is the same. */
+export function resizeCanvas(canvas: AnyCanvas, [width, height]: Size): void {
+  if (canvas.width !== width) canvas.width = width;
+  if (canvas.height !== height) canvas.height = height;
+}

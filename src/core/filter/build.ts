@@ -1,0 +1,82 @@
+import { sameNumbers, type Size } from '../geometry.js';
+import { defaultsOf, withChanges, type Params, type ParamSpecs } from '../params.js';
+import { draw, type ReadOptions } from '../recipe/draw.js';
+import { scaleOf, type Recipe, type Uniform, type Uniforms } from '../recipe/recipe.js';
+import type { BuildTools, Derived, FilterDefinition, Images, StageDefinition } from './definition.js';
+
+/** A generator's size when neither it nor its caller gives one. */
+const GENERATOR_SIZE: Size = [256, 256];
+
+export interface Built {
+  readonly image: Recipe;
+  readonly data?: Recipe;
+}
+
+/** Turns a definition, with values for its parameters, into recipes. */
+export function build<Specs extends ParamSpecs>(
+  definition: FilterDefinition<Specs, unknown>,
+  params: Params<Specs>,
+  inputs: readonly Recipe[],
+  history: BuildTools['history'],
+  outputSize?: Size,
+): Built {
+  if (!('build' in definition))
+    return { image: buildStage(definition, params, inputs as Images, outputSize) };
+
+  const apply: BuildTools['apply'] = ({ definition: part }, changes, ...images) => {
+    const specs = part.params ?? ({} as NonNullable<typeof part.params>);
+    return build(part, withChanges(part.name, specs, defaultsOf(specs), changes), images, history).image;
+  };
+  const result = definition.build(params, inputs as Images, { apply, history, outputSize });
+  const { image, data } = 'kind' in result ? { image: result, data: undefined } : result;
+  if (!outputSize || sameNumbers(outputSize, image.fullSize)) return { image, data };
+  return {
+    image: draw({ name: 'resize', inputs: { image }, fullSize: outputSize }),
+    data,
+  };
+}
+
+function buildStage<Specs extends ParamSpecs>(
+  definition: StageDefinition<Specs>,
+  params: Params<Specs>,
+  images: Images,
+  outputSize: Size | undefined,
+): Recipe {
+  const derive = <Value>(field: Derived<Specs, Value>): Value =>
+    typeof field === 'function'
+      ? (field as (params: Params<Specs>, inputs: Images) => Value)(params, images)
+      : field;
+  const inputs = Object.entries(definition.inputs ?? { image: {} }).map(
+    ([name, { reach, sampling }], index) => {
+      const image = images[index]!;
+      const read: ReadOptions = {
+        image,
+        sampling,
+        reach: reach === undefined ? undefined : derive(reach) * scaleOf(image),
+      };
+      return [name, read] as const;
+    },
+  );
+  const { name, alpha, helpers, rescaling } = definition;
+  return draw({
+    name,
+    alpha,
+    helpers,
+    rescaling,
+    inputs: Object.fromEntries(inputs),
+    fullSize: outputSize ?? derive(definition.size) ?? (inputs.length ? undefined : GENERATOR_SIZE),
+    opaque: derive(definition.opaque),
+    uniforms: definition.uniforms?.(params, images) ?? uniformsOf(definition.params ?? {}, params),
+    glsl: derive(definition.glsl),
+  });
+}
+
+function uniformsOf(specs: ParamSpecs, params: Readonly<Record<string, unknown>>): Uniforms {
+  const uniforms: Record<string, Uniform> = {};
+  for (const [name, { type }] of Object.entries(specs)) {
+    const value = params[name] as Uniform | undefined;
+    if (value === undefined || type === 'choice' || type === 'custom') continue;
+    uniforms[name] = type === 'color' ? [...(value as number[]), 1].slice(0, 4) : value;
+  }
+  return uniforms;
+}

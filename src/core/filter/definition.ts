@@ -1,0 +1,82 @@
+import type { Size } from '../geometry.js';
+import type { Sampling } from '../gpu/gl-state.js';
+import type { Params, ParamSpecs } from '../params.js';
+import type { AlphaMode, Recipe, Rescaling, Uniforms } from '../recipe/recipe.js';
+
+/** A value, or a function that derives it from the parameters and the inputs. */
+export type Derived<Specs extends ParamSpecs, Value> =
+  Value | ((params: Params<Specs>, inputs: Images) => Value);
+
+/** A filter's inputs, in order. Typed so that the usual ones destructure without a check. */
+export type Images = readonly [Recipe, Recipe, Recipe, Recipe, ...Recipe[]];
+
+interface BaseDefinition<Specs extends ParamSpecs> {
+  readonly name: string;
+  readonly params?: Specs;
+}
+
+export interface InputDefinition<Specs extends ParamSpecs> {
+  /**
+   * How far from this pixel the input is read, in full-size pixels; `Infinity` for anywhere. With it the
+   * GLSL calls `name(uv)`. Without it `name` is this pixel's value, and the filter above can fuse in.
+   */
+  readonly reach?: Derived<Specs, number>;
+  readonly sampling?: Partial<Sampling>;
+}
+
+/** A filter that is one GLSL function. `draw` documents the fields that they share. */
+export interface StageDefinition<Specs extends ParamSpecs> extends BaseDefinition<Specs> {
+  /** By their names in GLSL, in order. Defaults to one, `image`. */
+  readonly inputs?: Readonly<Record<string, InputDefinition<Specs>>>;
+  /** In full-size pixels. Defaults to the first input's. */
+  readonly size?: Derived<Specs, Size>;
+  readonly alpha?: AlphaMode;
+  readonly opaque?: Derived<Specs, boolean>;
+  readonly rescaling?: Rescaling;
+  /** Defaults to the parameters themselves. Work out here whatever is the same for every pixel. */
+  readonly uniforms?: (params: Params<Specs>, inputs: Images) => Uniforms;
+  readonly helpers?: readonly string[];
+  /** Depend only on choices here, never on numbers: each different text is compiled. */
+  readonly glsl: Derived<Specs, string>;
+}
+
+/** One image's past. */
+export interface History {
+  /** What was recorded one source frame ago. */
+  readonly image: Recipe;
+  /** False until there is a past. Read it inside a uniform's function, since it changes between frames. */
+  readonly filled: boolean;
+  /** Names what to remember of this frame, and returns it. */
+  record(image: Recipe): Recipe;
+}
+
+export interface BuildTools {
+  /** Runs another filter as a part of this one. */
+  readonly apply: <Specs extends ParamSpecs>(
+    filter: { readonly definition: FilterDefinition<Specs, unknown> },
+    params: Partial<Params<Specs>>,
+    ...inputs: Recipe[]
+  ) => Recipe;
+  /** A memory for images like `like`. Ask for the same number of them, in the same order, in each build. */
+  readonly history: (like: Recipe) => History;
+  /** The size that the caller asked for. A result of another size is scaled to it. */
+  readonly outputSize: Size | undefined;
+}
+
+/** A filter made of several steps. */
+export interface GroupDefinition<Specs extends ParamSpecs, Result> extends BaseDefinition<Specs> {
+  /** Default 1. */
+  readonly inputCount?: number;
+  /** Returns the output, or the output and the image whose numbers `decode` reads. It must be pure. */
+  build(params: Params<Specs>, inputs: Images, tools: BuildTools): Recipe | { image: Recipe; data: Recipe };
+  /** Turns the RGBA values of `data` into what `measure` gives. */
+  decode?(values: Float32Array, size: Size, params: Params<Specs>): Result;
+}
+
+export type FilterDefinition<Specs extends ParamSpecs, Result = never> =
+  StageDefinition<Specs> | GroupDefinition<Specs, Result>;
+
+export function inputCountOf<Specs extends ParamSpecs>(definition: FilterDefinition<Specs, unknown>): number {
+  if ('build' in definition) return definition.inputCount ?? 1;
+  return definition.inputs ? Object.keys(definition.inputs).length : 1;
+}

@@ -1,0 +1,101 @@
+import { GraphNode } from '../graph/node.js';
+import { contextOf, type SourceOptions } from '../graph/source.js';
+import type { Description, Inputs } from '../graph/vertex.js';
+import { defaultsOf, withChanges, type Params, type ParamSpecs } from '../params.js';
+import { drawn } from '../recipe/draw.js';
+import { Memory } from '../recipe/memory.js';
+import type { Recipe } from '../recipe/recipe.js';
+import type { MemoryOutput } from '../render/output.js';
+import { build } from './build.js';
+import { inputCountOf, type FilterDefinition, type History } from './definition.js';
+
+export const COMMON_PARAMS = {
+  /** Draws the filter at this size instead of its own. */
+  outputSize: { type: 'size', default: undefined },
+  /** Passes the first input on untouched. */
+  bypass: { type: 'boolean', default: false },
+} as const satisfies ParamSpecs;
+
+export type FilterParams<Specs extends ParamSpecs> = Params<Specs> & Params<typeof COMMON_PARAMS>;
+
+/** `context` matters only to generators: other filters take theirs from what feeds them. */
+export type FilterOptions<Specs extends ParamSpecs> = Partial<FilterParams<Specs>> & SourceOptions;
+
+/** A node made by a filter's factory. `Result` is what `measure` gives for it. */
+export class Filter<Specs extends ParamSpecs = ParamSpecs, Result = unknown> extends GraphNode {
+  private readonly specs: ParamSpecs;
+  private values: FilterParams<Specs>;
+  private readonly memories: Memory[] = [];
+
+  /** @internal */
+  constructor(
+    readonly definition: FilterDefinition<Specs, Result>,
+    options: FilterOptions<Specs>,
+  ) {
+    const specs: ParamSpecs = { ...definition.params, ...COMMON_PARAMS };
+    const { context, ...changes } = Object(options) as FilterOptions<Specs>;
+    const values = withChanges(
+      definition.name,
+      specs,
+      defaultsOf(specs),
+      typeof options === 'object' ? changes : options,
+    );
+    const inputCount = inputCountOf(definition);
+    super(definition.name, inputCount, inputCount && !context ? undefined : contextOf({ context }));
+    this.specs = specs;
+    this.values = values as FilterParams<Specs>;
+  }
+
+  /** Frozen: change them with `set`. */
+  get params(): FilterParams<Specs> {
+    return this.values;
+  }
+
+  /** Changes some parameters, or throws and changes none. `undefined` restores a default. */
+  set(changes: Partial<FilterParams<Specs>>): this {
+    this.checkUsable();
+    const before = this.values;
+    this.values = withChanges(
+      this.name,
+      this.specs,
+      before as Params<ParamSpecs>,
+      changes,
+    ) as FilterParams<Specs>;
+    try {
+      this.redescribe();
+    } catch (error) {
+      this.values = before;
+      throw error;
+    }
+    return this;
+  }
+
+  override dispose(): void {
+    super.dispose();
+    for (const memory of this.memories) memory.clear();
+  }
+
+  /** @internal */
+  protected describe(inputs: Inputs): Description {
+    const { bypass, outputSize } = this.values;
+    if (bypass && inputs.length) return { image: inputs[0] };
+    if (!inputs.every((input) => !!input)) return {};
+
+    const outputs: MemoryOutput[] = [];
+    let asked = 0;
+    const history = (like: Recipe): History => {
+      const memory = (this.memories[asked++] ??= new Memory());
+      return {
+        image: memory.recall(like.size, like.fullSize, like.content),
+        get filled() {
+          return !!memory.size;
+        },
+        record(image) {
+          outputs.push({ kind: 'memory', recipe: drawn(image), memory });
+          return image;
+        },
+      };
+    };
+    return { ...build(this.definition, this.values, inputs, history, outputSize), outputs };
+  }
+}

@@ -1,0 +1,222 @@
+import { coded, contextLostError, disposedError, FramepipeError } from '../errors.js';
+import type { Color, Point, Rect, Size } from '../geometry.js';
+import { GlState, type Blend, type Sampling } from './gl-state.js';
+import { Program, type ProgramSource } from './program.js';
+import { readLater, readNow, type PixelArray } from './readback.js';
+import { TEXTURE_FORMATS, type TextureFormat } from './texture-format.js';
+
+/** Enough for any real graph. It bounds a shader editor, which makes a program for each keystroke. */
+const MAX_PROGRAMS = 512;
+
+export interface Texture {
+  readonly handle: WebGLTexture;
+  readonly size: Size;
+  readonly format: TextureFormat;
+  /** Made when the texture is first drawn into. */
+  attachment?: WebGLFramebuffer;
+}
+
+/** Texels to upload: rows in memory, or something the browser can draw, which is premultiplied on the way. */
+export type Texels =
+  | { readonly data: ArrayBufferView; readonly rowLength?: number }
+  | { readonly drawable: TexImageSource; readonly origin?: Point };
+
+export type Primitive = 'points' | 'lines' | 'triangles';
+
+export interface DrawCall {
+  /** `null` is the canvas. */
+  readonly target: Texture | null;
+  readonly viewport: Rect;
+  readonly program: Program;
+  readonly numbers: Float32Array;
+  readonly textures: readonly { readonly texture: Texture; readonly sampling: Sampling }[];
+  readonly blend: Blend | undefined;
+  readonly primitive: Primitive;
+  readonly vertices: number;
+}
+
+/** Totals since the context was created. They outlive a lost device. */
+export interface Counters {
+  draws: number;
+  uploads: number;
+  plans: number;
+  texturesCreated: number;
+  programsLinked: number;
+}
+
+/** The one owner of GL. It keeps to the part of WebGL2 that headless-gl implements. */
+export class Device {
+  readonly maxTextureSize: number;
+  readonly rendersFloat: boolean;
+  /** Set once other code may use the same GL context, after which no state is trusted between our calls. */
+  shared = false;
+  private readonly headless: boolean;
+  private readonly state: GlState;
+  private readonly programs = new Map<string, Program>();
+  private ended?: 'lost' | 'disposed';
+
+  constructor(
+    readonly gl: WebGL2RenderingContext,
+    readonly counters: Counters,
+    maxTextureSize = Infinity,
+  ) {
+    this.headless = !!gl.getExtension('STACKGL_destroy_context');
+    this.rendersFloat = !!(
+      gl.getExtension('EXT_color_buffer_float') ?? gl.getExtension('EXT_color_buffer_half_float')
+    );
+    this.maxTextureSize = Math.min(maxTextureSize, (gl.getParameter(gl.MAX_TEXTURE_SIZE) as number) || 2048);
+    this.state = new GlState(gl, !this.headless);
+  }
+
+  get alive(): boolean {
+    return !this.ended && !this.gl.isContextLost();
+  }
+
+  checkAlive(): void {
+    if (!this.alive) throw this.ended === 'disposed' ? disposedError('context') : contextLostError();
+  }
+
+  createTexture(size: Size, format: TextureFormat): Texture {
+    if (Math.max(...size) > this.maxTextureSize) {
+      throw new FramepipeError(
+        'TOO_LARGE',
+        `A ${size.join('×')} image is over this GPU's limit of ${this.maxTextureSize} pixels a side. Use a smaller size.`,
+      );
+    }
+    const { gl, state } = this;
+    const handle = gl.createTexture();
+    state.claim();
+    state.editTexture(handle);
+    gl.texStorage2D(gl.TEXTURE_2D, 1, gl[TEXTURE_FORMATS[format].storage], ...size);
+    this.counters.texturesCreated++;
+    return { handle, size, format };
+  }
+
+  /** Whether a caller's texture can be read here. Whoever made it shares this context with us. */
+  adoptsTexture(handle: WebGLTexture): boolean {
+    this.shared = true;
+    this.yield();
+    try {
+      return this.gl.isTexture(handle);
+    } catch {
+      return false;
+    }
+  }
+
+  deleteTexture({ handle, attachment }: Texture): void {
+    if (this.ended) return;
+    if (attachment) this.gl.deleteFramebuffer(attachment);
+    this.gl.deleteTexture(handle);
+  }
+
+  upload({ handle, size, format }: Texture, texels: Texels): void {
+    const { gl, state } = this;
+    const { channels, type } = TEXTURE_FORMATS[format];
+    state.claim();
+    state.editTexture(handle);
+    this.counters.uploads++;
+    if ('data' in texels) {
+      state.unpack(1, texels.rowLength ?? 0, 0, 0, false);
+      return gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, ...size, gl[channels], gl[type], texels.data);
+    }
+    state.unpack(4, 0, ...(texels.origin ?? [0, 0]), true);
+    try {
+      gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, ...size, gl[channels], gl[type], texels.drawable);
+    } catch (error) {
+      throw (error as Error).name === 'SecurityError'
+        ? coded(error, 'BLOCKED_ORIGIN', 'The image comes from another origin. Load it with CORS.')
+        : coded(error, 'INVALID_FRAME', 'The browser could not read the image. Check that it is still open.');
+    }
+  }
+
+  /** Equal sources share one program. */
+  program(source: ProgramSource): Program {
+    const key = source.vertex + source.fragment;
+    let program = this.programs.get(key);
+    if (!program) {
+      program = new Program(this.gl, source);
+      this.counters.programsLinked++;
+    }
+    // Re-inserting keeps the map in order of last request.
+    this.programs.delete(key);
+    this.programs.set(key, program);
+    for (const [oldKey, old] of this.programs) {
+      if (this.programs.size <= MAX_PROGRAMS) break;
+      old.delete();
+      this.programs.delete(oldKey);
+    }
+    return program;
+  }
+
+  /** Waits for a program, and throws if it did not compile. */
+  link(program: Program): void {
+    this.state.claim();
+    program.use(this.state);
+  }
+
+  clear(target: Texture | null, area: Rect, [red, green, blue, alpha = 1]: Color): void {
+    const { gl } = this;
+    this.bindTarget(target);
+    gl.enable(gl.SCISSOR_TEST);
+    gl.scissor(...area);
+    gl.clearColor(red, green, blue, alpha);
+    gl.clear(gl.COLOR_BUFFER_BIT);
+    gl.disable(gl.SCISSOR_TEST);
+  }
+
+  draw({ target, viewport, program, numbers, textures, blend, primitive, vertices }: DrawCall): void {
+    const { gl, state } = this;
+    this.bindTarget(target);
+    state.viewport(viewport);
+    state.blend(blend);
+    program.use(state);
+    program.send(numbers);
+    textures.forEach(({ texture, sampling }, unit) => state.sample(unit, texture.handle, sampling));
+    gl.drawArrays(
+      primitive === 'triangles' ? gl.TRIANGLES : primitive === 'lines' ? gl.LINES : gl.POINTS,
+      0,
+      vertices,
+    );
+    this.counters.draws++;
+  }
+
+  /** The texture may be reused as soon as this returns, before the promise settles. */
+  async read(texture: Texture, into: PixelArray): Promise<void> {
+    this.bindTarget(texture);
+    if (this.headless) readNow(this.gl, texture.size, into);
+    else await readLater(this.gl, texture.size, into, () => this.checkAlive());
+  }
+
+  /** Called before control returns to the application, which may use GL itself. */
+  yield(): void {
+    if (this.shared && !this.ended) this.state.yield();
+  }
+
+  /** Every handle died with the context, so there is nothing to delete. */
+  abandon(): void {
+    this.ended ??= 'lost';
+    for (const program of this.programs.values()) program.deleted = true;
+  }
+
+  dispose(): void {
+    if (!this.ended) {
+      for (const program of this.programs.values()) program.delete();
+      this.state.dispose();
+    }
+    this.ended = 'disposed';
+  }
+
+  private bindTarget(target: Texture | null): void {
+    const { gl, state } = this;
+    state.claim();
+    if (!target || target.attachment) return state.framebuffer(target?.attachment ?? null);
+    if (target.format !== 'rgba8' && !this.rendersFloat) {
+      throw new FramepipeError(
+        'UNSUPPORTED',
+        "This GPU cannot draw into float textures. Use precision 'unorm8', and no filter that measures.",
+      );
+    }
+    state.framebuffer((target.attachment = gl.createFramebuffer()));
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, target.handle, 0);
+  }
+}

@@ -1,0 +1,56 @@
+import type { AnyCanvas } from '../canvas.js';
+import { FramepipeError } from '../errors.js';
+
+const ATTRIBUTES: WebGLContextAttributes = { antialias: false, depth: false, premultipliedAlpha: true };
+
+function contextOf(canvas: AnyCanvas): WebGL2RenderingContext | null {
+  return canvas.getContext('webgl2', ATTRIBUTES) as WebGL2RenderingContext | null;
+}
+
+/** On a canvas that nobody sees. Some WebKit builds have no WebGL2 offscreen. */
+function privateContext(): WebGL2RenderingContext | null {
+  if (typeof OffscreenCanvas === 'undefined') {
+    throw new FramepipeError(
+      'WEBGL_UNAVAILABLE',
+      "There is no canvas here. In Node, pass a { context } from createHeadlessContext() in 'framepipe/node'.",
+    );
+  }
+  return (
+    contextOf(new OffscreenCanvas(1, 1)) ??
+    (typeof document === 'undefined' ? null : contextOf(document.createElement('canvas')))
+  );
+}
+
+export function openGl(canvas?: AnyCanvas): WebGL2RenderingContext {
+  const gl = canvas ? contextOf(canvas) : privateContext();
+  if (gl) return gl;
+  throw new FramepipeError(
+    'WEBGL_UNAVAILABLE',
+    'The canvas gave no WebGL2 context. Check that the browser has WebGL2, and that the canvas has no other context.',
+  );
+}
+
+/** Gives a context's slot back: a page has only about sixteen. */
+export function closeGl(gl: WebGL2RenderingContext): void {
+  gl.getExtension('WEBGL_lose_context')?.loseContext();
+}
+
+/** Returns the function that stops watching. */
+export function watchForLoss(
+  gl: WebGL2RenderingContext,
+  onLost: () => void,
+  onRestored: () => void,
+): () => void {
+  const canvas = gl.canvas as EventTarget | undefined;
+  const lost = (event: Event): void => {
+    // Without this the browser never restores the context.
+    event.preventDefault();
+    onLost();
+  };
+  canvas?.addEventListener('webglcontextlost', lost);
+  canvas?.addEventListener('webglcontextrestored', onRestored);
+  return () => {
+    canvas?.removeEventListener('webglcontextlost', lost);
+    canvas?.removeEventListener('webglcontextrestored', onRestored);
+  };
+}

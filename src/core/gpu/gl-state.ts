@@ -1,0 +1,145 @@
+import type { Rect } from '../geometry.js';
+
+export type Blend = 'add' | 'over';
+
+/** How a texture is read between and beyond its texels. */
+export interface Sampling {
+  readonly filter: 'nearest' | 'linear';
+  readonly wrap: 'clamp' | 'repeat';
+}
+
+const UNUSED_CAPABILITIES = [
+  'CULL_FACE',
+  'DEPTH_TEST',
+  'DITHER',
+  'RASTERIZER_DISCARD',
+  'SCISSOR_TEST',
+  'STENCIL_TEST',
+] as const;
+
+/** Sets GL's state, and skips each call that would change nothing. */
+export class GlState {
+  private readonly current = new Map<string | number, unknown>();
+  private readonly samplers = new Map<string, WebGLSampler>();
+  private readonly boundSamplers: (WebGLSampler | undefined)[] = [];
+  private readonly noAttributes: WebGLVertexArrayObject;
+  private baseline = false;
+
+  constructor(
+    private readonly gl: WebGL2RenderingContext,
+    private readonly hasPixelBuffers: boolean,
+  ) {
+    this.noAttributes = gl.createVertexArray();
+  }
+
+  /** Undoes whatever other code left behind that would spoil a draw, an upload or a read. */
+  claim(): void {
+    if (this.baseline) return;
+    this.baseline = true;
+    const { gl } = this;
+    for (const capability of UNUSED_CAPABILITIES) gl.disable(gl[capability]);
+    gl.colorMask(true, true, true, true);
+    gl.blendEquation(gl.FUNC_ADD);
+    gl.bindVertexArray(this.noAttributes);
+    gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, 0);
+    for (const name of [gl.PACK_ROW_LENGTH, gl.PACK_SKIP_PIXELS, gl.PACK_SKIP_ROWS]) gl.pixelStorei(name, 0);
+    if (this.hasPixelBuffers) gl.bindBuffer(gl.PIXEL_UNPACK_BUFFER, null);
+  }
+
+  /** Puts back the defaults that other code relies on, and forgets the rest, which it may change. */
+  yield(): void {
+    if (!this.baseline) return;
+    const { gl } = this;
+    this.boundSamplers.forEach((_, unit) => gl.bindSampler(unit, null));
+    this.unpack(4, 0, 0, 0, false);
+    this.framebuffer(null);
+    this.blend(undefined);
+    this.activeUnit(0);
+    gl.bindVertexArray(null);
+    this.boundSamplers.length = 0;
+    this.current.clear();
+    this.baseline = false;
+  }
+
+  framebuffer(framebuffer: WebGLFramebuffer | null): void {
+    if (this.changes('framebuffer', framebuffer)) this.gl.bindFramebuffer(this.gl.FRAMEBUFFER, framebuffer);
+  }
+
+  viewport(rect: Rect): void {
+    if (this.changes('viewport', rect.join())) this.gl.viewport(...rect);
+  }
+
+  program(program: WebGLProgram): void {
+    if (this.changes('program', program)) this.gl.useProgram(program);
+  }
+
+  blend(blend: Blend | undefined): void {
+    if (!this.changes('blend', blend ?? null)) return;
+    const { gl } = this;
+    if (!blend) return gl.disable(gl.BLEND);
+    gl.enable(gl.BLEND);
+    gl.blendFunc(gl.ONE, blend === 'add' ? gl.ONE : gl.ONE_MINUS_SRC_ALPHA);
+  }
+
+  /** Binds a texture so that the next calls allocate or fill it. */
+  editTexture(texture: WebGLTexture): void {
+    this.activeUnit(0);
+    this.texture(0, texture);
+  }
+
+  sample(unit: number, texture: WebGLTexture, sampling: Sampling): void {
+    this.texture(unit, texture);
+    const sampler = this.samplerFor(sampling);
+    if (this.boundSamplers[unit] !== sampler) this.gl.bindSampler(unit, (this.boundSamplers[unit] = sampler));
+  }
+
+  unpack(alignment: number, rowLength: number, skipX: number, skipY: number, premultiply: boolean): void {
+    const { gl } = this;
+    this.pixelStore(gl.UNPACK_ALIGNMENT, alignment);
+    this.pixelStore(gl.UNPACK_ROW_LENGTH, rowLength);
+    this.pixelStore(gl.UNPACK_SKIP_PIXELS, skipX);
+    this.pixelStore(gl.UNPACK_SKIP_ROWS, skipY);
+    this.pixelStore(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, Number(premultiply));
+  }
+
+  dispose(): void {
+    this.yield();
+    for (const sampler of this.samplers.values()) this.gl.deleteSampler(sampler);
+    this.gl.deleteVertexArray(this.noAttributes);
+  }
+
+  private texture(unit: number, texture: WebGLTexture): void {
+    if (!this.changes(unit, texture)) return;
+    this.activeUnit(unit);
+    this.gl.bindTexture(this.gl.TEXTURE_2D, texture);
+  }
+
+  private activeUnit(unit: number): void {
+    if (this.changes('unit', unit)) this.gl.activeTexture(this.gl.TEXTURE0 + unit);
+  }
+
+  private pixelStore(name: number, value: number): void {
+    if (this.changes(name, value)) this.gl.pixelStorei(name, value);
+  }
+
+  private samplerFor({ filter, wrap }: Sampling): WebGLSampler {
+    let sampler = this.samplers.get(filter + wrap);
+    if (!sampler) {
+      const { gl } = this;
+      this.samplers.set(filter + wrap, (sampler = gl.createSampler()));
+      for (const name of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER]) {
+        gl.samplerParameteri(sampler, name, filter === 'linear' ? gl.LINEAR : gl.NEAREST);
+      }
+      for (const name of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T]) {
+        gl.samplerParameteri(sampler, name, wrap === 'repeat' ? gl.REPEAT : gl.CLAMP_TO_EDGE);
+      }
+    }
+    return sampler;
+  }
+
+  private changes(key: string | number, value: unknown): boolean {
+    if (this.current.get(key) === value) return false;
+    this.current.set(key, value);
+    return true;
+  }
+}

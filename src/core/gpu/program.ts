@@ -1,0 +1,90 @@
+import { contextLostError, type FramepipeError } from '../errors.js';
+import { sameNumbers } from '../geometry.js';
+import type { GlState } from './gl-state.js';
+
+/** The names by which generated shaders declare their one uniform array and their samplers. */
+export const NUMBERS = 'fp_numbers';
+export const SAMPLER = 'fp_texture';
+
+export type ShaderKind = 'vertex' | 'fragment';
+
+export interface ProgramSource {
+  readonly vertex: string;
+  readonly fragment: string;
+  readonly samplers: number;
+  /** Turns the compiler's log into an error that names the author's own filter and line. */
+  explainFailure(kind: ShaderKind, log: string): FramepipeError;
+}
+
+/** A program that starts compiling when created, and is waited for only when first used. */
+export class Program {
+  deleted = false;
+  private readonly handle: WebGLProgram;
+  private readonly shaders: Record<ShaderKind, WebGLShader>;
+  private numbersLocation?: WebGLUniformLocation | null;
+  private sent?: Float32Array;
+  private failure?: FramepipeError;
+
+  constructor(
+    private readonly gl: WebGL2RenderingContext,
+    private readonly source: ProgramSource,
+  ) {
+    this.handle = gl.createProgram();
+    this.shaders = {
+      vertex: this.compile(gl.VERTEX_SHADER, source.vertex),
+      fragment: this.compile(gl.FRAGMENT_SHADER, source.fragment),
+    };
+    gl.linkProgram(this.handle);
+  }
+
+  /** Whether `use` would block. Only browsers that compile in parallel can tell. */
+  get compiling(): boolean {
+    const parallel = this.gl.getExtension('KHR_parallel_shader_compile');
+    return !!parallel && this.gl.getProgramParameter(this.handle, parallel.COMPLETION_STATUS_KHR) === false;
+  }
+
+  /** Makes this the current program. Throws if it did not compile. */
+  use(state: GlState): void {
+    if (this.numbersLocation !== undefined) return state.program(this.handle);
+    const { gl, handle } = this;
+    if (this.failure || !gl.getProgramParameter(handle, gl.LINK_STATUS))
+      throw (this.failure ??= this.diagnose());
+    state.program(handle);
+    this.numbersLocation = gl.getUniformLocation(handle, `${NUMBERS}[0]`);
+    for (let unit = 1; unit < this.source.samplers; unit++) {
+      const location = gl.getUniformLocation(handle, SAMPLER + unit);
+      if (location) gl.uniform1i(location, unit);
+    }
+  }
+
+  send(numbers: Float32Array): void {
+    if (!this.numbersLocation || sameNumbers(this.sent, numbers)) return;
+    (this.sent ??= new Float32Array(numbers.length)).set(numbers);
+    this.gl.uniform4fv(this.numbersLocation, numbers);
+  }
+
+  delete(): void {
+    this.deleted = true;
+    this.gl.deleteProgram(this.handle);
+    for (const shader of Object.values(this.shaders)) this.gl.deleteShader(shader);
+  }
+
+  private compile(type: number, text: string): WebGLShader {
+    const shader = this.gl.createShader(type);
+    if (!shader) throw contextLostError();
+    this.gl.shaderSource(shader, text);
+    this.gl.compileShader(shader);
+    this.gl.attachShader(this.handle, shader);
+    return shader;
+  }
+
+  private diagnose(): FramepipeError {
+    const { gl, shaders, source } = this;
+    if (gl.isContextLost()) return contextLostError();
+    const kind = gl.getShaderParameter(shaders.vertex, gl.COMPILE_STATUS) ? 'fragment' : 'vertex';
+    return source.explainFailure(
+      kind,
+      gl.getShaderInfoLog(shaders[kind]) || gl.getProgramInfoLog(this.handle) || '',
+    );
+  }
+}

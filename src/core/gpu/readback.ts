@@ -1,0 +1,47 @@
+import { contextLostError } from '../errors.js';
+import type { Size } from '../geometry.js';
+
+export type PixelArray = Uint8Array<ArrayBuffer> | Float32Array<ArrayBuffer>;
+
+function typeOf(gl: WebGL2RenderingContext, pixels: PixelArray): number {
+  return pixels instanceof Float32Array ? gl.FLOAT : gl.UNSIGNED_BYTE;
+}
+
+export function nextTask(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve));
+}
+
+/** Reads the bound framebuffer and waits for the GPU. */
+export function readNow(gl: WebGL2RenderingContext, size: Size, into: PixelArray): void {
+  gl.readPixels(0, 0, ...size, gl.RGBA, typeOf(gl, into), into);
+}
+
+/** Reads the bound framebuffer as it is now, and hands the pixels over once the GPU has caught up. */
+export async function readLater(
+  gl: WebGL2RenderingContext,
+  size: Size,
+  into: PixelArray,
+  checkAlive: () => void,
+): Promise<void> {
+  const buffer = gl.createBuffer();
+  gl.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
+  gl.bufferData(gl.PIXEL_PACK_BUFFER, into.byteLength, gl.STREAM_READ);
+  gl.readPixels(0, 0, ...size, gl.RGBA, typeOf(gl, into), 0);
+  gl.bindBuffer(gl.PIXEL_PACK_BUFFER, null);
+  const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+  if (!fence) throw contextLostError();
+  gl.flush();
+  try {
+    do {
+      await nextTask();
+      checkAlive();
+    } while (gl.getSyncParameter(fence, gl.SYNC_STATUS) !== gl.SIGNALED);
+    gl.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
+    gl.getBufferSubData(gl.PIXEL_PACK_BUFFER, 0, into);
+    gl.bindBuffer(gl.PIXEL_PACK_BUFFER, null);
+    checkAlive();
+  } finally {
+    gl.deleteSync(fence);
+    gl.deleteBuffer(buffer);
+  }
+}

@@ -1,0 +1,20 @@
+interface FormatInfo {
+  readonly storage: 'R8' | 'RG8' | 'RGBA8' | 'R16F' | 'RG16F' | 'RGBA16F' | 'RGBA32F';
+  readonly channels: 'RED' | 'RG' | 'RGBA';
+  readonly type: 'UNSIGNED_BYTE' | 'HALF_FLOAT' | 'FLOAT';
+  readonly bytes: number;
+}
+
+export const TEXTURE_FORMATS = {
+  r8: { storage: 'R8', channels: 'RED', type: 'UNSIGNED_BYTE', bytes: 1 },
+  rg8: { storage: 'RG8', channels: 'RG', type: 'UNSIGNED_BYTE', bytes: 2 },
+  rgba8: { storage: 'RGBA8', channels: 'RGBA', type: 'UNSIGNED_BYTE', bytes: 4 },
+  r16f: { storage: 'R16F', channels: 'RED', type: 'HALF_FLOAT', bytes: 2 },
+  rg16f: { storage: 'RG16F', channels: 'RG', type: 'HALF_FLOAT', bytes: 4 },
+  rgba16f: { storage: 'RGBA16F', channels: 'RGBA', type: 'HALF_FLOAT', bytes: 8 },
+  rgba32f: { storage: 'RGBA32F', channels: 'RGBA', type: 'FLOAT', bytes: 16 },
+} as const satisfies Record<string, FormatInfo>;
+
+export type TextureFormat = keyof typeof TEXTURE_FORMATS;
+/** The formats that a pass can draw into. */
+export type RenderFormat = 'rgba8' | 'rgba16f' | 'rgba32f';

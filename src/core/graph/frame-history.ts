@@ -1,0 +1,57 @@
+import type { Context } from '../context.js';
+import { sameNumbers, type Size } from '../geometry.js';
+import { drawn } from '../recipe/draw.js';
+import { Memory } from '../recipe/memory.js';
+import { Source, type SourceOptions } from './source.js';
+import { Vertex, type Description, type Inputs } from './vertex.js';
+
+const EMPTY: Size = [1, 1];
+
+/**
+ * Gives what was piped into it one source frame ago, and transparent black before that.
+ * It is the one node through which the graph may loop.
+ */
+export class FrameHistory extends Source {
+  private readonly memory = new Memory(() => this.follow());
+  private readonly recorder = new Recorder(this.memory, this.context);
+
+  constructor(options: SourceOptions = {}) {
+    super('FrameHistory', options);
+  }
+
+  /** @internal The graph sees two unconnected nodes, and so no cycle. */
+  override get receiver(): Vertex {
+    return this.recorder;
+  }
+
+  override dispose(): void {
+    super.dispose();
+    this.recorder.dispose();
+    this.memory.clear();
+  }
+
+  /** @internal */
+  protected describe(): Description {
+    const size = this.memory.size ?? EMPTY;
+    return { image: this.memory.recall(size, size, 'premultiplied') };
+  }
+
+  private follow(): void {
+    const size = this.memory.size ?? EMPTY;
+    if (!sameNumbers(size, this.description?.image?.size)) this.reshape();
+    this.resize(size);
+  }
+}
+
+class Recorder extends Vertex {
+  constructor(
+    private readonly memory: Memory,
+    context: Context,
+  ) {
+    super('FrameHistory', 1, context);
+  }
+
+  protected describe([image]: Inputs): Description {
+    return { outputs: image && [{ kind: 'memory', recipe: drawn(image), memory: this.memory }] };
+  }
+}

@@ -1,0 +1,30 @@
+import { adapterFor, type Target } from './target.js';
+import { Vertex } from './vertex.js';
+
+function receiverOf(target: GraphNode | Target): Vertex {
+  return target instanceof Vertex ? target.receiver : adapterFor(target);
+}
+
+/** A source, filter or display. */
+export abstract class GraphNode<Events = unknown> extends Vertex<Events> {
+  /**
+   * Sends this node's frames to an input of `target`, in place of whatever fed that input.
+   * `input` defaults to the first free one, or to 0 if there is only one.
+   */
+  addTarget(target: GraphNode | Target, input?: number): this {
+    this.checkUsable();
+    receiverOf(target).connect(this, input);
+    return this;
+  }
+
+  /** The same as `addTarget`, but returns the target, so that chains read from left to right. */
+  pipe<T extends GraphNode | Target>(target: T, input?: number): T {
+    this.addTarget(target, input);
+    return target;
+  }
+
+  removeTarget(target: GraphNode | Target): this {
+    receiverOf(target).disconnect(this);
+    return this;
+  }
+}

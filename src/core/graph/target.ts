@@ -1,0 +1,75 @@
+import type { Context } from '../context.js';
+import { FramepipeError, show } from '../errors.js';
+import { drawn } from '../recipe/draw.js';
+import type { Recipe } from '../recipe/recipe.js';
+import type { TargetOutput } from '../render/output.js';
+import { BorrowedFramebuffer } from './borrowed-framebuffer.js';
+import { Vertex, type Description, type Inputs } from './vertex.js';
+
+export interface TargetFrame {
+  /** Premultiplied, top row first. Valid until `receive` returns, unless retained. */
+  readonly framebuffer: BorrowedFramebuffer;
+  /** The time of the newest source frame in it, in seconds. */
+  readonly time: number;
+  readonly input: number;
+}
+
+/** Implement this to receive frames, and pass it to `pipe` or `addTarget`. */
+export interface Target {
+  /** Default 1. Each input receives its frames without waiting for the others. */
+  readonly inputCount?: number;
+  /** By default every pushed frame is received. With this, only the newest of those pushed between flushes. */
+  readonly skipsFrames?: boolean;
+  receive(frame: TargetFrame): void;
+}
+
+const adapters = new WeakMap<Target, TargetAdapter>();
+
+export function adapterFor(target: Target): Vertex {
+  if (typeof (target as Partial<Target> | undefined)?.receive !== 'function') {
+    throw new FramepipeError(
+      'INVALID_ARGUMENT',
+      `${show(target)} is not a target. Pass a node, such as sepia() with its brackets, or an object with receive().`,
+    );
+  }
+  if (!adapters.has(target)) adapters.set(target, new TargetAdapter(target));
+  return adapters.get(target)!;
+}
+
+class TargetAdapter extends Vertex {
+  /** Reused, so that a change to one input does not deliver the others again. */
+  private readonly made: { image: Recipe; output: TargetOutput }[] = [];
+
+  constructor(private readonly target: Target) {
+    super('Target', target.inputCount ?? 1);
+  }
+
+  override get isSink(): boolean {
+    return true;
+  }
+
+  protected describe(inputs: Inputs): Description {
+    return {
+      outputs: inputs.flatMap((image, input) => (image ? [this.outputFor(image, input, this.context!)] : [])),
+    };
+  }
+
+  private outputFor(image: Recipe, input: number, context: Context): TargetOutput {
+    const made = this.made[input];
+    if (made?.image === image) return made.output;
+    const output: TargetOutput = {
+      kind: 'target',
+      recipe: drawn(image),
+      everyFrame: !this.target.skipsFrames,
+      receive: (held, time) => {
+        // An earlier target may have disconnected this one.
+        if (!this.inputs[input]) return;
+        BorrowedFramebuffer.lend(context, held, image.content, (framebuffer) =>
+          this.target.receive({ framebuffer, time, input }),
+        );
+      },
+    };
+    this.made[input] = { image, output };
+    return output;
+  }
+}

@@ -1,0 +1,219 @@
+import type { Context } from '../context.js';
+import { Emitter } from '../emitter.js';
+import { coded, disposedError, FramepipeError, show } from '../errors.js';
+import type { Recipe } from '../recipe/recipe.js';
+import { ownRecipes, refit } from '../recipe/refit.js';
+import type { Output } from '../render/output.js';
+import { postOrder } from '../traverse.js';
+import type { Snapshot } from './snapshot.js';
+
+/** What a node amounts to, given its inputs. */
+export interface Description {
+  /** Missing until every input that it needs has a frame. */
+  readonly image?: Recipe;
+  /** Numbers for `measure`. */
+  readonly data?: Recipe;
+  readonly outputs?: readonly Output[];
+  /** Why there is no image, if this node or one above it is at fault. */
+  readonly error?: FramepipeError;
+}
+
+export type Inputs = readonly (Recipe | undefined)[];
+
+export function rootsOf({ image, data, outputs = [] }: Description): Recipe[] {
+  return [image, data, ...outputs.map((output) => output.recipe)].filter((recipe) => !!recipe);
+}
+
+/** A place in the graph: its wiring, its context and its current description. It holds no GL object. */
+export abstract class Vertex<Events = unknown> extends Emitter<Events> {
+  /** @internal What feeds each input. */
+  readonly inputs: (Vertex | undefined)[];
+  /** @internal */
+  readonly readers = new Set<Vertex>();
+  /** @internal Missing when out of date, and then it is missing on every node below too. */
+  description?: Description;
+  private ownContext?: Context;
+  private feedContext?: Context;
+  private isDisposed = false;
+
+  protected constructor(
+    readonly name: string,
+    inputCount: number,
+    context?: Context,
+  ) {
+    super();
+    this.inputs = Array.from({ length: inputCount }, () => undefined);
+    this.ownContext = context;
+    context?.adopt(this);
+  }
+
+  /** A source's own context. Other nodes have that of whatever feeds them, if anything does. */
+  get context(): Context | undefined {
+    return this.ownContext ?? this.feedContext;
+  }
+
+  get disposed(): boolean {
+    return this.isDisposed;
+  }
+
+  /** Recomputes everything from here down. */
+  invalidate(): void {
+    const own = this.description ? ownRecipes(rootsOf(this.description), this.inputImages()) : [];
+    if (!own.length) return this.reshape();
+    for (const recipe of own) recipe.stamp.touch();
+    this.context?.renderer.schedule();
+  }
+
+  /** Disconnects the node and frees what it holds. Its neighbours live on. */
+  dispose(): void {
+    if (this.isDisposed) return;
+    this.isDisposed = true;
+    for (const reader of this.readers) reader.disconnect(this);
+    for (const input of this.inputs) if (input) this.disconnect(input);
+    this.reshape();
+    this.ownContext?.disown(this);
+    this.removeAllListeners();
+  }
+
+  /** @internal The node that takes connections made to this one. */
+  get receiver(): Vertex {
+    return this;
+  }
+
+  /** @internal Whether a capture would see something other than what displays see. */
+  get needsSnapshot(): boolean {
+    return false;
+  }
+
+  /** @internal Whether frames end here, so that an error above is worth reporting. */
+  get isSink(): boolean {
+    return false;
+  }
+
+  /** @internal Everything that was on the GPU is gone. */
+  contextLost(): void {}
+
+  /** @internal */
+  contextRestored(): void {}
+
+  /** @internal Must be free of side effects. With a snapshot, it describes the newest frame at full size. */
+  protected abstract describe(inputs: Inputs, snapshot?: Snapshot): Description;
+
+  /** @internal Brings the descriptions of this node and those above it up to date. */
+  resolve(): Description {
+    const outdated = (nodes: readonly (Vertex | undefined)[]): Vertex[] =>
+      nodes.filter((node): node is Vertex => !!node && !node.description);
+    for (const node of postOrder(outdated([this]), ({ inputs }) => outdated(inputs))) {
+      node.description = node.describeFrom(node.inputs.map((input) => input?.description));
+    }
+    return this.description!;
+  }
+
+  /** @internal */
+  describeFrom(above: readonly (Description | undefined)[], snapshot?: Snapshot): Description {
+    try {
+      const description = this.describe(
+        above.map((input) => input?.image),
+        snapshot,
+      );
+      const error = description.image ? undefined : above.find((input) => input?.error)?.error;
+      return error ? { ...description, error } : description;
+    } catch (cause) {
+      return { error: this.failure(cause) };
+    }
+  }
+
+  /** @internal Call when the node's description no longer holds. */
+  reshape(): void {
+    const described = (nodes: Iterable<Vertex>): Vertex[] => [...nodes].filter((node) => node.description);
+    for (const node of postOrder(described([this]), ({ readers }) => described(readers)))
+      node.description = undefined;
+    this.context?.renderer.replan();
+  }
+
+  /** @internal Call when settings have changed. It throws, changing nothing, if they do not suit the inputs. */
+  protected redescribe(): void {
+    let fresh: Description;
+    try {
+      fresh = this.describe(this.inputImages());
+    } catch (cause) {
+      throw this.failure(cause);
+    }
+    const planned = this.description;
+    if (planned?.image && fresh.image && refit(rootsOf(planned), rootsOf(fresh), this.inputImages())) {
+      this.context?.renderer.schedule();
+    } else this.reshape();
+  }
+
+  /** @internal Throws if the node cannot be fed from `context`. */
+  protected checkContext(context: Context, source: Vertex): void {
+    if (this.context && this.context !== context) {
+      throw new FramepipeError(
+        'MIXED_CONTEXTS',
+        `${source.name} and ${this.name} belong to different contexts. Pass the same { context } to every source.`,
+      );
+    }
+  }
+
+  /** @internal */
+  checkUsable(): void {
+    if (this.isDisposed) throw disposedError(this.name);
+  }
+
+  /** @internal */
+  connect(source: Vertex, input = this.inputs.length === 1 ? 0 : this.inputs.indexOf(undefined)): void {
+    this.checkUsable();
+    if (!(Number.isInteger(input) && input in this.inputs)) throw this.noSuchInput(input);
+    if (this.inputs[input] === source) return;
+    const below = this.andBelow();
+    if (below.includes(source)) {
+      throw new FramepipeError(
+        'CYCLE',
+        `Piping ${source.name} into ${this.name} would make a cycle. For feedback, go through a FrameHistory.`,
+      );
+    }
+    const { context } = source;
+    if (context) for (const node of below) node.checkContext(context, source);
+    this.rewire(below, () => (this.inputs[input] = source));
+  }
+
+  /** @internal */
+  disconnect(source: Vertex): void {
+    if (!this.inputs.includes(source)) return;
+    this.rewire(this.andBelow(), () =>
+      this.inputs.forEach((input, index) => input === source && (this.inputs[index] = undefined)),
+    );
+  }
+
+  private rewire(below: readonly Vertex[], change: () => void): void {
+    this.reshape();
+    for (const input of this.inputs) input?.readers.delete(this);
+    change();
+    for (const input of this.inputs) input?.readers.add(this);
+    for (const node of below) node.feedContext = node.inputs.find((input) => input?.context)?.context;
+    this.context?.renderer.replan();
+  }
+
+  /** This node and all below it, each after its inputs. */
+  private andBelow(): Vertex[] {
+    return postOrder<Vertex>([this], (node) => node.readers).reverse();
+  }
+
+  private inputImages(): Inputs {
+    return this.inputs.map((input) => input?.resolve().image);
+  }
+
+  private failure(cause: unknown): FramepipeError {
+    return coded(cause, 'INVALID_FILTER', `The definition of ${this.name} threw. Fix it.`);
+  }
+
+  private noSuchInput(input: number): FramepipeError {
+    const count = this.inputs.length;
+    const problem = !count
+      ? 'takes no input. Pipe from it instead'
+      : input === -1
+        ? `has no free input. Name the one to replace, from 0 to ${count - 1}`
+        : `has no input ${show(input)}. Use 0 to ${count - 1}`;
+    return new FramepipeError('INVALID_ARGUMENT', `${this.name} ${problem}.`);
+  }
+}

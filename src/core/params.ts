@@ -1,0 +1,162 @@
+import { FramepipeError, show, type ErrorCode } from './errors.js';
+import {
+  exceedsLimits,
+  MAX_PIXELS,
+  MAX_SIDE,
+  type Color,
+  type Point,
+  type Rect,
+  type Size,
+} from './geometry.js';
+
+type Span = readonly [min: number, max: number];
+
+interface Spec<Type extends string, Value> {
+  readonly type: Type;
+  /** `undefined` makes the parameter optional. */
+  readonly default: Value | undefined;
+}
+
+interface NumberSpec extends Spec<'number' | 'integer', number> {
+  /** The useful range, for a slider. Values outside it are accepted. */
+  readonly range?: Span;
+  /** Values outside these are refused. */
+  readonly limits?: Span;
+  readonly unit?: string;
+}
+
+interface ChoiceSpec extends Spec<'choice', string> {
+  readonly options: readonly string[];
+}
+
+/** For anything else. `check` returns the value to keep, or undefined to refuse it. */
+interface CustomSpec<Value> extends Spec<'custom', Value> {
+  readonly expected: string;
+  check(value: unknown): Value | undefined;
+}
+
+/** Describes one parameter. Its TypeScript type, its validation and its uniform all follow from this. */
+export type ParamSpec =
+  | NumberSpec
+  | ChoiceSpec
+  | Spec<'boolean', boolean>
+  | Spec<'point', Point>
+  | Spec<'size', Size>
+  | Spec<'rect', Rect>
+  | Spec<'color', Color>
+  | CustomSpec<unknown>;
+
+export type ParamSpecs = Readonly<Record<string, ParamSpec>>;
+
+interface ValueOfType {
+  number: number;
+  integer: number;
+  boolean: boolean;
+  point: Point;
+  size: Size;
+  rect: Rect;
+  color: Color;
+}
+
+type ValueOf<S extends ParamSpec> = S extends ChoiceSpec
+  ? S['options'][number]
+  : S extends { check(value: unknown): infer Value }
+    ? NonNullable<Value>
+    : ValueOfType[S['type'] & keyof ValueOfType];
+
+export type Params<Specs extends ParamSpecs> = {
+  readonly [Name in keyof Specs]: ValueOf<Specs[Name]> | Extract<Specs[Name]['default'], undefined>;
+};
+
+/** A frozen copy of `value` if it is a list of finite numbers with one of `lengths`. */
+export function numberList(value: unknown, ...lengths: number[]): readonly number[] | undefined {
+  if (!(Array.isArray(value) || ArrayBuffer.isView(value)) || !lengths.includes((value as unknown[]).length))
+    return;
+  const list = Array.from(value as ArrayLike<number>);
+  return list.every(Number.isFinite) ? Object.freeze(list) : undefined;
+}
+
+/** The value to keep, if it is acceptable, and what was expected. */
+function check(spec: ParamSpec, value: unknown): [accepted: unknown, expected: string] {
+  const only = (ok: boolean, accepted = value): unknown => (ok ? accepted : undefined);
+  switch (spec.type) {
+    case 'number':
+    case 'integer': {
+      const [min, max] = spec.limits ?? [-3e38, 3e38];
+      const isKind = spec.type === 'integer' ? Number.isInteger(value) : typeof value === 'number';
+      const expected = `a ${spec.type === 'integer' ? 'whole' : 'finite'} number${spec.limits ? ` from ${min} to ${max}` : ''}`;
+      return [only(isKind && (value as number) >= min && (value as number) <= max), expected];
+    }
+    case 'boolean':
+      return [only(typeof value === 'boolean'), 'true or false'];
+    case 'choice':
+      return [only(spec.options.includes(value as string)), `one of ${spec.options.map(show).join(', ')}`];
+    case 'point':
+      return [numberList(value, 2), '[x, y]'];
+    case 'color':
+      return [numberList(value, 3, 4), '[red, green, blue] or [red, green, blue, alpha], each from 0 to 1'];
+    case 'rect': {
+      const rect = numberList(value, 4) as Rect | undefined;
+      return [
+        only(!!rect && rect[2] > 0 && rect[3] > 0, rect),
+        '[x, y, width, height] with a positive width and height',
+      ];
+    }
+    case 'size': {
+      const size = numberList(value, 2) as Size | undefined;
+      const ok = !!size?.every((side) => Number.isInteger(side) && side > 0) && !exceedsLimits(size);
+      return [
+        only(ok, size),
+        `[width, height] in whole pixels, from 1 to ${MAX_SIDE} a side and ${MAX_PIXELS} in all`,
+      ];
+    }
+    case 'custom':
+      return [spec.check(value), spec.expected];
+    default:
+      return [undefined, "declared with a known type, such as 'number'"];
+  }
+}
+
+export function defaultsOf<Specs extends ParamSpecs>(specs: Specs): Params<Specs> {
+  return Object.fromEntries(
+    Object.entries(specs).map(([name, spec]) => [name, spec.default]),
+  ) as Params<Specs>;
+}
+
+/** `current` with `changes` checked and applied. `undefined` restores a default. */
+export function withChanges<Specs extends ParamSpecs>(
+  owner: string,
+  specs: Specs,
+  current: Params<Specs>,
+  changes: unknown,
+  code: ErrorCode = 'INVALID_PARAMETER',
+): Params<Specs> {
+  const names = (): string => Object.keys(specs).join(', ');
+  if (typeof changes !== 'object' || !changes) {
+    throw new FramepipeError(
+      code,
+      `${owner} was given ${show(changes)}. Pass an object with any of: ${names()}.`,
+    );
+  }
+  const next: Record<string, unknown> = { ...current };
+  for (const [name, value] of Object.entries(changes)) {
+    if (!Object.hasOwn(specs, name))
+      throw new FramepipeError(code, `${owner} has no ${show(name)}. Use any of: ${names()}.`);
+    const spec = specs[name]!;
+    const [accepted, expected] = value === undefined ? [spec.default] : check(spec, value);
+    if (expected && accepted === undefined) {
+      throw new FramepipeError(code, `${owner}'s ${name} is ${show(value)}. It must be ${expected}.`);
+    }
+    next[name] = accepted;
+  }
+  return Object.freeze(next) as Params<Specs>;
+}
+
+/** Checks the options of a call against the same kind of description as a filter's parameters. */
+export function checkOptions<Specs extends ParamSpecs>(
+  owner: string,
+  specs: Specs,
+  options: unknown,
+): Params<Specs> {
+  return withChanges(owner, specs, defaultsOf(specs), options, 'INVALID_ARGUMENT');
+}

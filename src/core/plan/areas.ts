@@ -1,0 +1,45 @@
+import { between, confine, grow, toUv, union, wholeRect, type Rect, type Size } from '../geometry.js';
+import { mapRect } from '../recipe/mapping.js';
+import type { Recipe } from '../recipe/recipe.js';
+import type { Draw, Plan, Tap } from './plan.js';
+
+export type Areas = ReadonlyMap<Recipe, Rect>;
+
+/** The pixels of each pass that are needed to draw the pixels `area` of `root`. */
+export function areasFor(plan: Plan, root: Recipe, area: Rect): Areas {
+  const areas = new Map([[root, area]]);
+  for (const { recipe, draws } of plan.passes.values()) {
+    const wanted = areas.get(recipe);
+    if (!wanted) continue;
+    for (const draw of draws) {
+      for (const tap of draw.taps) {
+        const needed = neededBy(tap, draw, wanted);
+        areas.set(tap.read.recipe, union(needed, areas.get(tap.read.recipe) ?? needed));
+      }
+    }
+  }
+  return areas;
+}
+
+/** The part of a draw that falls in `area` of its pass, in the draw's own 0…1 coordinates. */
+export function visiblePart({ at }: Draw, area: Rect): Rect {
+  const [x, y, width, height] = confine(area, at);
+  return toUv([x - at[0], y - at[1], width, height], [at[2], at[3]]);
+}
+
+function neededBy({ read, view, sampling }: Tap, draw: Draw, area: Rect): Rect {
+  const { size } = read.recipe;
+  if (draw.root.stage.geometry || sampling.wrap === 'repeat') return wholeRect(size);
+  const { reach = 0 } = read;
+  const centres = mapRect(view.map, visiblePart(draw, area));
+  return typeof reach === 'number' ? toPixels(centres, reach, size) : toPixels(reach(centres), 0, size);
+}
+
+/** Rounds outwards, with a pixel to spare for interpolation. Never empty, since reads clamp to the edge. */
+function toPixels([x, y, w, h]: Rect, reach: number, [width, height]: Size): Rect {
+  const margin = Math.min(reach, width + height) + 1;
+  const [left, top, across, down] = grow([x * width, y * height, w * width, h * height], margin, margin);
+  const outer = between(Math.floor(left), Math.floor(top), Math.ceil(left + across), Math.ceil(top + down));
+  const inner = confine(outer, [0, 0, width, height]);
+  return [Math.min(inner[0], width - 1), Math.min(inner[1], height - 1), inner[2] || 1, inner[3] || 1];
+}

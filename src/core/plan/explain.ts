@@ -1,0 +1,47 @@
+import type { Size } from '../geometry.js';
+import type { Recipe } from '../recipe/recipe.js';
+import { postOrder } from '../traverse.js';
+import { readsOf, stagesOf, type CutReason, type Pass, type Plan } from './plan.js';
+
+export interface PassExplanation {
+  /** The stages fused into the pass, in the order in which they apply. */
+  readonly stages: readonly string[];
+  readonly size: Size;
+  readonly draws: number;
+  readonly target: 'canvas' | 'framebuffer';
+  /** Why the pass ends where it does. */
+  readonly reason: CutReason;
+}
+
+export interface Explanation {
+  /** In the order in which they run. */
+  readonly passes: readonly PassExplanation[];
+}
+
+/** The passes of `plan` that hold one of `recipes` or feed those that do. */
+export function passesFor(plan: Plan, recipes: readonly Recipe[]): Pass[] {
+  const holdsOne = ({ recipe, draws }: Pass): boolean =>
+    draws.some(({ root, taps }) =>
+      [
+        recipe,
+        ...stagesOf(root),
+        ...taps.map((tap) => tap.read.recipe).filter((read) => read.kind === 'stored'),
+      ].some((part) => recipes.includes(part)),
+    );
+  const holders = [...plan.passes.values()].filter(holdsOne).reverse();
+  const inputsOf = (pass: Pass): (Pass | undefined)[] =>
+    readsOf(pass).map((recipe) => plan.passes.get(recipe));
+  return postOrder(holders, inputsOf).filter((pass) => pass.recipe.kind !== 'stored');
+}
+
+export function explainPass({ recipe, draws, reason }: Pass, onCanvas: boolean): PassExplanation {
+  // A source that is read twice is still one stage.
+  const stages = [...new Set(draws.flatMap((draw) => stagesOf(draw.root)))].map((stage) => stage.name);
+  return {
+    stages,
+    size: recipe.size,
+    draws: draws.length,
+    target: onCanvas ? 'canvas' : 'framebuffer',
+    reason,
+  };
+}

@@ -1,0 +1,74 @@
+import type { Rect } from '../geometry.js';
+import type { Blend, Sampling } from '../gpu/gl-state.js';
+import type { Read, Recipe, Stage } from '../recipe/recipe.js';
+import type { View } from './view.js';
+
+export interface PlanOptions {
+  readonly fuse: boolean;
+  /** Colour is not clamped, and framebuffers are half floats. */
+  readonly float: boolean;
+  /** Passes draw only the part that is needed, as for a tile. */
+  readonly partial?: boolean;
+}
+
+/** Why an image is stored instead of being inlined into its reader. */
+export type CutReason =
+  | 'output'
+  | 'fusion is off'
+  | 'several readers'
+  | 'sampled freely'
+  | 'own draws'
+  | 'own format'
+  | 'rescaled by its reader'
+  | 'still under live'
+  | 'shader budget';
+
+/** A stage as it runs inside a draw. */
+export interface Inlined {
+  readonly stage: Stage;
+  readonly view: View;
+  /** One for each of the stage's reads. */
+  readonly inputs: readonly (Inlined | Tap)[];
+}
+
+/** A read of a real texture. */
+export interface Tap {
+  readonly read: Read;
+  readonly view: View;
+  readonly sampling: Sampling;
+  /** Where reads are confined to, in the image's 0…1 coordinates. */
+  readonly limit?: Rect;
+}
+
+export interface Draw {
+  readonly root: Inlined;
+  /** In order of texture unit. */
+  readonly taps: readonly Tap[];
+  readonly at: Rect;
+  readonly blend?: Blend;
+}
+
+/** The making of one image. A stored image has a pass with no draws. */
+export interface Pass {
+  readonly recipe: Recipe;
+  readonly reason: CutReason;
+  readonly draws: readonly Draw[];
+  /** Its readers are expected to change more often than it does, so its result is worth keeping. */
+  readonly keep: boolean;
+}
+
+export interface Plan {
+  readonly options: PlanOptions;
+  /** Every recipe with its inputs, inputs first. */
+  readonly recipes: readonly (readonly [Recipe, readonly Recipe[]])[];
+  /** Readers first. */
+  readonly passes: ReadonlyMap<Recipe, Pass>;
+}
+
+export function stagesOf({ stage, inputs }: Inlined): Stage[] {
+  return [...inputs.flatMap((input) => ('stage' in input ? stagesOf(input) : [])), stage];
+}
+
+export function readsOf(pass: Pass): Recipe[] {
+  return pass.draws.flatMap((draw) => draw.taps.map((tap) => tap.read.recipe));
+}

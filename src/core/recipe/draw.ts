@@ -1,0 +1,176 @@
+import { FramepipeError } from '../errors.js';
+import {
+  exceedsLimits,
+  MAX_PIXELS,
+  MAX_SIDE,
+  scaleSize,
+  UNIT_RECT,
+  wholeRect,
+  type Rect,
+  type Size,
+} from '../geometry.js';
+import type { Framebuffer } from '../gpu/framebuffer.js';
+import type { Blend, Sampling } from '../gpu/gl-state.js';
+import type { RenderFormat } from '../gpu/texture-format.js';
+import { footprint, IDENTITY, MAX_FOOTPRINT, windowMap, type Rotation } from './mapping.js';
+import {
+  scaleOf,
+  type AlphaMode,
+  type Composite,
+  type Content,
+  type Edge,
+  type Geometry,
+  type Reach,
+  type Read,
+  type Recipe,
+  type Rescaling,
+  type Stage,
+  type Stored,
+  type Uniforms,
+} from './recipe.js';
+import { Stamp } from './stamp.js';
+
+export interface ReadOptions {
+  readonly image: Recipe;
+  /** The part of the input, in 0…1, that lies over the output. A negative side flips it. */
+  readonly window?: Rect;
+  readonly rotation?: Rotation;
+  /** Mirrors left to right, after `rotation`. */
+  readonly flip?: boolean;
+  readonly edge?: Edge;
+  /** Makes the input a function, `name(uv)`, instead of this pixel's value. */
+  readonly reach?: Reach;
+  readonly sampling?: Partial<Sampling>;
+}
+
+export interface DrawOptions {
+  readonly name: string;
+  readonly inputs?: Readonly<Record<string, Recipe | ReadOptions>>;
+  /** In drawn pixels and in full-size pixels. Either follows from the other; both default to the first input's. */
+  readonly size?: Size;
+  readonly fullSize?: Size;
+  /** The body of the function. Without it the first input is copied. */
+  readonly glsl?: string;
+  /** Top-level GLSL that the function calls. Equal strings are included once in a fused shader. */
+  readonly helpers?: readonly string[];
+  readonly uniforms?: Uniforms;
+  /** Default `kept`. */
+  readonly alpha?: AlphaMode;
+  /** Whether the result always has alpha 1, which saves conversions below. Known already for `kept`. */
+  readonly opaque?: boolean;
+  readonly rescaling?: Rescaling;
+  readonly format?: RenderFormat;
+  /** With these the stage is drawn onto transparent black, and nothing fuses onto it. */
+  readonly geometry?: Geometry;
+  readonly blend?: Blend;
+}
+
+/** Describes one step of a filter. Nothing is drawn until a sink needs it. */
+export function draw(options: DrawOptions): Recipe {
+  const stage = createStage(options);
+  const { blend, geometry, format } = options;
+  if (!geometry && !blend) return stage;
+  const { name, size, fullSize } = stage;
+  const content = stage.content === 'data' ? 'data' : 'premultiplied';
+  const layers = [{ stage, at: wholeRect(size), blend }];
+  return composite({ name, size, fullSize, content, format, layers, background: [0, 0, 0, 0] });
+}
+
+export function composite(fields: Omit<Composite, 'kind' | 'stamp'>): Composite {
+  return { kind: 'composite', stamp: new Stamp(), ...fields };
+}
+
+export function stored(fields: Omit<Stored, 'kind' | 'stamp' | 'fullSize'> & Partial<Stored>): Stored {
+  return { kind: 'stored', stamp: new Stamp(), fullSize: fields.size, ...fields };
+}
+
+/** The image in a framebuffer that the caller holds. */
+export function storedIn(framebuffer: Framebuffer, name: string, content: Content): Stored {
+  const { size } = framebuffer.texture;
+  return stored({
+    name,
+    size,
+    content,
+    fetch: () => ({ framebuffer: framebuffer.retain(), area: wholeRect(size) }),
+  });
+}
+
+/** The image as one that the engine draws, for handing on: a source's own texture may hold anything. */
+export function drawn(image: Recipe): Recipe {
+  return image.kind === 'stored' ? createStage({ name: 'copy', inputs: { image } }) : image;
+}
+
+export function createStage(options: DrawOptions & Pick<Stage, 'presents' | 'repeatable'>): Stage {
+  const { glsl, helpers = [], uniforms = {}, presents } = options;
+  const wanted = Object.entries(options.inputs ?? {}).map(([key, input]) => toRead(key, input));
+  const first = wanted[0]?.recipe;
+  const { size, fullSize } = sizesOf(options, first);
+  const alpha = glsl === undefined ? 'premultiplied' : (options.alpha ?? 'kept');
+  const reads = wanted.map((read) =>
+    read.reach === undefined && !read.sampling ? minified(read, size, presents) : read,
+  );
+  const sampled = reads.some((read) => read.reach !== undefined);
+  const rescaling = options.rescaling ?? (glsl === undefined ? 'always' : sampled ? 'never' : 'onDisplay');
+  const content = contentOf(options, alpha, first);
+  const derived = { size, fullSize, content, helpers, alpha, reads, uniforms, rescaling };
+  return { ...options, ...derived, kind: 'stage', stamp: new Stamp() };
+}
+
+function toRead(name: string, input: Recipe | ReadOptions): Read {
+  if ('kind' in input) return { name, recipe: input };
+  const { image, window, rotation, flip, edge, reach, sampling } = input;
+  const map = window || rotation || flip ? windowMap(window ?? UNIT_RECT, rotation, flip) : undefined;
+  return { name, recipe: image, map, edge, reach, sampling };
+}
+
+function sizesOf(options: DrawOptions, first: Recipe | undefined): { size: Size; fullSize: Size } {
+  const scale = first ? scaleOf(first) : 1;
+  const fullSize = options.fullSize ?? (options.size ? scaleSize(options.size, 1 / scale) : first?.fullSize);
+  const size = options.size ?? (options.fullSize ? scaleSize(options.fullSize, scale) : first?.size);
+  if (!size || !fullSize || !size.every((side) => Number.isInteger(side) && side > 0)) {
+    throw new FramepipeError(
+      'INVALID_FILTER',
+      `${options.name} has no valid size. Give it whole, positive numbers.`,
+    );
+  }
+  if (exceedsLimits(size)) {
+    throw new FramepipeError(
+      'TOO_LARGE',
+      `${options.name} would be ${size.join('×')}. Keep it within ${MAX_SIDE} pixels a side and ${MAX_PIXELS} in all.`,
+    );
+  }
+  return { size, fullSize };
+}
+
+function contentOf({ glsl, opaque }: DrawOptions, alpha: AlphaMode, first: Recipe | undefined): Content {
+  if (alpha === 'data') return 'data';
+  if (opaque) return 'opaque';
+  if (glsl === undefined || alpha === 'kept') return first?.content ?? 'opaque';
+  return first?.content === 'data' ? 'data' : 'premultiplied';
+}
+
+/** Puts halvings under a read that shrinks its input too much for one bilinear tap. */
+function minified(read: Read, size: Size, presents: boolean | undefined): Read {
+  const spans = footprint(read.map ?? IDENTITY, size, read.recipe.size);
+  if (Math.max(...spans) <= MAX_FOOTPRINT) return read;
+  const halve = (axis: 0 | 1): number => {
+    const pixels = spans[axis] * size[axis];
+    return Math.max(1, Math.ceil((spans[axis] > MAX_FOOTPRINT ? pixels / 2 : pixels) - 1e-6));
+  };
+  const half: Size = [halve(0), halve(1)];
+  const recipe: Stage = {
+    kind: 'stage',
+    name: 'halve',
+    size: half,
+    fullSize: read.recipe.fullSize,
+    content: read.recipe.content,
+    stamp: new Stamp(),
+    helpers: [],
+    alpha: 'premultiplied',
+    reads: [read],
+    uniforms: {},
+    rescaling: 'never',
+    presents,
+  };
+  return minified({ name: read.name, recipe }, size, presents);
+}

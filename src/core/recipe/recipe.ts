@@ -1,0 +1,142 @@
+import type { mat2d } from 'gl-matrix';
+import type { Color, Rect, Size } from '../geometry.js';
+import type { Primitive } from '../gpu/device.js';
+import type { FramebufferCache } from '../gpu/framebuffer-cache.js';
+import type { Framebuffer } from '../gpu/framebuffer.js';
+import type { Blend, Sampling } from '../gpu/gl-state.js';
+import type { RenderFormat } from '../gpu/texture-format.js';
+import type { Stamp } from './stamp.js';
+
+/**
+ * How to make an image: plain data that names no GPU object. Nodes describe themselves as recipes,
+ * and the planner sees nothing else.
+ */
+export type Recipe = Stored | Stage | Composite;
+
+/** `opaque` is premultiplied colour known to have alpha 1. `data` is not colour and is never converted. */
+export type Content = 'opaque' | 'premultiplied' | 'data';
+
+interface RecipeBase {
+  readonly name: string;
+  /** The size at which it is drawn. Smaller than `fullSize` in a reduced preview. */
+  readonly size: Size;
+  readonly fullSize: Size;
+  readonly content: Content;
+  readonly stamp: Stamp;
+}
+
+/** The pixels `area` of a recipe's image. Whoever is handed one releases its framebuffer. */
+export interface Patch {
+  readonly framebuffer: Framebuffer;
+  readonly area: Rect;
+}
+
+/** An image that is not drawn: an uploaded picture, a video plane, a past frame. */
+export interface Stored extends RecipeBase {
+  readonly kind: 'stored';
+  /** The same token on every image that one moving source renews together. Stills have none. */
+  readonly origin?: object;
+  /** Gives at least `area`. */
+  fetch(cache: FramebufferCache, area: Rect): Patch;
+}
+
+/**
+ * The alpha in which a GLSL function works.
+ * - `kept`: sees straight colour and returns a `vec3`. The first input's alpha passes through.
+ * - `straight`, `premultiplied`: sees and returns a `vec4` of that kind.
+ * - `data`: sees what is stored and returns a `vec4` that is not a colour.
+ */
+export type AlphaMode = 'kept' | 'straight' | 'premultiplied' | 'data';
+
+/**
+ * Where a stage may run on its reader's pixel grid instead of its own, which interpolates its inputs
+ * rather than its result: `always` if it is linear, `onDisplay` if the difference is harmless on screen.
+ */
+export type Rescaling = 'always' | 'onDisplay' | 'never';
+
+/**
+ * A number is a `float`; 2, 3 or 4 numbers are a vector; 9 or 16 are a column-major matrix. A `list` is
+ * read as `name(i)`, four numbers at a time. A function gives a `float` afresh for each draw.
+ */
+export type Uniform =
+  | number
+  | boolean
+  | ArrayLike<number>
+  | { readonly list: ArrayLike<number> }
+  | ((frame: { readonly time: number }) => number);
+
+export type Uniforms = Readonly<Record<string, Uniform>>;
+
+/** How far a freely sampled input is read: so many of its own pixels, or from which part (in 0…1) for which. */
+export type Reach = number | ((area: Rect) => Rect);
+
+/** One input of a stage. */
+export interface Read {
+  readonly name: string;
+  readonly recipe: Recipe;
+  /** From the stage's 0…1 coordinates to the input's. Without it they are the same. */
+  readonly map?: mat2d;
+  readonly edge?: Edge;
+  /** Without it the input is read once, at this pixel. */
+  reach?: Reach;
+  readonly sampling?: Partial<Sampling>;
+}
+
+/**
+ * What lies beyond a window. `crop`: more of the same picture, which must not show. `packed`: something
+ * unrelated, so even a chroma sample that straddles the border is avoided.
+ */
+export type Edge = 'crop' | 'packed';
+
+/** A vertex stage of the author's own. */
+export interface Geometry {
+  /** Returns a `vec4` position whose x and y span the output from 0 to 1. It may set `uv` and `carried`. */
+  readonly glsl: string;
+  readonly primitive: Primitive;
+  readonly vertices: number;
+}
+
+/** One GLSL function. */
+export interface Stage extends RecipeBase {
+  readonly kind: 'stage';
+  /** Without it the stage copies its first input. */
+  readonly glsl?: string;
+  readonly helpers: readonly string[];
+  readonly alpha: AlphaMode;
+  readonly reads: readonly Read[];
+  uniforms: Uniforms;
+  readonly rescaling: Rescaling;
+  /** A source's conversion, which is repeated in every reader rather than stored. */
+  readonly repeatable?: boolean;
+  /** It only puts its input on show, so `onDisplay` stages may run at its resolution. */
+  readonly presents?: boolean;
+  /** Forces a framebuffer of this format. */
+  readonly format?: RenderFormat;
+  readonly geometry?: Geometry;
+}
+
+export interface Layer {
+  readonly stage: Stage;
+  /** The whole pixels that it covers. */
+  readonly at: Rect;
+  readonly blend?: Blend;
+}
+
+/** Several draws into one image. */
+export interface Composite extends RecipeBase {
+  readonly kind: 'composite';
+  /** Premultiplied. Left out when the layers cover everything. */
+  readonly background?: Color;
+  readonly layers: readonly Layer[];
+  readonly format?: RenderFormat;
+}
+
+export function inputsOf(recipe: Recipe): Recipe[] {
+  if (recipe.kind === 'stage') return recipe.reads.map((read) => read.recipe);
+  return recipe.kind === 'composite' ? recipe.layers.map((layer) => layer.stage) : [];
+}
+
+/** Drawn pixels for each full-size pixel: below 1 in a reduced preview. */
+export function scaleOf({ size, fullSize }: Recipe): number {
+  return Math.max(...size) / Math.max(...fullSize);
+}

@@ -1,0 +1,35 @@
+import type { AnyCanvas } from '../canvas.js';
+import type { Framebuffer } from '../gpu/framebuffer.js';
+import type { Memory } from '../recipe/memory.js';
+import type { Recipe } from '../recipe/recipe.js';
+
+/** A reason to draw: the end of a chain. Only what lies above an output is ever planned. */
+export type Output = ViewOutput | TargetOutput | MemoryOutput;
+
+/** A canvas. It may skip frames. */
+export interface ViewOutput {
+  readonly kind: 'view';
+  readonly recipe: Recipe;
+  readonly canvas: AnyCanvas;
+  /** Called before each flush, to notice that the canvas was resized. */
+  check(): void;
+  shown(time: number): void;
+}
+
+export interface TargetOutput {
+  readonly kind: 'target';
+  readonly recipe: Recipe;
+  readonly everyFrame: boolean;
+  /** Called once the flush has finished drawing, so it may change the graph. */
+  receive(framebuffer: Framebuffer, time: number): void;
+}
+
+export interface MemoryOutput {
+  readonly kind: 'memory';
+  readonly recipe: Recipe;
+  readonly memory: Memory;
+}
+
+export function seesEveryFrame(output: Output): boolean {
+  return output.kind === 'memory' || (output.kind === 'target' && output.everyFrame);
+}

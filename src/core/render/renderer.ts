@@ -1,0 +1,161 @@
+import type { FramepipeError } from '../errors.js';
+import type { Plan, PlanOptions } from '../plan/plan.js';
+import { plan } from '../plan/planner.js';
+import type { Recipe } from '../recipe/recipe.js';
+import { tick } from '../recipe/stamp.js';
+import type { Gpu } from './gpu.js';
+import { seesEveryFrame, type Output, type ViewOutput } from './output.js';
+import { drawingError, propagateStamps, Run } from './run.js';
+import { Scheduler } from './scheduler.js';
+import { present } from './surface.js';
+
+export interface RendererHost {
+  readonly options: PlanOptions;
+  /** Whether the GL canvas is one that nobody sees. */
+  readonly privateCanvas: boolean;
+  /** The outputs of the graph as it stands. */
+  outputs(): Output[];
+  report(error: FramepipeError): void;
+  guard(callback: () => unknown): void;
+}
+
+/** Keeps the plan for a context's outputs, and flushes the stale ones. */
+export class Renderer {
+  /** Every source frame stamped before this has reached the outputs that must see it. */
+  flushedAt = 0;
+  private current?: Plan;
+  private outputs: Output[] = [];
+  private drawnAt = new WeakMap<Output, number>();
+  private readonly callbacks: (() => void)[] = [];
+  private readonly scheduler = new Scheduler(() => this.flush());
+
+  constructor(
+    public gpu: Gpu,
+    private readonly host: RendererHost,
+  ) {}
+
+  /** Whether the GL canvas can give its pixels away to other canvases, rather than have them copied. */
+  get transfersFrames(): boolean {
+    return this.host.privateCanvas && 'transferToImageBitmap' in this.gpu.device.gl.canvas;
+  }
+
+  get views(): ViewOutput[] {
+    return this.outputs.filter((output) => output.kind === 'view');
+  }
+
+  /** Something has new pixels. */
+  schedule(): void {
+    if (this.current && !this.outputs.length) return;
+    this.scheduler.request(!this.current || this.outputs.some(seesEveryFrame));
+  }
+
+  /** The graph's structure has changed. */
+  replan(): void {
+    this.current = undefined;
+    this.schedule();
+  }
+
+  /** Plans for other roots, as a capture does. */
+  planFor(roots: readonly Recipe[], partial = false): Plan {
+    this.gpu.device.counters.plans++;
+    return plan(roots, { ...this.host.options, partial });
+  }
+
+  plan(): Plan {
+    if (!this.current) {
+      const before = this.outputs;
+      this.outputs = this.host.outputs();
+      this.current = this.planFor(this.outputs.map((output) => output.recipe));
+      this.gpu.kept.dropAllBut(this.current);
+      const recording = new Set(this.outputs.map((output) => output.kind === 'memory' && output.memory));
+      for (const output of before)
+        if (output.kind === 'memory' && !recording.has(output.memory)) output.memory.clear();
+    }
+    return this.current;
+  }
+
+  /** Draws the stale outputs: all of them, or only those that may not skip a frame. */
+  flush(everyFrameOnly = false): void {
+    if (!everyFrameOnly) this.scheduler.cancel();
+    if (!this.gpu.device.alive) return;
+    if (!everyFrameOnly) for (const view of this.views) view.check();
+    this.plan();
+    this.flushedAt = tick();
+    if (!everyFrameOnly || this.outputs.some(seesEveryFrame)) {
+      this.advanceHistory();
+      const due = everyFrameOnly ? this.outputs.filter(seesEveryFrame) : this.outputs;
+      this.draw(due.filter((output) => this.drawnAt.get(output) !== output.recipe.stamp.changedAt));
+    }
+    // A callback may flush again. Sharing the queue keeps every target's frames in order.
+    for (let callback; (callback = this.callbacks.shift());) this.host.guard(callback);
+  }
+
+  /** Runs the application's code once the flush has finished drawing. */
+  later(callback: () => void): void {
+    this.callbacks.push(callback);
+  }
+
+  /** Forgets all that was on the GPU. */
+  evict(): void {
+    this.scheduler.cancel();
+    this.drawnAt = new WeakMap();
+    this.gpu.kept.drop();
+    for (const output of this.outputs) if (output.kind === 'memory') output.memory.clear();
+  }
+
+  private advanceHistory(): void {
+    propagateStamps(this.plan());
+    const advanced = this.outputs.filter(
+      (output) => output.kind === 'memory' && output.memory.advance(output.recipe.stamp.frameAt),
+    );
+    if (advanced.length) propagateStamps(this.plan());
+  }
+
+  private draw(stale: Output[]): void {
+    if (!stale.length) return;
+    const { device } = this.gpu;
+    // Serving any canvas paints over the context's own.
+    const served = new Set(stale.filter((output) => output.kind === 'view'));
+    if (served.size) for (const view of this.views) if (view.canvas === device.gl.canvas) served.add(view);
+    const stored = stale.filter((output) => output.kind !== 'view');
+    const run = new Run(
+      this.gpu,
+      this.plan(),
+      [...stored, ...served].map((output) => output.recipe),
+    );
+
+    for (const output of stored) {
+      this.attempt(output, () =>
+        run.lend(output.recipe, ({ framebuffer }) => {
+          if (output.kind === 'memory') return output.memory.record(framebuffer);
+          const { time } = output.recipe.stamp;
+          framebuffer.retain();
+          this.later(() => output.receive(framebuffer, time));
+          this.later(() => framebuffer.release());
+        }),
+      );
+    }
+    if (served.size) {
+      present(device, [...served], this.transfersFrames, (view, origin) =>
+        this.attempt(view, () => {
+          run.show(view.recipe, origin);
+          const { time } = view.recipe.stamp;
+          this.later(() => view.shown(time));
+        }),
+      );
+    }
+    run.finish();
+  }
+
+  /** One output's failure leaves the others running. It is tried again when something above it changes. */
+  private attempt(output: Output, draw: () => void): boolean {
+    this.drawnAt.set(output, output.recipe.stamp.changedAt);
+    try {
+      draw();
+      return true;
+    } catch (cause) {
+      this.later(() => this.host.report(drawingError(cause)));
+      return false;
+    }
+  }
+}

@@ -1,0 +1,198 @@
+import { coded, type FramepipeError } from '../errors.js';
+import { confine, sizeOf, wholeRect, type Point, type Rect } from '../geometry.js';
+import type { Texture } from '../gpu/device.js';
+import type { RenderFormat } from '../gpu/texture-format.js';
+import { visiblePart, type Areas } from '../plan/areas.js';
+import { readsOf, type Pass, type Plan } from '../plan/plan.js';
+import type { Composite, Patch, Recipe, Stage } from '../recipe/recipe.js';
+import { postOrder } from '../traverse.js';
+import type { Gpu } from './gpu.js';
+
+/** One pass in one run. */
+interface Job {
+  readonly pass: Pass;
+  readonly area: Rect;
+  /** One for each tap of each draw. Empty if the result was kept. */
+  inputs: Job[];
+  /** Reads still to come. */
+  uses: number;
+  result?: Patch;
+  keep: boolean;
+}
+
+export function drawingError(cause: unknown): FramepipeError {
+  return coded(cause, 'INVALID_FILTER', "A filter's uniform threw while drawing. Fix its definition.");
+}
+
+/** Passes each recipe's stamp down to its readers. Do this before asking what is stale. */
+export function propagateStamps({ recipes }: Plan): void {
+  for (const [recipe, inputs] of recipes) for (const input of inputs) recipe.stamp.inherit(input.stamp);
+}
+
+/**
+ * Draws some roots of a plan, and each pass above them at most once. Only this class counts references:
+ * a result goes back to the cache after its last read, or is kept.
+ */
+export class Run {
+  private readonly jobs = new Map<Recipe, Job>();
+
+  /** With `areas`, each pass draws only its area. */
+  constructor(
+    private readonly gpu: Gpu,
+    private readonly plan: Plan,
+    roots: readonly Recipe[],
+    private readonly areas?: Areas,
+  ) {
+    const { kept } = gpu;
+    kept.dropStale();
+    for (const root of roots) this.use(root);
+    for (const pass of plan.passes.values()) {
+      const job = this.jobs.get(pass.recipe);
+      if (!job || job.result) continue;
+      job.inputs = readsOf(pass).map((recipe) => this.use(recipe));
+      // Whatever is changing now, a slider say, will probably change again: keep what lies just above it.
+      if (pass.reason === 'output' || !kept.isUnchanged(pass.recipe)) {
+        for (const input of job.inputs) input.keep ||= kept.isUnchanged(input.pass.recipe);
+      }
+    }
+  }
+
+  /** A whole run for one root. */
+  static once<T>(gpu: Gpu, plan: Plan, root: Recipe, areas: Areas | undefined, use: (result: Patch) => T): T {
+    const run = new Run(gpu, plan, [root], areas);
+    try {
+      return run.lend(root, use);
+    } catch (cause) {
+      throw drawingError(cause);
+    } finally {
+      run.finish();
+    }
+  }
+
+  /** Draws a root into a framebuffer, and lends it to `use`. */
+  lend<T>(root: Recipe, use: (result: Patch) => T): T {
+    const job = this.jobs.get(root)!;
+    this.produce([job]);
+    const value = use(job.result!);
+    this.finishRead(job);
+    return value;
+  }
+
+  /** Draws a root on the canvas, with its bottom left corner at `origin` in GL's coordinates. */
+  show(root: Recipe, origin: Point): void {
+    const job = this.jobs.get(root)!;
+    this.produce(job.inputs);
+    this.paint(job, null, origin);
+  }
+
+  /** Releases what a failed pass left unread, and hands GL back. */
+  finish(): void {
+    for (const job of this.jobs.values()) this.settle(job);
+    this.gpu.device.yield();
+  }
+
+  private use(recipe: Recipe): Job {
+    let job = this.jobs.get(recipe);
+    if (!job) {
+      const pass = this.plan.passes.get(recipe)!;
+      const whole = wholeRect(recipe.size);
+      const framebuffer = this.gpu.kept.take(recipe);
+      const area = framebuffer ? whole : (this.areas?.get(recipe) ?? whole);
+      // A partial run leaves the kept results as it found them.
+      const keep = this.areas ? !!framebuffer : pass.keep;
+      job = { pass, area, inputs: [], uses: 0, keep, result: framebuffer && { framebuffer, area } };
+      this.jobs.set(recipe, job);
+    }
+    job.uses++;
+    return job;
+  }
+
+  private produce(wanted: readonly Job[]): void {
+    const missing = (jobs: readonly Job[]): Job[] => jobs.filter((job) => !job.result);
+    const order = postOrder(missing(wanted), ({ inputs }) => missing(inputs));
+    // Starting every compile before the first draw lets a browser run them in parallel.
+    for (const { pass } of order) for (const draw of pass.draws) this.gpu.compile(draw, this.plan.options);
+    for (const job of order) {
+      const { recipe } = job.pass;
+      job.result =
+        recipe.kind === 'stored'
+          ? recipe.fetch(this.gpu.cache, job.area)
+          : this.render(job, this.formatFor(recipe));
+    }
+  }
+
+  private formatFor({ format, content }: Stage | Composite): RenderFormat {
+    const usual = this.plan.options.float ? 'rgba16f' : 'rgba8';
+    // For a colour, half floats are only a refinement.
+    const optional = format === 'rgba16f' && content !== 'data' && !this.gpu.device.rendersFloat;
+    return format && !optional ? format : usual;
+  }
+
+  private render(job: Job, format: RenderFormat): Patch {
+    const framebuffer = this.gpu.cache.acquire(sizeOf(job.area), format);
+    try {
+      this.paint(job, framebuffer.texture, [0, 0]);
+    } catch (error) {
+      framebuffer.release();
+      throw error;
+    }
+    if (!this.areas) this.gpu.kept.markDrawn(job.pass.recipe);
+    return { framebuffer, area: job.area };
+  }
+
+  private paint({ pass, area, inputs }: Job, target: Texture | null, [left, bottom]: Point): void {
+    const { gpu, plan } = this;
+    const { recipe, draws } = pass;
+    // Framebuffers hold the top row first, and the canvas the bottom row.
+    const toViewport = ([x, y, width, height]: Rect): Rect =>
+      target
+        ? [x - area[0], y - area[1], width, height]
+        : [left + x, bottom + area[3] - y - height, width, height];
+
+    // A shader that does not compile must fail before anything is cleared, so that the last picture stays.
+    const compiled = draws.map((draw) => gpu.compile(draw, plan.options));
+    for (const { program } of compiled) gpu.device.link(program);
+    if (recipe.kind === 'composite' && recipe.background)
+      gpu.device.clear(target, toViewport(area), recipe.background);
+
+    let nextInput = 0;
+    draws.forEach((draw, index) => {
+      const { shader, program } = compiled[index]!;
+      const { geometry } = draw.root.stage;
+      const patches = draw.taps.map(() => inputs[nextInput++]!.result!);
+      const [x, y, width, height] = visiblePart(draw, area);
+      if (!width || !height) return;
+      gpu.device.draw({
+        target,
+        viewport: toViewport(confine(area, draw.at)),
+        program,
+        numbers: shader.numbers.fill({
+          visible: target ? [x, y, width, height] : [x, y + height, width, -height],
+          patches,
+        }),
+        textures: draw.taps.map(({ sampling }, unit) => ({
+          texture: patches[unit]!.framebuffer.texture,
+          sampling,
+        })),
+        blend: draw.blend,
+        primitive: geometry?.primitive ?? 'triangles',
+        vertices: geometry?.vertices ?? 3,
+      });
+    });
+    for (const input of inputs) this.finishRead(input);
+  }
+
+  private finishRead(job: Job): void {
+    if (--job.uses === 0) this.settle(job);
+  }
+
+  private settle(job: Job): void {
+    const { pass, result, area } = job;
+    if (!result) return;
+    job.result = undefined;
+    const isWhole = area[2] === pass.recipe.size[0] && area[3] === pass.recipe.size[1];
+    if (job.keep && isWhole && pass.recipe.kind !== 'stored')
+      this.gpu.kept.keep(pass.recipe, result.framebuffer);
+    else result.framebuffer.release();
+  }
+}

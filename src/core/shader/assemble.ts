@@ -1,0 +1,274 @@
+import type { mat2d } from 'gl-matrix';
+import { FramepipeError, show } from '../errors.js';
+import { SAMPLER, type ProgramSource } from '../gpu/program.js';
+import { MAX_VARYINGS } from '../plan/budget.js';
+import { stagesOf, type Draw, type Inlined, type PlanOptions, type Tap } from '../plan/plan.js';
+import { limitOf, WHOLE_VIEW, type View } from '../plan/view.js';
+import { chain, IDENTITY, mapRect, patchMap } from '../recipe/mapping.js';
+import type { Stage, Uniform } from '../recipe/recipe.js';
+import { isList, numbersOf } from '../recipe/uniform.js';
+import type { Rect } from '../geometry.js';
+import { AlphaRules, storesBytes } from './alpha.js';
+import { NumberBlock, type DrawState } from './number-block.js';
+import { identifiersIn, SourceText, stripComments } from './source-text.js';
+
+export interface Shader extends ProgramSource {
+  readonly numbers: NumberBlock;
+}
+
+/** A parameter of a generated function, and what is passed to it. */
+type Argument = readonly [declaration: string, value: string];
+
+const HEADER = '#version 300 es\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;';
+
+/** Writes the two shaders of a draw. The text depends on the draw's structure alone, never on a number. */
+export function assemble(draw: Draw, options: PlanOptions): Shader {
+  return new Assembler(draw, options).shader();
+}
+
+class Assembler {
+  private readonly numbers = new NumberBlock();
+  private readonly sources = { vertex: new SourceText(), fragment: new SourceText() };
+  /** The shader that declarations go to at the moment. */
+  private source = this.sources.fragment;
+  private readonly statements: string[] = [];
+  private readonly coordinates = new Map<View | Tap, { name: string; value: string }>();
+  private readonly alpha: AlphaRules;
+  private names = 0;
+
+  constructor(
+    private readonly draw: Draw,
+    private readonly options: PlanOptions,
+  ) {
+    this.alpha = new AlphaRules(options.float, (helper) => this.source.add(helper));
+  }
+
+  shader(): Shader {
+    const { draw, numbers, sources } = this;
+    const { geometry } = draw.root.stage;
+    const visible = numbers.vector(4, (state) => state.visible);
+    const color = this.evaluate(draw.root);
+    this.source = sources.vertex;
+    const placement = geometry ? this.placeGeometry(geometry.glsl, visible) : placeTriangle(visible);
+
+    const coordinates = [...this.coordinates.values()];
+    const { vertex, fragment, flats } = numbers.link(
+      [
+        sources.vertex.text,
+        'void main() {',
+        placement,
+        ...coordinates.map(({ name, value }) => `${name} = ${value};`),
+      ].join('\n'),
+      [sources.fragment.text, 'void main() {', ...this.statements, `fp_color = ${color};`].join('\n'),
+      geometry ? 0 : MAX_VARYINGS - coordinates.length,
+    );
+    const prelude = (direction: 'in' | 'out'): string[] => [
+      HEADER,
+      numbers.declaration,
+      ...coordinates.map(({ name }) => `${direction} vec2 ${name};`),
+      ...flats.map(([name]) => `flat ${direction} vec4 ${name};`),
+      geometry ? `${direction} vec4 fp_carried;` : '',
+    ];
+    const filters = stagesOf(draw.root).map((stage) => stage.name);
+    return {
+      vertex: [...prelude('out'), vertex, ...flats.map(([name, value]) => `${name} = ${value};`), '}'].join(
+        '\n',
+      ),
+      fragment: [...prelude('in'), 'out vec4 fp_color;', fragment, '}'].join('\n'),
+      samplers: draw.taps.length,
+      numbers,
+      explainFailure: (kind, log) => sources[kind].explain(log, filters),
+    };
+  }
+
+  /** Emits a stage after its inputs, and returns the variable that holds its stored value. */
+  private evaluate(inlined: Inlined): string {
+    const { stage, inputs, view } = inlined;
+    if (stage.glsl === undefined) return this.valueOf(inputs[0]!);
+    const used = identifiersIn(stripComments(stage.glsl));
+    const args: Argument[] = [];
+    let first: string | undefined;
+    stage.reads.forEach(({ name, recipe, reach }, index) => {
+      const input = inputs[index]!;
+      const carriesAlpha = index === 0 && (stage.alpha === 'kept' || stage.alpha === 'straight');
+      if (reach === undefined || carriesAlpha) {
+        const value = this.valueOf(input);
+        if (index === 0) first = value;
+        if (reach === undefined)
+          args.push([`vec4 ${name}`, this.alpha.argument(stage, recipe.content, value)]);
+      }
+      if (used.has(`${name}Uv`))
+        args.push([`vec2 ${name}Uv`, this.position(input.view, limitOf(input.view, recipe.size))]);
+    });
+    if (used.has('uv')) args.push(['vec2 uv', this.position(view, view.crop)]);
+    if (stage.geometry) args.push(['vec4 carried', 'fp_carried']);
+
+    const call = this.declare(inlined, stage.alpha === 'kept' ? 'vec3' : 'vec4', 'GLSL', stage.glsl, args);
+    const clampedByTarget = inlined === this.draw.root && storesBytes(stage, this.options.float);
+    return this.assign(this.alpha.result(stage, call, first, clampedByTarget));
+  }
+
+  /** An input's stored value at this pixel. */
+  private valueOf(input: Inlined | Tap): string {
+    if ('stage' in input) return this.evaluate(input);
+    const { view, limit } = input;
+    if (!this.options.partial) return this.assign(this.fetch(input, this.position(view, limit)));
+    const inPatch = (state: DrawState): mat2d => this.patchMapOf(input, state);
+    const position = this.coordinate(input, (state) => chain(view.map, inPatch(state)));
+    return this.assign(
+      this.fetch(input, limit ? this.clamp(position, (state) => mapRect(inPatch(state), limit)) : position),
+    );
+  }
+
+  private fetch(tap: Tap, position: string): string {
+    const sampler = SAMPLER + this.draw.taps.indexOf(tap);
+    this.source.add(`uniform sampler2D ${sampler};`);
+    const texel = `texture(${sampler}, ${position})`;
+    return tap.read.recipe.content === 'opaque' ? `vec4(${texel}.rgb, 1.0)` : texel;
+  }
+
+  /** This pixel's place in a whole image. */
+  private position(view: View, limit: Rect | undefined): string {
+    const position = this.coordinate(view, view === WHOLE_VIEW ? undefined : () => view.map);
+    return limit ? this.clamp(position, () => limit) : position;
+  }
+
+  /** Coordinates are affine, so the vertex shader works them out and the rasteriser interpolates them. */
+  private coordinate(key: View | Tap, map: ((state: DrawState) => mat2d) | undefined): string {
+    if (!this.coordinates.has(key)) {
+      this.coordinates.set(key, { name: this.name('at'), value: map ? this.transform('uv', map) : 'uv' });
+    }
+    return this.coordinates.get(key)!.name;
+  }
+
+  private transform(position: string, map: (state: DrawState) => mat2d): string {
+    const linear = this.numbers.vector(4, (state) => (map(state) as number[]).slice(0, 4));
+    return `mat2(${linear}) * ${position} + ${this.numbers.vector(2, (state) => (map(state) as number[]).slice(4))}`;
+  }
+
+  private clamp(position: string, limit: (state: DrawState) => Rect): string {
+    const corners = this.numbers.vector(4, (state) => {
+      const [x, y, width, height] = limit(state);
+      return [x, y, x + width, y + height];
+    });
+    return `clamp(${position}, ${corners}.xy, ${corners}.zw)`;
+  }
+
+  private patchMapOf(tap: Tap, { patches }: DrawState): mat2d {
+    const area = patches[this.draw.taps.indexOf(tap)]?.area;
+    return area ? patchMap(area, tap.read.recipe.size) : IDENTITY;
+  }
+
+  /**
+   * Declares an author's GLSL as a function under a generated name, and returns a call to it. What the
+   * author named arrives as parameters and scoped macros, so no two stages can clash.
+   */
+  private declare(
+    { stage, inputs }: Inlined,
+    type: string,
+    part: string,
+    glsl: string,
+    given: readonly Argument[],
+  ): string {
+    const used = identifiersIn(stripComments(glsl));
+    const args = [...given];
+    const macros: [name: string, target: string][] = [];
+    const bind = (name: string, supply: () => Uniform): void => {
+      if (!used.has(name)) return;
+      if (isList(supply())) macros.push([name, this.listReader(supply)]);
+      else args.push(this.uniform(stage, name, supply));
+    };
+    for (const name of Object.keys(stage.uniforms)) bind(name, () => stage.uniforms[name]!);
+    stage.reads.forEach(({ name, recipe, reach }, index) => {
+      const pixel = recipe.fullSize.map((side) => 1 / side);
+      bind(`${name}Pixel`, () => pixel);
+      bind(`${name}Size`, () => recipe.size);
+      if (reach !== undefined && used.has(name))
+        macros.push([name, this.sampler(stage, inputs[index] as Tap)]);
+    });
+
+    const { source } = this;
+    const name = this.name('stage');
+    for (const helper of stage.helpers)
+      source.add(`${source.attribute(stage.name, 'helper', helper)}\n#line 1 0`);
+    source.add(
+      [
+        ...macros.map(([macro, target]) => `#define ${macro}(x) ${target}(x)`),
+        `${type} ${name}(${args.map(([declaration]) => declaration).join(', ')}) {`,
+        source.attribute(stage.name, part, glsl),
+        '}\n#line 1 0',
+        ...macros.map(([macro]) => `#undef ${macro}`),
+      ].join('\n'),
+    );
+    return `${name}(${args.map(([, value]) => value).join(', ')})`;
+  }
+
+  private uniform(stage: Stage, name: string, supply: () => Uniform): Argument {
+    const { numbers } = this;
+    const value = supply();
+    const elements = (): ArrayLike<number> => numbersOf(supply())!;
+    const scalar = (): number => {
+      const current = supply();
+      return Number(typeof current === 'function' ? current(stage.stamp) : current);
+    };
+    if (typeof value === 'boolean') return [`bool ${name}`, `${numbers.vector(1, scalar)} > 0.5`];
+    if (typeof value === 'number' || typeof value === 'function')
+      return [`float ${name}`, numbers.vector(1, scalar)];
+    const length = numbersOf(value)?.length ?? 0;
+    if (length >= 2 && length <= 4) return [`vec${length} ${name}`, numbers.vector(length, elements)];
+    if (length === 9 || length === 16)
+      return [`mat${length ** 0.5} ${name}`, numbers.matrix(length ** 0.5, elements)];
+    throw new FramepipeError(
+      'INVALID_FILTER',
+      `Uniform '${name}' of ${stage.name} is ${show(value)}. Give a number, a boolean, 2, 3, 4, 9 or 16 numbers, or { list }.`,
+    );
+  }
+
+  private listReader(supply: () => Uniform): string {
+    const name = this.name('list');
+    const elements = (): ArrayLike<number> => numbersOf(supply())!;
+    this.source.add(`vec4 ${name}(int i) { return ${this.numbers.list(elements().length, elements)}; }`);
+    return name;
+  }
+
+  /** A function that reads a freely sampled input at whole-image coordinates. */
+  private sampler(stage: Stage, tap: Tap): string {
+    const name = this.name('sample');
+    const position = this.options.partial
+      ? this.transform('uv', (state) => this.patchMapOf(tap, state))
+      : 'uv';
+    const value = this.alpha.argument(stage, tap.read.recipe.content, this.fetch(tap, position));
+    this.source.add(`vec4 ${name}(vec2 uv) { return ${value}; }`);
+    return name;
+  }
+
+  private placeGeometry(glsl: string, visible: string): string {
+    const outputs: Argument[] = [
+      ['inout vec2 uv', 'uv'],
+      ['inout vec4 carried', 'carried'],
+    ];
+    return `vec2 uv = vec2(0.0);
+vec4 carried = vec4(0.0);
+gl_PointSize = 1.0;
+vec4 position = ${this.declare(this.draw.root, 'vec4', 'vertex GLSL', glsl, outputs)};
+gl_Position = vec4((position.xy - ${visible}.xy * position.w) / ${visible}.zw * 2.0 - position.w, position.zw);
+fp_carried = carried;`;
+  }
+
+  private assign(value: string): string {
+    const name = this.name('value');
+    this.statements.push(`vec4 ${name} = ${value};`);
+    return name;
+  }
+
+  private name(kind: string): string {
+    return `fp_${kind}${this.names++}`;
+  }
+}
+
+/** One triangle that covers the viewport. */
+function placeTriangle(visible: string): string {
+  return `vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;
+gl_Position = vec4(corner * 2.0 - 1.0, 0.0, 1.0);
+vec2 uv = ${visible}.xy + corner * ${visible}.zw;`;
+}

@@ -1,0 +1,102 @@
+import type { Context } from './context.js';
+import { FramepipeError, show } from './errors.js';
+import { liesWithin, sizeOf, toUv, type Color, type Rect, type Size } from './geometry.js';
+import type { Snapshot } from './graph/snapshot.js';
+import { Vertex, type Description } from './graph/vertex.js';
+import type { Plan } from './plan/plan.js';
+import { createStage, type DrawOptions } from './recipe/draw.js';
+import type { Recipe } from './recipe/recipe.js';
+import { postOrder } from './traverse.js';
+
+/** How an image is turned into the values that are read back. */
+export interface StillOptions {
+  readonly premultiplied?: boolean;
+  readonly size?: Size;
+  readonly region?: Rect;
+  /** Flattens the image onto this colour. */
+  readonly matte?: Color;
+  /** Reads the values as they are, in 32-bit floats. */
+  readonly float?: boolean;
+}
+
+export interface Still {
+  readonly root: Recipe;
+  readonly plan: Plan;
+}
+
+// A glow has colour above its alpha. Straight alpha cannot say that, so alpha rises to meet it.
+const STRAIGHTEN = `vec4 color = clamp(image, 0.0, 1.0);
+float alpha = max(max(color.r, color.g), max(color.b, color.a));
+return alpha < 0.5 / 255.0 ? vec4(0.0) : vec4(color.rgb / alpha, alpha);`;
+
+const stills = new WeakMap<Recipe, { key: string; still: Still }>();
+
+/** Plans from a root that no display asked for. The plan lasts as long as the image's structure. */
+export function planStill(context: Context, image: Recipe, options: StillOptions, tiled = false): Still {
+  const key = JSON.stringify([options, tiled]);
+  const known = stills.get(image);
+  if (known?.key === key) return known.still;
+
+  const { region, size = region && sizeOf(region) } = options;
+  if (region && !(region.every(Number.isInteger) && liesWithin(region, image.size))) {
+    throw new FramepipeError(
+      'INVALID_ARGUMENT',
+      `region is ${show(region)}. It must be whole pixels inside the ${image.size.join('×')} image.`,
+    );
+  }
+  const window = region && toUv(region, image.size);
+  const root = createStage({
+    name: 'capture',
+    size,
+    inputs: { image: { image, window, edge: 'crop' } },
+    format: options.float ? 'rgba32f' : 'rgba8',
+    ...conversion(image, options),
+  });
+  const still = { root, plan: context.renderer.planFor([root], tiled || !!region) };
+  stills.set(image, { key, still });
+  return still;
+}
+
+function conversion(
+  { content }: Recipe,
+  { premultiplied, matte, float }: StillOptions,
+): Partial<DrawOptions> {
+  if (content === 'opaque') return {};
+  if (matte) {
+    const uniforms = { matte: matte.slice(0, 3) };
+    return {
+      alpha: 'premultiplied',
+      opaque: true,
+      uniforms,
+      glsl: 'return image + vec4(matte, 1.0) * (1.0 - image.a);',
+    };
+  }
+  return premultiplied || float || content === 'data' ? {} : { alpha: 'data', glsl: STRAIGHTEN };
+}
+
+export function checkNode(node: unknown): asserts node is Vertex {
+  if (!(node instanceof Vertex)) {
+    throw new FramepipeError('INVALID_ARGUMENT', `${show(node)} is not a node. Pass a source or a filter.`);
+  }
+  node.checkUsable();
+}
+
+/** A node as a capture sees it: at full size, with the newest frame pushed even if that has not landed. */
+export function describeStill(node: Vertex, snapshot: Snapshot): Description & { image: Recipe } {
+  const above = postOrder([node], ({ inputs }) => inputs);
+  const descriptions = new Map<Vertex | undefined, Description>();
+  const afresh = above.some((each) => each.needsSnapshot);
+  for (const each of above) {
+    const inputs = each.inputs.map((input) => descriptions.get(input));
+    descriptions.set(each, afresh ? each.describeFrom(inputs, snapshot) : each.resolve());
+  }
+  const { image, error, ...rest } = descriptions.get(node)!;
+  if (image) return { ...rest, image };
+  if (error) throw error;
+
+  const { name, inputs } = above.find((each) => !descriptions.get(each)!.image)!;
+  const problem = inputs.length
+    ? `Nothing feeds input ${inputs.indexOf(undefined)} of ${name}. Pipe a source into it.`
+    : `${name} has no frame yet. Give it one first.`;
+  throw new FramepipeError('NO_FRAME', problem);
+}

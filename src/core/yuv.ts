@@ -1,0 +1,54 @@
+import { mat3, vec3 } from 'gl-matrix';
+
+/** The shares of red and blue in luma, by WebCodecs' names for the matrices. */
+export const LUMA_WEIGHTS = {
+  bt709: [0.2126, 0.0722],
+  smpte170m: [0.299, 0.114],
+  bt470bg: [0.299, 0.114],
+  'bt2020-ncl': [0.2627, 0.0593],
+} as const;
+
+/** With `rgb`, the three planes are green, blue and red. */
+export type Matrix = keyof typeof LUMA_WEIGHTS | 'rgb';
+
+/** `rgb = matrix * yuv + offset`, for samples scaled so that the largest code is 1. */
+export function yuvToRgb(name: Matrix, fullRange: boolean, bits: number): { matrix: mat3; offset: vec3 } {
+  const code = 2 ** (bits - 8) / (2 ** bits - 1);
+  const [black, lumaSpan, chromaSpan] = fullRange ? [0, 1, 1] : [16 * code, 219 * code, 224 * code];
+  const isRgb = name === 'rgb';
+  const spans = isRgb ? [lumaSpan, lumaSpan, lumaSpan] : [lumaSpan, chromaSpan, chromaSpan];
+  const matrix = columnsOf(name).map((value, index) => value / spans[Math.floor(index / 3)]!) as mat3;
+  const zero = isRgb ? black : 128 * code;
+  return { matrix, offset: vec3.transformMat3([0, 0, 0], [-black, -zero, -zero], matrix) };
+}
+
+function columnsOf(name: Matrix): number[] {
+  if (name === 'rgb') return [0, 1, 0, 0, 0, 1, 1, 0, 0];
+  const [red, blue] = LUMA_WEIGHTS[name];
+  const green = 1 - red - blue;
+  const [fromV, fromU] = [2 * (1 - red), 2 * (1 - blue)];
+  return [1, 1, 1, 0, (-fromU * blue) / green, fromU, fromV, (-fromV * red) / green, 0];
+}
+
+type Chromaticities = readonly [rx: number, ry: number, gx: number, gy: number, bx: number, by: number];
+
+const SRGB: Chromaticities = [0.64, 0.33, 0.3, 0.6, 0.15, 0.06];
+const D65: vec3 = [0.3127 / 0.329, 1, 0.3583 / 0.329];
+
+/** The standard-definition primaries are missing on purpose: browsers and players show them as sRGB's. */
+const WIDE_GAMUTS: Readonly<Record<string, Chromaticities>> = {
+  bt2020: [0.708, 0.292, 0.17, 0.797, 0.131, 0.046],
+  smpte432: [0.68, 0.32, 0.265, 0.69, 0.15, 0.06],
+};
+
+/** From linear light in `primaries` to linear sRGB, if they differ. */
+export function gamutToSrgb(primaries: string): mat3 | undefined {
+  const gamut = WIDE_GAMUTS[primaries];
+  return gamut && mat3.multiply(mat3.create(), mat3.invert(mat3.create(), toXyz(SRGB))!, toXyz(gamut));
+}
+
+function toXyz([rx, ry, gx, gy, bx, by]: Chromaticities): mat3 {
+  const primaries = [rx, ry, 1 - rx - ry, gx, gy, 1 - gx - gy, bx, by, 1 - bx - by];
+  const shares = vec3.transformMat3([0, 0, 0], D65, mat3.invert(mat3.create(), primaries as mat3)!);
+  return primaries.map((value, index) => value * shares[Math.floor(index / 3)]!) as mat3;
+}
