@@ -1,0 +1,64 @@
+import { FramepipeError, show } from '../../core/errors.js';
+import { defineFilter } from '../../core/filter/define-filter.js';
+import { liesWithin, scaleSize, sizeOf, toUv, type Rect, type Size } from '../../core/geometry.js';
+import { draw, type ReadOptions } from '../../core/recipe/draw.js';
+
+// Lossy coding leaves flat masks a few levels off. Twice the cut-off in, values are untouched.
+const SNAP = `float snapToZero(float value, float cutoff) { return clamp(2.0 * (value - cutoff), 0.0, value); }
+float snapMask(float mask, float cutoff) { return 1.0 - snapToZero(1.0 - snapToZero(mask, cutoff), cutoff); }`;
+
+// Where both colour and alpha are next to nothing, the colour is noise rather than glow.
+const PREMULTIPLIED = `float level = max(max(color.r, color.g), max(color.b, mask.r));
+  return vec4(color.rgb * (snapToZero(level, cutoff) / max(level, 1e-4)), snapMask(mask.r, cutoff));`;
+
+const STRAIGHT = 'return vec4(color.rgb, 1.0) * snapMask(mask.r, cutoff);';
+
+/** Unpacks a transparent video: colour from one part of the frame, and alpha from the red of another. */
+export const alphaMask = defineFilter({
+  name: 'alphaMask',
+  params: {
+    /** Which half holds the alpha. */
+    alphaSide: { type: 'choice', options: ['left', 'right', 'top', 'bottom'], default: 'left' },
+    /** In pixels. Give both in place of `alphaSide`. */
+    colorRect: { type: 'rect', default: undefined },
+    alphaRect: { type: 'rect', default: undefined },
+    /** Whether the colour was stored multiplied by alpha, as it is in nearly all gifts. */
+    premultiplied: { type: 'boolean', default: true },
+    /** Alpha within this of 0 or 1 becomes exactly that. */
+    cutoff: { type: 'number', default: 2 / 255, range: [0, 0.1], limits: [0, 0.25] },
+  },
+  build({ alphaSide, colorRect, alphaRect, premultiplied, cutoff }, [image]) {
+    const frame = image.fullSize;
+    const [color, mask] =
+      colorRect || alphaRect
+        ? [checked('colorRect', colorRect, frame), checked('alphaRect', alphaRect, frame)]
+        : halves(alphaSide, frame);
+    const part = (rect: Rect): ReadOptions => ({ image, window: toUv(rect, frame), edge: 'packed' });
+    return draw({
+      name: 'alphaMask',
+      fullSize: scaleSize(sizeOf(color), 1),
+      inputs: { color: part(color), mask: part(mask) },
+      alpha: 'premultiplied',
+      // Interpolating straight colour would let what hides under zero alpha bleed out.
+      rescaling: premultiplied ? 'always' : 'never',
+      helpers: [SNAP],
+      uniforms: { cutoff },
+      glsl: premultiplied ? PREMULTIPLIED : STRAIGHT,
+    });
+  },
+});
+
+function halves(alphaSide: string, [width, height]: Size): [color: Rect, mask: Rect] {
+  const beside = alphaSide === 'left' || alphaSide === 'right';
+  const first: Rect = beside ? [0, 0, width / 2, height] : [0, 0, width, height / 2];
+  const second: Rect = beside ? [width / 2, 0, width / 2, height] : [0, height / 2, width, height / 2];
+  return alphaSide === 'left' || alphaSide === 'top' ? [second, first] : [first, second];
+}
+
+function checked(name: string, rect: Rect | undefined, frame: Size): Rect {
+  if (rect && liesWithin(rect, frame)) return rect;
+  throw new FramepipeError(
+    'INVALID_PARAMETER',
+    `alphaMask's ${name} is ${show(rect)}. Give both rects, inside the ${frame.join('×')} frame, or neither.`,
+  );
+}

@@ -1,0 +1,11 @@
+import { defineFilter } from '../../core/filter/define-filter.js';
+import { LUMINANCE } from '../luminance.js';
+
+/** Moves each colour away from its grey, or towards it. */
+export const saturation = defineFilter({
+  name: 'saturation',
+  params: { saturation: { type: 'number', default: 1, range: [0, 2] } },
+  helpers: [LUMINANCE],
+  uniforms: ({ saturation }) => ({ saturation, grey: 1 - saturation }),
+  glsl: 'return image.rgb * saturation + luminance(image.rgb) * grey;',
+});

@@ -1,0 +1,14 @@
+export { alphaMask } from './alpha/alpha-mask.js';
+export { normalBlend } from './blend/normal-blend.js';
+export { gaussianBlur } from './blur/gaussian-blur.js';
+export { brightness } from './color/brightness.js';
+export { contrast } from './color/contrast.js';
+export { hue } from './color/hue.js';
+export { saturation } from './color/saturation.js';
+export { sepia } from './color/sepia.js';
+export { vignette } from './color/vignette.js';
+export { sharpen } from './convolution/sharpen.js';
+export { solidColorGenerator } from './generator/solid-color-generator.js';
+export { crop } from './geometry/crop.js';
+export { histogram, type Histogram } from './reduction/histogram.js';
+export { lowPass } from './temporal/low-pass.js';

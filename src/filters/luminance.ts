@@ -1,0 +1,2 @@
+/** Declares `float luminance(vec3)`, with the weights that GPUImage uses. */
+export const LUMINANCE = 'float luminance(vec3 color) { return dot(color, vec3(0.2125, 0.7154, 0.0721)); }';

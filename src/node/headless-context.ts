@@ -1,0 +1,35 @@
+import { Context, type ContextOptions } from '../core/context.js';
+import { FramepipeError } from '../core/errors.js';
+import { optional } from './optional.js';
+import { decodePicture, encodePicture } from './pictures.js';
+import { startXvfb } from './x-display.js';
+
+export type HeadlessContextOptions = Omit<ContextOptions, 'canvas' | 'gl'>;
+
+/** A context on headless-gl, which reads and writes picture files with sharp. */
+export async function createHeadlessContext(options: HeadlessContextOptions = {}): Promise<Context> {
+  const { default: createGl } = await optional('gl@9.0.0-rc.10', 'A headless context', () => import('gl'));
+  const open = (): WebGL2RenderingContext | null => createGl(1, 1, { createWebGL2Context: true });
+  // Mesa's llvmpipe would interpolate in 8 bits and round down, which darkens. In floats it is no slower.
+  process.env.GALLIVM_PERF ??= 'no_aos_sampling';
+  const needsX = process.platform === 'linux';
+  let gl = needsX && !process.env.DISPLAY ? null : open();
+  if (!gl && needsX) {
+    await startXvfb();
+    gl = open();
+  }
+  if (!gl) {
+    throw new FramepipeError(
+      'WEBGL_UNAVAILABLE',
+      'headless-gl gave no WebGL2 context. Install OpenGL drivers, such as libgl1-mesa-dri.',
+    );
+  }
+  const destroyer = gl.getExtension('STACKGL_destroy_context') as { destroy(): void };
+  const close = (): void => destroyer.destroy();
+  try {
+    return new Context(options, { gl, close, adapters: { decodePicture, encodePicture } });
+  } catch (error) {
+    close();
+    throw error;
+  }
+}

@@ -1,0 +1,1 @@
+export { createHeadlessContext, type HeadlessContextOptions } from './headless-context.js';

@@ -1,0 +1,132 @@
+import { readFile } from 'node:fs/promises';
+import type sharp from 'sharp';
+import { coded, FramepipeError, show } from '../core/errors.js';
+import { fetchOk } from '../core/fetch.js';
+import { MAX_PIXELS, type Size } from '../core/geometry.js';
+import { isPixels, type DecodedPicture, type Pixels } from '../core/pictures.js';
+import { optional } from './optional.js';
+
+const ENCODERS: Readonly<Record<string, 'png' | 'jpeg' | 'webp' | 'avif' | 'tiff'>> = {
+  'image/png': 'png',
+  'image/jpeg': 'jpeg',
+  'image/webp': 'webp',
+  'image/avif': 'avif',
+  'image/tiff': 'tiff',
+};
+
+async function loadSharp(): Promise<typeof sharp> {
+  return (await optional('sharp', 'Reading and writing picture files', () => import('sharp'))).default;
+}
+
+export async function decodePicture(
+  source: unknown,
+  signal: AbortSignal | undefined,
+): Promise<DecodedPicture> {
+  if (isPixels(source)) {
+    const { width, height, data } = source;
+    if (!(
+      Number.isInteger(width) &&
+      width > 0 &&
+      Number.isInteger(height) &&
+      height > 0 &&
+      data.length === width * height * 4
+    )) {
+      throw new FramepipeError(
+        'INVALID_ARGUMENT',
+        `A ${show(width)}×${show(height)} picture has ${data.length} bytes. Give 4 for each pixel.`,
+      );
+    }
+    return fromStraight(new Uint8Array(data), [width, height]);
+  }
+  const name =
+    typeof source === 'string' || source instanceof URL ? String(source).slice(0, 200) : 'The picture';
+  const bytes = await bytesOf(source, signal).catch((cause: unknown) => {
+    throw coded(cause, 'LOAD_FAILED', `${name} could not be read. Check the path.`);
+  });
+  const open = await loadSharp();
+  try {
+    const { width, height } = await open(bytes, { limitInputPixels: false }).metadata();
+    if (width * height > MAX_PIXELS)
+      throw new FramepipeError(
+        'TOO_LARGE',
+        `${name} is ${width}×${height}. Keep it within ${MAX_PIXELS} pixels.`,
+      );
+    const image = open(bytes, { limitInputPixels: false, failOn: 'error' })
+      .autoOrient()
+      .toColourspace('srgb')
+      .ensureAlpha();
+    const { data, info } = await image.raw().toBuffer({ resolveWithObject: true });
+    return fromStraight(data, [info.width, info.height]);
+  } catch (cause) {
+    throw coded(
+      cause,
+      'DECODE_FAILED',
+      `${name} is not an image that sharp can read. Use a whole PNG, JPEG, WebP, AVIF or TIFF.`,
+    );
+  }
+}
+
+export async function encodePicture(
+  { width, height, data }: Pixels,
+  type: string,
+  quality: number | undefined,
+): Promise<Blob> {
+  if (!Object.hasOwn(ENCODERS, type)) {
+    throw new FramepipeError(
+      'UNSUPPORTED',
+      `${show(type)} cannot be encoded. Use one of ${Object.keys(ENCODERS).join(', ')}.`,
+    );
+  }
+  const format = ENCODERS[type]!;
+  // Given a quality, sharp would turn a PNG into a palette image.
+  const options =
+    quality === undefined || format === 'png' ? {} : { quality: Math.max(1, Math.round(quality * 100)) };
+  const image = (await loadSharp())(data, { raw: { width, height, channels: 4 }, limitInputPixels: false });
+  return new Blob([(await image.toFormat(format, options).toBuffer()) as Uint8Array<ArrayBuffer>], { type });
+}
+
+async function bytesOf(source: unknown, signal: AbortSignal | undefined): Promise<Uint8Array> {
+  if (typeof source === 'string' || source instanceof URL) {
+    if (/^(https?|data|blob):/.test(String(source)))
+      return new Uint8Array(await (await fetchOk(source, signal)).arrayBuffer());
+    return readFile(String(source).startsWith('file:') ? new URL(source) : source, { signal });
+  }
+  if (source instanceof Blob) return new Uint8Array(await source.arrayBuffer());
+  if (source instanceof ArrayBuffer || ArrayBuffer.isView(source))
+    return bytesOf(new Blob([source as BufferSource]), signal);
+  throw new FramepipeError(
+    'INVALID_ARGUMENT',
+    `Picture.load was given ${show(source)}. Pass a path, a URL, a Blob, bytes or { width, height, data }.`,
+  );
+}
+
+/** Premultiplies `data` in place. */
+function fromStraight(data: Uint8Array, size: Size): DecodedPicture {
+  let opaque = true;
+  for (let at = 0; at < data.length; at += 4) {
+    const alpha = data[at + 3]!;
+    if (alpha === 255) continue;
+    opaque = false;
+    for (let channel = at; channel < at + 3; channel++) data[channel] = (data[channel]! * alpha + 127) / 255;
+  }
+  const [width, height] = size;
+  return {
+    size,
+    opaque,
+    texels: ([x, y]) => ({ data: data.subarray((y * width + x) * 4), rowLength: width }),
+    async reduce(reduced) {
+      const image = (await loadSharp())(data, {
+        raw: { width, height, channels: 4, premultiplied: true },
+        limitInputPixels: false,
+      });
+      return fromStraight(
+        await image
+          .resize(...reduced, { fit: 'fill' })
+          .raw()
+          .toBuffer(),
+        reduced,
+      );
+    },
+    close: () => {},
+  };
+}

@@ -1,0 +1,135 @@
+import { abortable, type Abortable } from '../core/abort.js';
+import { coded, FramepipeError } from '../core/errors.js';
+import type { Filter } from '../core/filter/filter.js';
+import type { Color, Rect, Size } from '../core/geometry.js';
+import { BorrowedFramebuffer } from '../core/graph/borrowed-framebuffer.js';
+import type { GraphNode } from '../core/graph/node.js';
+import { checkOptions, type ParamSpecs } from '../core/params.js';
+import type { Pixels } from '../core/pictures.js';
+import { readNode, readRecipe } from '../core/read-still.js';
+import { checkNode, type StillOptions } from '../core/still.js';
+
+export type Capturable = GraphNode | BorrowedFramebuffer;
+
+interface Framing extends Abortable {
+  /** The part to capture, in full-size pixels. */
+  region?: Rect;
+  /** Scales the image, or its `region`, to this size. */
+  size?: Size;
+}
+
+export interface CaptureOptions extends Framing {
+  /** Gives the stored bytes instead of straight alpha. */
+  premultiplied?: boolean;
+}
+
+export interface CaptureBlobOptions extends Framing {
+  /** Default `image/png`. */
+  type?: string;
+  /** From 0 to 1, for lossy types. */
+  quality?: number;
+  /** The colour behind translucent pixels. JPEG has no alpha, so there it defaults to white. */
+  matte?: Color;
+}
+
+const FRAMING = {
+  region: { type: 'rect', default: undefined },
+  size: { type: 'size', default: undefined },
+} as const satisfies ParamSpecs;
+
+const CAPTURE_OPTIONS = {
+  ...FRAMING,
+  premultiplied: { type: 'boolean', default: undefined },
+} as const satisfies ParamSpecs;
+
+const BLOB_OPTIONS = {
+  ...FRAMING,
+  type: {
+    type: 'custom',
+    default: 'image/png',
+    expected: "a media type, such as 'image/jpeg'",
+    check: (value) => (typeof value === 'string' ? value.toLowerCase() : undefined),
+  },
+  quality: { type: 'number', default: undefined, limits: [0, 1] },
+  matte: { type: 'color', default: undefined },
+} as const satisfies ParamSpecs;
+
+/** The pixels of any node, at full size, as the graph stands at this call. */
+export function capture(node: Capturable, { signal, ...options }: CaptureOptions = {}): Promise<Pixels> {
+  return abortable(signal, async () => readPixels(node, checkOptions('capture', CAPTURE_OPTIONS, options)));
+}
+
+/** The same as `capture`, as an image file. */
+export function captureBlob(
+  node: Capturable,
+  { signal, ...options }: CaptureBlobOptions = {},
+): Promise<Blob> {
+  return abortable(signal, async () => {
+    const { type, quality, matte, ...framing } = checkOptions('captureBlob', BLOB_OPTIONS, options);
+    const reading = readPixels(node, {
+      ...framing,
+      matte: matte ?? (type === 'image/jpeg' ? [1, 1, 1] : undefined),
+    });
+    const adapters = (node as Capturable | undefined)?.context?.adapters;
+    const pixels = await reading;
+    const blob = await (adapters?.encodePicture ?? encodeInBrowser)(pixels, type, quality).catch(
+      (cause: unknown) => {
+        throw coded(
+          cause,
+          'ENCODE_FAILED',
+          `A ${pixels.width}×${pixels.height} ${type} could not be encoded. Try a smaller size.`,
+        );
+      },
+    );
+    if (blob.type === type) return blob;
+    throw new FramepipeError(
+      'UNSUPPORTED',
+      `This browser cannot encode ${type}. Use image/png or image/jpeg.`,
+    );
+  });
+}
+
+/** The numbers of a filter that measures its input, such as `histogram`, as the graph stands at this call. */
+export function measure<Specs extends ParamSpecs, Result>(
+  filter: Filter<Specs, Result>,
+  { signal }: Abortable = {},
+): Promise<Result> {
+  return abortable(signal, async () => {
+    checkNode(filter);
+    const { definition, params } = filter;
+    const refuse = (): never => {
+      throw new FramepipeError(
+        'INVALID_ARGUMENT',
+        `${filter.name} gives no numbers, or is bypassed. Use capture() for its pixels.`,
+      );
+    };
+    if (!('decode' in Object(definition))) refuse();
+    const { values, size } = await readNode(filter, { float: true }, ({ data }) => data ?? refuse());
+    return (definition as Required<Extract<typeof definition, { build: unknown }>>).decode(
+      values as Float32Array,
+      size,
+      params,
+    );
+  });
+}
+
+async function readPixels(node: Capturable, options: StillOptions): Promise<Pixels> {
+  const isFramebuffer = node instanceof BorrowedFramebuffer;
+  if (!isFramebuffer) checkNode(node);
+  const { size, values } = await (isFramebuffer
+    ? readRecipe(node.context, node.toRecipe(), options)
+    : readNode(node, options));
+  return { width: size[0], height: size[1], data: new Uint8ClampedArray(values.buffer) };
+}
+
+/** A 2D canvas would premultiply the pixels, and so spoil the faint ones. A bitmap canvas leaves them alone. */
+async function encodeInBrowser(
+  { width, height, data }: Pixels,
+  type: string,
+  quality: number | undefined,
+): Promise<Blob> {
+  const canvas = new OffscreenCanvas(width, height);
+  const bitmap = await createImageBitmap(new ImageData(data, width, height), { premultiplyAlpha: 'none' });
+  canvas.getContext('bitmaprenderer')!.transferFromImageBitmap(bitmap);
+  return canvas.convertToBlob({ type, quality });
+}

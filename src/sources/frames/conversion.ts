@@ -1,0 +1,87 @@
+import { sameNumbers, sizeOf, toUv, type Rect } from '../../core/geometry.js';
+import { createStage, type ReadOptions } from '../../core/recipe/draw.js';
+import type { Recipe } from '../../core/recipe/recipe.js';
+import { gamutToSrgb, yuvToRgb } from '../../core/yuv.js';
+import { rowOf, type FrameShape } from './frame-shape.js';
+import type { FormatRow } from './pixel-formats.js';
+import type { FrameTexture } from './textures.js';
+
+const SRGB_CURVE = `vec3 srgbToLinear(vec3 c) {
+  return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), step(0.04045, c));
+}
+vec3 linearToSrgb(vec3 c) {
+  return mix(c * 12.92, 1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, c));
+}`;
+
+/** Constants compile to faster code than uniforms, and a stream's tags seldom change. */
+function literal(type: string, values: ArrayLike<number>): string {
+  return `${type}(${Array.from(values, (value) => value.toFixed(7)).join(', ')})`;
+}
+
+export function isOpaque(shape: FrameShape): boolean {
+  const row = rowOf(shape);
+  return row.model === 'rgb' ? !row.hasAlpha : !row.alpha;
+}
+
+/** The upright, premultiplied sRGB image that a frame's textures hold. `images` are those textures. */
+export function convert(
+  shape: FrameShape,
+  textures: readonly FrameTexture[],
+  images: readonly Recipe[],
+): Recipe {
+  const row = rowOf(shape);
+  const opaque = isOpaque(shape);
+  const straight = !opaque && !shape.premultiplied;
+  const gamut = gamutToSrgb(shape.primaries);
+  const asItIs =
+    row.model === 'rgb' && row.order === 'rgb' && !straight && !gamut && !shape.rotation && !shape.flip;
+  if (asItIs && sameNumbers(shape.display, sizeOf(shape.visible))) return images[0]!;
+
+  const lines = [`vec4 color = ${decode(shape, row)};`];
+  if (gamut) {
+    if (!opaque && !straight) lines.push('color.rgb /= max(color.a, 1e-4);');
+    lines.push(
+      `color.rgb = linearToSrgb(max(${literal('mat3', gamut)} * srgbToLinear(max(color.rgb, 0.0)), 0.0));`,
+    );
+  }
+  if (straight || (gamut && !opaque)) lines.push('color.rgb = clamp(color.rgb, 0.0, 1.0) * color.a;');
+  const reads = textures.map(
+    (texture, index) => [texture.name, readOf(shape, row, texture, images[index]!)] as const,
+  );
+  return createStage({
+    name: shape.format,
+    size: shape.display,
+    inputs: Object.fromEntries(reads),
+    alpha: 'premultiplied',
+    opaque,
+    helpers: gamut ? [SRGB_CURVE] : [],
+    glsl: [...lines, 'return color;'].join('\n'),
+    // Interpolating straight colour would let what hides under zero alpha bleed out.
+    rescaling: straight ? 'never' : gamut ? 'onDisplay' : 'always',
+    repeatable: true,
+  });
+}
+
+function decode(shape: FrameShape, row: FormatRow): string {
+  if (row.model === 'rgb') return `pixels.${row.order}a`;
+  const { matrix, offset } = yuvToRgb(row.chroma ? shape.matrix : 'rgb', shape.fullRange, row.bits);
+  const samples = row.chroma ? 'vec3(luma.r, chroma.rg)' : 'luma.rrr';
+  return `vec4(${literal('mat3', matrix)} * ${samples} + ${literal('vec3', offset)}, ${row.alpha ? 'alpha.r' : '1.0'})`;
+}
+
+function readOf(shape: FrameShape, row: FormatRow, { name, area }: FrameTexture, image: Recipe): ReadOptions {
+  const { rotation, flip, visible, chromaLocation } = shape;
+  let window: Rect | undefined;
+  if (name === 'chroma' && row.model === 'yuv') {
+    const [across, down] = row.chroma!.subsampling;
+    // A co-sited sample lies on the first luma sample of its block, not in the block's middle.
+    const shiftX = chromaLocation === 'center' ? 0 : (1 - 1 / across) / 2;
+    const shiftY = chromaLocation === 'top-left' ? (1 - 1 / down) / 2 : 0;
+    const [x, y, width, height] = visible;
+    window = toUv(
+      [x / across - area[0] + shiftX, y / down - area[1] + shiftY, width / across, height / down],
+      sizeOf(area),
+    );
+  }
+  return { image, window, rotation, flip };
+}

@@ -1,0 +1,85 @@
+import { createCanvas2D, isCanvas, resizeCanvas, type AnyCanvas } from '../../core/canvas.js';
+import { sameNumbers, type Size } from '../../core/geometry.js';
+import type { ColorSpace, FrameInit, FrameOptions } from './frame-init.js';
+import { invalidFrame } from './frame-shape.js';
+import { PIXEL_FORMATS, type PixelFormat } from './pixel-formats.js';
+
+export type Drawable = AnyCanvas | ImageBitmap;
+
+function isInstance(value: unknown, name: 'VideoFrame' | 'ImageBitmap'): boolean {
+  return name in globalThis && value instanceof globalThis[name];
+}
+
+export function isVideoFrame(value: unknown): value is VideoFrame {
+  return isInstance(value, 'VideoFrame');
+}
+
+export function isDrawable(value: unknown): value is Drawable {
+  return isCanvas(value) || isInstance(value, 'ImageBitmap');
+}
+
+/** Describes what the browser uploads, which is already sRGB and premultiplied. */
+export function drawableInit(image: Drawable | VideoFrame, options: FrameOptions): FrameInit {
+  const isFrame = isVideoFrame(image);
+  const [codedWidth, codedHeight] = isFrame
+    ? [image.displayWidth, image.displayHeight]
+    : [image.width, image.height];
+  if (!codedWidth || !codedHeight)
+    throw invalidFrame('The image is empty or closed. Push it while it is open and has a size.');
+  const format = isFrame && image.format && !image.format.includes('A') ? 'RGBX' : 'RGBA';
+  const timestamp = isFrame ? image.timestamp : undefined;
+  return {
+    timestamp,
+    ...options,
+    format,
+    codedWidth,
+    codedHeight,
+    premultiplied: true,
+    colorSpace: undefined,
+    visibleRect: undefined,
+  };
+}
+
+/**
+ * Passes through a 2D canvas what WebGL would take wrongly: a bitmap, which does not say whether it is
+ * premultiplied, and a frame with non-square pixels, which browsers upload at different sizes.
+ */
+export class Normaliser {
+  private scratch?: OffscreenCanvasRenderingContext2D;
+
+  normalise(image: Drawable | VideoFrame, size: Size): TexImageSource {
+    if (isCanvas(image)) return image;
+    if (isVideoFrame(image) && sameNumbers(size, [image.visibleRect!.width, image.visibleRect!.height]))
+      return image;
+    const scratch = (this.scratch ??= createCanvas2D(size));
+    resizeCanvas(scratch.canvas, size);
+    scratch.globalCompositeOperation = 'copy';
+    scratch.drawImage(image, 0, 0, ...size);
+    return scratch.canvas;
+  }
+}
+
+/** Whether we can read the frame's planes and convert them ourselves. */
+export function hasYuvPlanes({ format }: VideoFrame): boolean {
+  return PIXEL_FORMATS.get(format ?? '')?.model === 'yuv';
+}
+
+/** Describes what `frame.copyTo` gives, which is the visible rect with no padding. */
+export function planesInit(frame: VideoFrame, options: FrameOptions): FrameInit {
+  const { rotation, flip } = frame as FrameOptions;
+  const { width, height } = frame.visibleRect!;
+  // The frame's display size allows for its own rotation, but not for another.
+  const turned = ((options.rotation ?? rotation ?? 0) - (rotation ?? 0)) % 180 !== 0;
+  return {
+    rotation,
+    flip,
+    displayWidth: turned ? frame.displayHeight : frame.displayWidth,
+    displayHeight: turned ? frame.displayWidth : frame.displayHeight,
+    timestamp: frame.timestamp,
+    ...options,
+    format: frame.format as PixelFormat,
+    codedWidth: width,
+    codedHeight: height,
+    colorSpace: { ...(frame.colorSpace.toJSON() as ColorSpace), ...options.colorSpace },
+  };
+}

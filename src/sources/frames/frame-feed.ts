@@ -1,0 +1,180 @@
+import { contextLostError, disposedError, type FramepipeError } from '../../core/errors.js';
+import { sizeOf, wholeRect } from '../../core/geometry.js';
+import type { Texels } from '../../core/gpu/device.js';
+import type { Framebuffer } from '../../core/gpu/framebuffer.js';
+import type { Snapshot } from '../../core/graph/snapshot.js';
+import { Source } from '../../core/graph/source.js';
+import type { Description, Inputs } from '../../core/graph/vertex.js';
+import { stored } from '../../core/recipe/draw.js';
+import type { Recipe } from '../../core/recipe/recipe.js';
+import { Stamp } from '../../core/recipe/stamp.js';
+import { convert, isOpaque } from './conversion.js';
+import { Normaliser, type Drawable } from './drawables.js';
+import type { Bytes, FrameInit } from './frame-init.js';
+import { shapeOf, type FrameShape } from './frame-shape.js';
+import { locatePlanes } from './planes.js';
+import { TexelPacker, texturesOf, type FrameTexture } from './textures.js';
+
+type TexelsOf = (texture: FrameTexture) => Texels;
+
+interface Frame {
+  readonly shape: FrameShape;
+  /** In seconds. */
+  readonly time: number;
+  /** Set once it has been uploaded. */
+  planes?: readonly Framebuffer[];
+  /** Told when it lands, or why it never will. */
+  readonly watchers: ((error?: FramepipeError) => void)[];
+}
+
+/** A source of moving pictures. It uploads frames, and lands them in the order in which they came. */
+export abstract class FrameFeed<Events = unknown> extends Source<Events> {
+  private landed?: Frame;
+  private readonly waiting: Frame[] = [];
+  private lastLanding = Promise.resolve();
+  private readonly stamp = new Stamp();
+  private readonly packer = new TexelPacker();
+  private readonly normaliser = new Normaliser();
+
+  /** @internal */
+  override get needsSnapshot(): boolean {
+    return this.waiting.length > 0;
+  }
+
+  override dispose(): void {
+    super.dispose();
+    this.clear(disposedError(this.name));
+  }
+
+  /** @internal */
+  override contextLost(): void {
+    this.clear(contextLostError());
+  }
+
+  /** @internal */
+  protected describe(_: Inputs, snapshot?: Snapshot): Description {
+    const frame = snapshot ? (this.waiting.at(-1) ?? this.landed) : this.landed;
+    if (!frame) return {};
+    if (!snapshot) return { image: this.imageOf(frame.shape, this.stamp, () => this.landed!) };
+
+    if (frame === this.landed) snapshot.hold(frame.planes!);
+    else {
+      const done = snapshot.expect();
+      frame.watchers.push((error) => {
+        if (!error) snapshot.hold(frame.planes!);
+        done(error);
+      });
+    }
+    const stamp = new Stamp();
+    stamp.markFrame(frame.time);
+    return { image: this.imageOf(frame.shape, stamp, () => frame) };
+  }
+
+  /** @internal Checks what is said of a frame, before anything changes. */
+  protected check(init: FrameInit): FrameShape {
+    this.checkUsable();
+    return shapeOf(init, this.context.gpu.device.maxTextureSize);
+  }
+
+  /** @internal */
+  protected texelsOf(
+    shape: FrameShape,
+    data: Bytes | readonly Bytes[],
+    layout: FrameInit['layout'],
+  ): TexelsOf {
+    const planes = locatePlanes(data, layout, shape);
+    return (texture) => this.packer.pack(shape, texture, planes);
+  }
+
+  /** @internal */
+  protected texelsOfDrawable(shape: FrameShape, image: Drawable | VideoFrame): TexelsOf {
+    return () => ({ drawable: this.normaliser.normalise(image, shape.coded) });
+  }
+
+  /** @internal Uploads a frame now. It lands now too, unless earlier ones are still on their way. */
+  protected feed(shape: FrameShape, timestamp: number | undefined, texels: TexelsOf): void {
+    if (!this.context.gpu.device.alive) return;
+    const frame = frameOf(shape, timestamp);
+    if (!this.waiting.length) return this.land(frame, texels);
+    frame.planes = this.upload(frame, texels);
+    this.enqueue(frame, () => Promise.resolve(texels));
+  }
+
+  /** @internal Takes a frame whose texels have to be waited for. `load` runs in its turn, even if it is dropped. */
+  protected feedLater(shape: FrameShape, timestamp: number | undefined, load: () => Promise<TexelsOf>): void {
+    this.enqueue(frameOf(shape, timestamp), load);
+  }
+
+  private enqueue(frame: Frame, load: () => Promise<TexelsOf>): void {
+    this.waiting.push(frame);
+    const isDue = (): boolean => this.waiting[0] === frame && !!this.waiting.shift();
+    this.lastLanding = this.lastLanding
+      .then(load)
+      .then((texels) => isDue() && this.land(frame, texels))
+      .then(undefined, (error: FramepipeError) => {
+        isDue();
+        abandon(frame, error);
+        if (!this.disposed) this.context.report(error);
+      });
+  }
+
+  private land(frame: Frame, texels: TexelsOf): void {
+    const { renderer } = this.context;
+    // Writers and history must see the frame that this one replaces.
+    if (this.stamp.frameAt > renderer.flushedAt) renderer.flush(true);
+    if (this.disposed) return abandon(frame, disposedError(this.name));
+    if (!renderer.gpu.device.alive) return abandon(frame, contextLostError());
+
+    const before = this.landed;
+    frame.planes ??= this.upload(frame, texels, before?.planes);
+    this.landed = frame;
+    before?.planes!.forEach((plane) => plane.release());
+    this.stamp.markFrame(frame.time);
+    if (JSON.stringify(before?.shape) === JSON.stringify(frame.shape)) renderer.schedule();
+    else this.reshape();
+    for (const watcher of frame.watchers.splice(0)) watcher();
+    this.resize(frame.shape.display);
+  }
+
+  private upload({ shape }: Frame, texels: TexelsOf, reusable?: readonly Framebuffer[]): Framebuffer[] {
+    const { cache, device } = this.context.gpu;
+    try {
+      return texturesOf(shape).map((texture, index) =>
+        cache.upload(sizeOf(texture.area), texture.format, texels(texture), reusable?.[index]),
+      );
+    } finally {
+      device.yield();
+    }
+  }
+
+  private imageOf(shape: FrameShape, stamp: Stamp, frame: () => Frame): Recipe {
+    const textures = texturesOf(shape);
+    const images = textures.map(({ name, area }, index) =>
+      stored({
+        name: this.name,
+        size: sizeOf(area),
+        content: name === 'pixels' && isOpaque(shape) ? 'opaque' : 'premultiplied',
+        stamp,
+        origin: this,
+        fetch: () => ({ framebuffer: frame().planes![index]!.retain(), area: wholeRect(sizeOf(area)) }),
+      }),
+    );
+    return convert(shape, textures, images);
+  }
+
+  private clear(reason: FramepipeError): void {
+    for (const frame of [this.landed, ...this.waiting.splice(0)]) if (frame) abandon(frame, reason);
+    this.landed = undefined;
+    this.reshape();
+  }
+}
+
+/** A frame with no timestamp is stamped with the time at which it was pushed. */
+function frameOf(shape: FrameShape, timestamp: number | undefined): Frame {
+  return { shape, time: timestamp === undefined ? performance.now() / 1e3 : timestamp / 1e6, watchers: [] };
+}
+
+function abandon(frame: Frame, reason: FramepipeError): void {
+  frame.planes?.forEach((plane) => plane.release());
+  for (const watcher of frame.watchers.splice(0)) watcher(reason);
+}

@@ -1,0 +1,47 @@
+import type { Rotation } from '../../core/recipe/mapping.js';
+import type { PixelFormat } from './pixel-formats.js';
+
+/** WebCodecs' `VideoColorSpaceInit`, with the names that TypeScript's own copy lacks. */
+export interface ColorSpace {
+  /** `bt709`, `smpte170m` or `bt470bg` (both BT.601), `bt2020-ncl` or `rgb`. Untagged: BT.601 below 720 rows, else BT.709. */
+  matrix?: string | null;
+  /** Untagged: limited range, except for `GREY`. */
+  fullRange?: boolean | null;
+  /** `bt2020` and `smpte432` are converted to sRGB's. Untagged: no conversion. */
+  primaries?: string | null;
+  transfer?: string | null;
+}
+
+/** Where a chroma sample lies among the luma samples that share it. */
+export type ChromaLocation = 'left' | 'center' | 'top-left';
+
+/** What may be said of any pushed frame. */
+export interface FrameOptions {
+  /** Replaces the tags that it names. */
+  colorSpace?: ColorSpace;
+  /** Default `left`. */
+  chromaLocation?: ChromaLocation;
+  /** Degrees clockwise that make the frame upright. */
+  rotation?: Rotation;
+  /** Mirrors the frame left to right, after `rotation`. */
+  flip?: boolean;
+  /** The size once upright and with square pixels. */
+  displayWidth?: number;
+  displayHeight?: number;
+  /** Whether the colour is already multiplied by alpha. Default false. */
+  premultiplied?: boolean;
+  /** In microseconds. */
+  timestamp?: number;
+}
+
+/** Describes raw pixels, in the shape of WebCodecs' `VideoFrameBufferInit`. */
+export interface FrameInit extends FrameOptions {
+  format: PixelFormat;
+  codedWidth: number;
+  codedHeight: number;
+  /** In bytes, for each plane. By default planes follow each other with no padding. */
+  layout?: readonly { offset?: number; stride?: number }[];
+  visibleRect?: { x?: number; y?: number; width?: number; height?: number };
+}
+
+export type Bytes = ArrayBufferLike | ArrayBufferView;

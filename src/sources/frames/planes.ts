@@ -1,0 +1,60 @@
+import { show } from '../../core/errors.js';
+import type { Bytes, FrameInit } from './frame-init.js';
+import { invalidFrame, rowOf, wholeNumber, type FrameShape } from './frame-shape.js';
+
+/** One plane's bytes, from its first sample to its last. */
+export interface Plane {
+  readonly bytes: Uint8Array;
+  readonly stride: number;
+}
+
+export function isBytes(value: unknown): value is Bytes {
+  // Unlike `instanceof`, this holds for shared buffers and for buffers from another realm.
+  return ArrayBuffer.isView(value) || Object.prototype.toString.call(value).endsWith('ArrayBuffer]');
+}
+
+function toBytes(data: unknown, name: string): Uint8Array {
+  if (!isBytes(data)) throw invalidFrame(`${name} is ${show(data)}. Pass a typed array or an ArrayBuffer.`);
+  if (!data.byteLength) return new Uint8Array(0);
+  return ArrayBuffer.isView(data)
+    ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength)
+    : new Uint8Array(data);
+}
+
+/** Finds each plane in the caller's data, and checks that all of it is there. */
+export function locatePlanes(
+  data: Bytes | readonly Bytes[],
+  layout: FrameInit['layout'],
+  shape: FrameShape,
+): Plane[] {
+  const { planes, bits } = rowOf(shape);
+  const separate = Array.isArray(data);
+  for (const [name, list] of [
+    ['data', separate ? data : undefined],
+    ['layout', layout],
+  ] as const) {
+    if (list && list.length !== planes.length) {
+      const names = planes.map((plane) => plane.name).join(', ');
+      throw invalidFrame(
+        `${name} has ${list.length} planes. ${shape.format} needs ${planes.length}: ${names}.`,
+      );
+    }
+  }
+  let next = 0;
+  return planes.map(({ name, block, samples }, index) => {
+    const label = `The ${name} plane`;
+    const bytes = toBytes(separate ? data[index] : data, separate ? label : 'data');
+    const rowBytes = Math.ceil(shape.coded[0] / block[0]) * samples * Math.ceil(bits / 8);
+    const rows = Math.ceil(shape.coded[1] / block[1]);
+    const stride = wholeNumber(`${label}'s stride`, layout?.[index]?.stride ?? rowBytes, rowBytes);
+    const offset = wholeNumber(`${label}'s offset`, layout?.[index]?.offset ?? (separate ? 0 : next), 0);
+    const end = offset + stride * (rows - 1) + rowBytes;
+    if (end > bytes.length) {
+      throw invalidFrame(
+        `${label} of this ${shape.coded.join('×')} ${shape.format} frame ends at byte ${end}, but its data has ${bytes.length}. Check the format, size and layout.`,
+      );
+    }
+    next = offset + stride * rows;
+    return { bytes: bytes.subarray(offset, end), stride };
+  });
+}

@@ -1,0 +1,126 @@
+import { abortable, type Abortable } from '../core/abort.js';
+import { FramepipeError } from '../core/errors.js';
+import {
+  exceedsLimits,
+  MAX_PIXELS,
+  MAX_SIDE,
+  scaleSize,
+  sizeOf,
+  wholeRect,
+  type Rect,
+} from '../core/geometry.js';
+import type { FramebufferCache } from '../core/gpu/framebuffer-cache.js';
+import type { Framebuffer } from '../core/gpu/framebuffer.js';
+import type { Snapshot } from '../core/graph/snapshot.js';
+import { contextOf, Source, type SourceOptions } from '../core/graph/source.js';
+import type { Description, Inputs } from '../core/graph/vertex.js';
+import { checkOptions, numberList, type ParamSpecs } from '../core/params.js';
+import type { DecodedPicture, PixelsLike } from '../core/pictures.js';
+import { stored } from '../core/recipe/draw.js';
+import type { Patch } from '../core/recipe/recipe.js';
+import { decodeInBrowser } from './pictures/decode-in-browser.js';
+
+/** A URL (in Node, a path), a file's bytes, or anything drawable. */
+export type PictureInput =
+  string | URL | Blob | ArrayBuffer | ArrayBufferView | ImageBitmapSource | PixelsLike;
+
+export interface PictureOptions extends SourceOptions, Abortable {
+  /** Displays work from a copy reduced to this longest side, or to fit this `[width, height]`. Captures do not. */
+  previewSize?: number | readonly [number, number];
+}
+
+const OPTIONS = {
+  previewSize: {
+    type: 'custom',
+    default: undefined,
+    expected: 'a number of pixels, or [width, height]',
+    check(value) {
+      const box = numberList(typeof value === 'number' ? [value, value] : value, 2);
+      return box?.every((side) => side >= 1) ? box : undefined;
+    },
+  },
+} as const satisfies ParamSpecs;
+
+/** A still image. It keeps its pixels in main memory, so it comes back by itself after a lost context. */
+export class Picture extends Source {
+  private uploaded?: Framebuffer;
+
+  private constructor(
+    private readonly full: DecodedPicture,
+    private readonly preview: DecodedPicture,
+    options: SourceOptions,
+  ) {
+    super('Picture', options);
+    this.resize(full.size);
+  }
+
+  /** Decodes a picture, turns it upright by its EXIF orientation and converts it to sRGB. */
+  static load(
+    source: PictureInput,
+    { context: given, signal, ...options }: PictureOptions = {},
+  ): Promise<Picture> {
+    const open = async (): Promise<Picture> => {
+      const { previewSize = [Infinity, Infinity] } = checkOptions('Picture.load', OPTIONS, options);
+      const context = contextOf({ context: given });
+      const full = await (context.adapters.decodePicture ?? decodeInBrowser)(source, signal);
+      let preview = full;
+      try {
+        const [width, height] = full.size;
+        if (exceedsLimits(full.size)) {
+          throw new FramepipeError(
+            'TOO_LARGE',
+            `The picture is ${width}×${height}. Keep it within ${MAX_SIDE} pixels a side and ${MAX_PIXELS} in all.`,
+          );
+        }
+        const limit = context.gpu.device.maxTextureSize;
+        const scale = Math.min(
+          previewSize[0]! / width,
+          previewSize[1]! / height,
+          limit / Math.max(width, height),
+        );
+        if (scale < 1) preview = await full.reduce(scaleSize(full.size, scale));
+        return new Picture(full, preview, { context });
+      } catch (error) {
+        full.close();
+        preview.close();
+        throw error;
+      }
+    };
+    return abortable(signal, open, (late) => late.dispose());
+  }
+
+  override dispose(): void {
+    super.dispose();
+    this.contextLost();
+    this.full.close();
+    this.preview.close();
+  }
+
+  /** @internal */
+  override get needsSnapshot(): boolean {
+    return this.preview !== this.full;
+  }
+
+  /** @internal */
+  override contextLost(): void {
+    this.uploaded?.release();
+    this.uploaded = undefined;
+  }
+
+  /** @internal */
+  protected describe(_: Inputs, snapshot?: Snapshot): Description {
+    const picture = snapshot ? this.full : this.preview;
+    const { size } = picture;
+    const upload = (cache: FramebufferCache, area: Rect): Framebuffer =>
+      cache.upload(sizeOf(area), 'rgba8', picture.texels(area));
+    const fetch = (cache: FramebufferCache, area: Rect): Patch => {
+      this.checkUsable();
+      // The full size of a reduced picture is on the GPU only while it is captured, a tile at a time.
+      if (picture !== this.preview) return { framebuffer: upload(cache, area), area };
+      this.uploaded ??= upload(cache, wholeRect(size));
+      return { framebuffer: this.uploaded.retain(), area: wholeRect(size) };
+    };
+    const content = this.full.opaque ? 'opaque' : 'premultiplied';
+    return { image: stored({ name: this.name, size, fullSize: this.full.size, content, fetch }) };
+  }
+}

@@ -1,0 +1,93 @@
+import { createCanvas2D } from '../../core/canvas.js';
+import { coded, FramepipeError } from '../../core/errors.js';
+import { fetchOk } from '../../core/fetch.js';
+import type { Size } from '../../core/geometry.js';
+import { isPixels, type DecodedPicture } from '../../core/pictures.js';
+
+const PREMULTIPLIED: ImageBitmapOptions = { premultiplyAlpha: 'premultiply' };
+/** Pixels scanned for alpha at a time, so that a large photo needs no second copy. */
+const SCAN_PIXELS = 2 ** 20;
+
+export async function decodeInBrowser(
+  source: unknown,
+  signal: AbortSignal | undefined,
+): Promise<DecodedPicture> {
+  const isUrl = typeof source === 'string' || source instanceof URL;
+  const name = isUrl ? String(source).slice(0, 200) : 'The picture';
+  let bitmap: ImageBitmap | undefined;
+  try {
+    const image = isUrl ? await (await fetchOk(source, signal)).blob() : toDrawable(source);
+    if ('decode' in image) await image.decode();
+    bitmap = await (image instanceof Blob && image.type === 'image/svg+xml'
+      ? decodeSvg(image)
+      : createImageBitmap(image, PREMULTIPLIED));
+    return wrap(bitmap, (image instanceof Blob && (await isJpeg(image))) || scanOpaque(bitmap));
+  } catch (cause) {
+    bitmap?.close();
+    if ((cause as Error).name === 'SecurityError') {
+      throw new FramepipeError('BLOCKED_ORIGIN', `${name} comes from another origin. Load it with CORS.`, {
+        cause,
+      });
+    }
+    throw coded(
+      cause,
+      'DECODE_FAILED',
+      `${name} is not an image that this browser can read. Use a whole PNG, JPEG, WebP or AVIF.`,
+    );
+  }
+}
+
+function toDrawable(source: unknown): ImageBitmapSource {
+  if (source instanceof ArrayBuffer || ArrayBuffer.isView(source)) return new Blob([source as BufferSource]);
+  if (!isPixels(source) || source instanceof ImageData) return source as ImageBitmapSource;
+  return new ImageData(new Uint8ClampedArray(source.data), source.width, source.height);
+}
+
+/** Browsers rasterise SVG only through an element. */
+async function decodeSvg(blob: Blob): Promise<ImageBitmap> {
+  const image = Object.assign(new Image(), { src: URL.createObjectURL(blob) });
+  try {
+    await image.decode();
+    return await createImageBitmap(image, PREMULTIPLIED);
+  } finally {
+    URL.revokeObjectURL(image.src);
+  }
+}
+
+async function isJpeg(blob: Blob): Promise<boolean> {
+  const [first, second] = new Uint8Array(await blob.slice(0, 2).arrayBuffer());
+  return first === 0xff && second === 0xd8;
+}
+
+/** Worth a scan: filters on an opaque picture need no alpha conversions. */
+function scanOpaque(bitmap: ImageBitmap): boolean {
+  const { width, height } = bitmap;
+  const rows = Math.min(height, Math.ceil(SCAN_PIXELS / width));
+  const strip = createCanvas2D([width, rows], { willReadFrequently: true });
+  strip.globalCompositeOperation = 'copy';
+  for (let top = 0; top < height; top += rows) {
+    strip.drawImage(bitmap, 0, -top);
+    const { data } = strip.getImageData(0, 0, width, Math.min(rows, height - top));
+    for (let alpha = 3; alpha < data.length; alpha += 4) if (data[alpha] !== 255) return false;
+  }
+  return true;
+}
+
+function wrap(bitmap: ImageBitmap, opaque: boolean): DecodedPicture {
+  return {
+    size: [bitmap.width, bitmap.height],
+    opaque,
+    texels: ([x, y]) => ({ drawable: bitmap, origin: [x, y] }),
+    reduce: async ([resizeWidth, resizeHeight]: Size) =>
+      wrap(
+        await createImageBitmap(bitmap, {
+          ...PREMULTIPLIED,
+          resizeWidth,
+          resizeHeight,
+          resizeQuality: 'high',
+        }),
+        opaque,
+      ),
+    close: () => bitmap.close(),
+  };
+}

@@ -1,0 +1,106 @@
+import { FramepipeError, show } from '../core/errors.js';
+import { sameNumbers, wholeRect, type Size } from '../core/geometry.js';
+import { Framebuffer } from '../core/gpu/framebuffer.js';
+import { Source, type SourceOptions } from '../core/graph/source.js';
+import type { Description } from '../core/graph/vertex.js';
+import { checkOptions, type ParamSpecs } from '../core/params.js';
+import { createStage, stored } from '../core/recipe/draw.js';
+import { Stamp } from '../core/recipe/stamp.js';
+
+const INIT = {
+  width: { type: 'integer', default: undefined, limits: [1, 32768] },
+  height: { type: 'integer', default: undefined, limits: [1, 32768] },
+  premultiplied: { type: 'boolean', default: false },
+  flipY: { type: 'boolean', default: false },
+  timestamp: { type: 'number', default: undefined },
+} as const satisfies ParamSpecs;
+
+export interface TextureInit {
+  width: number;
+  height: number;
+  /** Default false. */
+  premultiplied?: boolean;
+  /** Set this if the bottom row comes first, as it does in what a GL program renders. */
+  flipY?: boolean;
+  /** In microseconds. */
+  timestamp?: number;
+}
+
+interface Shown {
+  readonly handle: WebGLTexture;
+  readonly size: Size;
+  readonly premultiplied: boolean;
+  readonly flipY: boolean;
+}
+
+/** A source that reads the caller's own 2D texture, made on `context.gl`. It is never copied, changed or deleted. */
+export class TextureSource extends Source {
+  private shown?: Shown;
+  private readonly stamp = new Stamp();
+
+  constructor(options: SourceOptions = {}) {
+    super('TextureSource', options);
+  }
+
+  /** Call this each time the texture has a new frame. Targets that see every frame get it before this returns. */
+  push(texture: WebGLTexture, init: TextureInit): void {
+    this.checkUsable();
+    const { width, height, premultiplied, flipY, timestamp } = checkOptions('TextureSource.push', INIT, init);
+    if (!width || !height)
+      throw new FramepipeError(
+        'INVALID_FRAME',
+        "TextureSource.push has no size. Give the texture's width and height.",
+      );
+    const { gpu, renderer } = this.context;
+    if (!gpu.device.alive) return;
+    if (!gpu.device.adoptsTexture(texture)) {
+      throw new FramepipeError(
+        'INVALID_FRAME',
+        `${show(texture)} is not a texture of this context. Create it on context.gl.`,
+      );
+    }
+    const before = this.shown;
+    const size: Size = [width, height];
+    this.shown = { handle: texture, size, premultiplied, flipY };
+    this.stamp.markFrame(timestamp === undefined ? performance.now() / 1e3 : timestamp / 1e6);
+    if (before?.premultiplied === premultiplied && before.flipY === flipY && sameNumbers(before.size, size))
+      renderer.schedule();
+    else this.reshape();
+    this.resize(size);
+    // The caller may draw over the texture at any moment, so there is no waiting for the next push.
+    renderer.flush(true);
+  }
+
+  /** @internal */
+  override contextLost(): void {
+    this.shown = undefined;
+    this.reshape();
+  }
+
+  /** @internal */
+  protected describe(): Description {
+    if (!this.shown) return {};
+    const { size, premultiplied, flipY } = this.shown;
+    const texture = stored({
+      name: this.name,
+      size,
+      content: 'premultiplied',
+      stamp: this.stamp,
+      origin: this,
+      fetch: () => ({
+        framebuffer: new Framebuffer({ handle: this.shown!.handle, size, format: 'rgba8' }).retain(),
+        area: wholeRect(size),
+      }),
+    });
+    if (premultiplied && !flipY) return { image: texture };
+    const image = createStage({
+      name: 'texture',
+      inputs: { image: { image: texture, window: flipY ? [0, 1, 1, -1] : undefined } },
+      alpha: 'premultiplied',
+      glsl: premultiplied ? undefined : 'return vec4(image.rgb * image.a, image.a);',
+      rescaling: premultiplied ? 'always' : 'never',
+      repeatable: true,
+    });
+    return { image };
+  }
+}
