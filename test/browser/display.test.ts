@@ -1,0 +1,188 @@
+import { capture, captureBlob, Display, FrameSource, sharedContext } from 'framepipe';
+import { gaussianBlur, sepia } from 'framepipe/filters';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { maxDifference } from '../support/compare.js';
+import { chain, expectError, growth, identity } from '../support/graph.js';
+import { flat, letterF, noise, paint } from '../support/images.js';
+import { createCanvas, event, pixelsOf, setUp } from '../support/page.js';
+
+const [RED, BLUE, CLEAR] = [
+  [255, 0, 0, 255],
+  [0, 0, 255, 255],
+  [0, 0, 0, 0],
+];
+
+describe('fit and background', () => {
+  const halves = paint(20, 10, (x) => (x < 5 ? RED : BLUE));
+  test.for([
+    ['contain', (x, y) => (y < 5 || y >= 15 ? CLEAR : x < 5 ? RED : BLUE), [20, 20]],
+    ['cover', () => BLUE, [10, 10]],
+    ['fill', (x) => (x < 5 ? RED : BLUE), [20, 33]],
+  ])('%s', ([fit, colorAt, size]) => {
+    const { context, feed } = setUp();
+    const { canvas } = feed(halves).pipe(new Display(createCanvas(...size), { fit }));
+    context.render();
+    expect(maxDifference(pixelsOf(canvas), paint(...size, colorAt))).toBe(0);
+  });
+
+  test('the background shows around and through the picture', () => {
+    const canvas = createCanvas(4, 8);
+    const { context, feed } = setUp({ canvas });
+    feed(flat(4, 4, [255, 0, 0, 128]))
+      .pipe(new Display(canvas))
+      .set({ background: [0, 0, 1] });
+    context.render();
+    expect(
+      maxDifference(
+        pixelsOf(canvas),
+        paint(4, 8, (_, y) => (y < 2 || y >= 6 ? BLUE : [128, 0, 127])),
+      ),
+    ).toBe(0);
+  });
+
+  test('a strong reduction does not alias', () => {
+    const { context, feed } = setUp();
+    const { canvas } = feed(paint(1024, 64, (x) => Array(3).fill(x % 4 ? 0 : 255))).pipe(
+      new Display(createCanvas(37, 5), { fit: 'fill' }),
+    );
+    context.render();
+    expect(maxDifference(pixelsOf(canvas), [64, 64, 64])).toBeLessThanOrEqual(1);
+  });
+});
+
+describe('several canvases', () => {
+  test("the context's own canvas keeps its picture and size while larger ones are served", () => {
+    const canvas = createCanvas(8, 8);
+    const { context, feed } = setUp({ canvas });
+    const other = feed();
+    const { canvas: second } = other.pipe(new Display(createCanvas(24, 32)));
+    other.push(letterF());
+    context.render();
+    expect(maxDifference(pixelsOf(canvas), flat(8, 8, CLEAR))).toBe(0);
+    feed(flat(8, 8, RED)).pipe(new Display(canvas));
+    context.render();
+    other.push(letterF());
+    context.render();
+    expect(maxDifference(pixelsOf(canvas), flat(8, 8, RED))).toBe(0);
+    expect(maxDifference(pixelsOf(second), letterF())).toBe(0);
+  });
+
+  test('a node on several displays is drawn once', async () => {
+    const { context, feed } = setUp();
+    const shared = feed(noise(8, 8)).pipe(sepia());
+    for (let index = 0; index < 3; index++) shared.pipe(new Display(createCanvas(8, 8)));
+    expect(await growth(context, () => context.render())).toMatchObject({ draws: 1 + 3 });
+  });
+
+  test('a canvas can be used again, from any context', () => {
+    const target = createCanvas(24, 32);
+    for (const options of [{}, { canvas: createCanvas(1, 1) }, {}]) {
+      const { context, feed } = setUp(options);
+      const image = noise(24, 32, { seed: Object.keys(options).length });
+      feed(image).pipe(new Display(target));
+      context.render();
+      expect(maxDifference(pixelsOf(target), image)).toBe(0);
+      context.dispose();
+    }
+    const own = createCanvas(24, 32);
+    for (const seed of [1, 2]) {
+      const { context, feed } = setUp({ canvas: own });
+      feed(noise(24, 32, { seed })).pipe(new Display(own));
+      context.render();
+      expect(maxDifference(pixelsOf(own), noise(24, 32, { seed }))).toBe(0);
+      context.dispose();
+    }
+  });
+
+  test("another context's canvas is refused", async () => {
+    const canvas = createCanvas(4, 4);
+    setUp({ canvas });
+    await expectError(() => setUp().feed().pipe(new Display(canvas)), 'MIXED_CONTEXTS', /fresh canvas/);
+    await expectError(() => new Display('#view'), 'INVALID_ARGUMENT', /Pass a canvas/);
+  });
+
+  test('sources with no context share one', () => {
+    onTestFinished(() => sharedContext().dispose());
+    expect([new FrameSource().context, new FrameSource().context]).toEqual([
+      sharedContext(),
+      sharedContext(),
+    ]);
+  });
+});
+
+describe('flushing', () => {
+  test('a display skips to the newest frame', async () => {
+    const source = setUp().feed();
+    const display = source.pipe(new Display(createCanvas(2, 2)));
+    for (const frame of [1, 2, 3]) source.push(flat(2, 2, [frame, 0, 0]), { timestamp: frame * 1e6 });
+    expect(await event(display, 'frame')).toEqual({ time: 3 });
+  });
+
+  test('it does not depend on animation frames', async () => {
+    const source = setUp().feed(flat(2, 2, RED));
+    const display = source.pipe(new Display(createCanvas(2, 2)));
+    await event(display, 'frame');
+    const stopped = vi.spyOn(window, 'requestAnimationFrame').mockReturnValue(0);
+    onTestFinished(() => stopped.mockRestore());
+    source.push(flat(2, 2, BLUE));
+    await event(display, 'frame');
+    expect(maxDifference(pixelsOf(display.canvas), BLUE)).toBe(0);
+  });
+});
+
+describe('capture', () => {
+  test('case 31: any node gives full size, with or without a view, and the view is undisturbed', async () => {
+    const canvas = createCanvas(400, 300);
+    const { context, picture } = setUp({ canvas });
+    const image = paint(4000, 3000, (x, y) => [x % 251, y % 241, (x + y) % 2]);
+    const middle = (await picture(new ImageData(image.data, 4000), { previewSize: 800 })).pipe(identity());
+    expect(maxDifference(await capture(middle), image)).toBe(0);
+    const display = chain(middle, sepia(), new Display(canvas));
+    context.render();
+    const before = pixelsOf(canvas);
+    const later = capture(middle);
+    expect(maxDifference(pixelsOf(canvas), before)).toBe(0);
+    expect(maxDifference(await later, image)).toBe(0);
+    expect(context.explain(display).passes).toHaveLength(1);
+  });
+
+  test('tiles work from a bitmap too', async () => {
+    const image = noise(600, 500);
+    const [whole, tiled] = await Promise.all(
+      [undefined, 256].map(async (maxTextureSize) =>
+        capture((await setUp({ maxTextureSize }).picture(image)).pipe(gaussianBlur())),
+      ),
+    );
+    expect(maxDifference(whole, tiled)).toBeLessThanOrEqual(1);
+  });
+
+  test('case 41: readback does not block', async () => {
+    const { context, feed } = setUp();
+    const { gl } = context;
+    const [reads, copies] = [vi.spyOn(gl, 'readPixels'), vi.spyOn(gl, 'getBufferSubData')];
+    const pending = capture(feed(letterF()));
+    expect([reads.mock.calls.map((call) => call.at(-1)), copies.mock.calls]).toEqual([[0], []]);
+    expect(maxDifference(await pending, letterF())).toBe(0);
+  });
+
+  test('a PNG keeps faint colours exactly, a JPEG gets a matte, and a substituted type is an error', async () => {
+    const { context, feed } = setUp();
+    const image = noise(16, 16, { alpha: (next) => 0.02 + next() / 4 });
+    const source = feed(image);
+    const { gl } = context;
+    const bitmap = await createImageBitmap(await captureBlob(source), { premultiplyAlpha: 'none' });
+    const texture = gl.createTexture();
+    gl.bindTexture(gl.TEXTURE_2D, texture);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, bitmap);
+    gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
+    const decoded = flat(16, 16, []);
+    gl.readPixels(0, 0, 16, 16, gl.RGBA, gl.UNSIGNED_BYTE, decoded.data);
+    expect(maxDifference(decoded, image)).toBe(0);
+
+    source.push(flat(16, 16, [255, 0, 0, 128]));
+    const jpeg = await captureBlob(source, { type: 'image/jpeg', quality: 1, matte: [0, 0, 1] });
+    expect(maxDifference(pixelsOf(await createImageBitmap(jpeg)), [128, 0, 127])).toBeLessThanOrEqual(2);
+    await expectError(() => captureBlob(source, { type: 'image/bmp' }), 'UNSUPPORTED', /image\/bmp/);
+  });
+});

@@ -1,0 +1,87 @@
+// For tests in the browser.
+import { createContext, FrameSource, Picture } from 'framepipe';
+import { onTestFinished } from 'vitest';
+import { commands, page } from 'vitest/browser';
+import { watchErrors } from './graph.js';
+
+export function createCanvas(width, height) {
+  return Object.assign(document.createElement('canvas'), { width, height });
+}
+
+export function toImageData({ width, height, data }) {
+  return new ImageData(data, width, height);
+}
+
+export function canvasWith(image) {
+  const canvas = createCanvas(image.width, image.height);
+  canvas.getContext('2d').putImageData(toImageData(image), 0, 0);
+  return canvas;
+}
+
+/** A WebGL canvas must be read in the task that drew it. */
+export function pixelsOf(drawable) {
+  const copy = createCanvas(drawable.width, drawable.height).getContext('2d', { willReadFrequently: true });
+  copy.drawImage(drawable, 0, 0);
+  return copy.getImageData(0, 0, drawable.width, drawable.height);
+}
+
+/** A context that lasts for one test, with shorthands for its sources. */
+export function setUp(options = {}) {
+  const context = createContext(options);
+  onTestFinished(() => {
+    context.dispose();
+    // Chromium keeps only sixteen contexts.
+    options.canvas?.getContext('webgl2').getExtension('WEBGL_lose_context')?.loseContext();
+  });
+  return {
+    context,
+    errors: watchErrors(context),
+    picture: (image, extra) => Picture.load(image, { context, ...extra }),
+    feed(...pushed) {
+      const source = new FrameSource({ context });
+      if (pushed.length) source.push(...pushed);
+      return source;
+    },
+  };
+}
+
+/** Puts an element on the page for one test. */
+export function mount(element) {
+  document.body.append(element);
+  onTestFinished(() => element.remove());
+  return element;
+}
+
+/** What the page really shows of an element. */
+export async function screenshot(element) {
+  const base64 = await page.screenshot({ element, save: false });
+  return pixelsOf(await createImageBitmap(new Blob([Uint8Array.fromBase64(base64)])));
+}
+
+export function event(emitter, name) {
+  return new Promise((resolve) => emitter.once(name, resolve));
+}
+
+/** Runs ffmpeg on the test machine. See `ffmpeg.js`. */
+export async function ffmpeg(lists, input) {
+  return Uint8Array.fromBase64(await commands.ffmpeg(lists, input && new Uint8Array(input).toBase64()));
+}
+
+/** Encodes images as a movie. `options` are ffmpeg's for the output, and `then` are further commands. */
+export async function encodeMovie(frames, { rate = 30, options = [], file = 'out.mp4', then = [] } = {}) {
+  const [{ width, height }] = frames;
+  const input = [
+    '-f',
+    'rawvideo',
+    '-pix_fmt',
+    'rgba',
+    '-s',
+    `${width}x${height}`,
+    '-r',
+    String(rate),
+    '-i',
+    '-',
+  ];
+  const bytes = await new Blob(frames.map((frame) => frame.data)).arrayBuffer();
+  return ffmpeg([[...input, '-pix_fmt', 'yuv420p', ...options, file], ...then], bytes);
+}
