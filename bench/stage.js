@@ -1,0 +1,44 @@
+import { createContext, Display, Picture } from 'framepipe';
+import { photo } from '../test/support/images.js';
+
+export const HD = [1920, 1080];
+
+export function createCanvas([width, height]) {
+  return Object.assign(document.createElement('canvas'), { width, height });
+}
+
+/** The test picture, as pixels and on a 2D canvas. */
+export function testPicture(size) {
+  const pixels = photo(...size);
+  const canvas = createCanvas(size);
+  canvas.getContext('2d').putImageData(new ImageData(pixels.data, ...size), 0, 0);
+  return { pixels, canvas };
+}
+
+export function pixelsOf(canvas) {
+  const copy = createCanvas([canvas.width, canvas.height]).getContext('2d');
+  copy.drawImage(canvas, 0, 0);
+  return copy.getImageData(0, 0, canvas.width, canvas.height);
+}
+
+/** How a contender that draws on a WebGL canvas is waited for and looked at. */
+export function onGlCanvas(canvas, gl = canvas.getContext('webgl2') ?? canvas.getContext('webgl')) {
+  const pixel = new Uint8Array(4);
+  return {
+    finish: () => gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel),
+    pixels: () => pixelsOf(canvas),
+  };
+}
+
+/** Framepipe, drawing a picture through `filters` to its own canvas. */
+export async function framepipe(picture, filters, minPsnr) {
+  const canvas = createCanvas([picture.width, picture.height]);
+  const context = createContext({ canvas });
+  const source = await Picture.load(picture, { context });
+  filters.reduce((node, filter) => node.pipe(filter), source).pipe(new Display(canvas));
+  const draw = () => {
+    source.invalidate();
+    context.render();
+  };
+  return { name: 'Framepipe', minPsnr, draw, ...onGlCanvas(canvas) };
+}
