@@ -5,6 +5,7 @@ import { launchOptions } from './scripts/chromium.mjs';
 import { commands } from './test/support/browser-commands.js';
 
 export default defineConfig({
+  cacheDir: '.cache/tests',
   resolve: { alias },
   optimizeDeps: { include: ['eventemitter3', 'gl-matrix', 'mediabunny'] },
   test: {

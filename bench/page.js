@@ -1,45 +1,56 @@
 import { psnr } from '../test/support/compare.js';
 
-// Each file in jobs/ exports a list of { name, setUp }. setUp gives { expected, contenders }, and a
-// contender is { name, minPsnr, draw, finish, pixels }. The first is the one that the others are set beside.
-const jobs = Object.values(import.meta.glob('./jobs/*.js', { eager: true, import: 'default' })).flat();
+// Each file in jobs/ exports a list of { name, setUp, frames? }, and setUp gives { expected, contenders }.
+// A contender has a name, `draw`, and `finish`, which waits for the GPU. With `pixels` and `minPsnr` its
+// picture is checked. `enter` and `leave` run untimed around each turn. The others are set beside the first.
+const modules = import.meta.glob('./jobs/*.js', { import: 'default' });
 
-const WARM_UP_FRAMES = 3;
+const WARM_UP_FRAMES = 2;
 
-async function run(name, frames) {
-  const { expected, contenders } = await jobs.find((job) => job.name === name).setUp();
+async function run(file, name, frames) {
+  const job = (await modules[file]()).find((each) => each.name === name);
+  const { expected, contenders } = await job.setUp();
   const times = contenders.map(() => []);
   // Taking turns spreads any drift in the machine's speed over all of them.
-  for (let frame = -WARM_UP_FRAMES; frame < frames; frame++) {
+  for (let frame = job.frames ? 0 : -WARM_UP_FRAMES; frame < (frames ?? job.frames ?? 15); frame++) {
     for (const [index, contender] of contenders.entries()) {
+      await contender.enter?.();
       await new Promise((resolve) => setTimeout(resolve));
       const start = performance.now();
       await contender.draw(frame);
       contender.finish();
       if (frame >= 0) times[index].push((performance.now() - start) / (contender.framesPerDraw ?? 1));
+      await contender.leave?.();
     }
   }
   const results = [];
   for (const [index, contender] of contenders.entries()) {
     const sorted = times[index].toSorted((a, b) => a - b);
-    const at = (share) => sorted[Math.floor((sorted.length - 1) * share)];
-    await (contender.drawOnce ?? contender.draw)(0);
-    const quality = psnr(await contender.pixels(), contender.expected ?? expected);
+    const at = (share) => sorted[Math.round((sorted.length - 1) * share)];
     results.push({
       name: contender.name,
       median: at(0.5),
       p95: at(0.95),
-      psnr: quality,
-      right: quality >= contender.minPsnr,
+      ...(await check(contender, expected)),
     });
   }
   return results;
 }
 
-function describe() {
+async function check(contender, expected) {
+  if (!contender.pixels) return { right: true };
+  await (contender.drawOnce ?? contender.draw)(0);
+  const quality = psnr(await contender.pixels(), contender.expected ?? expected);
+  return { psnr: quality, right: quality >= contender.minPsnr };
+}
+
+async function describe() {
   const gl = document.createElement('canvas').getContext('webgl2');
   const renderer = gl.getParameter(gl.getExtension('WEBGL_debug_renderer_info').UNMASKED_RENDERER_WEBGL);
-  return { renderer, jobs: jobs.map((job) => job.name) };
+  const jobs = [];
+  for (const [file, load] of Object.entries(modules))
+    for (const { name } of await load()) jobs.push([file, name]);
+  return { renderer, jobs };
 }
 
 window.bench = { describe, run };

@@ -1,4 +1,5 @@
 // npm run bench [-- --renderer=swiftshader|gl|gpu] [--only=<part of a job's name>] [--frames=N]
+//   [--filters=<pattern of names, for the job that times every filter>]
 import { parseArgs } from 'node:util';
 import { chromium } from 'playwright';
 import { createServer } from 'vite';
@@ -9,7 +10,8 @@ const { values: options } = parseArgs({
   options: {
     renderer: { type: 'string', default: 'swiftshader' },
     only: { type: 'string', default: '' },
-    frames: { type: 'string', default: '15' },
+    frames: { type: 'string' },
+    filters: { type: 'string', default: '' },
   },
 });
 
@@ -21,6 +23,7 @@ if (options.renderer === 'gl' && process.platform === 'linux' && !process.env.DI
 const server = await createServer({
   configFile: false,
   root: import.meta.dirname,
+  cacheDir: '../.cache/bench',
   logLevel: 'error',
   resolve: { alias },
   server: {
@@ -38,7 +41,7 @@ const browser = await chromium.launch(launchOptions(options.renderer));
 async function inPage(call, argument) {
   const page = await browser.newPage();
   page.on('pageerror', (error) => console.error(error));
-  await page.goto(server.resolvedUrls.local[0]);
+  await page.goto(`${server.resolvedUrls.local[0]}?${new URLSearchParams({ filters: options.filters })}`);
   await page.waitForFunction(() => window.bench);
   try {
     return await page.evaluate(call, argument);
@@ -52,7 +55,7 @@ function print(name, results) {
   console.log(`\n### ${name}\n\n| Contender | Median ms | 95th percentile | Time over the first | Picture |`);
   console.log('| --- | --: | --: | --: | --- |');
   for (const { name, median, p95, psnr, right } of results) {
-    const picture = `${Number.isFinite(psnr) ? `${psnr.toFixed(1)} dB` : 'exact'}${right ? '' : ', WRONG'}`;
+    const picture = `${psnr === undefined ? '' : psnr === Infinity ? 'exact' : `${psnr.toFixed(1)} dB`}${right ? '' : ', WRONG'}`;
     console.log(
       `| ${name} | ${median.toFixed(2)} | ${p95.toFixed(2)} | ${(median / ours).toFixed(2)}× | ${picture} |`,
     );
@@ -63,10 +66,15 @@ function print(name, results) {
 try {
   const { renderer, jobs } = await inPage(() => window.bench.describe());
   console.log(`Chromium ${browser.version()} on ${renderer}`);
-  for (const job of jobs.filter((name) => name.toLowerCase().includes(options.only.toLowerCase()))) {
+  for (const [file, name] of jobs.filter(([, name]) =>
+    name.toLowerCase().includes(options.only.toLowerCase()),
+  )) {
     print(
-      job,
-      await inPage(([name, frames]) => window.bench.run(name, frames), [job, Number(options.frames)]),
+      name,
+      await inPage(
+        (args) => window.bench.run(...args),
+        [file, name, options.frames && Number(options.frames)],
+      ),
     );
   }
 } finally {

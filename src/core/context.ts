@@ -1,15 +1,16 @@
 import { abortable, type Abortable } from './abort.js';
+import type { Adapters } from './adapters.js';
 import { isCanvas, type AnyCanvas } from './canvas.js';
 import { Emitter } from './emitter.js';
 import { coded, disposedError, type FramepipeError } from './errors.js';
 import type { Counters } from './gpu/device.js';
 import type { CacheStats } from './gpu/framebuffer-cache.js';
-import { closeGl, openGl, watchForLoss } from './gpu/gl-context.js';
+import { closeGl, isWebGl2, openGl, watchForLoss } from './gpu/gl-context.js';
 import type { GraphNode } from './graph/node.js';
 import type { Vertex } from './graph/vertex.js';
 import { explain, prepare } from './inspect.js';
 import { checkOptions, type Params, type ParamSpecs } from './params.js';
-import type { Adapters } from './pictures.js';
+
 import type { Explanation } from './plan/explain.js';
 import { Gpu } from './render/gpu.js';
 import type { Output } from './render/output.js';
@@ -30,7 +31,7 @@ const OPTIONS = {
     type: 'custom',
     default: undefined,
     expected: 'a WebGL2 context',
-    check: (value) => ('texStorage2D' in Object(value) ? (value as WebGL2RenderingContext) : undefined),
+    check: (value: unknown) => (isWebGl2(value) ? value : undefined),
   },
   fuse: { type: 'boolean', default: true },
   precision: { type: 'choice', options: ['unorm8', 'float16'], default: 'unorm8' },

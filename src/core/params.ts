@@ -9,6 +9,11 @@ import {
   type Size,
 } from './geometry.js';
 
+/** Rows. A matrix has the shape of its default, and a vector the length. */
+type Matrix = readonly (readonly number[])[];
+
+const MAX_POINTS = 4096;
+
 type Span = readonly [min: number, max: number];
 
 interface Spec<Type extends string, Value> {
@@ -44,6 +49,9 @@ export type ParamSpec =
   | Spec<'size', Size>
   | Spec<'rect', Rect>
   | Spec<'color', Color>
+  | Spec<'points', readonly Point[]>
+  | Spec<'vector', readonly number[]>
+  | Spec<'matrix', Matrix>
   | CustomSpec<unknown>;
 
 export type ParamSpecs = Readonly<Record<string, ParamSpec>>;
@@ -56,6 +64,9 @@ interface ValueOfType {
   size: Size;
   rect: Rect;
   color: Color;
+  points: readonly Point[];
+  vector: readonly number[];
+  matrix: Matrix;
 }
 
 type ValueOf<S extends ParamSpec> = S extends ChoiceSpec
@@ -74,6 +85,12 @@ export function numberList(value: unknown, ...lengths: number[]): readonly numbe
     return;
   const list = Array.from(value as ArrayLike<number>);
   return list.every(Number.isFinite) ? Object.freeze(list) : undefined;
+}
+
+function rowsOf(value: unknown, columns: number, allows: (count: number) => boolean): Matrix | undefined {
+  if (!Array.isArray(value) || !allows(value.length)) return;
+  const rows = Array.from(value, (row) => numberList(row, columns));
+  return rows.every((row) => !!row) ? Object.freeze(rows) : undefined;
 }
 
 /** The value to keep, if it is acceptable, and what was expected. */
@@ -95,6 +112,14 @@ function check(spec: ParamSpec, value: unknown): [accepted: unknown, expected: s
       return [numberList(value, 2), '[x, y]'];
     case 'color':
       return [numberList(value, 3, 4), '[red, green, blue] or [red, green, blue, alpha], each from 0 to 1'];
+    case 'points':
+      return [rowsOf(value, 2, (count) => count <= MAX_POINTS), `a list of at most ${MAX_POINTS} [x, y]`];
+    case 'vector':
+      return [numberList(value, spec.default!.length), `${spec.default!.length} numbers`];
+    case 'matrix': {
+      const [rows, columns] = [spec.default!.length, spec.default![0]!.length];
+      return [rowsOf(value, columns, (count) => count === rows), `${rows} rows of ${columns} numbers`];
+    }
     case 'rect': {
       const rect = numberList(value, 4) as Rect | undefined;
       return [

@@ -27,10 +27,3 @@ export interface DecodedPicture {
   reduce(size: Size): Promise<DecodedPicture>;
   close(): void;
 }
-
-/** What a context uses for files and codecs where the browser's are missing. */
-export interface Adapters {
-  readonly decodePicture?: (source: unknown, signal: AbortSignal | undefined) => Promise<DecodedPicture>;
-  /** `pixels` have straight alpha. `quality` runs from 0 to 1. */
-  readonly encodePicture?: (pixels: Pixels, type: string, quality: number | undefined) => Promise<Blob>;
-}

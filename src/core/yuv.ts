@@ -49,6 +49,6 @@ export function gamutToSrgb(primaries: string): mat3 | undefined {
 
 function toXyz([rx, ry, gx, gy, bx, by]: Chromaticities): mat3 {
   const primaries = [rx, ry, 1 - rx - ry, gx, gy, 1 - gx - gy, bx, by, 1 - bx - by];
-  const shares = vec3.transformMat3([0, 0, 0], D65, mat3.invert(mat3.create(), primaries as mat3)!);
-  return primaries.map((value, index) => value * shares[Math.floor(index / 3)]!) as mat3;
+  const shares = vec3.transformMat3([0, 0, 0], D65, mat3.invert(mat3.create(), primaries)!);
+  return primaries.map((value, index) => value * shares[Math.floor(index / 3)]!);
 }

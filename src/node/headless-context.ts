@@ -1,5 +1,6 @@
 import { Context, type ContextOptions } from '../core/context.js';
 import { FramepipeError } from '../core/errors.js';
+import { loadMovieFiles } from './movies.js';
 import { optional } from './optional.js';
 import { decodePicture, encodePicture } from './pictures.js';
 import { startXvfb } from './x-display.js';
@@ -27,7 +28,7 @@ export async function createHeadlessContext(options: HeadlessContextOptions = {}
   const destroyer = gl.getExtension('STACKGL_destroy_context') as { destroy(): void };
   const close = (): void => destroyer.destroy();
   try {
-    return new Context(options, { gl, close, adapters: { decodePicture, encodePicture } });
+    return new Context(options, { gl, close, adapters: { decodePicture, encodePicture, loadMovieFiles } });
   } catch (error) {
     close();
     throw error;

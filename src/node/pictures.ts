@@ -82,7 +82,7 @@ export async function encodePicture(
   const options =
     quality === undefined || format === 'png' ? {} : { quality: Math.max(1, Math.round(quality * 100)) };
   const image = (await loadSharp())(data, { raw: { width, height, channels: 4 }, limitInputPixels: false });
-  return new Blob([(await image.toFormat(format, options).toBuffer()) as Uint8Array<ArrayBuffer>], { type });
+  return new Blob([await image.toFormat(format, options).toBuffer()], { type });
 }
 
 async function bytesOf(source: unknown, signal: AbortSignal | undefined): Promise<Uint8Array> {

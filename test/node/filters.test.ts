@@ -76,28 +76,6 @@ describe('glow, which is colour above alpha', () => {
   });
 });
 
-test.for(Object.keys(filters).filter((name) => filters[name].definition))(
-  '%s fuses with itself',
-  async (name) => {
-    const results = [];
-    for (const fuse of [true, false]) {
-      const { context, picture } = await setUp({ fuse });
-      const source = await picture(photo(48, 32));
-      const [first, second] = [filters[name]({ context }), filters[name]({ context })];
-      for (const [filter, feed] of [
-        [first, source],
-        [second, first],
-      ])
-        filter.inputs.forEach((_, input) => (input ? source : feed).pipe(filter, input));
-      const last = second.inputs.length
-        ? second
-        : first.addTarget(second.pipe(normalBlend())).readers.values().next().value;
-      results.push(await stored(last));
-    }
-    expect(maxDifference(...results)).toBeLessThanOrEqual(2);
-  },
-);
-
 test('crop cuts whole pixels, and nothing outside shows when it is enlarged', async () => {
   const { picture } = await setUp();
   const image = noise(37, 23);

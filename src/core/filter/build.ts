@@ -74,9 +74,14 @@ function buildStage<Specs extends ParamSpecs>(
 function uniformsOf(specs: ParamSpecs, params: Readonly<Record<string, unknown>>): Uniforms {
   const uniforms: Record<string, Uniform> = {};
   for (const [name, { type }] of Object.entries(specs)) {
-    const value = params[name] as Uniform | undefined;
-    if (value === undefined || type === 'choice' || type === 'custom') continue;
-    uniforms[name] = type === 'color' ? [...(value as number[]), 1].slice(0, 4) : value;
+    const value = params[name];
+    if (value === undefined || type === 'choice' || type === 'custom' || type === 'points') continue;
+    if (type === 'color') uniforms[name] = [...(value as number[]), 1].slice(0, 4);
+    else uniforms[name] = type === 'matrix' ? columnsFirst(value as number[][]) : (value as Uniform);
   }
   return uniforms;
+}
+
+function columnsFirst(rows: number[][]): number[] {
+  return rows[0]!.flatMap((_, column) => rows.map((row) => row[column]!));
 }

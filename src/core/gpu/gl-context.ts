@@ -4,7 +4,7 @@ import { FramepipeError } from '../errors.js';
 const ATTRIBUTES: WebGLContextAttributes = { antialias: false, depth: false, premultipliedAlpha: true };
 
 function contextOf(canvas: AnyCanvas): WebGL2RenderingContext | null {
-  return canvas.getContext('webgl2', ATTRIBUTES) as WebGL2RenderingContext | null;
+  return canvas.getContext('webgl2', ATTRIBUTES);
 }
 
 /** On a canvas that nobody sees. Some WebKit builds have no WebGL2 offscreen. */
@@ -53,4 +53,8 @@ export function watchForLoss(
     canvas?.removeEventListener('webglcontextlost', lost);
     canvas?.removeEventListener('webglcontextrestored', onRestored);
   };
+}
+
+export function isWebGl2(value: unknown): value is WebGL2RenderingContext {
+  return 'texStorage2D' in Object(value);
 }

@@ -36,6 +36,8 @@ export interface Stored extends RecipeBase {
   readonly kind: 'stored';
   /** The same token on every image that one moving source renews together. Stills have none. */
   readonly origin?: object;
+  /** No source holds its texture, so the engine keeps it as it keeps a result. */
+  readonly unowned?: boolean;
   /** Gives at least `area`. */
   fetch(cache: FramebufferCache, area: Rect): Patch;
 }

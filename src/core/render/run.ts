@@ -118,6 +118,7 @@ export class Run {
         recipe.kind === 'stored'
           ? recipe.fetch(this.gpu.cache, job.area)
           : this.render(job, this.formatFor(recipe));
+      if (!this.areas || recipe.kind === 'stored') this.gpu.kept.markDrawn(recipe);
     }
   }
 
@@ -136,7 +137,7 @@ export class Run {
       framebuffer.release();
       throw error;
     }
-    if (!this.areas) this.gpu.kept.markDrawn(job.pass.recipe);
+
     return { framebuffer, area: job.area };
   }
 
@@ -191,7 +192,7 @@ export class Run {
     if (!result) return;
     job.result = undefined;
     const isWhole = area[2] === pass.recipe.size[0] && area[3] === pass.recipe.size[1];
-    if (job.keep && isWhole && pass.recipe.kind !== 'stored')
+    if (isWhole && (pass.recipe.kind === 'stored' ? pass.recipe.unowned : job.keep))
       this.gpu.kept.keep(pass.recipe, result.framebuffer);
     else result.framebuffer.release();
   }

@@ -138,7 +138,7 @@ function sourceOf(source: unknown): Source {
   if (typeof source === 'string' || source instanceof URL)
     return new UrlSource(source, { getRetryDelay: () => null });
   if (source instanceof Blob) return new BlobSource(source);
-  if (isBytes(source)) return new BufferSource(source as ArrayBuffer);
+  if (isBytes(source)) return new BufferSource(source);
   throw new FramepipeError(
     'INVALID_ARGUMENT',
     `Movie.open was given ${show(source)}. Pass a URL, a Blob or bytes.`,

@@ -1,6 +1,6 @@
-import { isCanvas, type AnyCanvas } from '../core/canvas.js';
-import type { Context } from '../core/context.js';
-import { FramepipeError, show } from '../core/errors.js';
+import { isCanvas, type AnyCanvas } from '../../core/canvas.js';
+import type { Context } from '../../core/context.js';
+import { FramepipeError, show } from '../../core/errors.js';
 import {
   confine,
   fitRect,
@@ -13,13 +13,13 @@ import {
   type Color,
   type Fit,
   type Size,
-} from '../core/geometry.js';
-import { GraphNode } from '../core/graph/node.js';
-import type { Description, Inputs, Vertex } from '../core/graph/vertex.js';
-import { checkOptions, withChanges, type Params, type ParamSpecs } from '../core/params.js';
-import { composite, createStage } from '../core/recipe/draw.js';
-import type { Recipe } from '../core/recipe/recipe.js';
-import { inletOf } from '../core/render/surface.js';
+} from '../../core/geometry.js';
+import { GraphNode } from '../../core/graph/node.js';
+import type { Description, Inputs, Vertex } from '../../core/graph/vertex.js';
+import { checkOptions, withChanges, type Params, type ParamSpecs } from '../../core/params.js';
+import { composite, createStage } from '../../core/recipe/draw.js';
+import type { Recipe } from '../../core/recipe/recipe.js';
+import { inletOf } from '../../core/render/surface.js';
 
 const OPTIONS = {
   fit: { type: 'choice', options: FITS, default: 'contain' },

@@ -1,0 +1,48 @@
+// Every filter beside one plain copy. `samples.js` gives the settings at which each has work to do.
+import { createContext, Display, Picture } from 'framepipe';
+import * as filters from 'framepipe/filters';
+import { factories, sampleOf } from '../../test/support/samples.js';
+import { createCanvas, HD, onGlCanvas, testPicture } from '../stage.js';
+
+const TEN = ['brightness', 'contrast', 'hue', 'saturation', 'sepia'].flatMap((name) => [name, name]);
+
+function job(size) {
+  async function setUp() {
+    const canvas = createCanvas(size);
+    const context = createContext({ canvas });
+    const display = new Display(canvas, { fit: 'fill' });
+    const source = await Picture.load(testPicture(size).canvas, { context });
+    const only = new RegExp(new URLSearchParams(location.search).get('filters') ?? '');
+
+    /** Only the contender whose turn it is stays connected. The first frame after that is not timed. */
+    function contender(name, build) {
+      let nodes = [];
+      const draw = () => {
+        for (const node of [source, nodes[0]]) node?.invalidate();
+        context.render();
+      };
+      async function enter() {
+        nodes = await build();
+        (nodes.at(-1) ?? source).pipe(display);
+        draw();
+        onGlCanvas(canvas).finish();
+      }
+      const leave = () => nodes.forEach((node) => node.dispose());
+      return { name, enter, draw, leave, finish: onGlCanvas(canvas).finish };
+    }
+
+    const chain = () =>
+      TEN.reduce((nodes, name) => [...nodes, (nodes.at(-1) ?? source).pipe(filters[name]())], []);
+    const each = factories().filter(([name]) => only.test(name));
+    return {
+      contenders: [
+        contender('One copy', () => []),
+        contender('Ten adjustments, fused', chain),
+        ...each.map(([name]) => contender(name, async () => [await sampleOf(name, source)])),
+      ],
+    };
+  }
+  return { name: `Every filter, ${size.join('×')}`, frames: 3, setUp };
+}
+
+export default [job([256, 256]), job(HD)];

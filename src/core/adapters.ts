@@ -1,0 +1,16 @@
+import type { DecodedPicture, Pixels } from './pictures.js';
+
+/** Each gives one of mediabunny's objects, whose types stay out of ours. */
+export interface MovieFiles {
+  source(path: string): unknown;
+  target(path: string): unknown;
+}
+
+/** What a context uses for files and codecs where the browser's are missing. */
+export interface Adapters {
+  readonly decodePicture?: (source: unknown, signal: AbortSignal | undefined) => Promise<DecodedPicture>;
+  /** `pixels` have straight alpha. `quality` runs from 0 to 1. */
+  readonly encodePicture?: (pixels: Pixels, type: string, quality: number | undefined) => Promise<Blob>;
+  /** Await this before decoding or encoding a movie. */
+  readonly loadMovieFiles?: () => Promise<MovieFiles>;
+}

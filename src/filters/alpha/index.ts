@@ -1,0 +1,1 @@
+export { alphaMask } from './alpha-mask.js';

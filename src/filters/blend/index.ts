@@ -1,0 +1,1 @@
+export { normalBlend } from './normal-blend.js';

@@ -1,0 +1,1 @@
+export { sharpen } from './sharpen.js';

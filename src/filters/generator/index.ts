@@ -1,0 +1,1 @@
+export { solidColorGenerator } from './solid-color-generator.js';

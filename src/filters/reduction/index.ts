@@ -1,0 +1,1 @@
+export { histogram, type Histogram } from './histogram.js';

@@ -1,0 +1,1 @@
+export { lowPass } from './low-pass.js';

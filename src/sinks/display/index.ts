@@ -1,0 +1,1 @@
+export { Display, type DisplayOptions } from './display.js';

@@ -1,0 +1,2 @@
+export { capture, captureBlob, measure, type CaptureBlobOptions, type CaptureOptions } from './capture.js';
+export * from './display/index.js';

@@ -1,0 +1,1 @@
+export const featureSamples = { sharpen: { sharpness: 1 } };

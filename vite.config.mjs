@@ -1,0 +1,5 @@
+import { defineConfig } from 'vite';
+import { alias } from './scripts/aliases.mjs';
+
+// Serves the demo pages, straight from the source.
+export default defineConfig({ root: 'demo', appType: 'mpa', cacheDir: '../.cache/demo', resolve: { alias } });
