@@ -1,0 +1,5 @@
+import { defineBlend } from './define-blend.js';
+import { COLOR_BURN } from './formulas.js';
+
+/** Darkens the base by raising its contrast against white. */
+export const colorBurnBlend = defineBlend(COLOR_BURN);

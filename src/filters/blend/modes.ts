@@ -1,0 +1,40 @@
+import * as formulas from './formulas.js';
+import { glslOf, type BlendGlsl } from './frame.js';
+
+const FORMULAS = {
+  normal: formulas.NORMAL,
+  multiply: formulas.MULTIPLY,
+  screen: formulas.SCREEN,
+  overlay: formulas.OVERLAY,
+  darken: formulas.DARKEN,
+  lighten: formulas.LIGHTEN,
+  'color-dodge': formulas.COLOR_DODGE,
+  'color-burn': formulas.COLOR_BURN,
+  'hard-light': formulas.HARD_LIGHT,
+  'soft-light': formulas.SOFT_LIGHT,
+  difference: formulas.DIFFERENCE,
+  exclusion: formulas.EXCLUSION,
+  hue: formulas.HUE,
+  saturation: formulas.SATURATION,
+  color: formulas.COLOR,
+  luminosity: formulas.LUMINOSITY,
+  add: formulas.ADD,
+  subtract: formulas.SUBTRACT,
+};
+
+/** CSS's sixteen blend modes, and two more. */
+export type BlendMode = keyof typeof FORMULAS;
+
+/** For choosing a mode by name. A filter of one mode imports its formula instead, and bundles no other. */
+export function blendGlsl(mode: BlendMode): BlendGlsl {
+  return glslOf(FORMULAS[mode]);
+}
+
+/* @__NO_SIDE_EFFECTS__ */
+function helpersByMode(): Record<BlendMode, string[]> {
+  const entries = Object.entries(FORMULAS).map(([mode, formula]) => [mode, glslOf(formula).helpers]);
+  return Object.fromEntries(entries) as Record<BlendMode, string[]>;
+}
+
+/** The GLSL helpers that each mode needs. */
+export const BLEND_MODES: Readonly<Record<BlendMode, readonly string[]>> = helpersByMode();
