@@ -1,1 +1,2 @@
+export { boxBlur } from './box-blur.js';
 export { gaussianBlur } from './gaussian-blur.js';
