@@ -1,4 +1,5 @@
 export * from './core/index.js';
+export * from './core/preset/index.js';
 export * from './filters/scene/index.js';
 export * from './sinks/index.js';
 export * from './sources/index.js';
