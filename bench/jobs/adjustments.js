@@ -10,7 +10,7 @@ import {
   VignetteEffect,
 } from 'postprocessing';
 import { Camera } from 'three';
-import { applyAll } from '../../test/support/reference.js';
+import { applyAll, POINTWISE } from '../../test/support/reference.js';
 import { glfx, pixi, postprocessing } from '../peers.js';
 import { framepipe, HD, testPicture } from '../stage.js';
 
@@ -23,18 +23,31 @@ const STEPS = [
   ['vignette', { vignetteStart: 0.3, vignetteEnd: 0.9 }],
 ];
 
-/** Each library has its own formulas, so a peer's picture can only be alike. The unfiltered one scores 15 dB. */
-const ALIKE = 19;
+/** Each library has its own formulas, so a peer's picture can only be alike. */
+const ALIKE = 22;
+
+/** The affine map that some steps make, as three rows of red, green, blue and a constant. */
+function matrixOf(steps) {
+  const apply = (color) => steps.reduce((value, [name, params]) => POINTWISE[name](params)(value), color);
+  const offset = apply([0, 0, 0]);
+  const columns = [apply([1, 0, 0]), apply([0, 1, 0]), apply([0, 0, 1])];
+  return offset.map((constant, row) => [...columns.map((column) => column[row] - constant), constant]);
+}
 
 function effectPass() {
+  // Its own intensity would cost a blend, so it goes into the weights.
+  const sepia = new SepiaEffect();
+  matrixOf(STEPS.slice(4, 5)).forEach((row, index) =>
+    sepia.uniforms.get(`weights${'RGB'[index]}`).value.fromArray(row),
+  );
   const effects = [
     new BrightnessContrastEffect({ brightness: 0.05, contrast: 0.17 }),
-    new HueSaturationEffect({ hue: -0.35, saturation: 0.17 }),
-    new SepiaEffect({ intensity: 0.4 }),
-    new VignetteEffect({ offset: 0.3, darkness: 0.6 }),
+    new HueSaturationEffect({ hue: 0.35, saturation: 0.17 }),
+    sepia,
+    new VignetteEffect({ offset: 0.334, darkness: 0.555 }),
   ];
   for (const effect of effects) {
-    effect.inputColorSpace = effect.outputColorSpace = '';
+    effect.inputColorSpace = null;
     effect.blendMode.blendFunction = BlendFunction.SRC;
   }
   return new EffectPass(new Camera(), ...effects);
@@ -43,34 +56,23 @@ function effectPass() {
 /** Five of the six fold into one matrix, which leaves two passes. */
 function pixiFilters() {
   const matrix = new ColorMatrixFilter();
-  const sepia = [1.2, 1, 0.8].flatMap((tint, row) => [
-    ...[0.299, 0.587, 0.114].map((luma, column) => 0.4 * tint * luma + (row === column ? 0.6 : 0)),
+  const rows = matrixOf(STEPS.slice(0, 5)).flatMap(([red, green, blue, constant]) => [
+    red,
+    green,
+    blue,
     0,
-    0,
+    constant,
   ]);
-  matrix.matrix = [...sepia, 0, 0, 0, 1, 0];
-  matrix.saturate(0.3, true);
-  matrix.hue(-20, true);
-  matrix.contrast(0.2, true);
-  matrix.brightness(1.1, true);
-  return [
-    matrix,
-    new CRTFilter({
-      lineWidth: 0,
-      noise: 0,
-      curvature: 0,
-      vignetting: 0.35,
-      vignettingBlur: 0.6,
-      vignettingAlpha: 0.7,
-    }),
-  ];
+  matrix.matrix = [...rows, 0, 0, 0, 1, 0];
+  const plain = { lineWidth: 0, noise: 0, curvature: 0 };
+  return [matrix, new CRTFilter({ ...plain, vignetting: 0.25, vignettingBlur: 0.45, vignettingAlpha: 1 })];
 }
 
 function job(size) {
   async function setUp() {
     const { pixels, canvas } = testPicture(size);
     const inGlfx = (chain) =>
-      chain.brightnessContrast(0.05, 0.17).hueSaturation(-0.11, 0.17).sepia(0.4).vignette(0.3, 0.6);
+      chain.brightnessContrast(0.05, 0.17).hueSaturation(0.11, 0.17).sepia(0.4).vignette(0.334, 0.555);
     return {
       expected: applyAll(pixels, STEPS),
       contenders: [
