@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import type { MovieFiles } from '../core/adapters.js';
 import { optional } from './optional.js';
 
@@ -10,5 +11,8 @@ export async function loadMovieFiles(): Promise<MovieFiles> {
   );
   registerMediabunnyServer({ hardwareContext: null });
   const { FilePathSource, FilePathTarget } = await import('mediabunny');
-  return { source: (path) => new FilePathSource(path), target: (path) => new FilePathTarget(path) };
+  return {
+    source: (path) => new FilePathSource(path.startsWith('file:') ? fileURLToPath(path) : path),
+    target: (path) => new FilePathTarget(path),
+  };
 }

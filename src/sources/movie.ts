@@ -1,12 +1,18 @@
 import { abortable, type Abortable } from '../core/abort.js';
-import { FramepipeError } from '../core/errors.js';
+import type { Context } from '../core/context.js';
+import { coded, contextLostError, disposedError, type FramepipeError } from '../core/errors.js';
 import { contextOf, type SourceOptions } from '../core/graph/source.js';
+import { checkOptions, defaultsOf, withChanges, type ParamSpecs } from '../core/params.js';
 import { FrameFeed } from './frames/frame-feed.js';
 import type { ColorSpace } from './frames/frame-init.js';
-import { Clock } from './movies/clock.js';
-import type { MovieFrame, MovieReader } from './movies/movie-reader.js';
+import type { PlaybackSettings } from './movies/deck.js';
+import type { MovieFile } from './movies/movie-file.js';
+import type { MovieFrame } from './movies/movie-frame.js';
+import type { OpenedMovie } from './movies/open-deck.js';
+import type { FramePosition } from './movies/timeline.js';
+import { Transport } from './movies/transport.js';
 
-/** A URL, or a file's bytes. */
+/** A URL or a file's bytes. In Node, also a path. */
 export type MovieInput = string | URL | Blob | ArrayBuffer | ArrayBufferView;
 
 export interface MovieOptions extends SourceOptions, Abortable {
@@ -16,30 +22,72 @@ export interface MovieOptions extends SourceOptions, Abortable {
   untaggedColorSpace?: ColorSpace;
   /** With `false`, frames keep their coded pixels whatever the file's pixel aspect. */
   squarePixels?: boolean;
+  /** How decoded frames reach the GPU, as for a `FrameSource`. Default `planes`. */
+  videoFrames?: 'planes' | 'whole';
+}
+
+export interface FramesOptions extends Abortable {
+  /** The first frame is the one on show at this time. Default 0. */
+  from?: number;
+  /** Frames that begin at this time or later are left out. */
+  to?: number;
 }
 
 export interface MovieEvents {
+  /** A new frame is in the graph, and has not been drawn yet. */
+  frame: [position: FramePosition];
   /** Playback reached the end, and `loop` is off. */
   ended: [];
+  /** Playback failed. With no listener it goes to the context. `paused` tells whether the picture stopped. */
+  error: [error: FramepipeError];
+  /** The browser wants a gesture before it plays sound. The picture plays on. See `unlockAudio`. */
+  soundblocked: [];
 }
 
-/** A frame this late is skipped, unless nothing has been shown for as long. */
-const LATE_SECONDS = 0.1;
+const SETTINGS = {
+  loop: { type: 'boolean', default: false },
+  playbackRate: { type: 'number', default: 1, limits: [1 / 16, 16] },
+  volume: { type: 'number', default: 1, limits: [0, 1] },
+  muted: { type: 'boolean', default: false },
+} as const satisfies ParamSpecs;
 
-/** The picture of a video file, decoded by WebCodecs. */
+const TIMES = {
+  time: { type: 'number', default: NaN, limits: [-Infinity, Infinity] },
+  from: { type: 'number', default: 0, limits: [-Infinity, Infinity] },
+  to: { type: 'number', default: Infinity, limits: [-Infinity, Infinity] },
+  count: { type: 'integer', default: 1 },
+} as const satisfies ParamSpecs;
+
+/** A video file: its picture as a source, and its sound. */
 export class Movie extends FrameFeed<MovieEvents> {
-  loop = false;
-  private readonly clock = new Clock();
-  private shown?: MovieFrame;
-  private atEnd = false;
-  /** Aborted to stop the playback that is under way. */
-  private playback?: AbortController;
+  private readonly file: MovieFile;
+  private readonly transport: Transport;
+  private settings: PlaybackSettings = defaultsOf(SETTINGS);
+  private isSoundBlocked = false;
 
-  private constructor(
-    private readonly reader: MovieReader,
-    options: SourceOptions,
-  ) {
-    super('Movie', options);
+  private constructor(opened: OpenedMovie, context: Context) {
+    super('Movie', { context });
+    this.file = opened.file;
+    const deck = opened.deckFor({
+      settings: () => this.settings,
+      show: (frame) => this.show(frame),
+      warn: (error) => this.fail(error),
+      soundBlocked: (blocked) => {
+        const isNews = blocked && !this.isSoundBlocked;
+        this.isSoundBlocked = blocked;
+        if (isNews) context.guard(() => this.emit('soundblocked'));
+      },
+    });
+    this.transport = new Transport(deck, {
+      ended: () => context.guard(() => this.emit('ended')),
+      failed: (error) => this.fail(error),
+      explain: (cause) =>
+        coded(
+          cause,
+          'DECODE_FAILED',
+          `${this.file.name} could not be decoded. Check that the file is whole.`,
+        ),
+    });
   }
 
   /** Resolves once the first frame is in the graph. */
@@ -47,111 +95,174 @@ export class Movie extends FrameFeed<MovieEvents> {
     const open = async (): Promise<Movie> => {
       const context = contextOf(options);
       // The demuxer is loaded only by pages that open a movie.
-      const { MovieReader } = await import('./movies/movie-reader.js');
-      const reader = await MovieReader.open(source, options);
+      const { openMovie } = await import('./movies/open-deck.js');
+      const opened = await openMovie(source, context, options);
       let movie: Movie | undefined;
       try {
-        movie = new Movie(reader, { context });
-        for await (const frame of reader.frames(0)) return movie.show(frame);
-        throw new FramepipeError(
-          'DECODE_FAILED',
-          `${reader.name} has no frame that decodes. Check that the file is whole.`,
-        );
+        const { transport } = (movie = new Movie(opened, context));
+        await abortable(options.signal, () => transport.seek(0));
+        return movie;
       } catch (error) {
-        (movie ?? reader).dispose();
+        (movie ?? opened.file).dispose();
         throw error;
       }
     };
     return abortable(options.signal, open, (late) => late.dispose());
   }
 
-  /** In seconds. */
+  /** Of the picture, in seconds. */
   get duration(): number {
-    return this.reader.duration;
+    return this.file.timeline.duration;
+  }
+
+  get frameCount(): number {
+    return this.file.timeline.frameCount;
+  }
+
+  /** The mean, in frames a second. */
+  get frameRate(): number {
+    return Number((this.frameCount / this.duration).toPrecision(10));
+  }
+
+  get hasAudio(): boolean {
+    return !!this.file.audio;
   }
 
   /** When the frame on show begins, in seconds. */
   get time(): number {
-    return this.shown?.time ?? 0;
+    return this.transport.shown!.time;
+  }
+
+  /** How many frames come before the one on show. */
+  get index(): number {
+    return this.transport.shown!.index;
   }
 
   get paused(): boolean {
-    return !this.playback;
+    return !this.transport.playing;
   }
 
-  /** Plays on from the frame on show, or from the start once ended. */
-  play(): void {
+  /** Whether the browser is refusing to play the sound. */
+  get soundBlocked(): boolean {
+    return this.isSoundBlocked;
+  }
+
+  get loop(): boolean {
+    return this.settings.loop;
+  }
+
+  set loop(loop: boolean) {
+    this.change({ loop });
+  }
+
+  /** From 1/16 to 16. */
+  get playbackRate(): number {
+    return this.settings.playbackRate;
+  }
+
+  set playbackRate(playbackRate: number) {
+    this.change({ playbackRate });
+  }
+
+  /** From 0 to 1. */
+  get volume(): number {
+    return this.settings.volume;
+  }
+
+  set volume(volume: number) {
+    this.change({ volume });
+  }
+
+  get muted(): boolean {
+    return this.settings.muted;
+  }
+
+  set muted(muted: boolean) {
+    this.change({ muted });
+  }
+
+  /**
+   * Plays on from the frame on show, or from the start once ended. It resolves when playback has begun, or was
+   * paused before it could. Later failures are `error` events.
+   */
+  async play(): Promise<void> {
     this.checkUsable();
-    if (this.playback) return;
-    const { signal } = (this.playback = new AbortController());
-    this.run(signal).catch((error: FramepipeError) => {
-      if (signal.aborted) return;
-      this.pause();
-      this.context.report(error);
-    });
+    return this.transport.play();
   }
 
   pause(): void {
-    this.playback?.abort();
-    this.playback = undefined;
+    this.transport.pause();
+  }
+
+  /** Goes to the frame on show at `time`, and plays on if playing. Of several seeks at once, the last wins. */
+  async seek(time: number, { signal }: Abortable = {}): Promise<void> {
+    this.checkUsable();
+    checkOptions('seek', TIMES, { time: time ?? null });
+    return abortable(signal, () => this.transport.seek(this.file.timeline.snap(time)));
+  }
+
+  /** Pauses, and goes so many frames forwards, or backwards if negative. */
+  async step(count = 1): Promise<void> {
+    this.checkUsable();
+    checkOptions('step', TIMES, { count });
+    const { transport } = this;
+    const { timeline } = this.file;
+    transport.pause();
+    const index = transport.target === undefined ? this.index : timeline.spanOf(transport.target, 0).index;
+    return transport.seek(timeline.timeOf(index + count));
+  }
+
+  /** Pauses, and puts each frame in the graph in turn, as fast as they are asked for. None is dropped. */
+  async *frames({ signal, ...range }: FramesOptions = {}): AsyncGenerator<FramePosition, void> {
+    const { from, to } = checkOptions('frames', { from: TIMES.from, to: TIMES.to }, range);
+    if (from >= Math.min(to, this.duration)) return;
+    this.pause();
+    await this.seek(from, { signal });
+    do {
+      if (!this.context.gpu.device.alive) throw contextLostError();
+      yield { time: this.time, index: this.index };
+      this.checkUsable();
+      // Only now, so that writers see what the loop's body set for this frame.
+      this.context.renderer.flush(true);
+    } while (
+      this.transport.shown!.end < to - 1e-3 &&
+      (await abortable(signal, () => this.transport.advance()))
+    );
   }
 
   override dispose(): void {
-    this.pause();
+    if (this.disposed) return;
     super.dispose();
-    this.shown?.close();
-    this.reader.dispose();
+    this.transport.dispose(disposedError(this.name));
+    this.file.dispose();
+  }
+
+  /** @internal mediabunny's `AudioSample`s, on the movie's timeline. The caller closes each. */
+  audioSamples(): AsyncIterable<unknown> | undefined {
+    return this.hasAudio ? this.file.audioSamples(0) : undefined;
   }
 
   /** @internal */
   override contextRestored(): void {
-    if (this.shown) this.show(this.shown);
+    if (this.transport.shown) this.uploadFrame(this.transport.shown);
   }
 
-  private async run(signal: AbortSignal): Promise<void> {
-    const { clock, duration } = this;
-    let from = this.atEnd ? 0 : this.time;
-    let lap = 0;
-    let shownAt = -Infinity;
-    this.atEnd = false;
-    clock.startAt(from);
-    for (;;) {
-      for await (const frame of this.reader.frames(from)) {
-        await clock.reach(lap + frame.time, signal);
-        const { now } = clock;
-        const isLate =
-          now - lap - frame.end > LATE_SECONDS && now - shownAt < LATE_SECONDS && frame.end < duration;
-        if (signal.aborted || isLate || frame.time === this.shown?.time) frame.close();
-        else {
-          this.show(frame);
-          shownAt = now;
-        }
-        if (signal.aborted) return;
-      }
-      // The next lap starts decoding while the last frame is still on show, so a loop has no gap.
-      if (!this.loop) await clock.reach(lap + duration, signal);
-      if (signal.aborted) return;
-      if (!this.loop) break;
-      lap += duration;
-      from = 0;
-    }
-    this.pause();
-    this.atEnd = true;
-    this.context.guard(() => this.emit('ended'));
+  private change(changes: Partial<PlaybackSettings>): void {
+    this.settings = withChanges('Movie', SETTINGS, this.settings, changes, 'INVALID_ARGUMENT');
+    this.transport.deck.adjust();
   }
 
-  private show(frame: MovieFrame): this {
-    if (frame !== this.shown) this.shown?.close();
-    this.shown = frame;
-    const { init, pixels } = frame;
-    const shape = this.check(init);
-    this.feed(
-      shape,
-      init.timestamp,
-      'drawable' in pixels
-        ? this.texelsOfDrawable(shape, pixels.drawable)
-        : this.texelsOf(shape, pixels.data, pixels.layout),
-    );
-    return this;
+  private show(frame: MovieFrame): void {
+    this.transport.hold(frame);
+    this.uploadFrame(frame);
+    this.context.guard(() => this.emit('frame', { time: frame.time, index: frame.index }));
+  }
+
+  private uploadFrame(frame: MovieFrame): void {
+    this.feedDecoded(frame, frame.time * 1e6);
+  }
+
+  private fail(error: FramepipeError): void {
+    this.context.guard(() => this.emit('error', error) || this.context.report(error));
   }
 }

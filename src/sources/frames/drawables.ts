@@ -60,7 +60,7 @@ export class Normaliser {
 }
 
 /** Whether we can read the frame's planes and convert them ourselves. */
-export function hasYuvPlanes({ format }: VideoFrame): boolean {
+export function hasYuvPlanes({ format }: { format: string | null }): boolean {
   return PIXEL_FORMATS.get(format ?? '')?.model === 'yuv';
 }
 

@@ -17,6 +17,13 @@ import { TexelPacker, texturesOf, type FrameTexture } from './textures.js';
 
 type TexelsOf = (texture: FrameTexture) => Texels;
 
+/** Pixels that can be uploaded at once, and again after a lost context. */
+export interface DecodedFrame {
+  readonly init: FrameInit;
+  readonly pixels: Uint8Array | VideoFrame | Drawable;
+  close(): void;
+}
+
 interface Frame {
   readonly shape: FrameShape;
   /** In seconds. */
@@ -98,6 +105,17 @@ export abstract class FrameFeed<Events = unknown> extends Source<Events> {
     if (!this.waiting.length) return this.land(frame, texels);
     frame.planes = this.upload(frame, texels);
     this.enqueue(frame, () => Promise.resolve(texels));
+  }
+
+  /** @internal Checks and uploads what one of our own decoders gave. */
+  protected feedDecoded({ init, pixels }: DecodedFrame, timestamp: number | undefined): void {
+    const shape = this.check(init);
+    const isPlanes = pixels instanceof Uint8Array;
+    this.feed(
+      shape,
+      timestamp,
+      isPlanes ? this.texelsOf(shape, pixels, init.layout) : this.texelsOfDrawable(shape, pixels),
+    );
   }
 
   /** @internal Takes a frame whose texels have to be waited for. `load` runs in its turn, even if it is dropped. */

@@ -1,0 +1,184 @@
+import {
+  AudioSampleSink,
+  EncodedPacketSink,
+  Input,
+  MATROSKA,
+  MP4,
+  QTFF,
+  WEBM,
+  type AudioSample,
+  type InputAudioTrack,
+  type InputVideoTrack,
+} from 'mediabunny';
+import { coded, FramepipeError } from '../../core/errors.js';
+import type { ColorSpace, FrameOptions } from '../frames/frame-init.js';
+import type { MovieOptions } from '../movie.js';
+import type { MovieBytes } from './movie-bytes.js';
+import { Timeline } from './timeline.js';
+
+/** WebM and fragmented MP4 have no list of their frames. This much of one is read to make it. */
+const SCAN_BYTES = 2 ** 24;
+/** A file that ends this much earlier than its header says was cut. */
+const CUT_SECONDS = 0.25;
+
+/** A demuxed movie: its tracks, their timing, and how its frames are to be shown. */
+export class MovieFile {
+  private constructor(
+    readonly bytes: MovieBytes,
+    private readonly input: Input,
+    readonly video: InputVideoTrack,
+    readonly audio: InputAudioTrack | null,
+    /** The tracks' own time at which the movie begins. */
+    readonly start: number,
+    readonly timeline: Timeline,
+    readonly upright: FrameOptions,
+  ) {}
+
+  static async open(bytes: MovieBytes, options: MovieOptions): Promise<MovieFile> {
+    const { name, source } = bytes;
+    const input = new Input({ source, formats: [MP4, QTFF, WEBM, MATROSKA] });
+    const abort = (): void => input.dispose();
+    options.signal?.addEventListener('abort', abort);
+    try {
+      const video = await videoTrackOf(input, name);
+      const { start, timeline } = await scan(input, video, name);
+      const audio = await input.getPrimaryAudioTrack();
+      return new MovieFile(bytes, input, video, audio, start, timeline, await uprightOf(video, options));
+    } catch (cause) {
+      input.dispose();
+      throw coded(cause, 'DECODE_FAILED', `${name} could not be read. Check that the file is whole.`);
+    } finally {
+      options.signal?.removeEventListener('abort', abort);
+    }
+  }
+
+  get name(): string {
+    return this.bytes.name;
+  }
+
+  /** The sound from `from` to the end of the picture, on the movie's timeline. The caller closes each sample. */
+  async *audioSamples(from: number): AsyncGenerator<AudioSample, void> {
+    const { start, timeline } = this;
+    try {
+      for await (const whole of new AudioSampleSink(this.audio!).samples(
+        start + from,
+        start + timeline.duration,
+      )) {
+        whole.setTimestamp(whole.timestamp - start);
+        const sample = trimmed(whole, from, timeline.duration);
+        if (sample) yield sample;
+      }
+    } catch (cause) {
+      const code = (await this.audio!.canDecode()) ? 'DECODE_FAILED' : 'UNSUPPORTED';
+      throw coded(cause, code, `The sound of ${this.name} could not be decoded here. Use AAC or Opus.`);
+    }
+  }
+
+  /** Call once the frames have run out. It throws if the file promised more. */
+  async checkWhole(): Promise<void> {
+    const { input } = this;
+    const promised = (await input.getDurationFromMetadata()) ?? 0;
+    const hasLastFrame = (await this.video.computeDurationOrNull()) !== null;
+    if (hasLastFrame && promised - (await input.computeDuration()) < CUT_SECONDS) return;
+    throw new FramepipeError(
+      'DECODE_FAILED',
+      `${this.name} is cut short at ${this.timeline.duration.toFixed(2)} s. Copy or download it again.`,
+    );
+  }
+
+  dispose(): void {
+    this.input.dispose();
+  }
+}
+
+async function videoTrackOf(input: Input, name: string): Promise<InputVideoTrack> {
+  const refusal = (fault: string): FramepipeError =>
+    new FramepipeError(
+      'DECODE_FAILED',
+      `${name} ${fault}. Use a whole MP4, MOV, WebM or Matroska file with a picture.`,
+    );
+  const readable = await input.canRead().catch((cause: unknown) => {
+    throw coded(cause, 'LOAD_FAILED', `${name} could not be read. Check the path or address.`);
+  });
+  if (!readable) throw refusal((await input.source.getSizeOrNull()) === 0 ? 'is empty' : 'is not a movie');
+  const track = await input.getPrimaryVideoTrack();
+  if (track) return track;
+  throw refusal(
+    (await input.getTracks()).length ? 'has no video' : 'is cut short, before its list of tracks',
+  );
+}
+
+/** Lists the frames without decoding them. Those that an edit list puts before time 0 are left out. */
+async function scan(
+  input: Input,
+  track: InputVideoTrack,
+  name: string,
+): Promise<{ start: number; timeline: Timeline }> {
+  const packets = new EncodedPacketSink(track);
+  const options = { metadataOnly: true };
+  const starts = new Set<number>();
+  let [end, bytesRead] = [0, 0];
+  let packet = await packets.getFirstPacket(options);
+  const stopCounting = input.source.on('read', (range) => (bytesRead += range.end - range.start));
+  // Stopping anywhere but before a key frame would leave holes where frames are reordered.
+  const isEnough = (): boolean => bytesRead > SCAN_BYTES && packet!.type === 'key' && starts.size > 1;
+  for (; packet && !isEnough(); packet = await packets.getNextPacket(packet, options)) {
+    const { timestamp, duration } = packet;
+    if (timestamp >= 0 || timestamp + duration > 1e-6) starts.add(Math.max(0, timestamp));
+    end = Math.max(end, timestamp + duration);
+  }
+  stopCounting();
+  if (!starts.size)
+    throw new FramepipeError(
+      'DECODE_FAILED',
+      `${name} is cut short, before its first frame. Copy or download it again.`,
+    );
+
+  const times = Float64Array.from(starts).sort();
+  const start = times[0]!;
+  if (packet) end = Math.max(end, await track.computeDuration());
+  // A recorder's last frame often has no duration. It gets the mean of the others'.
+  else if (end <= times.at(-1)!) end += (end - start) / (times.length - 1) || 1 / 30;
+  return {
+    start,
+    timeline: new Timeline(
+      times.map((time) => time - start),
+      end - start,
+      !packet,
+    ),
+  };
+}
+
+async function uprightOf(track: InputVideoTrack, options: MovieOptions): Promise<FrameOptions> {
+  const rotation = await track.getRotation();
+  const size =
+    options.squarePixels === false
+      ? [await track.getCodedWidth(), await track.getCodedHeight()]
+      : [await track.getSquarePixelWidth(), await track.getSquarePixelHeight()];
+  const [displayWidth, displayHeight] = rotation % 180 ? size.reverse() : size;
+  const colorSpace = mergeTags(options.colorSpace, await track.getColorSpace(), options.untaggedColorSpace);
+  return { rotation, flip: await track.getFlip(), displayWidth, displayHeight, colorSpace };
+}
+
+/** The first value of each tag. One that nobody gives is null, so that a decoder's own guess is not used. */
+function mergeTags(...spaces: (ColorSpace | undefined)[]): ColorSpace {
+  const first = <Tag extends keyof ColorSpace>(tag: Tag): ColorSpace[Tag] | null =>
+    spaces.find((space) => (space?.[tag] ?? null) !== null)?.[tag] ?? null;
+  return {
+    matrix: first('matrix'),
+    fullRange: first('fullRange'),
+    primaries: first('primaries'),
+    transfer: first('transfer'),
+  };
+}
+
+/** The part of `sample` between two times, if there is one. It takes over the sample. */
+function trimmed(sample: AudioSample, from: number, to: number): AudioSample | undefined {
+  const { timestamp, sampleRate, numberOfFrames } = sample;
+  const first = Math.max(0, Math.round((from - timestamp) * sampleRate));
+  const last = Math.min(numberOfFrames, Math.round((to - timestamp) * sampleRate));
+  const part = last - first === numberOfFrames ? sample : first < last ? sample.trim(first, last) : undefined;
+  if (part !== sample) sample.close();
+  part?.setTimestamp(Math.max(from, part.timestamp));
+  return part;
+}

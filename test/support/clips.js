@@ -1,0 +1,86 @@
+// ffmpeg's arguments for test movies, and checks that run alike in Node and in the browser.
+import { capture } from 'framepipe';
+import { expect } from 'vitest';
+import { psnr } from './compare.js';
+
+export const SIZE = { width: 128, height: 72 };
+
+const TAGS = [
+  '-colorspace',
+  'bt709',
+  '-color_primaries',
+  'bt709',
+  '-color_trc',
+  'bt709',
+  '-color_range',
+  'tv',
+];
+
+export const x265 = (params, format = 'yuv420p') => [
+  ...['-c:v', 'libx265', '-pix_fmt', format],
+  ...['-x265-params', `log-level=none:keyint=12:min-keyint=12:scenecut=0:ctu=16:${params}`],
+];
+
+/** Each has several groups of pictures. x265's are open, so its key frames have leading pictures. */
+export const CODECS = {
+  'H.264 with B-frames': ['mp4', ['-c:v', 'libx264', '-pix_fmt', 'yuv420p', '-g', '12', '-bf', '3']],
+  'H.264 in Matroska': ['mkv', ['-c:v', 'libx264', '-pix_fmt', 'yuv420p', '-g', '12', '-bf', '3']],
+  'H.265 with B-frames and three slices': ['mp4', x265('bframes=4:slices=3')],
+  'H.265 Main 10 in MOV': ['mov', [...x265('bframes=4', 'yuv420p10le'), '-tag:v', 'hvc1']],
+  VP9: ['webm', ['-c:v', 'libvpx-vp9', '-pix_fmt', 'yuv420p', '-g', '12', '-cpu-used', '8']],
+};
+
+/** A clip in which every frame is far from every other: the hue turns, and a pattern moves. */
+export function pattern(options, file, { frames = 30, rate = 30 } = {}) {
+  const source = `testsrc2=s=${SIZE.width}x${SIZE.height}:r=${rate},hue=h=n*47,gblur=sigma=1.5`;
+  return ['-f', 'lavfi', '-i', source, '-frames:v', String(frames), ...TAGS, ...options, file];
+}
+
+/** A clip whose frame `n` is grey with luma 16 + 7n. */
+export function numbered(options = [], file = 'out.mp4', { frames = 30, rate = 30, inputs = [] } = {}) {
+  const source = `color=s=32x32:r=${rate}:d=${frames / rate},format=yuv420p,geq=lum=16+7*mod(N\\,30):cb=128:cr=128`;
+  return ['-f', 'lavfi', '-i', source, ...inputs, '-g', '10', '-crf', '4', ...options, file];
+}
+
+/** Which frame of a `numbered` clip a node shows. */
+export async function numberOn(node) {
+  return Math.round(((await capture(node)).data[0] * 219) / 255 / 7);
+}
+
+/** ffmpeg's own decode of every frame of `file`. */
+export function toRgba(file) {
+  // Unless told, ffmpeg's scaler takes chroma to be centred.
+  const flags = ['-vf', 'scale=flags=bilinear+accurate_rnd+full_chroma_int:in_h_chr_pos=0:in_v_chr_pos=128'];
+  return ['-i', file, ...flags, '-fps_mode', 'passthrough', '-f', 'rawvideo', '-pix_fmt', 'rgba', 'out.rgba'];
+}
+
+export function splitFrames(bytes, { width, height } = SIZE) {
+  const length = width * height * 4;
+  return Array.from({ length: bytes.length / length }, (_, index) => ({
+    width,
+    height,
+    data: bytes.subarray(index * length, (index + 1) * length),
+  }));
+}
+
+/** Seeks to every frame of a 30 fps movie, out of order, and then reads them all in order. */
+export async function expectExactFrames(movie, expected) {
+  const count = expected.length;
+  expect(movie.frameCount).toBe(count);
+  const expectFrame = async (index) => {
+    expect(movie.index).toBe(index);
+    expect(psnr(await capture(movie), expected[index]), `frame ${index}`).toBeGreaterThan(33);
+  };
+  expect(psnr(expected[0], expected[1])).toBeLessThan(25);
+  for (let turn = 0; turn < count; turn++) {
+    const index = (count - 1 + turn * 23) % count;
+    await movie.seek((index + (turn % 2) * 0.9) / 30);
+    await expectFrame(index);
+  }
+  let next = 0;
+  for await (const { index } of movie.frames()) {
+    expect(index).toBe(next);
+    await expectFrame(next++);
+  }
+  expect(next).toBe(count);
+}
