@@ -1,0 +1,299 @@
+import { abortable, type Abortable } from '../../core/abort.js';
+import { coded, disposedError, FramepipeError, show } from '../../core/errors.js';
+import type { Size } from '../../core/geometry.js';
+import { GraphNode } from '../../core/graph/node.js';
+import type { Description, Inputs } from '../../core/graph/vertex.js';
+import type { Recipe } from '../../core/recipe/recipe.js';
+import { Backlog } from '../frames/backlog.js';
+import { rawOutput, readFrame, type RawFrame, type RawSettings } from '../frames/raw-frames.js';
+import type { MovieFile } from './movie-file.js';
+import {
+  DEFAULT_FRAME_RATE,
+  isMovie,
+  settingsOf,
+  type MovieLike,
+  type MovieWriterOptions,
+  type WriterSettings,
+} from './options.js';
+import { RecordingClock } from './recording-clock.js';
+
+/** `writing` is frame by frame. `starting`, `recording` and `paused` are live. */
+export type MovieWriterState = 'idle' | 'writing' | 'starting' | 'recording' | 'paused' | 'finished';
+
+export interface MovieWriterEvents {
+  /** A live recording could not go on. `finish()` still gives all that came before. */
+  error: [error: FramepipeError];
+}
+
+export interface TranscodeOptions extends Abortable {
+  /** After each frame. `progress` runs from 0 to 1. */
+  onProgress?: (progress: number) => void;
+}
+
+/** A Blob, unless the movie goes to a path or a stream. */
+type Written<To> = To extends undefined ? Blob : undefined;
+
+/** The finest time that both containers store. */
+const TICKS_A_SECOND = 1000;
+
+/** Writes what is piped into it as an MP4 or WebM movie: frame by frame, or live. */
+export class MovieWriter<
+  To extends MovieWriterOptions['to'] = undefined,
+> extends GraphNode<MovieWriterEvents> {
+  private settings: WriterSettings;
+  private current: MovieWriterState = 'idle';
+  private file?: Promise<MovieFile>;
+  private clock?: RecordingClock;
+  private lastTime?: number;
+  private end?: number;
+  private droppedFrames = 0;
+  private hasFailed = false;
+  private flushing?: Promise<void>;
+  private result?: Promise<Blob | undefined>;
+  private readonly backlog = new Backlog();
+  private readonly unsettled = new Set<(error: FramepipeError) => void>();
+
+  constructor(options: MovieWriterOptions & { to?: To } = {}) {
+    super('MovieWriter', 1);
+    this.settings = settingsOf(options);
+  }
+
+  get state(): MovieWriterState {
+    return this.current;
+  }
+
+  /** How far the movie has got, in seconds. */
+  get time(): number {
+    return this.clock?.time ?? this.lastTime ?? 0;
+  }
+
+  /** How many frames a live recording left out because the encoder was behind or the context was lost. */
+  get dropped(): number {
+    return this.droppedFrames;
+  }
+
+  /**
+   * Writes the graph as it stands, and resolves when there is room for another frame.
+   * `time` is in seconds. It defaults to 0, and then to one frame after the last.
+   */
+  addFrame(time?: number, { signal }: Abortable = {}): Promise<void> {
+    return this.attempt(signal, async () => {
+      this.expectState('addFrame', 'idle', 'writing');
+      const before = this.lastTime;
+      const at = this.timeAfter(before, time);
+      const reading = readFrame(this, (image) => this.fixSize(image));
+      this.current = 'writing';
+      this.lastTime = at;
+      reading.catch(() => this.lastTime === at && (this.lastTime = before));
+      await this.write(reading, at);
+    });
+  }
+
+  /** Steps through every frame of `movie`, writes the graph for each with the movie's sound, and finishes. */
+  transcode(movie: MovieLike, { signal, onProgress }: TranscodeOptions = {}): Promise<Written<To>> {
+    return this.attempt(signal, async () => {
+      this.expectState('transcode', 'idle');
+      if (!isMovie(movie))
+        throw new FramepipeError('INVALID_ARGUMENT', `transcode was given ${show(movie)}. Pass a Movie.`);
+      this.settings = { ...this.settings, audio: this.settings.audio ?? movie };
+      for await (const { time } of movie.frames()) {
+        // A lower `frameRate` than the movie's leaves frames out.
+        if (this.onGrid(time) !== this.lastTime) await this.addFrame(time, { signal });
+        onProgress?.(time / movie.duration);
+      }
+      this.end = this.onGrid(movie.duration);
+      const written = await this.finish({ signal });
+      onProgress?.(1);
+      return written;
+    });
+  }
+
+  /** Records in real time, from the moment this resolves or from the first frame after that. */
+  start({ signal }: Abortable = {}): Promise<void> {
+    return this.attempt(signal, async () => {
+      this.expectState('start', 'idle');
+      if (!this.context)
+        throw new FramepipeError('NO_FRAME', 'Nothing feeds this MovieWriter. Pipe a source into it first.');
+      this.current = 'starting';
+      this.clock = new RecordingClock();
+      const { sound } = await this.open();
+      if (this.current !== 'starting' || signal?.aborted) return;
+      sound?.listen().catch((cause: unknown) => this.fail(cause));
+      this.current = 'paused';
+      this.resume();
+    });
+  }
+
+  pause(): void {
+    this.expectState('pause', 'recording', 'paused');
+    this.halt('paused');
+  }
+
+  resume(): void {
+    this.expectState('resume', 'recording', 'paused');
+    if (this.current === 'recording' || this.hasFailed) return;
+    this.current = 'recording';
+    this.reshape();
+    this.context?.renderer.flush(true);
+  }
+
+  /** Completes the movie. After any error, even one from here, it still gives all that was written before. */
+  finish({ signal }: Abortable = {}): Promise<Written<To>> {
+    return this.attempt(signal, async () => {
+      this.checkUsable();
+      if (this.current === 'recording') this.context?.renderer.flush(true);
+      if (this.current !== 'idle') this.halt('finished');
+      await this.backlog.drained();
+      const file = await this.file;
+      if (!file) throw emptyError();
+      this.flushing ??= file.flush(this.clock ? this.onGrid(this.clock.time) : this.end);
+      await this.flushing.catch((cause: unknown) => {
+        if (this.clock || this.hasFailed) return this.fail(cause);
+        this.hasFailed = true;
+        throw cause;
+      });
+      const finalize = (): Promise<Blob | undefined> =>
+        file.isEmpty ? Promise.reject(emptyError()) : file.finalize();
+      return (await (this.result ??= finalize().finally(() => file.close()))) as Written<To>;
+    });
+  }
+
+  /** Abandons the movie, unless it is finished. A path or stream is closed with whatever it has been given. */
+  override dispose(): void {
+    this.halt('finished');
+    super.dispose();
+    for (const reject of this.unsettled) reject(disposedError(this.name));
+    this.file?.then((file) => file.close()).catch(() => undefined);
+    this.file = this.result = undefined;
+  }
+
+  /** @internal */
+  override get isSink(): boolean {
+    return this.current === 'recording';
+  }
+
+  /** @internal */
+  protected describe([image]: Inputs): Description {
+    if (!image || this.current !== 'recording') return { image };
+    const output = rawOutput(this.context!, image, this.rawSettings(image), (read) => {
+      if (this.current !== 'recording') return;
+      if (this.backlog.isFull) return void this.droppedFrames++;
+      this.fixSize(image);
+      const reading = read();
+      this.write(reading, this.onGrid(this.clock!.run())).catch((cause: unknown) =>
+        reading.then(
+          () => this.fail(cause),
+          () => this.droppedFrames++,
+        ),
+      );
+    });
+    return { image, outputs: [output] };
+  }
+
+  private rawSettings({ fullSize }: Recipe): RawSettings & { size: Size } {
+    const even = (side: number): number => Math.max(2, side - (side % 2));
+    const {
+      size = [even(fullSize[0]), even(fullSize[1])],
+      fit,
+      background,
+      matrix,
+      fullRange,
+    } = this.settings;
+    return { format: 'I420', size, fit, background, matrix, fullRange };
+  }
+
+  /** A movie keeps the size of its first frame. */
+  private fixSize(image: Recipe): RawSettings {
+    const raw = this.rawSettings(image);
+    if (!this.settings.size) this.settings = { ...this.settings, size: raw.size };
+    return raw;
+  }
+
+  private onGrid(time: number): number {
+    const rate = this.settings.frameRate ?? (this.clock ? TICKS_A_SECOND : 1e6);
+    return Math.round(time * rate) / rate;
+  }
+
+  private timeAfter(last: number | undefined, wanted: number | undefined): number {
+    const step = 1 / (this.settings.frameRate ?? DEFAULT_FRAME_RATE);
+    if (wanted === undefined) return last === undefined ? 0 : last + step;
+    const time = this.onGrid(wanted);
+    if (Number.isFinite(wanted) && time >= 0 && !(time <= last!)) return time;
+    throw new FramepipeError(
+      'INVALID_ARGUMENT',
+      `addFrame's time is ${show(wanted)}. It must be in seconds, ${last === undefined ? 'from 0' : `and a frame or more after ${last}`}.`,
+    );
+  }
+
+  private open(): Promise<MovieFile> {
+    const { settings, clock } = this;
+    const adapters = this.context?.adapters ?? {};
+    // The muxer is loaded only by pages that write a movie.
+    return (this.file ??= import('./movie-file.js').then(({ MovieFile }) =>
+      MovieFile.open(settings, adapters, clock),
+    ));
+  }
+
+  private async write(reading: Promise<RawFrame>, time: number): Promise<void> {
+    await this.backlog.add(this.settings.size ?? [0, 0], reading, async (frame) => {
+      this.checkUsable();
+      try {
+        await (await this.open()).add(frame, time);
+      } catch (cause) {
+        if (!this.clock) this.hasFailed = true;
+        throw cause;
+      }
+    });
+  }
+
+  private halt(state: MovieWriterState): void {
+    this.current = state;
+    this.clock?.stop();
+    this.reshape();
+  }
+
+  /** Tells of a recording's first failure, and pauses it for good. */
+  private fail(cause: unknown): void {
+    if (this.hasFailed || this.disposed) return;
+    this.hasFailed = true;
+    if (this.current === 'recording') this.halt('paused');
+    const error = this.explain(cause);
+    if (!this.emit('error', error)) console.error(error);
+  }
+
+  private explain(cause: unknown): FramepipeError {
+    const { to } = this.settings;
+    const name = typeof to === 'string' ? to : 'The movie';
+    return coded(
+      cause,
+      'ENCODE_FAILED',
+      `${name} could not be written. Check its target, or try another codec or size.`,
+    );
+  }
+
+  /** Runs a call so that its signal or `dispose` settles it at once, and so that its errors have codes. */
+  private attempt<T>(signal: AbortSignal | undefined, work: () => Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      this.unsettled.add(reject);
+      void abortable(signal, work)
+        .then(resolve, (cause) => reject(this.explain(cause)))
+        .finally(() => this.unsettled.delete(reject));
+    });
+  }
+
+  private expectState(call: string, ...states: MovieWriterState[]): void {
+    this.checkUsable();
+    if (states.includes(this.current)) return;
+    throw new FramepipeError(
+      'INVALID_ARGUMENT',
+      `${call}() does not suit a MovieWriter that is ${this.current}. A writer makes one movie: with addFrame(), with transcode(), or live once start() has resolved.`,
+    );
+  }
+}
+
+function emptyError(): FramepipeError {
+  return new FramepipeError(
+    'NO_FRAME',
+    'The movie has no frames. Call addFrame(), transcode() or start() before finish(), on a graph that has a picture.',
+  );
+}

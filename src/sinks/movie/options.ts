@@ -1,0 +1,104 @@
+import { FramepipeError } from '../../core/errors.js';
+import { checkOptions, type Params, type ParamSpecs } from '../../core/params.js';
+import { FRAMING, type Framing } from '../frames/framing.js';
+import { YUV_CODING, type YuvCoding } from '../frames/raw-frames.js';
+
+/** The part of a `Movie` that a writer uses. */
+export interface MovieLike {
+  readonly duration: number;
+  frames(): AsyncIterable<{ readonly time: number }>;
+}
+
+/** A `Movie`'s sound, or live sound: a track, or the first one of a stream. */
+export type SoundSource = MovieLike | MediaStream | MediaStreamTrack;
+
+/** Each container's codecs, in order of preference. */
+export const CODECS = { mp4: ['h264', 'h265', 'vp9', 'av1'], webm: ['vp9', 'vp8', 'av1'] } as const;
+
+export const DEFAULT_FRAME_RATE = 30;
+
+export type VideoCodecName = (typeof CODECS)[keyof typeof CODECS][number];
+
+export interface MovieWriterOptions extends Framing, YuvCoding {
+  /** A path (in Node) or a stream. Without it, `finish()` gives a Blob. */
+  to?: string | WritableStream;
+  /** Default: what the path's extension says, or else `mp4`. */
+  container?: keyof typeof CODECS;
+  /** Default: the container's usual codec, or the next that the platform can encode. */
+  codec?: VideoCodecName;
+  /** From 0 to 1. Default 0.75. */
+  quality?: number;
+  /** In bits a second, in place of `quality`. */
+  bitrate?: number;
+  /** Puts every frame on this grid. Without it, frames keep their own times. */
+  frameRate?: number;
+  /** In seconds. Default 2. */
+  keyFrameInterval?: number;
+  /** With `false`, frames are stored in the order in which they are shown. */
+  bFrames?: boolean;
+  /** Puts an MP4's index first, which keeps the movie in memory until it is finished. Default: only for a Blob. */
+  fastStart?: boolean;
+  /** Default: none, or in `transcode` the movie's own, which `false` leaves out. */
+  audio?: SoundSource | false;
+  /** In bits a second. */
+  audioBitrate?: number;
+}
+
+export function isMovie(value: unknown): value is MovieLike {
+  return typeof (value as Partial<MovieLike> | undefined)?.frames === 'function';
+}
+
+function isLiveSound(value: unknown): value is MediaStream | MediaStreamTrack {
+  return 'getAudioTracks' in Object(value) || (value as MediaStreamTrack | null)?.kind === 'audio';
+}
+
+const OPTIONS = {
+  ...FRAMING,
+  ...YUV_CODING,
+  to: {
+    type: 'custom',
+    default: undefined,
+    expected: 'a path, or a WritableStream that is not locked',
+    check: (value: unknown) =>
+      (typeof value === 'string' && value) || (value instanceof WritableStream && !value.locked)
+        ? value
+        : undefined,
+  },
+  container: { type: 'choice', options: ['mp4', 'webm'], default: undefined },
+  codec: { type: 'choice', options: ['h264', 'h265', 'vp8', 'vp9', 'av1'], default: undefined },
+  quality: { type: 'number', default: 0.75, limits: [0, 1] },
+  bitrate: { type: 'integer', default: undefined, limits: [1e3, 1e9] },
+  frameRate: { type: 'number', default: undefined, limits: [0.01, 1000] },
+  keyFrameInterval: { type: 'number', default: 2, limits: [0, 3600] },
+  bFrames: { type: 'boolean', default: true },
+  fastStart: { type: 'boolean', default: undefined },
+  audio: {
+    type: 'custom',
+    default: undefined,
+    expected: 'a Movie, a MediaStream, an audio track or false',
+    check: (value: unknown) => (value === false || isMovie(value) || isLiveSound(value) ? value : undefined),
+  },
+  audioBitrate: { type: 'integer', default: undefined, limits: [6e3, 512e3] },
+} as const satisfies ParamSpecs;
+
+export type WriterSettings = Params<typeof OPTIONS> & { readonly container: keyof typeof CODECS };
+
+export function settingsOf(options: MovieWriterOptions): WriterSettings {
+  const settings = checkOptions('MovieWriter', OPTIONS, options);
+  const { to, codec, size } = settings;
+  const refuse = (problem: string): never => {
+    throw new FramepipeError('INVALID_ARGUMENT', `MovieWriter's ${problem}`);
+  };
+  const container =
+    settings.container ??
+    (typeof to !== 'string' || /\.(mp4|m4v|mov)$/i.test(to)
+      ? 'mp4'
+      : /\.webm$/i.test(to)
+        ? 'webm'
+        : refuse(`path '${to}' names no container. End it in .mp4 or .webm, or pass { container }.`));
+  const codecs: readonly string[] = CODECS[container];
+  if (codec && !codecs.includes(codec))
+    refuse(`codec is '${codec}', which ${container} cannot hold. Use one of ${codecs.join(', ')}.`);
+  if (size?.some((side) => side % 2)) refuse(`size is ${size.join('×')}. Encoders need even sides.`);
+  return { ...settings, container };
+}

@@ -1,0 +1,109 @@
+import {
+  EncodedVideoPacketSource,
+  getFirstEncodableVideoCodec,
+  Quality,
+  VideoSample,
+  VideoSampleSource,
+  type Output,
+  type VideoCodec,
+} from 'mediabunny';
+import { FramepipeError } from '../../core/errors.js';
+import type { RawFrame } from '../frames/raw-frames.js';
+import { Encoder } from './encoder.js';
+import { CODECS, DEFAULT_FRAME_RATE, type VideoCodecName, type WriterSettings } from './options.js';
+
+const CODEC_IDS: Record<VideoCodecName, VideoCodec> = {
+  h264: 'avc',
+  h265: 'hevc',
+  vp8: 'vp8',
+  vp9: 'vp9',
+  av1: 'av1',
+};
+
+/** A file's video. It holds each frame back until the next one says how long it lasts. */
+export class PictureTrack {
+  private held?: { readonly frame: RawFrame; readonly time: number };
+  private lastDuration: number;
+  private colorSpace?: VideoColorSpaceInit;
+  private readonly encoder: Encoder<VideoSample, EncodedVideoChunkMetadata>;
+
+  private constructor(
+    output: Output,
+    settings: WriterSettings,
+    codec: VideoCodec,
+    quality: Quality,
+    live: boolean,
+  ) {
+    const { frameRate, keyFrameInterval, bFrames } = settings;
+    this.lastDuration = 1 / (frameRate ?? DEFAULT_FRAME_RATE);
+    // Browsers' encoders make no B-frames, and may drop frames in real time. Node's do the opposite.
+    const inOrder = !bFrames && typeof VideoEncoder === 'undefined' && (codec === 'avc' || codec === 'hevc');
+    const track = new EncodedVideoPacketSource(codec);
+    output.addVideoTrack(track, { frameRate });
+    this.encoder = new Encoder(track, (scratch, store) => {
+      const source = new VideoSampleSource({
+        codec,
+        quality,
+        keyFrameInterval,
+        latencyMode: live || inOrder ? 'realtime' : 'quality',
+        onEncodedPacket: (packet, meta) => store(packet, this.tagged(meta)),
+      });
+      scratch.addVideoTrack(source, { frameRate });
+      return source;
+    });
+  }
+
+  static async addTo(output: Output, settings: WriterSettings, live: boolean): Promise<PictureTrack> {
+    const { bitrate, container, size } = settings;
+    const quality = new Quality(bitrate ? { bitrate } : { quality: settings.quality });
+    const names = settings.codec ? [settings.codec] : CODECS[container];
+    const [width, height] = size ?? [];
+    const wanted = names.map((name) => CODEC_IDS[name]);
+    const codec = await getFirstEncodableVideoCodec(wanted, { width, height, quality });
+    if (codec) return new PictureTrack(output, settings, codec, quality, live);
+    throw new FramepipeError(
+      'UNSUPPORTED',
+      `Nothing here encodes ${size?.join('×') ?? 'video'} as ${names.join(' or ')}. Use another codec or size, on a secure page.`,
+    );
+  }
+
+  /** Whether the encoder has given nothing so far. */
+  get isEmpty(): boolean {
+    return !this.encoder.packets;
+  }
+
+  /** When the last frame ends, if it lasts as long as the one before. */
+  get end(): number {
+    return this.held ? this.held.time + this.lastDuration : 0;
+  }
+
+  /** A frame at the same time as the one before takes its place. */
+  async add(frame: RawFrame, time: number): Promise<void> {
+    this.colorSpace = frame.colorSpace;
+    const { held } = this;
+    this.held = { frame, time };
+    if (held && time > held.time) await this.encode(held.frame, held.time, time);
+  }
+
+  async flush(end: number): Promise<void> {
+    const { held } = this;
+    if (held) await this.encode(held.frame, held.time, end > held.time ? end : this.end);
+    await this.encoder.flush();
+  }
+
+  cancel(): Promise<void> {
+    this.held = undefined;
+    return this.encoder.cancel();
+  }
+
+  /** Some browsers' encoders report tags of their own, whatever the frames were. */
+  private tagged(meta: EncodedVideoChunkMetadata | undefined): EncodedVideoChunkMetadata | undefined {
+    const { colorSpace } = this;
+    return meta?.decoderConfig ? { ...meta, decoderConfig: { ...meta.decoderConfig, colorSpace } } : meta;
+  }
+
+  private encode({ data, ...init }: RawFrame, timestamp: number, end: number): Promise<void> {
+    this.lastDuration = end - timestamp;
+    return this.encoder.add(new VideoSample(data, { ...init, timestamp, duration: this.lastDuration }));
+  }
+}

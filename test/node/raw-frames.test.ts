@@ -1,0 +1,115 @@
+import { capture, captureFrame, FrameSink } from 'framepipe';
+import { brightness, sepia } from 'framepipe/filters';
+import { describe, expect, test } from 'vitest';
+import { maxDifference, psnr } from '../support/compare.js';
+import { expectError, growth } from '../support/graph.js';
+import { setUp } from '../support/headless.js';
+import { flat, letterF, noise, paint, pixelAt, smooth } from '../support/images.js';
+
+/** The planes by the standards' equations, with chroma on the left column of each block. */
+function reference(image, format, [kr, kb], fullRange) {
+  const [black, lumaSpan, chromaSpan] = fullRange ? [0, 255, 255] : [16, 219, 224];
+  const luma = ([red, green, blue]) => (kr * red + (1 - kr - kb) * green + kb * blue) / 255;
+  const [y, u, v] = [[], [], []];
+  for (let row = 0; row < image.height; row++) {
+    for (let column = 0; column < image.width; column++) {
+      y.push(black + lumaSpan * luma(pixelAt(image, column, row)));
+      if (row % 2 || column % 2) continue;
+      const taps = [-1, 0, 0, 1].flatMap((dx) => [0, 1].map((dy) => pixelAt(image, column + dx, row + dy)));
+      const mean = [0, 1, 2].map((channel) => taps.reduce((sum, pixel) => sum + pixel[channel] / 8, 0));
+      u.push(128 + (chromaSpan * (mean[2] / 255 - luma(mean))) / (2 - 2 * kb));
+      v.push(128 + (chromaSpan * (mean[0] / 255 - luma(mean))) / (2 - 2 * kr));
+    }
+  }
+  return [...y, ...(format === 'I420' ? [...u, ...v] : u.flatMap((value, index) => [value, v[index]]))];
+}
+
+describe('captureFrame', () => {
+  test.for(['I420', 'NV12'])('%s matches the equations at any size, matrix and range', async (format) => {
+    const { feed } = await setUp();
+    for (const [width, height] of [
+      [16, 8],
+      [18, 6],
+      [13, 7],
+      [3, 2],
+      [1, 1],
+    ]) {
+      const image = noise(width, height);
+      const source = feed(image);
+      for (const [matrix, weights] of [
+        ['bt709', [0.2126, 0.0722]],
+        ['smpte170m', [0.299, 0.114]],
+      ]) {
+        for (const fullRange of [false, true]) {
+          const { data, colorSpace } = await captureFrame(source, { format, matrix, fullRange });
+          const expected = reference(image, format, weights, fullRange);
+          expect([data.length, colorSpace]).toMatchObject([expected.length, { matrix, fullRange }]);
+          expect(Math.max(...expected.map((value, index) => Math.abs(value - data[index])))).toBeLessThan(
+            0.6,
+          );
+        }
+      }
+    }
+  });
+
+  test.for(['RGBA', 'I420', 'NV12'])('%s can be pushed back as it is', async (format) => {
+    const { feed } = await setUp({ precision: 'float16' });
+    const image = smooth(62, 47);
+    const frame = await captureFrame(feed(image), { format });
+    expect(psnr(await capture(feed(frame.data, frame)), image)).toBeGreaterThan(43);
+  });
+
+  test('RGBA has straight alpha, and YUV is flattened onto the background', async () => {
+    const { feed } = await setUp();
+    const source = feed(flat(4, 4, [255, 255, 255, 64]));
+    expect([...(await captureFrame(source)).data.subarray(0, 4)]).toEqual([255, 255, 255, 64]);
+    const grey = { format: 'I420', fullRange: true };
+    expect((await captureFrame(source, grey)).data[0]).toBe(64);
+    expect((await captureFrame(source, { ...grey, background: [1, 1, 1] })).data[0]).toBe(255);
+  });
+
+  test('fits a picture of another shape', async () => {
+    const { feed } = await setUp();
+    const source = feed(paint(8, 4, (x) => (x < 2 || x > 5 ? [255, 0, 0] : [0, 255, 0])));
+    const read = async (options) => {
+      const { data, codedWidth, codedHeight } = await captureFrame(source, options);
+      return { data, width: codedWidth, height: codedHeight };
+    };
+    expect(maxDifference(await read({ size: [4, 4], fit: 'cover' }), [0, 255, 0])).toBe(0);
+    const boxed = await read({ size: [8, 8], background: [0, 0, 1] });
+    expect([pixelAt(boxed, 0, 1), pixelAt(boxed, 0, 2)]).toEqual([
+      [0, 0, 255, 255],
+      [255, 0, 0, 255],
+    ]);
+  });
+
+  test('a run of frames takes two draws each, and is planned once', async () => {
+    const { context, feed } = await setUp();
+    const source = feed(letterF());
+    const look = source.pipe(sepia()).pipe(brightness({ brightness: 0.1 }));
+    await captureFrame(look, { format: 'I420' });
+    const grown = await growth(context, async () => {
+      source.push(letterF());
+      await captureFrame(look, { format: 'I420' });
+    });
+    expect(grown).toMatchObject({ draws: 2, plans: 0, programsLinked: 0 });
+  });
+
+  test('bad input is named', async () => {
+    const { feed } = await setUp();
+    await expectError(() => captureFrame(feed(), {}), 'NO_FRAME', /no frame yet/);
+    await expectError(() => captureFrame(feed(letterF()), { format: 'YUY2' }), 'INVALID_ARGUMENT', /'NV12'/);
+    await expectError(() => new FrameSink({ size: [0, 4] }), 'INVALID_ARGUMENT', /size/);
+  });
+});
+
+test('a FrameSink gives every frame of a burst, in order, with its timestamp', async () => {
+  const source = (await setUp()).feed();
+  const sink = source.pipe(new FrameSink({ format: 'NV12', fullRange: true, size: [4, 2] }));
+  const seen = [];
+  sink.on('frame', ({ data, timestamp }) => seen.push([data.length, data[0], timestamp]));
+  const levels = Array.from({ length: 50 }, (_, index) => index * 5);
+  for (const level of levels) source.push(flat(16, 8, [level, level, level]), { timestamp: level * 33_333 });
+  await sink.flush();
+  expect([seen, sink.dropped]).toEqual([levels.map((level) => [12, level, level * 33_333]), 0]);
+});
