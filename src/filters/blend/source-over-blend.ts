@@ -1,0 +1,9 @@
+import { defineFilter } from '../../core/filter/define-filter.js';
+import { normalBlend } from './normal-blend.js';
+
+/** Porter and Duff's source-over, which is what `normalBlend` does. */
+export const sourceOverBlend = defineFilter({
+  name: 'sourceOverBlend',
+  inputCount: 2,
+  build: (_, [base, top], { apply }) => apply(normalBlend, {}, base, top),
+});

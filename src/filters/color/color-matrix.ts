@@ -1,0 +1,27 @@
+import { defineFilter } from '../../core/filter/define-filter.js';
+import { sameNumbers } from '../../core/geometry.js';
+
+const IDENTITY = [
+  [1, 0, 0, 0],
+  [0, 1, 0, 0],
+  [0, 0, 1, 0],
+  [0, 0, 0, 1],
+] as const;
+
+/** Each output channel is one row, dotted with straight (r, g, b, a). On an opaque image the last column is an offset. */
+export const colorMatrix = defineFilter({
+  name: 'colorMatrix',
+  params: {
+    colorMatrix: { type: 'matrix', default: IDENTITY },
+    intensity: { type: 'number', default: 1, range: [0, 1] },
+  },
+  alpha: 'straight',
+  opaque: ({ colorMatrix }, [image]) =>
+    image.content === 'opaque' && sameNumbers(colorMatrix[3], IDENTITY[3]),
+  uniforms: ({ colorMatrix, intensity }) => ({
+    rows: colorMatrix.flatMap((row, y) =>
+      row.map((value, x) => value * intensity + (x === y ? 1 - intensity : 0)),
+    ),
+  }),
+  glsl: 'return image * rows;',
+});

@@ -1,0 +1,13 @@
+import { defineFilter } from '../../core/filter/define-filter.js';
+import { LUMINANCE } from '../luminance.js';
+
+/** Maps luminance onto a gradient between two colours. */
+export const falseColor = defineFilter({
+  name: 'falseColor',
+  params: {
+    firstColor: { type: 'color', default: [0, 0, 0.5, 1] },
+    secondColor: { type: 'color', default: [1, 0, 0, 1] },
+  },
+  helpers: [LUMINANCE],
+  glsl: 'return mix(firstColor.rgb, secondColor.rgb, luminance(image.rgb));',
+});

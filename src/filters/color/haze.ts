@@ -1,0 +1,12 @@
+import { defineFilter } from '../../core/filter/define-filter.js';
+
+/** Takes away a white veil, or adds one if `distance` is negative. `slope` changes it from top to bottom. */
+export const haze = defineFilter({
+  name: 'haze',
+  params: {
+    distance: { type: 'number', default: 0.2, range: [-0.3, 0.3] },
+    slope: { type: 'number', default: 0, range: [-0.3, 0.3] },
+  },
+  uniforms: ({ distance, slope }) => ({ clearness: 1 - distance, slope }),
+  glsl: 'return 1.0 + (image.rgb - 1.0) * (1.0 / max(clearness - slope * uv.y, 1e-4));',
+});

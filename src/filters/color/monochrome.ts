@@ -1,0 +1,14 @@
+import { defineFilter } from '../../core/filter/define-filter.js';
+import { LUMINANCE } from '../luminance.js';
+import { OVERLAY_TONES } from './tones.js';
+
+/** Shades of one colour, from black to white. */
+export const monochrome = defineFilter({
+  name: 'monochrome',
+  params: {
+    color: { type: 'color', default: [0.6, 0.45, 0.3, 1] },
+    intensity: { type: 'number', default: 1, range: [0, 1] },
+  },
+  helpers: [LUMINANCE, OVERLAY_TONES],
+  glsl: 'return mix(image.rgb, overlayTones(vec3(luminance(image.rgb)), color.rgb), intensity);',
+});

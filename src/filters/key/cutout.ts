@@ -1,0 +1,39 @@
+import { defineFilter } from '../../core/filter/define-filter.js';
+import { rampOf } from '../color/ramp.js';
+import { LUMINANCE_WEIGHTS } from '../luminance.js';
+import { applyKey, MATTE_PARAMS } from './matte.js';
+
+const CHANNELS = { red: [1, 0, 0, 0], green: [0, 1, 0, 0], blue: [0, 0, 1, 0], alpha: [0, 0, 0, 1] };
+
+/** Cuts input 0 out by one channel of input 1, which may have any size: a segmentation model's mask, say. */
+export const cutout = defineFilter({
+  name: 'cutout',
+  params: {
+    channel: {
+      type: 'choice',
+      options: ['luminance', 'red', 'green', 'blue', 'alpha'],
+      default: 'luminance',
+    },
+    /** The mask's values that become transparent and opaque. Closer together, they firm up a coarse mask. */
+    low: { type: 'number', default: 0, range: [0, 1] },
+    high: { type: 'number', default: 1, range: [0, 1] },
+    invert: { type: 'boolean', default: false },
+    ...MATTE_PARAMS,
+  },
+  inputCount: 2,
+  build({ channel, low, high, invert, ...matte }, [image, mask], tools) {
+    const key = {
+      name: 'cutout',
+      alpha: 'premultiplied',
+      inputs: { mask },
+      uniforms: {
+        weights: channel === 'luminance' ? [...LUMINANCE_WEIGHTS, 0] : CHANNELS[channel],
+        edges: rampOf(low, high),
+        flip: Number(invert),
+      },
+      keep: 'abs(flip - clamp((dot(mask, weights) - edges.x) * edges.y, 0.0, 1.0))',
+      result: 'image * keep',
+    } as const;
+    return applyKey(image, key, matte, tools);
+  },
+});

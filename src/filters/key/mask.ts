@@ -1,0 +1,9 @@
+import { defineFilter } from '../../core/filter/define-filter.js';
+
+/** Keeps input 0 where input 1 is white and opaque, and hides it where that is black or transparent. */
+export const mask = defineFilter({
+  name: 'mask',
+  inputs: { image: {}, mask: {} },
+  alpha: 'premultiplied',
+  glsl: 'return image * clamp(dot(mask.rgb, vec3(1.0 / 3.0)), 0.0, 1.0);',
+});

@@ -1,0 +1,20 @@
+import { FramepipeError } from '../../core/errors.js';
+import { defineFilter } from '../../core/filter/define-filter.js';
+import { sameNumbers } from '../../core/geometry.js';
+import { grade, INTENSITY } from './grade.js';
+import { LAYOUT_NAMES, layoutsFor } from './layout.js';
+
+/** Grades input 0 by the 3D LUT whose image is input 1. */
+export const lookup = defineFilter({
+  name: 'lookup',
+  params: { intensity: INTENSITY, layout: { type: 'choice', options: LAYOUT_NAMES, default: 'tiles' } },
+  inputCount: 2,
+  build({ intensity, layout }, [image, table]) {
+    const [cube] = layoutsFor(table.fullSize, [layout]);
+    if (sameNumbers(table.size, table.fullSize)) return grade('lookup', image, table, cube!, intensity);
+    throw new FramepipeError(
+      'INVALID_TABLE',
+      `lookup's table is reduced to ${table.size.join('×')}. Load it with no previewSize, within the GPU's limit.`,
+    );
+  },
+});
