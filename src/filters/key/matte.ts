@@ -1,4 +1,5 @@
 import type { BuildTools } from '../../core/filter/definition.js';
+import type { Point } from '../../core/geometry.js';
 import type { Params, ParamSpecs } from '../../core/params.js';
 import { draw, type DrawOptions } from '../../core/recipe/draw.js';
 import { scaleOf, type Recipe } from '../../core/recipe/recipe.js';
@@ -47,23 +48,23 @@ export function applyKey(
   });
 }
 
-const pairAt = (share: string): string =>
-  `min(side * matte(uv - ${share} * span).r, side * matte(uv + ${share} * span).r)`;
+const pairAt = (offset: string): string =>
+  `min(side * matte(uv - ${offset} * pixel).r, side * matte(uv + ${offset} * pixel).r)`;
 
-/** The least value within `pixels` along one axis, or the greatest if that is negative. Up to 4, no pixel is skipped. */
-function chokeAlong([x, y]: [number, number], matte: Recipe, pixels: number): Recipe {
+/** The least value within `pixels` along one axis, or the greatest if that is negative. Up to 4, none is skipped. */
+function chokeAlong([x, y]: Point, matte: Recipe, pixels: number): Recipe {
   const reach = Math.abs(pixels) * scaleOf(matte);
-  const [width, height] = matte.fullSize;
   return draw({
     name: 'choke',
     inputs: { matte: { image: matte, reach } },
     uniforms: {
-      span: [(x * pixels) / width, (y * pixels) / height],
+      pixel: [x / matte.size[0], y / matte.size[1]],
+      offsets: [1, 2, 3, 4].map((tap) => Math.min(tap * Math.max(reach / 4, 1), reach)),
       side: pixels < 0 ? -1 : 1,
       wide: reach > 2,
     },
-    glsl: `float least = min(side * matte(uv).r, min(${pairAt('0.5')}, ${pairAt('1.0')}));
-      if (wide) least = min(least, min(${pairAt('0.25')}, ${pairAt('0.75')}));
+    glsl: `float least = min(side * matte(uv).r, min(${pairAt('offsets.x')}, ${pairAt('offsets.y')}));
+      if (wide) least = min(least, min(${pairAt('offsets.z')}, ${pairAt('offsets.w')}));
       return vec3(side * least);`,
   });
 }

@@ -3,9 +3,6 @@ import { generateTable, type ColorTable } from './color-table.js';
 import { INTENSITY } from './grade.js';
 import { develop, LOOKS } from './looks.js';
 
-/** The looks are smooth, so a small cube holds them to a level or so and is made in a moment. */
-const SIZE = 25;
-
 const tables: Partial<Record<keyof typeof LOOKS, ColorTable>> = {};
 
 /** One of six ready-made grades. Its table is generated on first use. */
@@ -20,7 +17,7 @@ export const look = defineFilter({
     intensity: INTENSITY,
   },
   build({ look, intensity }, [image]) {
-    tables[look] ??= generateTable((color) => develop(color, LOOKS[look]), SIZE);
+    tables[look] ??= generateTable((color) => develop(color, LOOKS[look]));
     return tables[look].applyTo(image, 'look', intensity);
   },
 });
