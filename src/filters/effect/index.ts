@@ -1,1 +1,8 @@
-export {};
+export { bloom } from './bloom.js';
+export { dither } from './dither.js';
+export { dropShadow } from './drop-shadow.js';
+export { glow } from './glow.js';
+export { grain } from './grain.js';
+export { outline } from './outline.js';
+export { roundedCorners } from './rounded-corners.js';
+export { skinSmoothing } from './skin-smoothing.js';

@@ -1,0 +1,43 @@
+import { defineFilter } from '../../core/filter/define-filter.js';
+import { draw } from '../../core/recipe/draw.js';
+import { scaleOf } from '../../core/recipe/recipe.js';
+import { eachTap, OUTERMOST } from './nine-taps.js';
+import { along, separable } from './separable.js';
+
+const addTap = (color: string, weight: number, index: number): string =>
+  index
+    ? `change = ${color} - here;
+      share = max(0.0, 1.0 - strictness * length(change)) * ${weight};
+      sum += change * share;
+      total += share;`
+    : `total += ${weight};`;
+
+/** Blurs each pixel with those neighbours whose colour is near its own, so that edges stay. */
+export const bilateral = defineFilter({
+  name: 'bilateral',
+  params: {
+    texelSpacingMultiplier: { type: 'number', default: 4, range: [1, 8], limits: [0, 1000], unit: 'pixels' },
+    /** A neighbour counts for nothing once its colour is 1 / this away. */
+    distanceNormalizationFactor: { type: 'number', default: 8, range: [0, 10], limits: [0, 1e4] },
+  },
+  build({ texelSpacingMultiplier, distanceNormalizationFactor }, [image]) {
+    const spacing = texelSpacingMultiplier * scaleOf(image);
+    const sampling = { filter: Number.isInteger(spacing) ? 'nearest' : 'linear' } as const;
+    return separable(image, (input, axis) =>
+      draw({
+        name: 'bilateral',
+        inputs: { image: { image: input, reach: OUTERMOST * spacing, sampling } },
+        alpha: 'premultiplied',
+        opaque: image.content === 'opaque',
+        uniforms: {
+          stride: along(axis, spacing / image.size[axis]),
+          strictness: distanceNormalizationFactor,
+        },
+        glsl: `vec4 here = image(uv), sum = vec4(0.0), change;
+          float total = 0.0, share;
+          ${eachTap(addTap).join('\n')}
+          return here + sum / total;`,
+      }),
+    );
+  },
+});

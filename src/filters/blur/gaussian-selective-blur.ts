@@ -1,0 +1,30 @@
+import { defineFilter } from '../../core/filter/define-filter.js';
+import { aspectOf, CENTER } from '../geometry/warp.js';
+import { gaussianBlur } from './gaussian-blur.js';
+import { partialBlur } from './partial-blur.js';
+import { SIGMA } from './sigma.js';
+
+/** Blurs everything but a circle. */
+export const gaussianSelectiveBlur = defineFilter({
+  name: 'gaussianSelectiveBlur',
+  params: {
+    blurRadiusInPixels: { ...SIGMA, default: 5 },
+    excludeCirclePoint: CENTER,
+    /** In image widths, as is the soft rim inside it, `excludeBlurSize`. */
+    excludeCircleRadius: { type: 'number', default: 0.1875, range: [0, 1] },
+    excludeBlurSize: { type: 'number', default: 0.09375, range: [0, 1] },
+    /** Multiplies vertical distances. Left out, it is height / width, which makes the circle round. */
+    aspectRatio: { type: 'number', default: undefined, range: [0.25, 4] },
+  },
+  build(params, [image], { apply }) {
+    const { blurRadiusInPixels, excludeCirclePoint: center, excludeBlurSize: rim, aspectRatio } = params;
+    const aspect = aspectRatio === undefined ? aspectOf(image) : [1, aspectRatio];
+    return partialBlur(
+      'gaussianSelectiveBlur',
+      image,
+      apply(gaussianBlur, { blurRadiusInPixels }, image),
+      { center, aspect, rim, sharp: params.excludeCircleRadius - rim },
+      'easeOver(sharp, rim, length((uv - center) * aspect))',
+    );
+  },
+});

@@ -1,0 +1,16 @@
+const WEIGHTS = [0.05, 0.09, 0.12, 0.15, 0.18, 0.15, 0.12, 0.09, 0.05];
+
+/** How many strides the outermost of the nine taps lies from the middle one. */
+export const OUTERMOST = 4;
+
+/** GLSL for each of nine taps, `stride` apart along a line through this pixel. Written out, since loops are dear. */
+export function eachTap(glsl: (color: string, weight: number, index: number) => string): string[] {
+  return WEIGHTS.map((weight, at) =>
+    glsl(`image(uv + ${at - OUTERMOST}.0 * stride)`, weight, at - OUTERMOST),
+  );
+}
+
+/** GLSL for their weighted mean. */
+export function lineMean(): string {
+  return eachTap((color, weight) => `${color} * ${weight}`).join(' + ');
+}

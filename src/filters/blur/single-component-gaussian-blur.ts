@@ -1,0 +1,21 @@
+import { defineFilter } from '../../core/filter/define-filter.js';
+import { draw } from '../../core/recipe/draw.js';
+import { gaussianBlur } from './gaussian-blur.js';
+import { SIGMA } from './sigma.js';
+
+/** The Gaussian blur of the red channel, as grey. */
+export const singleComponentGaussianBlur = defineFilter({
+  name: 'singleComponentGaussianBlur',
+  params: {
+    blurRadiusInPixels: { ...SIGMA, default: 2 },
+    texelSpacingMultiplier: { type: 'number', default: 1, range: [1, 4], limits: [0, 100] },
+  },
+  build: ({ blurRadiusInPixels, texelSpacingMultiplier }, [image], { apply }) =>
+    draw({
+      name: 'singleComponentGaussianBlur',
+      inputs: { image: apply(gaussianBlur, { blurRadiusInPixels, texelSpacingMultiplier }, image) },
+      alpha: 'premultiplied',
+      opaque: image.content === 'opaque',
+      glsl: 'return image.rrra;',
+    }),
+});

@@ -1,0 +1,23 @@
+import { defineFilter } from '../../core/filter/define-filter.js';
+import { gaussianBlur } from './gaussian-blur.js';
+import { partialBlur } from './partial-blur.js';
+import { SIGMA } from './sigma.js';
+
+/** Blurs everything but a horizontal band, so that a scene looks like a model. */
+export const tiltShift = defineFilter({
+  name: 'tiltShift',
+  params: {
+    blurRadiusInPixels: { ...SIGMA, default: 7 },
+    topFocusLevel: { type: 'number', default: 0.4, range: [0, 1] },
+    bottomFocusLevel: { type: 'number', default: 0.6, range: [0, 1] },
+    focusFallOffRate: { type: 'number', default: 0.2, range: [0, 1] },
+  },
+  build: ({ blurRadiusInPixels, topFocusLevel, bottomFocusLevel, focusFallOffRate }, [image], { apply }) =>
+    partialBlur(
+      'tiltShift',
+      image,
+      apply(gaussianBlur, { blurRadiusInPixels }, image),
+      { top: topFocusLevel, bottom: bottomFocusLevel, fallOff: focusFallOffRate },
+      'easeOver(-top, fallOff, -uv.y) + easeOver(bottom, fallOff, uv.y)',
+    ),
+});

@@ -1,0 +1,42 @@
+import { defineFilter } from '../../core/filter/define-filter.js';
+import { toUv, UNIT_RECT } from '../../core/geometry.js';
+import { draw } from '../../core/recipe/draw.js';
+import { scaleOf } from '../../core/recipe/recipe.js';
+import { gaussianBlur } from '../blur/gaussian-blur.js';
+import { SIGMA } from '../blur/sigma.js';
+import { GROW, paintBehind, FADE_OUT, withRoom } from './surround.js';
+
+const OFFSET = {
+  type: 'number',
+  default: 6,
+  range: [-50, 50],
+  limits: [-4000, 4000],
+  unit: 'pixels',
+} as const;
+
+/** Puts a soft, shifted copy of the image's shape behind it. */
+export const dropShadow = defineFilter({
+  name: 'dropShadow',
+  params: {
+    /** Each is rounded to a whole pixel. */
+    offsetX: OFFSET,
+    offsetY: OFFSET,
+    blurRadiusInPixels: { ...SIGMA, default: 6 },
+    color: { type: 'color', default: [0, 0, 0, 0.5] },
+    grow: GROW,
+  },
+  build({ offsetX, offsetY, blurRadiusInPixels, color, grow }, [input], { apply }) {
+    const spread = FADE_OUT * blurRadiusInPixels;
+    const image = withRoom(input, grow, [spread + Math.abs(offsetX), spread + Math.abs(offsetY)], apply);
+    const back = (offset: number): number => -Math.round(offset * scaleOf(input));
+    const window = toUv([back(offsetX), back(offsetY), ...image.size], image.size);
+    const blurred = apply(gaussianBlur, { blurRadiusInPixels }, image);
+    // The shift looks past the edge, which must read the same whether or not the blur is fused in.
+    const clamped = draw({
+      name: 'dropShadow',
+      inputs: { image: { image: blurred, window: UNIT_RECT, edge: 'crop' } },
+    });
+    const shadow = { image: clamped, window };
+    return paintBehind(image, color, { name: 'dropShadow', inputs: { shadow }, glsl: 'shadow.a' });
+  },
+});

@@ -1,0 +1,27 @@
+import { defineFilter } from '../../core/filter/define-filter.js';
+import { gaussianBlur } from '../blur/gaussian-blur.js';
+import { SIGMA } from '../blur/sigma.js';
+import { GROW, paintBehind, FADE_OUT, withRoom } from './surround.js';
+
+/** Puts a soft halo of one colour round the image's shape. */
+export const glow = defineFilter({
+  name: 'glow',
+  params: {
+    blurRadiusInPixels: { ...SIGMA, default: 8 },
+    color: { type: 'color', default: [1, 1, 1] },
+    /** Multiplies the halo's alpha. At 2 it is solid where it meets a straight edge. */
+    strength: { type: 'number', default: 2, range: [0, 4] },
+    grow: GROW,
+  },
+  build({ blurRadiusInPixels, color, strength, grow }, [input], { apply }) {
+    const spread = FADE_OUT * blurRadiusInPixels;
+    const image = withRoom(input, grow, [spread, spread], apply);
+    const halo = apply(gaussianBlur, { blurRadiusInPixels }, image);
+    return paintBehind(image, color, {
+      name: 'glow',
+      inputs: { halo },
+      uniforms: { strength },
+      glsl: 'halo.a * strength',
+    });
+  },
+});

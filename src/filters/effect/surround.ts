@@ -1,0 +1,29 @@
+import type { BuildTools } from '../../core/filter/definition.js';
+import { premultiply, type Color, type Point } from '../../core/geometry.js';
+import { draw, type DrawOptions } from '../../core/recipe/draw.js';
+import type { Recipe } from '../../core/recipe/recipe.js';
+import { pad } from '../geometry/pad.js';
+
+/** With it the output gains an equal margin on opposite sides. Without it the image is taken to go on past its edge. */
+export const GROW = { type: 'boolean', default: true } as const;
+
+/** How many σ from an edge a Gaussian blur has faded to under half a level. */
+export const FADE_OUT = 3;
+
+/** The image with room round it for an effect, in full-size pixels. */
+export function withRoom(image: Recipe, grow: boolean, [x, y]: Point, apply: BuildTools['apply']): Recipe {
+  const [across, down] = [Math.ceil(x), Math.ceil(y)];
+  return grow ? apply(pad, { left: across, right: across, top: down, bottom: down }, image) : image;
+}
+
+/** Paints a colour behind an image. `shape.glsl` is an expression for how much of the colour each pixel gets. */
+export function paintBehind(image: Recipe, color: Color, shape: DrawOptions): Recipe {
+  return draw({
+    ...shape,
+    inputs: { image, ...shape.inputs },
+    alpha: 'premultiplied',
+    opaque: image.content === 'opaque',
+    uniforms: { ...shape.uniforms, color: premultiply(color) },
+    glsl: `return image + color * clamp(${shape.glsl}, 0.0, 1.0) * (1.0 - image.a);`,
+  });
+}

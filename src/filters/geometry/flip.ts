@@ -1,0 +1,16 @@
+import { defineFilter } from '../../core/filter/define-filter.js';
+import type { Rect } from '../../core/geometry.js';
+import { draw } from '../../core/recipe/draw.js';
+
+/** Mirrors the image. It changes only where the next filter reads, so it costs nothing. */
+export const flip = defineFilter({
+  name: 'flip',
+  params: {
+    direction: { type: 'choice', default: 'horizontal', options: ['horizontal', 'vertical', 'both'] },
+  },
+  build({ direction }, [image]) {
+    const [x, y] = [Number(direction !== 'vertical'), Number(direction !== 'horizontal')];
+    const window: Rect = [x, y, 1 - 2 * x, 1 - 2 * y];
+    return draw({ name: 'flip', inputs: { image: { image, window } } });
+  },
+});

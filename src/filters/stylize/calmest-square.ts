@@ -1,0 +1,85 @@
+import { toUv, type Size } from '../../core/geometry.js';
+import { draw, type ReadOptions } from '../../core/recipe/draw.js';
+import { scaleOf, type Recipe } from '../../core/recipe/recipe.js';
+import { along, separable } from '../blur/separable.js';
+
+/** A square that has this pixel as a corner: 0 for left or upper, 1 for right or lower. */
+export type Quadrant = readonly [x: 0 | 1, y: 0 | 1];
+
+const NEAREST = { filter: 'nearest' } as const;
+
+/**
+ * Gives each pixel the mean of whichever of four squares varies least; the earlier wins a tie. Every square
+ * serves four pixels and is summed an axis at a time, so the cost grows with the radius, not with its square.
+ */
+export function calmestSquare(
+  name: string,
+  image: Recipe,
+  fullRadius: number,
+  order: readonly Quadrant[],
+): Recipe {
+  const radius = Math.max(0, Math.round((fullRadius + 0.5) * scaleOf(image) - 0.5));
+  const opaque = image.content === 'opaque';
+  const squaresOf = (channels: string): ReadOptions => {
+    const squares = statistics(name, image, radius, channels);
+    return {
+      image: squares,
+      window: toUv([0, 0, ...image.size], squares.size),
+      reach: radius,
+      sampling: NEAREST,
+    };
+  };
+  const consider = ([x, y]: Quadrant): string => `at = colorsUv + vec2(${x}, ${y}) * apart;
+    color = colors(at);
+    cover = ${opaque ? 'vec2(1.0, 0.0)' : 'covers(at).ra'};
+    variance = color.a * color.a + cover.y * cover.y;
+    best = variance < least ? vec4(color.rgb, cover.x) : best;
+    least = min(variance, least);`;
+  return draw({
+    name,
+    // The image comes first to give the result its size and kind.
+    inputs: {
+      image: { image, reach: 0 },
+      colors: squaresOf('color.rgb'),
+      ...(!opaque && { covers: squaresOf('vec3(color.a, 0.0, 0.0)') }),
+    },
+    alpha: 'premultiplied',
+    opaque,
+    uniforms: { apart: image.size.map((side) => radius / (side + radius)) },
+    glsl: `vec4 best = vec4(0.0), color;
+      vec2 at, cover;
+      float least = 1e30, variance;
+      ${order.map(consider).join('\n')}
+      return best;`,
+  });
+}
+
+/** For the square that ends at each pixel, the mean of three channels and their joint standard deviation. */
+function statistics(name: string, image: Recipe, radius: number, channels: string): Recipe {
+  return separable(image, (input, axis) => {
+    const size: Size = along(axis, input.size[axis] + radius, input.size[1 - axis]);
+    const part = input === image ? `vec4(${channels}, 0.0)` : 'color';
+    return draw({
+      name: `${name} (squares)`,
+      size,
+      inputs: {
+        image: { image: input, window: toUv([0, 0, ...size], input.size), reach: radius, sampling: NEAREST },
+      },
+      alpha: 'data',
+      format: 'rgba16f',
+      uniforms: { count: radius + 1, stride: along(axis, 1 / input.size[axis]) },
+      // Measuring from the first value keeps a small variance from drowning in a large mean.
+      glsl: `vec4 color = image(imageUv), first = ${part};
+        vec3 sum = vec3(0.0);
+        float squares = first.a * first.a;
+        for (float tap = 1.0; tap < count; tap++) {
+          color = image(imageUv - tap * stride);
+          vec4 change = ${part} - vec4(first.rgb, 0.0);
+          sum += change.rgb;
+          squares += dot(change, change);
+        }
+        sum /= count;
+        return vec4(first.rgb + sum, sqrt(max(squares / count - dot(sum, sum), 0.0)));`,
+    });
+  });
+}

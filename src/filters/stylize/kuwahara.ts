@@ -1,0 +1,15 @@
+import { defineFilter } from '../../core/filter/define-filter.js';
+import { calmestSquare } from './calmest-square.js';
+
+/** Flattens detail into patches and keeps edges, like an oil painting. */
+export const kuwahara = defineFilter({
+  name: 'kuwahara',
+  params: { radius: { type: 'integer', default: 3, range: [1, 8], limits: [0, 128], unit: 'pixels' } },
+  build: ({ radius }, [image]) =>
+    calmestSquare('kuwahara', image, radius, [
+      [0, 0],
+      [1, 0],
+      [1, 1],
+      [0, 1],
+    ]),
+});
