@@ -1,19 +1,16 @@
 import type { Context } from './context.js';
-import { FramepipeError } from './errors.js';
-import { confine, sizeOf, wholeRect, type Rect, type Size } from './geometry.js';
+import { sameNumbers, sizeOf, wholeRect, type Rect, type Size } from './geometry.js';
 import type { PixelArray } from './gpu/readback.js';
 import { Snapshot } from './graph/snapshot.js';
 import type { Description, Vertex } from './graph/vertex.js';
-import { areasFor, type Areas } from './plan/areas.js';
-import type { Recipe } from './recipe/recipe.js';
+import type { Patch, Recipe } from './recipe/recipe.js';
 import { propagateStamps, Run } from './render/run.js';
-import { describeStill, planStill, type Still, type StillOptions } from './still.js';
-
-/** Below this, the margins that filters need around a tile would cost far more than the tile. */
-const MIN_TILE = 64;
+import { describeStill, planStill, type StillOptions } from './still.js';
+import { drawInTiles } from './tiling/draw-in-tiles.js';
 
 export interface Values {
   readonly size: Size;
+  readonly fullSize: Size;
   /** RGBA, top row first. Floats if they were asked for. */
   readonly values: PixelArray;
 }
@@ -51,43 +48,25 @@ export async function readRecipe(context: Context, image: Recipe, options: Still
   const { root, plan } = still;
   propagateStamps(plan);
 
-  const { size } = root;
+  const { size, fullSize } = root;
   const allocate = ([width, height]: Size): PixelArray =>
     new (options.float ? Float32Array : Uint8Array)(width * height * 4);
-  const tiles = plan.options.partial
-    ? tilesOf(still, device.maxTextureSize)
-    : [{ area: wholeRect(size), areas: undefined }];
   const values = allocate(size);
-  const reads = tiles.map(async ({ area, areas }) => {
-    const tile = tiles.length > 1 ? allocate(sizeOf(area)) : values;
-    await Run.once(gpu, plan, root, areas, ({ framebuffer }) => device.read(framebuffer.texture, tile));
+  const reads: Promise<void>[] = [];
+  const read = async ({ framebuffer, area }: Patch): Promise<void> => {
+    const tile = sameNumbers(sizeOf(area), size) ? values : allocate(sizeOf(area));
+    await device.read(framebuffer.texture, tile);
     if (tile !== values) paste(tile, area, values, size[0]);
-  });
-  await Promise.all(reads);
-  return { size, values };
-}
-
-/** The largest tiles for which every pass fits in a texture. */
-function tilesOf({ root, plan }: Still, limit: number): { area: Rect; areas: Areas }[] {
-  const [width, height] = root.size;
-  let misfit: Recipe | undefined;
-  for (let side = limit; side >= MIN_TILE; side = Math.floor(side * 0.75)) {
-    const tiles = [];
-    misfit = undefined;
-    for (let y = 0; y < height && !misfit; y += side) {
-      for (let x = 0; x < width && !misfit; x += side) {
-        const area = confine([x, y, side, side], wholeRect(root.size));
-        const areas = areasFor(plan, root, area);
-        misfit = [...areas].find(([, needed]) => Math.max(needed[2], needed[3]) > limit)?.[0];
-        tiles.push({ area, areas });
-      }
-    }
-    if (!misfit) return tiles;
+  };
+  const startReading = (patch: Patch): void => void reads.push(read(patch));
+  try {
+    if (plan.options.partial) drawInTiles(context.renderer, still, [wholeRect(size)], startReading);
+    else Run.once(gpu, plan, root, undefined, startReading);
+  } finally {
+    // Even when a later tile has failed, so that no rejection goes unheard.
+    await Promise.all(reads);
   }
-  throw new FramepipeError(
-    'TOO_LARGE',
-    `A filter reads more of ${misfit?.name} at once than fits in this GPU's ${limit} pixels a side. Use a smaller picture.`,
-  );
+  return { size, fullSize, values };
 }
 
 function paste(tile: PixelArray, [x, y, width, height]: Rect, into: PixelArray, rowLength: number): void {

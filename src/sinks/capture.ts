@@ -104,11 +104,16 @@ export function measure<Specs extends ParamSpecs, Result>(
       );
     };
     if (!('decode' in Object(definition))) refuse();
-    const { values, size } = await readNode(filter, { float: true }, ({ data }) => data ?? refuse());
+    const { values, size, fullSize } = await readNode(
+      filter,
+      { float: true },
+      ({ data }) => data ?? refuse(),
+    );
     return (definition as Required<Extract<typeof definition, { build: unknown }>>).decode(
       values as Float32Array,
       size,
       params,
+      fullSize,
     );
   });
 }

@@ -42,9 +42,9 @@ export interface StageDefinition<Specs extends ParamSpecs> extends BaseDefinitio
 
 /** One image's past. */
 export interface History {
-  /** What was recorded one source frame ago. */
+  /** What was recorded one source frame ago, or as many as were asked for. */
   readonly image: Recipe;
-  /** False until there is a past. Read it inside a uniform's function, since it changes between frames. */
+  /** False until the past goes back that far. Read it inside a uniform's function, since it changes between frames. */
   readonly filled: boolean;
   /** Names what to remember of this frame, and returns it. */
   record(image: Recipe): Recipe;
@@ -58,7 +58,7 @@ export interface BuildTools {
     ...inputs: Recipe[]
   ) => Recipe;
   /** A memory for images like `like`. Ask for the same number of them, in the same order, in each build. */
-  readonly history: (like: Recipe) => History;
+  readonly history: (like: Recipe, framesAgo?: number) => History;
   /** The size that the caller asked for. A result of another size is scaled to it. */
   readonly outputSize: Size | undefined;
 }
@@ -69,8 +69,8 @@ export interface GroupDefinition<Specs extends ParamSpecs, Result> extends BaseD
   readonly inputCount?: number;
   /** Returns the output, or the output and the image whose numbers `decode` reads. It must be pure. */
   build(params: Params<Specs>, inputs: Images, tools: BuildTools): Recipe | { image: Recipe; data: Recipe };
-  /** Turns the RGBA values of `data` into what `measure` gives. */
-  decode?(values: Float32Array, size: Size, params: Params<Specs>): Result;
+  /** Turns the RGBA values of `data` into what `measure` gives. The sizes are those of `data`. */
+  decode?(values: Float32Array, size: Size, params: Params<Specs>, fullSize: Size): Result;
 }
 
 export type FilterDefinition<Specs extends ParamSpecs, Result = never> =

@@ -1,20 +1,40 @@
-import { between, confine, grow, toUv, union, wholeRect, type Rect, type Size } from '../geometry.js';
+import {
+  between,
+  confine,
+  grow,
+  toUv,
+  union,
+  UNIT_RECT,
+  wholeRect,
+  type Rect,
+  type Size,
+} from '../geometry.js';
 import { mapRect } from '../recipe/mapping.js';
 import type { Recipe } from '../recipe/recipe.js';
 import type { Draw, Plan, Tap } from './plan.js';
 
 export type Areas = ReadonlyMap<Recipe, Rect>;
 
-/** The pixels of each pass that are needed to draw the pixels `area` of `root`. */
-export function areasFor(plan: Plan, root: Recipe, area: Rect): Areas {
+/** A read after which more of an image is needed than fits in a texture. */
+export interface Misfit extends Tap {
+  /** The longer side of what is needed. */
+  readonly side: number;
+}
+
+/** The pixels of each pass that are needed to draw the pixels `area` of `root`, unless some side is over `limit`. */
+export function areasFor(plan: Plan, root: Recipe, area: Rect, limit: number): Areas | Misfit {
   const areas = new Map([[root, area]]);
   for (const { recipe, draws } of plan.passes.values()) {
     const wanted = areas.get(recipe);
     if (!wanted) continue;
     for (const draw of draws) {
       for (const tap of draw.taps) {
-        const needed = neededBy(tap, draw, wanted);
-        areas.set(tap.read.recipe, union(needed, areas.get(tap.read.recipe) ?? needed));
+        const { read } = tap;
+        const own = neededBy(tap, draw, wanted);
+        const needed = union(own, areas.get(read.recipe) ?? own);
+        const side = Math.max(needed[2], needed[3]);
+        if (side > limit) return { ...tap, side };
+        areas.set(read.recipe, needed);
       }
     }
   }
@@ -29,9 +49,10 @@ export function visiblePart({ at }: Draw, area: Rect): Rect {
 
 function neededBy({ read, view, sampling }: Tap, draw: Draw, area: Rect): Rect {
   const { size } = read.recipe;
-  if (draw.root.stage.geometry || sampling.wrap === 'repeat') return wholeRect(size);
+  if (sampling.wrap === 'repeat') return wholeRect(size);
   const { reach = 0 } = read;
-  const centres = mapRect(view.map, visiblePart(draw, area));
+  // A vertex stage may show any part of its input anywhere.
+  const centres = draw.root.stage.geometry ? UNIT_RECT : mapRect(view.map, visiblePart(draw, area));
   return typeof reach === 'number' ? toPixels(centres, reach, size) : toPixels(reach(centres), 0, size);
 }
 
