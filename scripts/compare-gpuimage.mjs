@@ -49,8 +49,10 @@ function judge(entry, ours, theirs) {
     const share = Math.min(shareNear(found, entry.corners), shareNear(entry.corners, found));
     return [share >= 0.85, `${(100 * share).toFixed(0)}% of corners`];
   }
-  const share =
-    pixels.filter((index) => Math.max(...errors.slice(index * 4, index * 4 + 4)) > 2).length / pixels.length;
+  // As that case's note says, a direction is undefined where there is no gradient.
+  const isFlat = (index) => entry.filter === 'directionalSobelEdgeDetection' && !theirs.data[index * 4];
+  const isOff = (index) => Math.max(...errors.slice(index * 4, index * 4 + (isFlat(index) ? 1 : 4))) > 2;
+  const share = pixels.filter(isOff).length / pixels.length;
   return [share <= (entry.maxShare ?? 0.02), `${(100 * share).toFixed(1)}% off`];
 }
 

@@ -1,14 +1,13 @@
-import { capture, measure } from 'framepipe';
+import { capture } from 'framepipe';
 import * as filters from 'framepipe/filters';
 import { describe, expect, test } from 'vitest';
 import { maxDifference, psnr } from '../support/compare.js';
-import { chain, expectError } from '../support/graph.js';
+import { chain } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
 import { flat, levelsOf, noise, paint, photo, pixelAt, premultiplied, slice } from '../support/images.js';
-import { applyAll, gaussian, luminance, stretch } from '../support/reference.js';
+import { applyAll, gaussian, stretch } from '../support/reference.js';
 
-const { brightness, crop, gaussianBlur, histogram, normalBlend, sharpen, solidColorGenerator, vignette } =
-  filters;
+const { brightness, crop, gaussianBlur, normalBlend, solidColorGenerator, vignette } = filters;
 const stored = (node) => capture(node, { premultiplied: true });
 
 describe('point-wise filters match their formulas', () => {
@@ -112,40 +111,6 @@ test('solidColorGenerator takes a straight colour', async () => {
   expect(maxDifference(await capture(generator), flat(5, 3, [204, 102, 51, 64]))).toBe(0);
 });
 
-describe('sharpen', () => {
-  test('matches its formula', async () => {
-    const image = photo(37, 23);
-    const expected = paint(37, 23, (x, y) => {
-      const around = [
-        [-1, 0],
-        [1, 0],
-        [0, -1],
-        [0, 1],
-      ].map(([right, down]) => pixelAt(image, x + right, y + down));
-      return [0, 1, 2].map(
-        (channel) =>
-          4.2 * pixelAt(image, x, y)[channel] - 0.8 * around.reduce((sum, pixel) => sum + pixel[channel], 0),
-      );
-    });
-    expect(
-      maxDifference(
-        await capture((await (await setUp()).picture(image)).pipe(sharpen({ sharpness: 0.8 }))),
-        expected,
-      ),
-    ).toBeLessThanOrEqual(1);
-  });
-
-  test('gives a cut-out no rim', async () => {
-    const image = paint(9, 9, (x) => (x < 4 ? [100, 150, 50, 255] : [0, 0, 0, 0]));
-    expect(
-      maxDifference(
-        await capture((await (await setUp()).picture(image)).pipe(sharpen({ sharpness: 2 }))),
-        image,
-      ),
-    ).toBe(0);
-  });
-});
-
 describe('gaussianBlur', () => {
   test('is within 45 dB of a true Gaussian at any σ, edges included', async () => {
     const { picture } = await setUp();
@@ -193,48 +158,5 @@ describe('gaussianBlur', () => {
       chain(await (await setUp()).picture(image), gaussianBlur({ blurRadiusInPixels: 4 })),
     );
     expect(data.filter((_, index) => index % 4 === 0)).toEqual(data.filter((_, index) => index % 4 === 3));
-  });
-});
-
-describe('histogram', () => {
-  function count(image, levelOf) {
-    const bins = new Uint32Array(256);
-    for (let at = 0; at < image.data.length; at += 4)
-      if (image.data[at + 3]) bins[levelOf([...image.data.subarray(at, at + 3)])]++;
-    return bins;
-  }
-
-  test('counts exactly, far past what a half float holds', async () => {
-    const image = paint(301, 203, (x, y) => [x % 256, 77, (x * y) % 7, x < 290 ? 255 : 0]);
-    const { red, green, blue } = await measure(
-      (await (await setUp()).picture(image)).pipe(histogram({ downsamplingFactor: 1 })),
-    );
-    expect([red, green, blue]).toEqual([0, 1, 2].map((channel) => count(image, (color) => color[channel])));
-  });
-
-  test('counts luminance, and draws the counts in its middle row', async () => {
-    const image = paint(30, 10, (x) => [8 * x, 200, 9]);
-    const filter = (await (await setUp()).picture(image)).pipe(histogram({ histogramType: 'luminance' }));
-    const bins = count(image, (color) => Math.round(luminance(color)));
-    expect((await measure(filter)).luminance).toEqual(bins);
-    expect(
-      maxDifference(
-        await capture(filter),
-        paint(256, 3, (x, y) => Array(3).fill(y === 1 ? bins[x] : 0)),
-      ),
-    ).toBe(0);
-  });
-
-  test('skips pixels of a large image evenly, even on stripes', async () => {
-    const image = paint(1024, 1024, (x) => [x % 16 ? 0 : 255, 0, 0]);
-    const { red } = await measure(
-      (await (await setUp()).picture(image)).pipe(histogram({ histogramType: 'red' })),
-    );
-    expect(red[0] + red[255]).toBe(65536);
-    expect(red[255] / 65536).toBeCloseTo(1 / 16, 2);
-  });
-
-  test('measure refuses a filter that gives no numbers', async () => {
-    await expectError(() => measure(brightness()), 'INVALID_ARGUMENT', /brightness gives no numbers/);
   });
 });

@@ -5,7 +5,7 @@ import { scaleOf, type Recipe, type Uniform, type Uniforms } from '../recipe/rec
 import type { BuildTools, Derived, FilterDefinition, Images, StageDefinition } from './definition.js';
 
 /** A generator's size when neither it nor its caller gives one. */
-const GENERATOR_SIZE: Size = [256, 256];
+export const GENERATOR_SIZE: Size = [256, 256];
 
 export interface Built {
   readonly image: Recipe;
@@ -71,7 +71,8 @@ function buildStage<Specs extends ParamSpecs>(
   });
 }
 
-function uniformsOf(specs: ParamSpecs, params: Readonly<Record<string, unknown>>): Uniforms {
+/** The parameters that GLSL can read as they are. */
+export function uniformsOf(specs: ParamSpecs, params: Readonly<Record<string, unknown>>): Uniforms {
   const uniforms: Record<string, Uniform> = {};
   for (const [name, { type }] of Object.entries(specs)) {
     const value = params[name];

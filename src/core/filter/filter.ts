@@ -83,12 +83,12 @@ export class Filter<Specs extends ParamSpecs = ParamSpecs, Result = unknown> ext
 
     const outputs: MemoryOutput[] = [];
     let asked = 0;
-    const history = (like: Recipe): History => {
+    const history = (like: Recipe, framesAgo = 1): History => {
       const memory = (this.memories[asked++] ??= new Memory());
       return {
-        image: memory.recall(like.size, like.fullSize, like.content),
+        image: memory.recall(like.size, like.fullSize, like.content, framesAgo),
         get filled() {
-          return !!memory.size;
+          return memory.frames >= framesAgo;
         },
         record(image) {
           outputs.push({ kind: 'memory', recipe: drawn(image), memory });

@@ -4,9 +4,11 @@ import { stored } from './draw.js';
 import type { Content, Stored } from './recipe.js';
 import { Stamp } from './stamp.js';
 
-/** What an image looked like one source frame ago. */
+/** What an image looked like some source frames ago. */
 export class Memory {
-  private previous?: Framebuffer;
+  /** Newest first. */
+  private readonly past: Framebuffer[] = [];
+  private depth = 1;
   private current?: Framebuffer;
   private frameAt = 0;
   private recalled?: Stored;
@@ -16,13 +18,20 @@ export class Memory {
 
   /** Undefined until a second frame has come. */
   get size(): Size | undefined {
-    return this.previous?.texture.size;
+    return this.past[0]?.texture.size;
+  }
+
+  /** How far back the past goes. */
+  get frames(): number {
+    return this.past.length;
   }
 
   /** The past image, stretched if need be. It is transparent black while there is none. */
-  recall(size: Size, fullSize: Size, content: Content): Stored {
+  recall(size: Size, fullSize: Size, content: Content, framesAgo = 1): Stored {
     const { recalled } = this;
-    if (recalled?.content === content && sameNumbers(recalled.size, size)) return recalled;
+    if (recalled?.content === content && sameNumbers(recalled.size, size) && framesAgo === this.depth)
+      return recalled;
+    this.depth = framesAgo;
     return (this.recalled = stored({
       name: 'history',
       size,
@@ -31,7 +40,8 @@ export class Memory {
       stamp: this.stamp,
       origin: this,
       fetch: (cache) => ({
-        framebuffer: this.previous?.retain() ?? cache.upload([1, 1], 'rgba8', { data: new Uint8Array(4) }),
+        framebuffer:
+          this.past[framesAgo - 1]?.retain() ?? cache.upload([1, 1], 'rgba8', { data: new Uint8Array(4) }),
         area: wholeRect(size),
       }),
     }));
@@ -48,20 +58,20 @@ export class Memory {
     if (frameAt <= this.frameAt) return false;
     this.frameAt = frameAt;
     if (!this.current) return false;
-    this.replacePrevious(this.current);
+    this.past.unshift(this.current);
     this.current = undefined;
+    this.keepOnly(this.depth);
     return true;
   }
 
   clear(): void {
     this.current?.release();
     this.current = undefined;
-    if (this.previous) this.replacePrevious(undefined);
+    if (this.frames) this.keepOnly(0);
   }
 
-  private replacePrevious(framebuffer: Framebuffer | undefined): void {
-    this.previous?.release();
-    this.previous = framebuffer;
+  private keepOnly(frames: number): void {
+    for (const framebuffer of this.past.splice(frames)) framebuffer.release();
     this.stamp.touch();
     this.onAdvance?.();
   }

@@ -4,7 +4,11 @@ import { premultiply } from '../../core/geometry.js';
 /** Fills its `outputSize` with one colour. */
 export const solidColorGenerator = defineFilter({
   name: 'solidColorGenerator',
-  params: { color: { type: 'color', default: [0, 0, 0.5, 1] } },
+  params: {
+    color: { type: 'color', default: [0, 0, 0.5, 1] },
+    /** Accepted so that GPUImage's settings load. Here as there, a generator has no alpha to keep. */
+    useExistingAlpha: { type: 'boolean', default: false },
+  },
   inputs: {},
   alpha: 'premultiplied',
   rescaling: 'always',

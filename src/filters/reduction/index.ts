@@ -1,1 +1,5 @@
+export { averageColor } from './average-color.js';
+export { averageLuminanceThreshold } from './average-luminance-threshold.js';
+export { histogramEqualization } from './histogram-equalization.js';
 export { histogram, type Histogram } from './histogram.js';
+export { luminosity } from './luminosity.js';

@@ -1,1 +1,4 @@
+export { buffer } from './buffer.js';
+export { highPass } from './high-pass.js';
 export { lowPass } from './low-pass.js';
+export { motionDetector, type Motion } from './motion-detector.js';

@@ -1,0 +1,19 @@
+import { defineFilter } from '../../core/filter/define-filter.js';
+import { draw } from '../../core/recipe/draw.js';
+import { boxBlur } from '../blur/box-blur.js';
+import { LUMINANCE } from '../luminance.js';
+
+/** Black where a pixel is darker than its surroundings, and white elsewhere, however uneven the light. */
+export const adaptiveThreshold = defineFilter({
+  name: 'adaptiveThreshold',
+  params: {
+    blurRadiusInPixels: { type: 'number', default: 4, range: [2, 40], limits: [0, 1e4], unit: 'pixels' },
+  },
+  build: ({ blurRadiusInPixels }, [image], { apply }) =>
+    draw({
+      name: 'adaptiveThreshold',
+      inputs: { image, around: apply(boxBlur, { blurRadiusInPixels }, image) },
+      helpers: [LUMINANCE],
+      glsl: 'return vec3(luminance(image.rgb - around.rgb) >= -0.05);',
+    }),
+});

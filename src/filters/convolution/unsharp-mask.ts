@@ -1,0 +1,20 @@
+import { defineFilter } from '../../core/filter/define-filter.js';
+import { draw } from '../../core/recipe/draw.js';
+import { gaussianBlur } from '../blur/gaussian-blur.js';
+
+/** Pushes each pixel away from a blurred copy. An `intensity` of 1 changes nothing. */
+export const unsharpMask = defineFilter({
+  name: 'unsharpMask',
+  params: {
+    blurRadiusInPixels: { type: 'number', default: 4, range: [1, 20], limits: [0, 1e5], unit: 'pixels' },
+    intensity: { type: 'number', default: 1, range: [0, 5] },
+  },
+  build: ({ blurRadiusInPixels, intensity }, [image], { apply }) =>
+    draw({
+      name: 'unsharpMask',
+      inputs: { image, blurred: apply(gaussianBlur, { blurRadiusInPixels }, image) },
+      uniforms: { intensity },
+      // A speck can blur away to nothing, which has no colour to differ from.
+      glsl: 'return blurred.a > 0.0 ? mix(blurred.rgb, image.rgb, intensity) : image.rgb;',
+    }),
+});

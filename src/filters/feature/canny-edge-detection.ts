@@ -1,0 +1,31 @@
+import { defineFilter } from '../../core/filter/define-filter.js';
+import { gaussianBlur } from '../blur/gaussian-blur.js';
+import { grayscale } from '../color/grayscale.js';
+import { SPACING } from '../convolution/neighbourhood.js';
+import { directionalNonMaximumSuppression } from './directional-non-maximum-suppression.js';
+import { directionalSobelEdgeDetection } from './directional-sobel-edge-detection.js';
+import { weakPixelInclusion } from './weak-pixel-inclusion.js';
+
+/** Edges one pixel wide, in white on black. */
+export const cannyEdgeDetection = defineFilter({
+  name: 'cannyEdgeDetection',
+  params: {
+    blurRadiusInPixels: { type: 'number', default: 2, range: [1, 5], limits: [0, 1e5], unit: 'pixels' },
+    blurTexelSpacingMultiplier: { type: 'number', default: 1, range: [1, 4], limits: [0, 100] },
+    lowerThreshold: { type: 'number', default: 0.1, range: [0, 1] },
+    upperThreshold: { type: 'number', default: 0.4, range: [0, 1] },
+    ...SPACING,
+  },
+  build(params, [image], { apply }) {
+    const { blurRadiusInPixels, blurTexelSpacingMultiplier: texelSpacingMultiplier } = params;
+    const { texelWidth, texelHeight, lowerThreshold, upperThreshold } = params;
+    const blurred = apply(
+      gaussianBlur,
+      { blurRadiusInPixels, texelSpacingMultiplier },
+      apply(grayscale, {}, image),
+    );
+    const slopes = apply(directionalSobelEdgeDetection, { texelWidth, texelHeight }, blurred);
+    const ridges = apply(directionalNonMaximumSuppression, { lowerThreshold, upperThreshold }, slopes);
+    return apply(weakPixelInclusion, {}, ridges);
+  },
+});

@@ -1,0 +1,8 @@
+import { defineCornerDetector } from './corner-detector.js';
+
+/** Corners as white dots, by Shi and Tomasi's score. `measure` lists them. */
+export const shiTomasiFeatureDetection = defineCornerDetector(
+  'shiTomasiFeatureDetection',
+  1.5,
+  'xx + yy - length(vec2(xx - yy, 2.0 * xy))',
+);

@@ -1,0 +1,9 @@
+import { defineNeighbourhood } from '../convolution/neighbourhood.js';
+
+/** White where a pixel has some red and its neighbourhood has enough, which drops faint edges that stand alone. */
+export const weakPixelInclusion = defineNeighbourhood({
+  name: 'weakPixelInclusion',
+  ranks: true,
+  glsl: `vec4 sum = upLeft + up + upRight + left + here + right + downLeft + down + downRight;
+    return vec4(here.r >= 0.01 && sum.r >= 1.5);`,
+});

@@ -1,0 +1,9 @@
+import { defineFilter } from '../../core/filter/define-filter.js';
+import { meanColor, showMean } from './mean.js';
+
+/** Fills the frame with its mean colour. `measure` gives that as straight red, green, blue and alpha. */
+export const averageColor = defineFilter({
+  name: 'averageColor',
+  build: (_, [image]) => showMean('averageColor', meanColor(image), image),
+  decode: (values) => [...values] as [red: number, green: number, blue: number, alpha: number],
+});

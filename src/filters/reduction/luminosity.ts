@@ -1,0 +1,9 @@
+import { defineFilter } from '../../core/filter/define-filter.js';
+import { meanLuminance, showMean } from './mean.js';
+
+/** Fills the frame with its mean luminance. `measure` gives that, from 0 to 1. */
+export const luminosity = defineFilter({
+  name: 'luminosity',
+  build: (_, [image]) => showMean('luminosity', meanLuminance(image), image),
+  decode: (values) => values[0]!,
+});

@@ -1,0 +1,19 @@
+import { defineFilter } from '../../core/filter/define-filter.js';
+import { draw } from '../../core/recipe/draw.js';
+
+/** Delays the stream by some frames. Until it has that many it passes the current one on. */
+export const buffer = defineFilter({
+  name: 'buffer',
+  params: { bufferSize: { type: 'integer', default: 1, range: [1, 30], limits: [1, 240], unit: 'frames' } },
+  build({ bufferSize }, [image], { history }) {
+    const past = history(image, bufferSize);
+    return draw({
+      name: 'buffer',
+      inputs: { image: past.record(image), delayed: past.image },
+      alpha: 'premultiplied',
+      opaque: image.content === 'opaque',
+      uniforms: { filled: () => Number(past.filled) },
+      glsl: 'return filled > 0.5 ? delayed : image;',
+    });
+  },
+});

@@ -1,0 +1,15 @@
+import { defineFilter } from '../../core/filter/define-filter.js';
+import { draw } from '../../core/recipe/draw.js';
+import { FILTER_STRENGTH, lowPass } from './low-pass.js';
+
+/** How far each frame is from its `lowPass`: black where nothing moves. */
+export const highPass = defineFilter({
+  name: 'highPass',
+  params: { filterStrength: FILTER_STRENGTH },
+  build: ({ filterStrength }, [image], { apply }) =>
+    draw({
+      name: 'highPass',
+      inputs: { image, settled: apply(lowPass, { filterStrength }, image) },
+      glsl: 'return abs(image.rgb - settled.rgb);',
+    }),
+});
