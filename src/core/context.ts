@@ -214,7 +214,7 @@ export class Context extends Emitter<ContextEvents> {
   }
 
   private attach(gl: WebGL2RenderingContext, shared: boolean): Gpu {
-    const gpu = new Gpu(gl, this.counters, this.options);
+    const gpu = new Gpu(gl, this.counters, this.options, (error) => this.report(error));
     gpu.device.shared = shared;
     this.unwatch = watchForLoss(
       gl,

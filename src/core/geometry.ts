@@ -63,16 +63,41 @@ export function confine([x, y, w, h]: Rect, [left, top, width, height]: Rect): R
   return between(inX(x), inY(y), inX(x + w), inY(y + h));
 }
 
-/** The ways to place a picture in a box, named as in CSS's `object-fit`. */
-export const FITS = ['contain', 'cover', 'fill'] as const;
+export function isEmpty(rect: Rect): boolean {
+  return !(rect[2] > 0 && rect[3] > 0);
+}
+
+/** Where `part` lies in `whole`, in 0…1. */
+export function partOf([x, y, width, height]: Rect, whole: Rect): Rect {
+  return toUv([x - whole[0], y - whole[1], width, height], sizeOf(whole));
+}
+
+/** The ways to place a picture in a box: those of CSS's `object-fit`, and matching one side. */
+export const FITS = ['contain', 'cover', 'fill', 'none', 'scale-down', 'width', 'height'] as const;
 export type Fit = (typeof FITS)[number];
 
-/** Where a picture lands in a box, centred, on whole pixels. With `cover` it overflows. */
-export function fitRect(picture: Size, box: Size, fit: Fit): Rect {
-  const pick = fit === 'cover' ? Math.max : Math.min;
-  const [width, height] =
-    fit === 'fill' ? box : scaleSize(picture, pick(box[0] / picture[0], box[1] / picture[1]));
-  return [Math.round((box[0] - width) / 2), Math.round((box[1] - height) / 2), width, height];
+export const CENTRE: Point = [0.5, 0.5];
+
+/** The size that a picture takes in a box. */
+export function fitSize([width, height]: Size, box: Size, fit: Fit): Size {
+  if (fit === 'fill') return box;
+  const [across, down] = [box[0] / width, box[1] / height];
+  const scale = {
+    contain: Math.min(across, down),
+    cover: Math.max(across, down),
+    none: 1,
+    'scale-down': Math.min(across, down, 1),
+    width: across,
+    height: down,
+  }[fit];
+  return [width * scale, height * scale];
+}
+
+/** Where a picture lands in a box, on whole pixels. It may overflow. `align` shares out the slack. */
+export function fitRect(picture: Size, box: Size, fit: Fit, align = CENTRE, zoom = 1): Rect {
+  const size = scaleSize(fitSize(picture, box, fit), zoom);
+  const offset = (axis: 0 | 1): number => Math.round((box[axis] - size[axis]) * align[axis]);
+  return [offset(0), offset(1), ...size];
 }
 
 export function premultiply([red, green, blue, alpha = 1]: Color): Color {

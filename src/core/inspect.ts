@@ -18,6 +18,7 @@ function passesOf(context: Context, node: GraphNode): { plan: Plan; passes: Pass
       `${node.name} belongs to another context. Ask node.context instead.`,
     );
   }
+  context.renderer.update();
   const live = context.renderer.plan();
   const description = node.resolve();
   if (description.error) throw description.error;

@@ -1,6 +1,6 @@
 import { coded, contextLostError, disposedError, FramepipeError } from '../errors.js';
 import type { Color, Point, Rect, Size } from '../geometry.js';
-import { GlState, type Blend, type Sampling } from './gl-state.js';
+import { GlState, type Blend, type Depth, type Sampling } from './gl-state.js';
 import { Program, type ProgramSource } from './program.js';
 import { readLater, readNow, type PixelArray } from './readback.js';
 import { TEXTURE_FORMATS, type TextureFormat } from './texture-format.js';
@@ -14,6 +14,8 @@ export interface Texture {
   readonly format: TextureFormat;
   /** Made when the texture is first drawn into. */
   attachment?: WebGLFramebuffer;
+  /** Made when it is first drawn into with depth. */
+  depth?: WebGLRenderbuffer;
 }
 
 /** Texels to upload: rows in memory, or something the browser can draw, which is premultiplied on the way. */
@@ -31,6 +33,7 @@ export interface DrawCall {
   readonly numbers: Float32Array;
   readonly textures: readonly { readonly texture: Texture; readonly sampling: Sampling }[];
   readonly blend: Blend | undefined;
+  readonly depth?: Depth;
   readonly primitive: Primitive;
   readonly vertices: number;
 }
@@ -87,7 +90,8 @@ export class Device {
     const handle = gl.createTexture();
     state.claim();
     state.editTexture(handle);
-    gl.texStorage2D(gl.TEXTURE_2D, 1, gl[TEXTURE_FORMATS[format].storage], ...size);
+    const levels = format === 'rgba8mip' ? 32 - Math.clz32(Math.max(...size)) : 1;
+    gl.texStorage2D(gl.TEXTURE_2D, levels, gl[TEXTURE_FORMATS[format].storage], ...size);
     this.counters.texturesCreated++;
     return { handle, size, format };
   }
@@ -103,9 +107,10 @@ export class Device {
     }
   }
 
-  deleteTexture({ handle, attachment }: Texture): void {
+  deleteTexture({ handle, attachment, depth }: Texture): void {
     if (this.ended) return;
     if (attachment) this.gl.deleteFramebuffer(attachment);
+    if (depth) this.gl.deleteRenderbuffer(depth);
     this.gl.deleteTexture(handle);
   }
 
@@ -164,14 +169,43 @@ export class Device {
     gl.disable(gl.SCISSOR_TEST);
   }
 
-  draw({ target, viewport, program, numbers, textures, blend, primitive, vertices }: DrawCall): void {
+  /** Gives the target a depth buffer with nothing in it. */
+  clearDepth(target: Texture): void {
+    const { gl } = this;
+    this.bindTarget(target);
+    if (!target.depth) {
+      gl.bindRenderbuffer(gl.RENDERBUFFER, (target.depth = gl.createRenderbuffer()));
+      gl.renderbufferStorage(gl.RENDERBUFFER, gl.DEPTH_COMPONENT24, ...target.size);
+      gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.RENDERBUFFER, target.depth);
+    }
+    this.state.depth('write');
+    gl.clearDepth(1);
+    gl.clear(gl.DEPTH_BUFFER_BIT);
+  }
+
+  /** Copies `area` to the same place in another texture. */
+  copy(from: Texture, to: Texture, area: Rect): void {
+    this.bindTarget(from);
+    this.state.editTexture(to.handle);
+    this.gl.copyTexSubImage2D(this.gl.TEXTURE_2D, 0, area[0], area[1], ...area);
+  }
+
+  renewMipmaps({ handle }: Texture): void {
+    this.state.editTexture(handle);
+    this.gl.generateMipmap(this.gl.TEXTURE_2D);
+  }
+
+  draw({ target, viewport, program, numbers, textures, blend, depth, primitive, vertices }: DrawCall): void {
     const { gl, state } = this;
     this.bindTarget(target);
     state.viewport(viewport);
     state.blend(blend);
+    state.depth(depth);
     program.use(state);
     program.send(numbers);
-    textures.forEach(({ texture, sampling }, unit) => state.sample(unit, texture.handle, sampling));
+    textures.forEach(({ texture, sampling }, unit) =>
+      state.sample(unit, texture.handle, sampling, texture.format === 'rgba8mip'),
+    );
     gl.drawArrays(
       primitive === 'triangles' ? gl.TRIANGLES : primitive === 'lines' ? gl.LINES : gl.POINTS,
       0,
@@ -210,7 +244,7 @@ export class Device {
     const { gl, state } = this;
     state.claim();
     if (!target || target.attachment) return state.framebuffer(target?.attachment ?? null);
-    if (target.format !== 'rgba8' && !this.rendersFloat) {
+    if (target.format.endsWith('f') && !this.rendersFloat) {
       throw new FramepipeError(
         'UNSUPPORTED',
         "This GPU cannot draw into float textures. Use precision 'unorm8', and no filter that measures.",

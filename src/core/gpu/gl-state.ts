@@ -1,6 +1,27 @@
 import type { Rect } from '../geometry.js';
 
-export type Blend = 'add' | 'over';
+export type Blend = 'add' | 'over' | BlendState;
+
+/** The name of one of GL's constants. */
+export type GlName = {
+  [Name in keyof WebGL2RenderingContext]: Name extends Uppercase<Name> ? Name : never;
+}[keyof WebGL2RenderingContext];
+
+/** The blend unit's settings. `MIN` and `MAX` are not among the equations, since headless-gl lacks them. */
+export interface BlendState {
+  /** Source and destination for colour, then for alpha. */
+  readonly factors: readonly [GlName, GlName, GlName, GlName];
+  readonly equations?: readonly [color: GlName, alpha: GlName];
+  readonly constant?: readonly [number, number, number, number];
+}
+
+const BLENDS: Record<Blend & string, BlendState> = {
+  add: { factors: ['ONE', 'ONE', 'ONE', 'ONE'] },
+  over: { factors: ['ONE', 'ONE_MINUS_SRC_ALPHA', 'ONE', 'ONE_MINUS_SRC_ALPHA'] },
+};
+
+/** Both hide a draw behind what is nearer. With `write` it hides what is further, too. */
+export type Depth = 'test' | 'write';
 
 /** How a texture is read between and beyond its texels. */
 export interface Sampling {
@@ -10,7 +31,6 @@ export interface Sampling {
 
 const UNUSED_CAPABILITIES = [
   'CULL_FACE',
-  'DEPTH_TEST',
   'DITHER',
   'RASTERIZER_DISCARD',
   'SCISSOR_TEST',
@@ -39,7 +59,6 @@ export class GlState {
     const { gl } = this;
     for (const capability of UNUSED_CAPABILITIES) gl.disable(gl[capability]);
     gl.colorMask(true, true, true, true);
-    gl.blendEquation(gl.FUNC_ADD);
     gl.bindVertexArray(this.noAttributes);
     gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, 0);
     for (const name of [gl.PACK_ROW_LENGTH, gl.PACK_SKIP_PIXELS, gl.PACK_SKIP_ROWS]) gl.pixelStorei(name, 0);
@@ -54,6 +73,8 @@ export class GlState {
     this.unpack(4, 0, 0, 0, false);
     this.framebuffer(null);
     this.blend(undefined);
+    this.depth(undefined);
+    if (this.current.has('equations')) this.equations();
     this.activeUnit(0);
     gl.bindVertexArray(null);
     this.boundSamplers.length = 0;
@@ -78,7 +99,19 @@ export class GlState {
     const { gl } = this;
     if (!blend) return gl.disable(gl.BLEND);
     gl.enable(gl.BLEND);
-    gl.blendFunc(gl.ONE, blend === 'add' ? gl.ONE : gl.ONE_MINUS_SRC_ALPHA);
+    const { factors, equations, constant } = typeof blend === 'string' ? BLENDS[blend] : blend;
+    gl.blendFuncSeparate(gl[factors[0]], gl[factors[1]], gl[factors[2]], gl[factors[3]]);
+    this.equations(equations);
+    if (constant) gl.blendColor(...constant);
+  }
+
+  depth(depth: Depth | undefined): void {
+    if (!this.changes('depth', depth ?? null)) return;
+    const { gl } = this;
+    gl.depthMask(depth !== 'test');
+    if (!depth) return gl.disable(gl.DEPTH_TEST);
+    gl.enable(gl.DEPTH_TEST);
+    gl.depthFunc(gl.LEQUAL);
   }
 
   /** Binds a texture so that the next calls allocate or fill it. */
@@ -87,9 +120,9 @@ export class GlState {
     this.texture(0, texture);
   }
 
-  sample(unit: number, texture: WebGLTexture, sampling: Sampling): void {
+  sample(unit: number, texture: WebGLTexture, sampling: Sampling, mipmapped: boolean): void {
     this.texture(unit, texture);
-    const sampler = this.samplerFor(sampling);
+    const sampler = this.samplerFor(sampling, mipmapped);
     if (this.boundSamplers[unit] !== sampler) this.gl.bindSampler(unit, (this.boundSamplers[unit] = sampler));
   }
 
@@ -108,6 +141,11 @@ export class GlState {
     this.gl.deleteVertexArray(this.noAttributes);
   }
 
+  private equations([color, alpha]: readonly [GlName, GlName] = ['FUNC_ADD', 'FUNC_ADD']): void {
+    if (this.changes('equations', color + alpha))
+      this.gl.blendEquationSeparate(this.gl[color], this.gl[alpha]);
+  }
+
   private texture(unit: number, texture: WebGLTexture): void {
     if (!this.changes(unit, texture)) return;
     this.activeUnit(unit);
@@ -122,14 +160,15 @@ export class GlState {
     if (this.changes(name, value)) this.gl.pixelStorei(name, value);
   }
 
-  private samplerFor({ filter, wrap }: Sampling): WebGLSampler {
-    let sampler = this.samplers.get(filter + wrap);
+  private samplerFor({ filter, wrap }: Sampling, mipmapped: boolean): WebGLSampler {
+    const key = filter + wrap + mipmapped;
+    let sampler = this.samplers.get(key);
     if (!sampler) {
       const { gl } = this;
-      this.samplers.set(filter + wrap, (sampler = gl.createSampler()));
-      for (const name of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER]) {
-        gl.samplerParameteri(sampler, name, filter === 'linear' ? gl.LINEAR : gl.NEAREST);
-      }
+      this.samplers.set(key, (sampler = gl.createSampler()));
+      const magnify = filter === 'linear' ? gl.LINEAR : gl.NEAREST;
+      gl.samplerParameteri(sampler, gl.TEXTURE_MAG_FILTER, magnify);
+      gl.samplerParameteri(sampler, gl.TEXTURE_MIN_FILTER, mipmapped ? gl.LINEAR_MIPMAP_LINEAR : magnify);
       for (const name of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T]) {
         gl.samplerParameteri(sampler, name, wrap === 'repeat' ? gl.REPEAT : gl.CLAMP_TO_EDGE);
       }

@@ -9,6 +9,8 @@ export const TEXTURE_FORMATS = {
   r8: { storage: 'R8', channels: 'RED', type: 'UNSIGNED_BYTE', bytes: 1 },
   rg8: { storage: 'RG8', channels: 'RG', type: 'UNSIGNED_BYTE', bytes: 2 },
   rgba8: { storage: 'RGBA8', channels: 'RGBA', type: 'UNSIGNED_BYTE', bytes: 4 },
+  // Mipmapped. Its smaller levels are renewed after each pass that draws it.
+  rgba8mip: { storage: 'RGBA8', channels: 'RGBA', type: 'UNSIGNED_BYTE', bytes: 6 },
   r16f: { storage: 'R16F', channels: 'RED', type: 'HALF_FLOAT', bytes: 2 },
   rg16f: { storage: 'RG16F', channels: 'RG', type: 'HALF_FLOAT', bytes: 4 },
   rgba16f: { storage: 'RGBA16F', channels: 'RGBA', type: 'HALF_FLOAT', bytes: 8 },
@@ -17,4 +19,4 @@ export const TEXTURE_FORMATS = {
 
 export type TextureFormat = keyof typeof TEXTURE_FORMATS;
 /** The formats that a pass can draw into. */
-export type RenderFormat = 'rgba8' | 'rgba16f' | 'rgba32f';
+export type RenderFormat = 'rgba8' | 'rgba8mip' | 'rgba16f' | 'rgba32f';

@@ -165,6 +165,14 @@ export abstract class Vertex<Events = unknown> extends Emitter<Events> {
     this.checkUsable();
     if (!(Number.isInteger(input) && input in this.inputs)) throw this.noSuchInput(input);
     if (this.inputs[input] === source) return;
+    this.rewire(this.checkFeed(source), this.inputs[input], () => {
+      this.inputs[input] = source;
+      source.readers.add(this);
+    });
+  }
+
+  /** @internal Throws unless `source` may feed this node. Returns this node and all below it. */
+  checkFeed(source: Vertex): Vertex[] {
     const below = this.andBelow();
     if (below.includes(source)) {
       throw new FramepipeError(
@@ -174,22 +182,21 @@ export abstract class Vertex<Events = unknown> extends Emitter<Events> {
     }
     const { context } = source;
     if (context) for (const node of below) node.checkContext(context, source);
-    this.rewire(below, () => (this.inputs[input] = source));
+    return below;
   }
 
   /** @internal */
   disconnect(source: Vertex): void {
     if (!this.inputs.includes(source)) return;
-    this.rewire(this.andBelow(), () =>
+    this.rewire(this.andBelow(), source, () =>
       this.inputs.forEach((input, index) => input === source && (this.inputs[index] = undefined)),
     );
   }
 
-  private rewire(below: readonly Vertex[], change: () => void): void {
+  private rewire(below: readonly Vertex[], replaced: Vertex | undefined, change: () => void): void {
     this.reshape();
-    for (const input of this.inputs) input?.readers.delete(this);
     change();
-    for (const input of this.inputs) input?.readers.add(this);
+    if (replaced && !this.inputs.includes(replaced)) replaced.readers.delete(this);
     for (const node of below) node.feedContext = node.inputs.find((input) => input?.context)?.context;
     this.context?.renderer.replan();
   }

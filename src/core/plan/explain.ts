@@ -20,7 +20,8 @@ export interface Explanation {
 
 /** The passes of `plan` that hold one of `recipes` or feed those that do. */
 export function passesFor(plan: Plan, recipes: readonly Recipe[]): Pass[] {
-  const holdsOne = ({ recipe, draws }: Pass): boolean =>
+  const holdsOne = ({ recipe, composite, draws }: Pass): boolean =>
+    recipes.includes(composite ?? recipe) ||
     draws.some(({ root, taps }) =>
       [
         recipe,

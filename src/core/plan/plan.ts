@@ -1,6 +1,6 @@
 import type { Rect } from '../geometry.js';
-import type { Blend, Sampling } from '../gpu/gl-state.js';
-import type { Read, Recipe, Stage } from '../recipe/recipe.js';
+import type { Sampling } from '../gpu/gl-state.js';
+import type { Composite, Layer, Read, Recipe, Stage } from '../recipe/recipe.js';
 import type { View } from './view.js';
 
 export interface PlanOptions {
@@ -44,8 +44,9 @@ export interface Draw {
   readonly root: Inlined;
   /** In order of texture unit. */
   readonly taps: readonly Tap[];
+  readonly layer: Layer;
+  /** Follows the layer's, which moves with no new plan. */
   readonly at: Rect;
-  readonly blend?: Blend;
 }
 
 /** The making of one image. A stored image has a pass with no draws. */
@@ -53,6 +54,8 @@ export interface Pass {
   readonly recipe: Recipe;
   readonly reason: CutReason;
   readonly draws: readonly Draw[];
+  /** Whose background and layers it draws: the recipe's own, or those of the composite that it only copies. */
+  readonly composite?: Composite;
   /** Its readers are expected to change more often than it does, so its result is worth keeping. */
   readonly keep: boolean;
 }

@@ -1,5 +1,12 @@
-import { wholeRect } from '../geometry.js';
-import { inputsOf, type Layer, type Read, type Recipe, type Stage } from '../recipe/recipe.js';
+import { sameNumbers, wholeRect } from '../geometry.js';
+import {
+  inputsOf,
+  type Composite,
+  type Layer,
+  type Read,
+  type Recipe,
+  type Stage,
+} from '../recipe/recipe.js';
 import { postOrder } from '../traverse.js';
 import { Budget } from './budget.js';
 import type { CutReason, Draw, Inlined, Pass, Plan, PlanOptions, Tap } from './plan.js';
@@ -34,8 +41,11 @@ export function plan(roots: readonly Recipe[], options: PlanOptions): Plan {
   for (const [recipe] of recipes.toReversed()) {
     const facts = survey.get(recipe)!;
     if (!facts.reason) continue;
-    const draws = layersOf(recipe).map((layer) => planDraw(layer, facts, survey, options));
-    passes.set(recipe, { recipe, reason: facts.reason, keep: facts.keep, draws });
+    const composite = recipe.kind === 'composite' ? (copiedBy(recipe, survey, options) ?? recipe) : undefined;
+    const layers =
+      recipe.kind === 'stage' ? [{ stage: recipe, at: wholeRect(recipe.size) }] : (composite?.layers ?? []);
+    const draws = layers.map((layer) => planDraw(layer, facts, survey, options));
+    passes.set(recipe, { recipe, reason: facts.reason, keep: facts.keep, draws, composite });
   }
   return { options, recipes, passes };
 }
@@ -65,13 +75,23 @@ function costOf(recipe: Recipe): number {
   return recipe.reads.some((read) => read.reach !== undefined) ? CHEAP + 1 : 1;
 }
 
-function layersOf(recipe: Recipe): readonly Layer[] {
-  if (recipe.kind === 'stage') return [{ stage: recipe, at: wholeRect(recipe.size) }];
-  return recipe.kind === 'composite' ? recipe.layers : [];
+/** The composite that `outer` does nothing but copy, if its layers can as well be drawn straight onto a canvas. */
+function copiedBy(outer: Composite, survey: Survey, { fuse, float }: PlanOptions): Composite | undefined {
+  // With no background, its one layer covers it.
+  const stage = outer.layers.length === 1 && !outer.background ? outer.layers[0]!.stage : undefined;
+  if (!stage || stage.glsl !== undefined || !fuse || float) return;
+  const { recipe: inner, map } = stage.reads[0]!;
+  if (inner.kind !== 'composite' || inner.format || map || !sameNumbers(inner.size, outer.size)) return;
+  const { readers, reason } = survey.get(inner)!;
+  // A canvas may have no depth and no alpha, and cannot always be read.
+  const suits = ({ stage, depth, blend }: Layer): boolean =>
+    !depth && !stage.backdrop && typeof blend !== 'object';
+  return readers === 1 && !reason && inner.layers.every(suits) ? inner : undefined;
 }
 
 /** Inlines all that it may under a layer's stage, and marks the rest to be stored. */
-function planDraw({ stage: top, at, blend }: Layer, pass: Facts, survey: Survey, options: PlanOptions): Draw {
+function planDraw(layer: Layer, pass: Facts, survey: Survey, options: PlanOptions): Draw {
+  const top = layer.stage;
   const taps: Tap[] = [];
   const budget = new Budget();
   budget.admit(top, true);
@@ -103,7 +123,14 @@ function planDraw({ stage: top, at, blend }: Layer, pass: Facts, survey: Survey,
     return { stage, view, inputs };
   }
 
-  return { root: inline(top, WHOLE_VIEW, !!top.presents), taps, at, blend };
+  return {
+    root: inline(top, WHOLE_VIEW, !!top.presents),
+    taps,
+    layer,
+    get at() {
+      return layer.at;
+    },
+  };
 }
 
 function reasonToStore(

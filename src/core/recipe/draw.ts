@@ -100,7 +100,9 @@ export function drawn(image: Recipe): Recipe {
   return image.kind === 'stored' ? createStage({ name: 'copy', inputs: { image } }) : image;
 }
 
-export function createStage(options: DrawOptions & Pick<Stage, 'presents' | 'repeatable'>): Stage {
+export function createStage(
+  options: DrawOptions & Pick<Stage, 'presents' | 'repeatable' | 'backdrop'>,
+): Stage {
   const { glsl, helpers = [], uniforms = {}, presents } = options;
   const wanted = Object.entries(options.inputs ?? {}).map(([key, input]) => toRead(key, input));
   const first = wanted[0]?.recipe;

@@ -3,7 +3,7 @@ import type { Color, Rect, Size } from '../geometry.js';
 import type { Primitive } from '../gpu/device.js';
 import type { FramebufferCache } from '../gpu/framebuffer-cache.js';
 import type { Framebuffer } from '../gpu/framebuffer.js';
-import type { Blend, Sampling } from '../gpu/gl-state.js';
+import type { Blend, Depth, Sampling } from '../gpu/gl-state.js';
 import type { RenderFormat } from '../gpu/texture-format.js';
 import type { Stamp } from './stamp.js';
 
@@ -115,13 +115,18 @@ export interface Stage extends RecipeBase {
   /** Forces a framebuffer of this format. */
   readonly format?: RenderFormat;
   readonly geometry?: Geometry;
+  /** Its GLSL sees, as `backdrop`, what the layers before it left at this pixel. */
+  readonly backdrop?: boolean;
 }
 
 export interface Layer {
   readonly stage: Stage;
-  /** The whole pixels that it covers. */
+  /** The whole pixels that it covers. They may reach outside the image. */
   readonly at: Rect;
   readonly blend?: Blend;
+  readonly depth?: Depth;
+  /** If it fails the image is drawn without it, for displays and captures but not for targets. */
+  readonly optional?: boolean;
 }
 
 /** Several draws into one image. */

@@ -11,7 +11,7 @@ export function ownRecipes(roots: readonly Recipe[], inputs: readonly (Recipe | 
 }
 
 /**
- * If `fresh` differs from `planned` in nothing but uniforms and reach, moves those across and returns true.
+ * If `fresh` differs from `planned` in nothing but uniforms, reach and where layers lie, moves those across and returns true.
  * This is why a slider needs no new plan.
  */
 export function refit(
@@ -29,6 +29,7 @@ export function refit(
   };
   if (!pairwise(planned, fresh, matches)) return false;
   for (const [old, twin] of twins) {
+    if (old.kind === 'composite' && twin.kind === 'composite') moveLayers(old, twin);
     if (old.kind !== 'stage' || twin.kind !== 'stage') continue;
     old.reads.forEach((read, index) => (read.reach = twin.reads[index]!.reach));
     if (!sameValues(old.uniforms, twin.uniforms)) old.stamp.touch();
@@ -37,7 +38,15 @@ export function refit(
   return true;
 }
 
-function pairwise<T>(a: readonly T[], b: readonly T[], same: (a: T, b: T) => boolean): boolean {
+function moveLayers(old: Composite, twin: Composite): void {
+  old.layers.forEach((layer, index) => {
+    const moved = twin.layers[index]!;
+    if (!sameNumbers(layer.at, moved.at)) layer.stage.stamp.touch();
+    Object.assign(layer, moved, { stage: layer.stage });
+  });
+}
+
+export function pairwise<T>(a: readonly T[], b: readonly T[], same: (a: T, b: T) => boolean): boolean {
   return a.length === b.length && a.every((item, index) => same(item, b[index]!));
 }
 
@@ -78,6 +87,10 @@ function sameComposite(a: Composite, b: Composite): boolean {
   return (
     a.format === b.format &&
     sameNumbers(a.background, b.background) &&
-    pairwise(a.layers, b.layers, (x, y) => x.blend === y.blend && sameNumbers(x.at, y.at))
+    pairwise(
+      a.layers,
+      b.layers,
+      (x, y) => x.depth === y.depth && JSON.stringify(x.blend) === JSON.stringify(y.blend),
+    )
   );
 }

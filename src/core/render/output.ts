@@ -1,4 +1,5 @@
 import type { AnyCanvas } from '../canvas.js';
+import type { Point } from '../geometry.js';
 import type { Framebuffer } from '../gpu/framebuffer.js';
 import type { Memory } from '../recipe/memory.js';
 import type { Recipe } from '../recipe/recipe.js';
@@ -6,12 +7,18 @@ import type { Recipe } from '../recipe/recipe.js';
 /** A reason to draw: the end of a chain. Only what lies above an output is ever planned. */
 export type Output = ViewOutput | TargetOutput | MemoryOutput;
 
-/** A canvas. It may skip frames. */
+/** A canvas, or a part of one. It may skip frames. */
 export interface ViewOutput {
   readonly kind: 'view';
   readonly recipe: Recipe;
   readonly canvas: AnyCanvas;
-  /** Called before each flush, to notice that the canvas was resized. */
+  /** Its top left corner, in the canvas's pixels. */
+  readonly corner: Point;
+  /** Where views overlap, the greater lies on top. */
+  readonly rank: number;
+  /** Nobody can see it, so it is only checked. */
+  readonly dormant: boolean;
+  /** Called before each flush, to notice that the canvas has changed. */
   check(): void;
   shown(time: number): void;
 }

@@ -1,3 +1,4 @@
+import type { AnyCanvas } from '../canvas.js';
 import type { FramepipeError } from '../errors.js';
 import type { Plan, PlanOptions } from '../plan/plan.js';
 import { plan } from '../plan/planner.js';
@@ -7,7 +8,7 @@ import type { Gpu } from './gpu.js';
 import { seesEveryFrame, type Output, type ViewOutput } from './output.js';
 import { drawingError, propagateStamps, Run } from './run.js';
 import { Scheduler } from './scheduler.js';
-import { present } from './surface.js';
+import { present, wipe } from './surface.js';
 
 export interface RendererHost {
   readonly options: PlanOptions;
@@ -23,6 +24,8 @@ export interface RendererHost {
 export class Renderer {
   /** Every source frame stamped before this has reached the outputs that must see it. */
   flushedAt = 0;
+  /** Called before each flush, by nodes that follow a clock or gather many changes into one. */
+  readonly updaters = new Set<() => void>();
   private current?: Plan;
   private outputs: Output[] = [];
   private drawnAt = new WeakMap<Output, number>();
@@ -74,11 +77,29 @@ export class Renderer {
     return this.current;
   }
 
+  update(): void {
+    for (const update of this.updaters) this.host.guard(update);
+  }
+
+  /** Makes a canvas transparent now, except for the views that are still on it. */
+  clear(canvas: AnyCanvas): void {
+    wipe(this.gpu.device, canvas);
+    this.plan();
+    const left = this.views.filter((view) => view.canvas === canvas);
+    for (const view of left) this.drawnAt.delete(view);
+    if (left.length) this.flush();
+  }
+
   /** Draws the stale outputs: all of them, or only those that may not skip a frame. */
   flush(everyFrameOnly = false): void {
+    const { alive } = this.gpu.device;
+    this.update();
+    if (alive && !everyFrameOnly) {
+      this.plan();
+      for (const view of this.views) view.check();
+    }
     if (!everyFrameOnly) this.scheduler.cancel();
-    if (!this.gpu.device.alive) return;
-    if (!everyFrameOnly) for (const view of this.views) view.check();
+    if (!alive) return;
     this.plan();
     this.flushedAt = tick();
     if (!everyFrameOnly || this.outputs.some(seesEveryFrame)) {
@@ -114,9 +135,12 @@ export class Renderer {
   private draw(stale: Output[]): void {
     if (!stale.length) return;
     const { device } = this.gpu;
-    // Serving any canvas paints over the context's own.
-    const served = new Set(stale.filter((output) => output.kind === 'view'));
-    if (served.size) for (const view of this.views) if (view.canvas === device.gl.canvas) served.add(view);
+    const canvases = new Set(
+      stale.flatMap((output) => (output.kind === 'view' && !output.dormant ? [output.canvas] : [])),
+    );
+    // A canvas is drawn whole, and serving any other paints over the context's own.
+    if (canvases.size) canvases.add(device.gl.canvas);
+    const served = this.views.filter((view) => !view.dormant && canvases.has(view.canvas));
     const stored = stale.filter((output) => output.kind !== 'view');
     const run = new Run(
       this.gpu,
@@ -126,7 +150,9 @@ export class Renderer {
 
     for (const output of stored) {
       this.attempt(output, () =>
-        run.lend(output.recipe, ({ framebuffer }) => {
+        run.lend(output.recipe, ({ framebuffer }, complete) => {
+          // The layer that failed may be the one that hid something.
+          if (!complete) return;
           if (output.kind === 'memory') return output.memory.record(framebuffer);
           const { time } = output.recipe.stamp;
           framebuffer.retain();
@@ -135,8 +161,8 @@ export class Renderer {
         }),
       );
     }
-    if (served.size) {
-      present(device, [...served], this.transfersFrames, (view, origin) =>
+    if (served.length) {
+      present(device, served, this.transfersFrames, (view, origin) =>
         this.attempt(view, () => {
           run.show(view.recipe, origin);
           const { time } = view.recipe.stamp;

@@ -1,12 +1,13 @@
 import { coded, type FramepipeError } from '../errors.js';
-import { confine, sizeOf, wholeRect, type Point, type Rect } from '../geometry.js';
+import { sizeOf, wholeRect, type Point, type Rect } from '../geometry.js';
 import type { Texture } from '../gpu/device.js';
 import type { RenderFormat } from '../gpu/texture-format.js';
-import { visiblePart, type Areas } from '../plan/areas.js';
+import type { Areas } from '../plan/areas.js';
 import { readsOf, type Pass, type Plan } from '../plan/plan.js';
 import type { Composite, Patch, Recipe, Stage } from '../recipe/recipe.js';
 import { postOrder } from '../traverse.js';
 import type { Gpu } from './gpu.js';
+import { callFor, paint, type LayerCall, type Placement } from './paint.js';
 
 /** One pass in one run. */
 interface Job {
@@ -18,10 +19,23 @@ interface Job {
   uses: number;
   result?: Patch;
   keep: boolean;
+  /** Why it has no result. */
+  failure?: FramepipeError;
+  /** An optional layer failed, here or above. */
+  incomplete?: boolean;
 }
 
 export function drawingError(cause: unknown): FramepipeError {
   return coded(cause, 'INVALID_FILTER', "A filter's uniform threw while drawing. Fix its definition.");
+}
+
+/** Returns what `work` throws. */
+function attempt(work: () => unknown): FramepipeError | undefined {
+  try {
+    work();
+  } catch (cause) {
+    return drawingError(cause);
+  }
 }
 
 /** Passes each recipe's stamp down to its readers. Do this before asking what is stale. */
@@ -35,6 +49,7 @@ export function propagateStamps({ recipes }: Plan): void {
  */
 export class Run {
   private readonly jobs = new Map<Recipe, Job>();
+  private readonly survived = new Set<FramepipeError>();
 
   /** With `areas`, each pass draws only its area. */
   constructor(
@@ -70,10 +85,11 @@ export class Run {
   }
 
   /** Draws a root into a framebuffer, and lends it to `use`. */
-  lend<T>(root: Recipe, use: (result: Patch) => T): T {
+  lend<T>(root: Recipe, use: (result: Patch, complete: boolean) => T): T {
     const job = this.jobs.get(root)!;
     this.produce([job]);
-    const value = use(job.result!);
+    if (job.failure) throw job.failure;
+    const value = use(job.result!, !job.incomplete);
     this.finishRead(job);
     return value;
   }
@@ -89,6 +105,7 @@ export class Run {
   finish(): void {
     for (const job of this.jobs.values()) this.settle(job);
     this.gpu.device.yield();
+    for (const error of this.survived) this.gpu.report(error);
   }
 
   private use(recipe: Recipe): Job {
@@ -108,17 +125,20 @@ export class Run {
   }
 
   private produce(wanted: readonly Job[]): void {
-    const missing = (jobs: readonly Job[]): Job[] => jobs.filter((job) => !job.result);
+    const missing = (jobs: readonly Job[]): Job[] => jobs.filter((job) => !job.result && !job.failure);
     const order = postOrder(missing(wanted), ({ inputs }) => missing(inputs));
     // Starting every compile before the first draw lets a browser run them in parallel.
-    for (const { pass } of order) for (const draw of pass.draws) this.gpu.compile(draw, this.plan.options);
+    for (const { pass } of order)
+      for (const draw of pass.draws) attempt(() => this.gpu.compile(draw, this.plan.options));
     for (const job of order) {
       const { recipe } = job.pass;
-      job.result =
-        recipe.kind === 'stored'
-          ? recipe.fetch(this.gpu.cache, job.area)
-          : this.render(job, this.formatFor(recipe));
-      if (!this.areas || recipe.kind === 'stored') this.gpu.kept.markDrawn(recipe);
+      job.failure = attempt(() => {
+        job.result =
+          recipe.kind === 'stored'
+            ? recipe.fetch(this.gpu.cache, job.area)
+            : this.render(job, this.formatFor(recipe));
+        if (!this.areas || recipe.kind === 'stored') this.gpu.kept.markDrawn(recipe);
+      });
     }
   }
 
@@ -141,45 +161,24 @@ export class Run {
     return { framebuffer, area: job.area };
   }
 
-  private paint({ pass, area, inputs }: Job, target: Texture | null, [left, bottom]: Point): void {
+  private paint(job: Job, target: Texture | null, origin: Point): void {
     const { gpu, plan } = this;
-    const { recipe, draws } = pass;
-    // Framebuffers hold the top row first, and the canvas the bottom row.
-    const toViewport = ([x, y, width, height]: Rect): Rect =>
-      target
-        ? [x - area[0], y - area[1], width, height]
-        : [left + x, bottom + area[3] - y - height, width, height];
-
-    // A shader that does not compile must fail before anything is cleared, so that the last picture stays.
-    const compiled = draws.map((draw) => gpu.compile(draw, plan.options));
-    for (const { program } of compiled) gpu.device.link(program);
-    if (recipe.kind === 'composite' && recipe.background)
-      gpu.device.clear(target, toViewport(area), recipe.background);
-
+    const { pass, area, inputs } = job;
+    const placement: Placement = { target, area, origin };
+    const calls: LayerCall[] = [];
     let nextInput = 0;
-    draws.forEach((draw, index) => {
-      const { shader, program } = compiled[index]!;
-      const { geometry } = draw.root.stage;
-      const patches = draw.taps.map(() => inputs[nextInput++]!.result!);
-      const [x, y, width, height] = visiblePart(draw, area);
-      if (!width || !height) return;
-      gpu.device.draw({
-        target,
-        viewport: toViewport(confine(area, draw.at)),
-        program,
-        numbers: shader.numbers.fill({
-          visible: target ? [x, y, width, height] : [x, y + height, width, -height],
-          patches,
-        }),
-        textures: draw.taps.map(({ sampling }, unit) => ({
-          texture: patches[unit]!.framebuffer.texture,
-          sampling,
-        })),
-        blend: draw.blend,
-        primitive: geometry?.primitive ?? 'triangles',
-        vertices: geometry?.vertices ?? 3,
-      });
-    });
+    // All that can fail comes before anything is cleared, so that the last picture stays.
+    for (const draw of pass.draws) {
+      const read = draw.taps.map(() => inputs[nextInput++]!);
+      const patches = read.map((input) => input.result!);
+      const failure =
+        read.find((input) => input.failure)?.failure ??
+        attempt(() => calls.push(callFor(gpu, draw, plan.options, patches, placement)));
+      if (failure && !draw.layer.optional) throw failure;
+      if (failure) this.survived.add(failure);
+      job.incomplete ||= !!failure || read.some((input) => input.incomplete);
+    }
+    paint(gpu, calls, pass.composite?.background, placement);
     for (const input of inputs) this.finishRead(input);
   }
 
@@ -192,7 +191,7 @@ export class Run {
     if (!result) return;
     job.result = undefined;
     const isWhole = area[2] === pass.recipe.size[0] && area[3] === pass.recipe.size[1];
-    if (isWhole && (pass.recipe.kind === 'stored' ? pass.recipe.unowned : job.keep))
+    if (isWhole && (pass.recipe.kind === 'stored' ? pass.recipe.unowned : job.keep && !job.incomplete))
       this.gpu.kept.keep(pass.recipe, result.framebuffer);
     else result.framebuffer.release();
   }

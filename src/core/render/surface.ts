@@ -1,5 +1,5 @@
 import { resizeCanvas, type AnyCanvas, type AnyCanvas2D } from '../canvas.js';
-import { wholeRect, type Point, type Size } from '../geometry.js';
+import { sameNumbers, type Point, type Size } from '../geometry.js';
 import type { Device } from '../gpu/device.js';
 import type { ViewOutput } from './output.js';
 
@@ -30,23 +30,50 @@ export function present(
 ): void {
   const { canvas } = device.gl;
   const size: Size = [canvas.width, canvas.height];
-  const others = views.filter((view) => view.canvas !== canvas);
-  for (const view of others) {
-    const [width, height] = view.recipe.size;
+  const groups = new Map<AnyCanvas, ViewOutput[]>();
+  for (const view of views.toSorted((a, b) => a.rank - b.rank))
+    groups.set(view.canvas, [...(groups.get(view.canvas) ?? []), view]);
+  const own = groups.get(canvas) ?? [];
+  groups.delete(canvas);
+
+  const paintAll = (group: ViewOutput[], [width, height]: Size): boolean => {
+    if (group.length > 1 || !sameNumbers(group[0]?.recipe.size, [width, height])) clear(device);
+    const painted = (view: ViewOutput): boolean =>
+      paint(view, [view.corner[0], canvas.height - view.corner[1] - view.recipe.size[1]]);
+    return group.filter(painted).length > 0;
+  };
+  for (const [other, group] of groups) {
+    const { width, height } = other;
     // A transfer takes the whole canvas. For a copy it only has to be large enough.
     resizeCanvas(
       canvas,
       transfers ? [width, height] : [Math.max(width, canvas.width), Math.max(height, canvas.height)],
     );
-    if (paint(view, [0, canvas.height - height])) deliver(canvas, view, transfers);
+    if (paintAll(group, [width, height])) deliver(canvas, other, transfers);
   }
   if (transfers) return;
   resizeCanvas(canvas, size);
-  const covered = views.filter((view) => view.canvas === canvas && paint(view, [0, 0])).length > 0;
-  if (others.length && !covered) device.clear(null, wholeRect(size), [0, 0, 0, 0]);
+  if (!paintAll(own, size) && groups.size) clear(device);
 }
 
-function deliver(from: AnyCanvas, { canvas, recipe: { size } }: ViewOutput, transfers: boolean): void {
+function clear(device: Device): void {
+  const { width, height } = device.gl.canvas;
+  device.clear(null, [0, 0, width, height], [0, 0, 0, 0]);
+}
+
+/** Makes a canvas that has been served transparent. */
+export function wipe(device: Device, canvas: AnyCanvas): void {
+  if (canvas === device.gl.canvas) {
+    if (device.alive) clear(device);
+    return device.yield();
+  }
+  const inlet = inletOf(canvas, false)!;
+  if ('drawImage' in inlet) inlet.clearRect(0, 0, canvas.width, canvas.height);
+  else inlet.transferFromImageBitmap(null);
+}
+
+function deliver(from: AnyCanvas, canvas: AnyCanvas, transfers: boolean): void {
+  const size: Size = [canvas.width, canvas.height];
   const inlet = inletOf(canvas, transfers)!;
   if ('drawImage' in inlet) return copy(from, inlet, size);
   if (transfers) return inlet.transferFromImageBitmap((from as OffscreenCanvas).transferToImageBitmap());

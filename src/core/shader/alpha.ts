@@ -13,7 +13,7 @@ const restore = (float: boolean): string => `vec4 fp_restore(vec4 result, vec4 s
 }`;
 
 export function storesBytes({ format }: Stage, float: boolean): boolean {
-  return format ? format === 'rgba8' : !float;
+  return format ? format.startsWith('rgba8') : !float;
 }
 
 /** Writes the conversions around a stage, and leaves out each one that would change nothing. */

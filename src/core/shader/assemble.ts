@@ -45,7 +45,7 @@ class Assembler {
 
   shader(): Shader {
     const { draw, numbers, sources } = this;
-    const { geometry } = draw.root.stage;
+    const { geometry, backdrop } = draw.root.stage;
     const visible = numbers.vector(4, (state) => state.visible);
     const color = this.evaluate(draw.root);
     this.source = sources.vertex;
@@ -60,7 +60,9 @@ class Assembler {
         ...coordinates.map(({ name, value }) => `${name} = ${value};`),
       ].join('\n'),
       [sources.fragment.text, 'void main() {', ...this.statements, `fp_color = ${color};`].join('\n'),
-      geometry ? 0 : MAX_VARYINGS - coordinates.length,
+      geometry && geometry.primitive !== 'triangles'
+        ? 0
+        : MAX_VARYINGS - coordinates.length - Number(!!geometry),
     );
     const prelude = (direction: 'in' | 'out'): string[] => [
       HEADER,
@@ -75,7 +77,7 @@ class Assembler {
         '\n',
       ),
       fragment: [...prelude('in'), 'out vec4 fp_color;', fragment, '}'].join('\n'),
-      samplers: draw.taps.length,
+      samplers: draw.taps.length + Number(!!backdrop),
       numbers,
       explainFailure: (kind, log) => sources[kind].explain(log, filters),
     };
@@ -102,6 +104,10 @@ class Assembler {
     });
     if (used.has('uv')) args.push(['vec2 uv', this.position(view, view.crop)]);
     if (stage.geometry) args.push(['vec4 carried', 'fp_carried']);
+    if (stage.backdrop) {
+      const sampler = this.textureUnit(this.draw.taps.length);
+      args.push(['vec4 backdrop', `texelFetch(${sampler}, ivec2(gl_FragCoord.xy), 0)`]);
+    }
 
     const call = this.declare(inlined, stage.alpha === 'kept' ? 'vec3' : 'vec4', 'GLSL', stage.glsl, args);
     const clampedByTarget = inlined === this.draw.root && storesBytes(stage, this.options.float);
@@ -120,10 +126,13 @@ class Assembler {
     );
   }
 
+  private textureUnit(unit: number): string {
+    this.source.add(`uniform sampler2D ${SAMPLER}${unit};`);
+    return SAMPLER + unit;
+  }
+
   private fetch(tap: Tap, position: string): string {
-    const sampler = SAMPLER + this.draw.taps.indexOf(tap);
-    this.source.add(`uniform sampler2D ${sampler};`);
-    const texel = `texture(${sampler}, ${position})`;
+    const texel = `texture(${this.textureUnit(this.draw.taps.indexOf(tap))}, ${position})`;
     return tap.read.recipe.content === 'opaque' ? `vec4(${texel}.rgb, 1.0)` : texel;
   }
 

@@ -1,0 +1,80 @@
+import { confine, isEmpty, type Color, type Point, type Rect } from '../geometry.js';
+import type { DrawCall, Texture } from '../gpu/device.js';
+import { visiblePart } from '../plan/areas.js';
+import type { Draw, PlanOptions } from '../plan/plan.js';
+import type { Patch } from '../recipe/recipe.js';
+import type { Gpu } from './gpu.js';
+
+/** Where the pixels `area` of a pass go: into a texture of that size, or onto the canvas at `origin`. */
+export interface Placement {
+  readonly target: Texture | null;
+  readonly area: Rect;
+  readonly origin: Point;
+}
+
+export interface LayerCall extends DrawCall {
+  /** It reads what lies under it, from the texture unit after its own. */
+  readonly backdrop?: boolean;
+}
+
+/** Framebuffers hold the top row first, and the canvas the bottom row. */
+function viewportOf([x, y, width, height]: Rect, { target, area, origin }: Placement): Rect {
+  return target
+    ? [x - area[0], y - area[1], width, height]
+    : [origin[0] + x, origin[1] + area[3] - y - height, width, height];
+}
+
+/** Gets a draw ready, and touches no pixel. It throws if the shader or a uniform is at fault. */
+export function callFor(
+  gpu: Gpu,
+  draw: Draw,
+  options: PlanOptions,
+  patches: readonly Patch[],
+  placement: Placement,
+): LayerCall {
+  const { shader, program } = gpu.compile(draw, options);
+  gpu.device.link(program);
+  const { target, area } = placement;
+  const { stage, blend, depth } = draw.layer;
+  const [x, y, width, height] = visiblePart(draw, area);
+  const visible: Rect = target ? [x, y, width, height] : [x, y + height, width, -height];
+  return {
+    target,
+    viewport: viewportOf(confine(area, draw.at), placement),
+    program,
+    numbers: shader.numbers.fill({ visible, patches }),
+    textures: draw.taps.map(({ sampling }, unit) => ({
+      texture: patches[unit]!.framebuffer.texture,
+      sampling,
+    })),
+    blend,
+    depth,
+    backdrop: stage.backdrop,
+    primitive: stage.geometry?.primitive ?? 'triangles',
+    vertices: stage.geometry?.vertices ?? 3,
+  };
+}
+
+/** Runs the draws of one pass. The planner keeps those that need depth or a backdrop off the canvas. */
+export function paint(
+  { device, cache }: Gpu,
+  calls: readonly LayerCall[],
+  background: Color | undefined,
+  placement: Placement,
+): void {
+  const { target, area } = placement;
+  if (background) device.clear(target, viewportOf(area, placement), background);
+  if (calls.some((call) => call.depth)) device.clearDepth(target!);
+  for (const call of calls) {
+    if (isEmpty(call.viewport)) continue;
+    if (call.backdrop) {
+      // Of the target's size, so that one texture serves every layer. Only this layer's bounds are copied.
+      const copy = cache.acquire(target!.size, target!.format);
+      device.copy(target!, copy.texture, call.viewport);
+      const backdrop = { texture: copy.texture, sampling: { filter: 'nearest', wrap: 'clamp' } } as const;
+      device.draw({ ...call, textures: [...call.textures, backdrop] });
+      copy.release();
+    } else device.draw(call);
+  }
+  if (target?.format === 'rgba8mip') device.renewMipmaps(target);
+}
