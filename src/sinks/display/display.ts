@@ -2,35 +2,66 @@ import { isCanvas, type AnyCanvas } from '../../core/canvas.js';
 import type { Context } from '../../core/context.js';
 import { FramepipeError, show } from '../../core/errors.js';
 import {
+  between,
+  CENTRE,
   confine,
   fitRect,
   FITS,
+  isEmpty,
   premultiply,
-  sameNumbers,
   sizeOf,
-  toUv,
-  wholeRect,
+  UNIT_RECT,
   type Color,
   type Fit,
+  type Point,
+  type Rect,
   type Size,
 } from '../../core/geometry.js';
 import { GraphNode } from '../../core/graph/node.js';
 import type { Description, Inputs, Vertex } from '../../core/graph/vertex.js';
 import { checkOptions, withChanges, type Params, type ParamSpecs } from '../../core/params.js';
-import { composite, createStage } from '../../core/recipe/draw.js';
+import { composite } from '../../core/recipe/draw.js';
+import { framed } from '../../core/recipe/place.js';
 import type { Recipe } from '../../core/recipe/recipe.js';
+import { tick } from '../../core/recipe/stamp.js';
+import type { ViewOutput } from '../../core/render/output.js';
 import { inletOf } from '../../core/render/surface.js';
+import { layoutOf, type Layout, type Watcher } from './layout.js';
 
 const OPTIONS = {
   fit: { type: 'choice', options: FITS, default: 'contain' },
+  align: { type: 'point', default: CENTRE },
   background: { type: 'color', default: [0, 0, 0, 0] },
+  mirror: { type: 'boolean', default: false },
+  zoom: { type: 'number', default: 1, limits: [0.001, 1000] },
+  pan: { type: 'point', default: [0, 0] },
+  viewport: { type: 'rect', default: UNIT_RECT },
+  autoSize: { type: 'boolean', default: true },
+  pixelRatio: { type: 'number', default: undefined, limits: [0.01, 16] },
+  pauseOutOfView: { type: 'boolean', default: true },
 } as const satisfies ParamSpecs;
 
 export interface DisplayOptions {
   /** Default `contain`. */
   fit?: Fit;
+  /** Where the picture lies when it does not match the canvas: `[0, 0]` is top left. Default the centre. */
+  align?: Point;
   /** Shows around and through the picture. Default transparent. */
   background?: Color;
+  /** Swaps left and right, on this display only. */
+  mirror?: boolean;
+  /** Magnifies the fitted picture about the point that `align` names. */
+  zoom?: number;
+  /** Moves the picture, in CSS pixels. */
+  pan?: Point;
+  /** The part of the canvas to use, in 0…1. Any number of displays may share a canvas. */
+  viewport?: Rect;
+  /** Whether the canvas's pixels follow the size that CSS gives it. Default true. */
+  autoSize?: boolean;
+  /** Canvas pixels for each CSS pixel. Default the screen's. */
+  pixelRatio?: number;
+  /** Whether drawing stops while the canvas is scrolled out of view. Default true. */
+  pauseOutOfView?: boolean;
 }
 
 export interface DisplayEvents {
@@ -41,6 +72,14 @@ export interface DisplayEvents {
 /** Shows a node on a canvas. On the context's own canvas it draws with no copy. */
 export class Display extends GraphNode<DisplayEvents> {
   private options: Params<typeof OPTIONS>;
+  private readonly layout: Layout;
+  private readonly rank = tick();
+  private readonly watcher: Watcher = {
+    ratio: () => (this.options.autoSize ? (this.options.pixelRatio ?? globalThis.devicePixelRatio ?? 1) : 0),
+    wake: () => this.context?.renderer.schedule(),
+  };
+  /** The context whose picture the canvas holds. */
+  private servedBy?: Context;
 
   constructor(
     readonly canvas: AnyCanvas,
@@ -50,6 +89,12 @@ export class Display extends GraphNode<DisplayEvents> {
     if (!isCanvas(canvas))
       throw new FramepipeError('INVALID_ARGUMENT', `Display was given ${show(canvas)}. Pass a canvas.`);
     this.options = checkOptions('Display', OPTIONS, options);
+    this.layout = layoutOf(canvas);
+  }
+
+  /** Frozen: change them with `set`. */
+  get params(): Params<typeof OPTIONS> {
+    return this.options;
   }
 
   set(changes: DisplayOptions): this {
@@ -59,9 +104,36 @@ export class Display extends GraphNode<DisplayEvents> {
     return this;
   }
 
+  /** Disconnects the display and makes it transparent, at once. Disconnecting alone leaves the last picture. */
+  clear(): this {
+    const [input] = this.inputs;
+    if (input) this.disconnect(input);
+    this.servedBy?.renderer.clear(this.canvas);
+    this.servedBy = undefined;
+    return this;
+  }
+
+  /** From a point of the canvas, in CSS pixels, to the full-size pixels of the node on show, if it has a frame. */
+  toSource([x, y]: Point): Point | undefined {
+    const map = this.mapping();
+    return map && [(x - map[0]) / map[2], (y - map[1]) / map[3]];
+  }
+
+  /** The reverse of `toSource`. */
+  fromSource([x, y]: Point): Point | undefined {
+    const map = this.mapping();
+    return map && [map[0] + x * map[2], map[1] + y * map[3]];
+  }
+
   /** @internal */
   override get isSink(): boolean {
     return true;
+  }
+
+  /** @internal */
+  override disconnect(source: Vertex): void {
+    super.disconnect(source);
+    if (!this.inputs[0]) this.layout.unwatch(this.watcher);
   }
 
   /** @internal */
@@ -81,43 +153,71 @@ export class Display extends GraphNode<DisplayEvents> {
   /** @internal */
   protected describe([image]: Inputs): Description {
     if (!image) return {};
-    const { canvas } = this;
-    const size: Size = [canvas.width, canvas.height];
-    if (size.includes(0)) return { image };
+    const { canvas, layout, rank, options } = this;
+    const { resets } = layout;
+    const { viewport, placed } = this.place(image);
+    const isDormant = (): boolean => isEmpty(viewport) || (options.pauseOutOfView && layout.outOfView);
+    const dormant = isDormant();
+    const background = premultiply(options.background);
+    const recipe = dormant
+      ? composite({ name: 'display', size: [1, 1], fullSize: [1, 1], content: 'premultiplied', layers: [] })
+      : framed(image, {
+          name: 'display',
+          size: sizeOf(viewport),
+          placed,
+          background,
+          mirror: options.mirror,
+        });
     const check = (): void => {
-      if (!sameNumbers(size, [canvas.width, canvas.height])) this.reshape();
+      this.measure();
+      this.servedBy = this.context;
+      if (layout.resets !== resets || isDormant() !== dormant) this.reshape();
     };
     const shown = (time: number): void => void this.emit('frame', { time });
-    return { image, outputs: [{ kind: 'view', recipe: this.frame(image, size), canvas, check, shown }] };
+    const corner: Point = [viewport[0], viewport[1]];
+    const view: ViewOutput = { kind: 'view', recipe, canvas, corner, rank, dormant, check, shown };
+    return { image, outputs: [view] };
   }
 
-  private frame(image: Recipe, size: Size): Recipe {
-    const background = premultiply(this.options.background);
-    const placed = fitRect(image.fullSize, size, this.options.fit);
-    const at = confine(placed, wholeRect(size));
-    const window = sameNumbers(at, placed)
-      ? undefined
-      : toUv([at[0] - placed[0], at[1] - placed[1], at[2], at[3]], sizeOf(placed));
-    const showsThrough = image.content !== 'opaque' && background[3] !== 0;
-    const stage = createStage({
-      name: 'display',
-      size: sizeOf(at),
-      inputs: { image: { image, window } },
-      presents: true,
-      format: 'rgba8',
-      alpha: 'premultiplied',
-      uniforms: { background },
-      glsl: showsThrough ? 'return image + background * (1.0 - image.a);' : undefined,
-    });
-    const covers = sameNumbers(at, wholeRect(size));
-    const layers = [{ stage, at }];
-    return composite({
-      name: 'Display',
-      size,
-      fullSize: size,
-      content: 'premultiplied',
-      layers,
-      background: covers ? undefined : background,
-    });
+  private measure(): void {
+    this.layout.update(this.watcher, this.context!.gpu.device.maxTextureSize);
+  }
+
+  /** Canvas pixels for each CSS pixel, across and down. */
+  private get density(): Size {
+    const { canvas, layout } = this;
+    return layout.box ? [canvas.width / layout.box[0], canvas.height / layout.box[1]] : [1, 1];
+  }
+
+  /** In the canvas's pixels: the viewport, and the picture within that. */
+  private place({ fullSize }: Recipe): { viewport: Rect; placed: Rect } {
+    const { fit, align, zoom, pan } = this.options;
+    const { canvas, density } = this;
+    const [x, y, width, height] = confine(this.options.viewport, UNIT_RECT);
+    // Rounding edges, not sizes, leaves no gap between neighbours.
+    const across = (share: number): number => Math.round(share * canvas.width + 1e-6);
+    const down = (share: number): number => Math.round(share * canvas.height + 1e-6);
+    const viewport = between(across(x), down(y), across(x + width), down(y + height));
+    const [left, top, ...size] = fitRect(fullSize, sizeOf(viewport), fit, align, zoom);
+    return {
+      viewport,
+      placed: [left + Math.round(pan[0] * density[0]), top + Math.round(pan[1] * density[1]), ...size],
+    };
+  }
+
+  /** Where the source's origin lies and how large its pixels are, in CSS pixels. */
+  private mapping(): Rect | undefined {
+    const image = this.inputs[0]?.resolve().image;
+    if (!image) return;
+    this.measure();
+    const { viewport, placed } = this.place(image);
+    const [across, down] = this.density;
+    const [start, width] = this.options.mirror ? [placed[0] + placed[2], -placed[2]] : [placed[0], placed[2]];
+    return [
+      (viewport[0] + start) / across,
+      (viewport[1] + placed[1]) / down,
+      width / image.fullSize[0] / across,
+      placed[3] / image.fullSize[1] / down,
+    ];
   }
 }
