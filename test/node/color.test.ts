@@ -147,7 +147,7 @@ const SETTINGS = {
     { background: 'white', threshold: 0.3, smoothing: 0.25 },
   ],
   greenScreen: [
-    { keyColor: [0, 1, 0], tolerance: 0.6, softness: 0.5, spillRemoval: 1 },
+    { keyColor: [0.25, 0.65, 0.3], tolerance: 0.55, softness: 0.3, spillRemoval: 1 },
     { keyColor: [0.1, 0.3, 0.8], tolerance: 0.3, softness: 0.9, spillRemoval: 0.6 },
   ],
 };

@@ -64,7 +64,25 @@ describe('greenScreen', () => {
   test('leaves skin alone, and takes green spill down to the next channel', async () => {
     const source = await (await setUp()).picture(row([...SKIN, [180, 200, 170], [60, 75, 66]]));
     const expected = row([...SKIN, [180, 180, 170], [60, 66, 66]]);
-    expect(maxDifference(await stored(source.pipe(greenScreen())), expected)).toBe(0);
+    expect(maxDifference(await stored(source.pipe(greenScreen({ keyColor: [0, 1, 0] }))), expected)).toBe(0);
+  });
+
+  test('by default clears the usual greens, and keeps black and white cloth with spill on it', async () => {
+    const screens = [
+      [0, 255, 0],
+      [0, 177, 64],
+      [70, 170, 90],
+      [110, 200, 100],
+      [35, 85, 45],
+    ];
+    const kept = [...SKIN, [20, 38, 22], [225, 255, 228], [240, 220, 40], [40, 90, 160]];
+    const { data } = await stored(
+      (await (await setUp()).picture(row([...screens, ...kept]))).pipe(greenScreen()),
+    );
+    expect([...data.filter((_, at) => at % 4 === 3)]).toEqual([
+      ...screens.map(() => 0),
+      ...kept.map(() => 255),
+    ]);
   });
 
   test.for([[[70, 170, 90]], [[30, 80, 200]], [[200, 50, 190]]])(
@@ -148,7 +166,9 @@ describe('the matte', () => {
   });
 
   test('is the alpha of the result, which has no green where feathering spreads it', async () => {
-    const filter = (await (await setUp()).picture(image)).pipe(greenScreen({ feather: 2 }));
+    const filter = (await (await setUp()).picture(image)).pipe(
+      greenScreen({ keyColor: [0, 1, 0], feather: 2 }),
+    );
     const [result, shown] = [await stored(filter), await capture(filter.set({ view: 'matte' }))];
     const channel = ({ data }, index) => data.filter((_, at) => at % 4 === index);
     expect(channel(result, 3)).toEqual(channel(shown, 0));

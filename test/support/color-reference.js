@@ -158,7 +158,7 @@ export const COLOR = {
     const off = Math.acos(Math.cos(hue - keyHue));
     const within = (angle) => (chroma * Math.sin(angle - off)) / Math.sin(angle);
     const [noise, brightness] = [2 / 255, Math.max(...p.keyColor)];
-    const share = (within(Math.PI / 4) - noise) / Math.max(...c, 0.4 * brightness);
+    const share = (within(Math.PI / 4) - noise) / Math.max(...c, 0.8 * brightness);
     const clear = (0.999 * (1 - p.tolerance) * (keyChroma - noise)) / brightness;
     const spill = (Math.max(within(Math.PI / 3), 0) / keyChroma) * p.spillRemoval;
     const cleaned = c.map((x, at) => x - spill * (p.keyColor[at] - Math.min(...p.keyColor)));

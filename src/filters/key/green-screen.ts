@@ -8,8 +8,11 @@ import { applyKey, MATTE_PARAMS } from './matte.js';
 /** Chroma that a camera's noise gives a grey. So much never counts as the screen's. */
 const NOISE = 2 / 255;
 
-/** A shadow on the screen keys like the rest down to this share of the key's brightness. Darker is mostly noise. */
-const DEEPEST_SHADOW = 0.4;
+/**
+ * Down to this share of the key's brightness, a shadow counts as much as the key itself. Below, it counts
+ * ever less, or black cloth with some spill on it would pass for a deep shadow.
+ */
+const FULL_SHADOW = 0.8;
 
 // `along` and `across` are unit vectors at right angles to grey, so a grey has no part in either.
 const SCREEN = `float screenChroma(vec3 color, vec3 along, vec3 across, float narrowness) {
@@ -26,12 +29,12 @@ float screenShare(vec3 color, vec3 along, vec3 across, float noise, float darkes
 export const greenScreen = defineFilter({
   name: 'greenScreen',
   params: {
-    /** `pickKeyColor` finds it. A grey keys nothing. */
-    keyColor: { type: 'color', default: [0, 1, 0] },
+    /** `pickKeyColor` finds it. The default is green cloth as a camera sees it. A grey keys nothing. */
+    keyColor: { type: 'color', default: [0.25, 0.65, 0.3] },
     /** How much paler than the key, or off its hue, a pixel may be and still vanish. */
-    tolerance: { type: 'number', default: 0.6, range: [0, 1], limits: [0, 1] },
+    tolerance: { type: 'number', default: 0.55, range: [0, 1], limits: [0, 1] },
     /** How far from there towards grey pixels are translucent. */
-    softness: { type: 'number', default: 0.5, range: [0, 1], limits: [0, 1] },
+    softness: { type: 'number', default: 0.3, range: [0, 1], limits: [0, 1] },
     spillRemoval: { type: 'number', default: 1, range: [0, 1], limits: [0, 1] },
     ...MATTE_PARAMS,
   },
@@ -68,7 +71,7 @@ function uniformsFor(
     along,
     across: vec3.normalize([], vec3.cross([], along, [1, 1, 1])),
     noise: NOISE,
-    darkest: DEEPEST_SHADOW * brightness,
+    darkest: FULL_SHADOW * brightness,
     edges: rampOf(clear * (1 - softness), clear),
     // The screen's light, without its white: taking green's away lowers green alone.
     spill: Array.from(along, (part) => (part - Math.min(...along)) * spillRemoval),

@@ -18,8 +18,8 @@ export interface Look {
 export const LOOKS = {
   /** Low, warm sunlight. */
   golden: {
-    balance: [1.3, 1.04, 0.72],
-    saturation: 1.05,
+    balance: [1.17, 1.04, 0.86],
+    saturation: 1,
     contrast: 0.2,
     shadows: [0.01, -0.01, 0],
     highlights: [0.03, 0.015, -0.03],

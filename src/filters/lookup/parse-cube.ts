@@ -11,7 +11,7 @@ const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 export function parseCube(file: string | ArrayBuffer | ArrayBufferView): ColorTable {
   const reader = new CubeReader();
   // One line at a time, so that a wrong file is refused at its first line. `trim` also drops a byte-order mark.
-  for (const [, line] of textOf(file).matchAll(/(?!$)([^\r\n]*)(?:\r*\n|\r|$)/g)) reader.read(line!.trim());
+  for (const [, line] of textOf(file).matchAll(/(?!$)([^\r\n]*)(?:\r?\n|\r|$)/g)) reader.read(line!.trim());
   return reader.finish();
 }
 
@@ -41,12 +41,14 @@ class CubeReader {
 
   read(line: string): void {
     this.line++;
-    const fields = line.split('#', 1)[0]!.trim().split(/\s+/, 5);
+    const content = line.replace(/#.*/s, '').trimEnd();
+    if (!content) return;
+    const fields = content.split(/\s+/, 5);
     const [first] = fields as [string];
-    if (line.includes('\0')) this.refuse('is not UTF-8 text. Save the file as UTF-8');
+    if (content.includes('\0')) this.refuse('is not UTF-8 text. Save the file as UTF-8');
     if (/^[\d.+-]|^(nan|inf)/i.test(first)) this.addRow(fields);
     else if (/^title\b/i.test(first)) this.title = /"(.*)"/.exec(line)?.[1] ?? line.slice(5).trim();
-    else if (first) this.declare(first, fields.slice(1));
+    else this.declare(first, fields.slice(1));
   }
 
   finish(): ColorTable {
