@@ -353,6 +353,39 @@ export const SPATIAL = {
       return pixelAt(image, x, y).map((level, channel) => mix(level, 255, light[channel] ?? max(...light)));
     });
   },
+  skinSmoothing(
+    image,
+    { amount = 0.75, blurRadiusInPixels: sigma = 5, edgeThreshold = 0.07, skinOnly = true },
+  ) {
+    const blurred = gaussian(image, sigma);
+    const colorsAt = (x, y) => [image, blurred].map((each) => straight(pixelAt(each, x, y)));
+    const contrastOf = (color, mean) =>
+      hypot(...color.map((value, channel) => value - mean[channel])) /
+      sqrt(3) /
+      (luminance(mean) + 0.05) /
+      edgeThreshold;
+    const energy = gaussian(
+      each(image, (_u, _v, x, y) =>
+        withAlpha([contrastOf(...colorsAt(x, y)) ** 2 / 16, 0, 0], pixelAt(image, x, y)[3]),
+      ),
+      sigma,
+    );
+    const band = (value, a, b, c, d) => smoothstep(a, b, value) - smoothstep(c, d, value);
+    return each(image, (_u, _v, x, y) => {
+      const [color, mean] = colorsAt(x, y);
+      const [red, green, blue] = mean;
+      const skin =
+        red > blue &&
+        band(1 - blue / red, 0.02, 0.06, 0.75, 0.9) *
+          band((green - blue) / (red - blue), -0.35, -0.05, 0.8, 1);
+      const contrast = max(4 * sqrt(straight(pixelAt(energy, x, y))[0]), contrastOf(color, mean) / 2);
+      const share = amount * (1 - smoothstep(0.8, 1.6, contrast)) * (skinOnly ? skin : 1);
+      return withAlpha(
+        color.map((value, channel) => mix(value, mean[channel], share)),
+        pixelAt(image, x, y)[3],
+      );
+    });
+  },
   roundedCorners(image, params) {
     const radius = min(params.radius ?? 16, image.width / 2, image.height / 2);
     return each(image, (_u, _v, x, y) => {

@@ -1,4 +1,5 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
+import { rampOf } from '../color/ramp.js';
 import { aspectOf, CENTER } from '../geometry/warp.js';
 import { gaussianBlur } from './gaussian-blur.js';
 import { partialBlur } from './partial-blur.js';
@@ -18,13 +19,14 @@ export const gaussianSelectiveBlur = defineFilter({
   },
   build(params, [image], { apply }) {
     const { blurRadiusInPixels, excludeCirclePoint: center, excludeBlurSize: rim, aspectRatio } = params;
+    const radius = params.excludeCircleRadius;
     const aspect = aspectRatio === undefined ? aspectOf(image) : [1, aspectRatio];
     return partialBlur(
       'gaussianSelectiveBlur',
       image,
       apply(gaussianBlur, { blurRadiusInPixels }, image),
-      { center, aspect, rim, sharp: params.excludeCircleRadius - rim },
-      'easeOver(sharp, rim, length((uv - center) * aspect))',
+      { center, aspect, rim: rampOf(radius - rim, radius) },
+      'smoothRamp(length((uv - center) * aspect), rim)',
     );
   },
 });

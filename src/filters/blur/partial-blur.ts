@@ -1,12 +1,8 @@
 import { draw } from '../../core/recipe/draw.js';
 import type { Recipe, Uniforms } from '../../core/recipe/recipe.js';
+import { RAMP } from '../color/ramp.js';
 
-// GLSL's smoothstep is undefined for edges that meet or cross, and a slider can make them do either.
-const EASE = `float easeOver(float start, float span, float x) {
-  return smoothstep(0.0, 1.0, (x - start) / max(span, 1e-6));
-}`;
-
-/** Mixes an image with its blur. `share` is GLSL for how much of the blur shows, and may call `easeOver`. */
+/** Mixes an image with its blur. `share` is GLSL for how much of the blur shows, and may call `smoothRamp`. */
 export function partialBlur(
   name: string,
   image: Recipe,
@@ -20,7 +16,7 @@ export function partialBlur(
     alpha: 'premultiplied',
     opaque: image.content === 'opaque',
     uniforms,
-    helpers: [EASE],
+    helpers: [RAMP],
     glsl: `return mix(image, blurred, min(${share}, 1.0));`,
   });
 }

@@ -1,4 +1,5 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
+import { rampOf } from '../color/ramp.js';
 import { gaussianBlur } from './gaussian-blur.js';
 import { partialBlur } from './partial-blur.js';
 import { SIGMA } from './sigma.js';
@@ -17,7 +18,10 @@ export const tiltShift = defineFilter({
       'tiltShift',
       image,
       apply(gaussianBlur, { blurRadiusInPixels }, image),
-      { top: topFocusLevel, bottom: bottomFocusLevel, fallOff: focusFallOffRate },
-      'easeOver(-top, fallOff, -uv.y) + easeOver(bottom, fallOff, uv.y)',
+      {
+        above: rampOf(topFocusLevel - focusFallOffRate, topFocusLevel),
+        below: rampOf(bottomFocusLevel, bottomFocusLevel + focusFallOffRate),
+      },
+      '1.0 - smoothRamp(uv.y, above) + smoothRamp(uv.y, below)',
     ),
 });

@@ -9,9 +9,9 @@ const UNIT = 16;
 
 // A pixel's alpha says how far past its centre the shape's edge lies, and its neighbours say which way.
 const EDGE = `float cover = image(uv).a;
+  if (cover < 0.25) return vec4(0.0);
   vec2 across = vec2(1.0 / imageSize.x, 0.0), down = vec2(0.0, 1.0 / imageSize.y);
   vec2 outward = vec2(image(uv - across).a - image(uv + across).a, image(uv - down).a - image(uv + down).a);
-  if (cover < 0.25) return vec4(0.0);
   return packOffset(outward / max(length(outward), 0.25) * (cover - 0.5) * ${UNIT}.0);`;
 
 /** Draws a border of even width round the image's shape, as on a sticker. */

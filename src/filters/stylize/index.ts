@@ -9,4 +9,6 @@ export { pixellate } from './pixellate.js';
 export { pixellatePosition } from './pixellate-position.js';
 export { polarPixellate } from './polar-pixellate.js';
 export { polkaDot } from './polka-dot.js';
+export { smoothToon } from './smooth-toon.js';
+export { toon } from './toon.js';
 export { voronoiConsumer } from './voronoi-consumer.js';

@@ -22,12 +22,22 @@ export const PACKED = {
   helpers: [OFFSETS],
 } as const satisfies Partial<DrawOptions>;
 
-const NEIGHBOURS = ['low.x', '0.0', 'high.x']
-  .flatMap((x) => ['low.y', '0.0', 'high.y'].map((y) => `vec2(${x}, ${y})`))
-  .map(
-    (move) => `offset = unpackOffset(field(uv + ${move} / fieldSize)) + ${move} * unit;
-      best = dot(offset, offset) < best.z ? vec3(offset, dot(offset, offset)) : best;`,
-  );
+const MOVES = ['low', 'still', 'high']
+  .flatMap((x, _, all) => all.map((y) => `vec2(${x}.x, ${y}.y)`))
+  .toSpliced(4, 1);
+
+const lookAt = (move: string): string => `offset = unpackOffset(field(uv + ${move} * texel)) + ${move} * unit;
+  best = dot(offset, offset) < best.z ? vec3(offset, dot(offset, offset)) : best;`;
+
+// A seed has nothing nearer to find. Moves stop at the edge, so that a clamped read is not taken for one beyond it.
+const JUMP = `vec4 own = field(uv);
+  vec2 offset = unpackOffset(own);
+  vec3 best = vec3(offset, dot(offset, offset));
+  if (best.z <= 0.25 * unit * unit) return own;
+  vec2 pixel = floor(uv * fieldSize), still = vec2(0.0);
+  vec2 low = -min(pixel, jump), high = min(fieldSize - 1.0 - pixel, jump);
+  ${MOVES.map(lookAt).join('\n')}
+  return packOffset(best.xy);`;
 
 /**
  * Spreads `seeds` so that each pixel holds the offset to the nearest one within `range` pixels, in one pass
@@ -41,12 +51,8 @@ export function jumpFlood(seeds: Recipe, range: number, unit: number): ReadOptio
       ...PACKED,
       name: 'jumpFlood',
       inputs: { field: { image: field, reach: jump, sampling } },
-      uniforms: { jump, unit },
-      glsl: `vec2 pixel = floor(uv * fieldSize), offset;
-        vec2 low = -min(pixel, jump), high = min(fieldSize - 1.0 - pixel, jump);
-        vec3 best = vec3(0.0, 0.0, 1e30);
-        ${NEIGHBOURS.join('\n')}
-        return packOffset(best.xy);`,
+      uniforms: { jump, unit, texel: seeds.size.map((side) => 1 / side) },
+      glsl: JUMP,
     });
   }
   return { image: field, sampling };
