@@ -7,11 +7,15 @@ import { draw, type ReadOptions } from '../../core/recipe/draw.js';
 const SNAP = `float snapToZero(float value, float cutoff) { return clamp(2.0 * (value - cutoff), 0.0, value); }
 float snapMask(float mask, float cutoff) { return 1.0 - snapToZero(1.0 - snapToZero(mask, cutoff), cutoff); }`;
 
-// Where both colour and alpha are next to nothing, the colour is noise rather than glow.
-const PREMULTIPLIED = `float level = max(max(color.r, color.g), max(color.b, mask.r));
-  return vec4(color.rgb * (snapToZero(level, cutoff) / max(level, 1e-4)), snapMask(mask.r, cutoff));`;
+const ALPHA = 'float alpha = snapMask(max(mix(1.0, mask.r, steepness), 0.0), cutoff);';
 
-const STRAIGHT = 'return vec4(color.rgb, 1.0) * snapMask(mask.r, cutoff);';
+// Where both colour and alpha are next to nothing, the colour is noise rather than glow.
+const PREMULTIPLIED = `${ALPHA}
+  float level = max(max(color.r, color.g), max(color.b, mask.r));
+  return vec4(color.rgb * (snapToZero(level, cutoff) / max(level, 1e-4)), alpha);`;
+
+const STRAIGHT = `${ALPHA}
+  return vec4(color.rgb, 1.0) * alpha;`;
 
 /** Unpacks a transparent video: colour from one part of the frame, and alpha from the red of another. */
 export const alphaMask = defineFilter({
@@ -26,8 +30,10 @@ export const alphaMask = defineFilter({
     premultiplied: { type: 'boolean', default: true },
     /** Alpha within this of 0 or 1 becomes exactly that. */
     cutoff: { type: 'number', default: 2 / 255, range: [0, 0.1], limits: [0, 0.25] },
+    /** Alpha up to this becomes 0, and the rest is stretched. It trims the dark rim that a small mask leaves. */
+    choke: { type: 'number', default: 0, range: [0, 0.6], limits: [0, 0.9] },
   },
-  build({ alphaSide, colorRect, alphaRect, premultiplied, cutoff }, [image]) {
+  build({ alphaSide, colorRect, alphaRect, premultiplied, cutoff, choke }, [image]) {
     const frame = image.fullSize;
     const [color, mask] =
       colorRect || alphaRect
@@ -42,13 +48,14 @@ export const alphaMask = defineFilter({
       // Interpolating straight colour would let what hides under zero alpha bleed out.
       rescaling: premultiplied ? 'always' : 'never',
       helpers: [SNAP],
-      uniforms: { cutoff },
+      uniforms: { cutoff, steepness: 1 / (1 - choke) },
       glsl: premultiplied ? PREMULTIPLIED : STRAIGHT,
     });
   },
 });
 
-function halves(alphaSide: string, [width, height]: Size): [color: Rect, mask: Rect] {
+/** The colour rect and the alpha rect of a frame that is split in two. */
+export function halves(alphaSide: string, [width, height]: Size): [color: Rect, mask: Rect] {
   const beside = alphaSide === 'left' || alphaSide === 'right';
   const first: Rect = beside ? [0, 0, width / 2, height] : [0, 0, width, height / 2];
   const second: Rect = beside ? [width / 2, 0, width / 2, height] : [0, height / 2, width, height / 2];

@@ -1,0 +1,261 @@
+import { abortable, type Abortable } from '../core/abort.js';
+import type { Context } from '../core/context.js';
+import { FramepipeError } from '../core/errors.js';
+import { scaleSize, sizeOf, type Size } from '../core/geometry.js';
+import { GraphNode } from '../core/graph/node.js';
+import { contextOf } from '../core/graph/source.js';
+import type { Description, Inputs, Vertex } from '../core/graph/vertex.js';
+import { checkOptions } from '../core/params.js';
+import { alphaMask } from '../filters/alpha/alpha-mask.js';
+import { Movie, type FramesOptions, type MovieEvents } from '../sources/movie.js';
+import type { FramePosition } from '../sources/movies/timeline.js';
+import {
+  FETCH_OPTION,
+  fileSettingsOf,
+  SLOTS_OPTION,
+  type AlphaVideoOptions,
+  type FileSettings,
+} from './alpha-video-options.js';
+import type { Framing, SlotInfo, SlotTable } from './formats/metadata.js';
+import { identify, type Packing } from './identify.js';
+import { loadFile, type FileInput, type Loader } from './load.js';
+import { locate } from './locate.js';
+import { SlotLayer } from './slots/slot-layer.js';
+import type { SlotValues } from './slots/slot-value.js';
+import { waitAtMost } from './wait.js';
+
+/** What was found in a file. */
+export interface AlphaVideoInfo extends Packing {
+  /** Of the packed frame, and of the animation. */
+  readonly frameSize: Size;
+  readonly size: Size;
+  readonly frameCount: number;
+  readonly slots: readonly SlotInfo[];
+  /** What AlphaPlayer's config asks for. It suits a `Display` as it is. */
+  readonly framing?: Framing;
+}
+
+export interface AlphaVideoEvents extends MovieEvents {
+  /** A slot stays empty. Those that failed while opening are in `slotErrors`. */
+  sloterror: [error: FramepipeError, name: string];
+}
+
+/** A movie whose output is a transparent animation, unpacked, with its slots drawn. */
+export class AlphaVideo extends GraphNode<AlphaVideoEvents> {
+  private readonly mask: GraphNode;
+  private readonly slots: SlotLayer;
+  private readonly failedSlots = new Map<string, FramepipeError>();
+
+  private constructor(
+    private readonly movie: Movie,
+    readonly info: AlphaVideoInfo,
+    table: SlotTable,
+    { cutoff, choke }: FileSettings,
+  ) {
+    super('AlphaVideo', 1, movie.context);
+    const { context } = movie;
+    const { colorRect, alphaRect, premultiplied } = info;
+    this.mask = movie.pipe(alphaMask({ colorRect, alphaRect, premultiplied, cutoff, choke }));
+    this.slots = new SlotLayer(table, (name, error) => {
+      if (!error) return void this.failedSlots.delete(name);
+      this.failedSlots.set(name, error);
+      context.guard(() => this.emit('sloterror', error, name));
+    });
+    this.mask.addTarget(this.slots, 0);
+    movie.addTarget(this.slots, 1);
+    this.connect(this.slots);
+
+    const placeSlots = (): void => this.slots.showFrame(movie.index, movie.index === movie.frameCount - 1);
+    placeSlots();
+    movie.on('frame', (position) => {
+      placeSlots();
+      this.emit('frame', position);
+    });
+    movie.on('ended', () => this.emit('ended'));
+    movie.on('soundblocked', () => this.emit('soundblocked'));
+    movie.on('error', (error) => this.emit('error', error) || context.report(error));
+  }
+
+  /** Opens a video, or an AlphaPlayer `config.json` by its URL. It resolves with the first frame in the graph. */
+  static async open(source: FileInput, options: AlphaVideoOptions = {}): Promise<AlphaVideo> {
+    const { context: wanted, signal, ...rest } = options;
+    const { fetch, ...settings } = fileSettingsOf('AlphaVideo.open', rest, { fetch: FETCH_OPTION });
+    const context = contextOf({ context: wanted });
+    const load = (file: unknown): Promise<Uint8Array> => loadFile(file, { context, signal, fetch });
+    return AlphaVideo.openWith({ context, signal, load }, source, settings);
+  }
+
+  /** @internal */
+  static openWith(loader: Loader, source: unknown, settings: FileSettings): Promise<AlphaVideo> {
+    const { context, signal } = loader;
+    const open = async (): Promise<AlphaVideo> => {
+      const file = await locate(source, settings, loader);
+      const { colorSpace, videoFrames } = settings;
+      // The tools that make these files leave them untagged, and mean BT.601 at any size.
+      const reading = {
+        colorSpace,
+        videoFrames,
+        untaggedColorSpace: { matrix: 'smpte170m' },
+        squarePixels: false,
+      };
+      const movie = await Movie.open(file.bytes, { context, signal, ...reading }).catch(
+        (cause: FramepipeError) => {
+          throw new FramepipeError(cause.code, `Could not open ${file.name}. ${cause.message}`, { cause });
+        },
+      );
+      try {
+        const { table, ...packing } = await identify(movie, file, settings, signal);
+        const info: AlphaVideoInfo = {
+          ...packing,
+          premultiplied: settings.premultiplied ?? packing.premultiplied,
+          frameSize: [movie.width, movie.height],
+          size: scaleSize(sizeOf(packing.colorRect), 1),
+          frameCount: movie.frameCount,
+          slots: table.slots,
+          ...(file.metadata?.format === 'alphaplayer' && { framing: file.metadata.framing }),
+        };
+        const video = new AlphaVideo(movie, Object.freeze(info), table, settings);
+        if (settings.slots) await waitAtMost(settings.slotTimeout, video.setSlots(settings.slots));
+        return video;
+      } catch (error) {
+        movie.dispose();
+        throw error;
+      }
+    };
+    return abortable(signal, open, (late) => late.dispose());
+  }
+
+  override get context(): Context {
+    return super.context!;
+  }
+
+  get width(): number {
+    return this.info.size[0];
+  }
+
+  get height(): number {
+    return this.info.size[1];
+  }
+
+  /** Why each slot that failed is empty, by its name in the file. */
+  get slotErrors(): ReadonlyMap<string, FramepipeError> {
+    return this.failedSlots;
+  }
+
+  /** Changes the slots that are named. It resolves when each is filled or has failed, which is not an error. */
+  async setSlots(slots: SlotValues): Promise<void> {
+    this.checkUsable();
+    checkOptions('setSlots', { slots: SLOTS_OPTION }, { slots: slots ?? null });
+    return this.slots.fill(slots);
+  }
+
+  // From here on, each member is that of `Movie`.
+
+  get duration(): number {
+    return this.movie.duration;
+  }
+
+  get frameCount(): number {
+    return this.movie.frameCount;
+  }
+
+  get frameRate(): number {
+    return this.movie.frameRate;
+  }
+
+  get hasAudio(): boolean {
+    return this.movie.hasAudio;
+  }
+
+  get time(): number {
+    return this.movie.time;
+  }
+
+  get index(): number {
+    return this.movie.index;
+  }
+
+  get paused(): boolean {
+    return this.movie.paused;
+  }
+
+  get soundBlocked(): boolean {
+    return this.movie.soundBlocked;
+  }
+
+  get loop(): boolean {
+    return this.movie.loop;
+  }
+
+  set loop(loop: boolean) {
+    this.movie.loop = loop;
+  }
+
+  get playbackRate(): number {
+    return this.movie.playbackRate;
+  }
+
+  set playbackRate(rate: number) {
+    this.movie.playbackRate = rate;
+  }
+
+  get volume(): number {
+    return this.movie.volume;
+  }
+
+  set volume(volume: number) {
+    this.movie.volume = volume;
+  }
+
+  get muted(): boolean {
+    return this.movie.muted;
+  }
+
+  set muted(muted: boolean) {
+    this.movie.muted = muted;
+  }
+
+  play(): Promise<void> {
+    return this.movie.play();
+  }
+
+  pause(): void {
+    this.movie.pause();
+  }
+
+  seek(time: number, options?: Abortable): Promise<void> {
+    return this.movie.seek(time, options);
+  }
+
+  step(count?: number): Promise<void> {
+    return this.movie.step(count);
+  }
+
+  frames(options?: FramesOptions): AsyncGenerator<FramePosition, void> {
+    return this.movie.frames(options);
+  }
+
+  /** Nodes that the caller put in its slots live on. */
+  override dispose(): void {
+    super.dispose();
+    for (const part of [this.slots, this.mask, this.movie]) part.dispose();
+  }
+
+  /** @internal */
+  audioSamples(): AsyncIterable<unknown> | undefined {
+    return this.movie.audioSamples();
+  }
+
+  /** @internal */
+  override get receiver(): Vertex {
+    throw new FramepipeError(
+      'INVALID_ARGUMENT',
+      'AlphaVideo takes no input. Pipe from it, or call setSlots().',
+    );
+  }
+
+  /** @internal */
+  protected describe([image]: Inputs): Description {
+    return { image };
+  }
+}

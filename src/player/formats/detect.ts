@@ -1,0 +1,83 @@
+import type { Pixels } from '../../core/pictures.js';
+
+export const ALPHA_SIDES = ['left', 'right', 'top', 'bottom'] as const;
+export type AlphaSide = (typeof ALPHA_SIDES)[number];
+
+export interface Halves {
+  readonly alphaSide: AlphaSide;
+  readonly premultiplied: boolean;
+}
+
+/** A pixel is lit if some channel is above this level. */
+export const LIT = 24;
+/** Compression lifts premultiplied colour above its alpha, but seldom by this much. */
+export const EXCESS = 32;
+/** The largest share of lit pixels that may do so in premultiplied art. */
+export const MAX_EXCESS_SHARE = 0.15;
+const MIN_LIT_PIXELS = 50;
+
+/** The evidence for one side being the mask. */
+interface Candidate {
+  readonly alphaSide: AlphaSide;
+  /** Whether that half is grey or pure red. */
+  readonly isMask: boolean;
+  /** How colourful the other half is, in levels. */
+  readonly tint: number;
+  /** The share of lit colour that is brighter than its alpha. */
+  readonly excess: number;
+  /** The share of the lit mask that has colour. */
+  readonly cover: number;
+}
+
+/** Tells which half of some frames is the mask, or nothing if they leave any doubt. */
+export function detectHalves(frames: readonly Pixels[]): Halves | undefined {
+  const candidates = ALPHA_SIDES.map((side) => weigh(frames, side))
+    .filter(({ isMask }) => isMask)
+    .sort((a, b) => a.excess - b.excess);
+  const [best, next] = candidates;
+  // Grey art looks like a mask too, but only the true mask is never darker than its partner.
+  if (best && best.excess <= MAX_EXCESS_SHARE) {
+    const standsOut = !next || next.excess >= 2 * best.excess + 0.02;
+    return standsOut ? { alphaSide: best.alphaSide, premultiplied: true } : undefined;
+  }
+  const straight = candidates.filter(({ tint, cover }) => tint >= 10 && cover >= 0.9);
+  return straight.length === 1 ? { alphaSide: straight[0]!.alphaSide, premultiplied: false } : undefined;
+}
+
+function weigh(frames: readonly Pixels[], alphaSide: AlphaSide): Candidate {
+  const color = { lit: 0, tint: 0, excess: 0 };
+  const mask = { lit: 0, tint: 0, notRed: 0, covered: 0 };
+  for (const { width, height, data } of frames) {
+    const beside = alphaSide === 'left' || alphaSide === 'right';
+    const [columns, rows] = beside ? [width / 2, height] : [width, height / 2];
+    const toSecondHalf = 4 * (beside ? columns : rows * width);
+    const maskOffset = alphaSide === 'left' || alphaSide === 'top' ? 0 : toSecondHalf;
+    const brightest = (at: number): number => Math.max(data[at]!, data[at + 1]!, data[at + 2]!);
+    const tintAt = (at: number): number => brightest(at) - Math.min(data[at]!, data[at + 1]!, data[at + 2]!);
+
+    for (let pixel = 0; pixel < columns * rows; pixel++) {
+      const first = 4 * (Math.floor(pixel / columns) * width + (pixel % columns));
+      const [inMask, inColor] = [first + maskOffset, first + toSecondHalf - maskOffset];
+      const hasColor = brightest(inColor) > LIT;
+      if (hasColor) {
+        color.lit++;
+        color.tint += tintAt(inColor);
+        color.excess += Number(brightest(inColor) > data[inMask]! + EXCESS);
+      }
+      if (brightest(inMask) > LIT) {
+        mask.lit++;
+        mask.tint += tintAt(inMask);
+        mask.notRed += Math.max(data[inMask + 1]!, data[inMask + 2]!);
+        mask.covered += Number(hasColor);
+      }
+    }
+  }
+  const hasEvidence = Math.min(color.lit, mask.lit) >= MIN_LIT_PIXELS;
+  return {
+    alphaSide,
+    isMask: hasEvidence && (mask.tint / mask.lit <= 3 || mask.notRed / mask.lit <= 12),
+    tint: color.tint / color.lit,
+    excess: color.excess / color.lit,
+    cover: mask.covered / mask.lit,
+  };
+}

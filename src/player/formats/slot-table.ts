@@ -1,0 +1,46 @@
+import type { Field } from './field.js';
+import { MAX_PLACEMENTS, MAX_SLOTS, type Placement, type SlotInfo, type SlotTable } from './metadata.js';
+
+/** How one vendor spells a slot table. */
+export interface Dialect {
+  readonly id: string;
+  readonly frameNumber: string;
+  readonly placements: string;
+  readonly at: string;
+  readonly mask: string;
+  /** Nothing for a slot of a kind that cannot be drawn. */
+  slot(entry: Field): SlotInfo | undefined;
+}
+
+export const SLOT_TYPES = { img: 'image', image: 'image', txt: 'text', text: 'text' } as const;
+
+export function readSlotTable(slotList: Field, frameList: Field, dialect: Dialect): SlotTable {
+  const slots: SlotInfo[] = [];
+  const indexOfId = new Map<string, number>();
+  for (const entry of slotList.list(MAX_SLOTS)) {
+    const slot = dialect.slot(entry);
+    if (slot) indexOfId.set(entry.get(dialect.id).text(), slots.push(slot) - 1);
+  }
+
+  const readPlacement = (entry: Field): Placement[] => {
+    const slot = indexOfId.get(entry.get(dialect.id).text());
+    const [at, mask] = [entry.get(dialect.at).rect(), entry.get(dialect.mask).rect()];
+    if (slot === undefined || Math.min(at[2], at[3], mask[2], mask[3]) <= 0) return [];
+    return [{ slot, at, mask, turned: optional(entry.get('mt')) === 90 }];
+  };
+
+  const frames = new Map<number, Placement[]>();
+  let length = 0;
+  for (const frame of frameList.list()) {
+    const index = frame.get(dialect.frameNumber).number();
+    const entries = frame.get(dialect.placements).list(MAX_PLACEMENTS);
+    entries.sort((a, b) => optional(a.get('z')) - optional(b.get('z')));
+    frames.set(index, entries.flatMap(readPlacement));
+    length = Math.max(length, index + 1);
+  }
+  return { slots, frames, length };
+}
+
+function optional(field: Field): number {
+  return field.present ? field.number() : 0;
+}

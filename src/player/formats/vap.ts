@@ -1,0 +1,41 @@
+import type { Field } from './field.js';
+import { MAX_SLOT_SIDE, type Metadata } from './metadata.js';
+import { readSlotTable, SLOT_TYPES, type Dialect } from './slot-table.js';
+
+const DIALECT: Dialect = {
+  id: 'srcId',
+  frameNumber: 'i',
+  placements: 'obj',
+  at: 'frame',
+  mask: 'mFrame',
+  slot(entry) {
+    const type = entry.get('srcType').among(SLOT_TYPES);
+    const color = entry.get('color');
+    return (
+      type && {
+        name: entry.get('srcTag').text(),
+        type,
+        width: entry.get('w').length(MAX_SLOT_SIDE),
+        height: entry.get('h').length(MAX_SLOT_SIDE),
+        fit: entry.get('fitType').among({ centerFull: 'reveal' } as const) ?? 'fill',
+        ...(color.present && { color: color.text() }),
+        ...entry.get('style').among({ b: { bold: true } }),
+      }
+    );
+  },
+};
+
+export function readVap(json: Field): Metadata {
+  const info = json.get('info');
+  const table = readSlotTable(json.get('src'), json.get('frame'), DIALECT);
+  const frameCount = info.get('f');
+  return {
+    format: 'vap',
+    frameSize: [info.get('videoW').length(), info.get('videoH').length()],
+    size: [info.get('w').length(), info.get('h').length()],
+    colorRect: info.get('rgbFrame').rect(),
+    alphaRect: info.get('aFrame').rect(),
+    // The table leaves out the frames that have no slots, so it may end early.
+    table: frameCount.present ? { ...table, length: Math.max(table.length, frameCount.number()) } : table,
+  };
+}

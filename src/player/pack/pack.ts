@@ -1,0 +1,137 @@
+import { abortable } from '../../core/abort.js';
+import { coded, FramepipeError, show } from '../../core/errors.js';
+import { defineFilter } from '../../core/filter/define-filter.js';
+import type { Rect, Size } from '../../core/geometry.js';
+import type { GraphNode } from '../../core/graph/node.js';
+import { numberList } from '../../core/params.js';
+import { solidColorGenerator } from '../../filters/generator/solid-color-generator.js';
+import type { SceneLayer } from '../../filters/scene/layer.js';
+import { Scene } from '../../filters/scene/scene.js';
+import { capture } from '../../sinks/capture.js';
+import { MovieWriter } from '../../sinks/movie/movie-writer.js';
+import type { FramePosition } from '../../sources/movies/timeline.js';
+import { createBox } from '../formats/boxes.js';
+import { arrangeHalves, arrangeVap, type Arrangement } from './arrange.js';
+import { openArt, type Art, type PackInput } from './art.js';
+import {
+  MAX_FRAMES,
+  packSettingsOf,
+  type PackedSlot,
+  type PackOptions,
+  type PackSettings,
+} from './options.js';
+import { vapJson, type Places } from './vap-json.js';
+
+export interface PackedVideo {
+  /** An MP4. A VAP file carries its metadata inside it. */
+  readonly file: Blob;
+  /** VAP's JSON, which Tencent's web player needs as its `config` for either format. */
+  readonly metadata: object;
+}
+
+const alphaAsGrey = defineFilter({
+  name: 'alphaAsGrey',
+  alpha: 'premultiplied',
+  opaque: true,
+  glsl: 'return image.aaaa;',
+});
+
+/** Writes anything with alpha as a transparent MP4 gift. */
+export function packAlphaVideo(
+  source: PackInput,
+  { context, signal, ...options }: PackOptions = {},
+): Promise<PackedVideo> {
+  return abortable(signal, async () => {
+    const settings = packSettingsOf(options);
+    const art = await openArt(source, settings, { context, signal });
+    const made: GraphNode[] = [];
+    try {
+      return await write(art, settings, (node) => (made.push(node), node), signal);
+    } catch (cause) {
+      throw coded(cause, 'CALLBACK_FAILED', "onFrame, or a slot's at, threw. Catch errors inside it.");
+    } finally {
+      for (const node of made) node.dispose();
+      art.dispose?.();
+    }
+  });
+}
+
+/** Notes a node that is to be disposed of afterwards. */
+type Own = <Node extends GraphNode>(node: Node) => Node;
+
+async function write(art: Art, settings: PackSettings, own: Own, signal?: AbortSignal): Promise<PackedVideo> {
+  const { node, frameCount, frameRate, sound } = art;
+  const { format, slots, codec, quality, bitrate, alphaSide = 'left', alphaScale = 1 } = settings;
+  if (frameCount > MAX_FRAMES)
+    throw new FramepipeError(
+      'TOO_LARGE',
+      `The gift would have ${frameCount} frames. Keep it to ${MAX_FRAMES}.`,
+    );
+  const goTo = async (index: number): Promise<Places> => {
+    const position = { index, time: index / frameRate };
+    await art.goTo?.(index);
+    await settings.onFrame?.(position);
+    return slots.map((slot) => placeOf(slot, position));
+  };
+
+  const frames = [await goTo(0)];
+  const size = settings.size ?? (await sizeOfNode(node));
+  const arrangement =
+    format === 'vap'
+      ? arrangeVap(
+          size,
+          alphaScale,
+          slots.map((slot) => slot.size),
+        )
+      : arrangeHalves(size, alphaSide);
+  const { scene, masks } = compose(node, slots, arrangement, own);
+  // Players number frames as they decode them, so none may be stored out of order.
+  const writer = scene.pipe(
+    own(new MovieWriter({ codec, quality, bitrate, frameRate, bFrames: false, audio: sound })),
+  );
+  for (let index = 0; index < frameCount; index++) {
+    const places = (frames[index] ??= await goTo(index));
+    masks.forEach((mask, slot) => mask.set({ visible: !!places[slot] }));
+    await writer.addFrame(index / frameRate, { signal });
+  }
+
+  const video = await writer.finish({ signal });
+  const metadata = vapJson(arrangement, frameRate, slots, frames);
+  // At the end of the file, the box moves none of the offsets in its index.
+  const parts = format === 'vap' ? [video, createBox('vapc', JSON.stringify(metadata))] : [video];
+  return { file: new Blob(parts, { type: video.type }), metadata };
+}
+
+/** The packed frame. Art over black is its premultiplied colour, glows included. */
+function compose(
+  art: GraphNode,
+  slots: readonly PackedSlot[],
+  { frameSize: [width, height], colorRect, alphaRect, masks }: Arrangement,
+  own: Own,
+): { scene: Scene; masks: SceneLayer[] } {
+  const { context } = art;
+  const scene = own(new Scene({ context, width, height, background: [0, 0, 0] }));
+  const add = (node: GraphNode, [x, y, width, height]: Rect): SceneLayer =>
+    scene.add(node, { x, y, width, height });
+  const grey = (node: GraphNode): GraphNode => node.pipe(own(alphaAsGrey()));
+  const solid = (): GraphNode => own(solidColorGenerator({ context, color: [1, 1, 1] }));
+  add(art, colorRect);
+  add(grey(art), alphaRect);
+  return { scene, masks: slots.map(({ mask }, index) => add(mask ? grey(mask) : solid(), masks[index]!)) };
+}
+
+async function sizeOfNode(node: GraphNode): Promise<Size> {
+  const { width, height } = await capture(node);
+  return [width, height];
+}
+
+function placeOf({ name, at }: PackedSlot, position: FramePosition): Rect | undefined {
+  const given = typeof at === 'function' ? at(position) : at;
+  if (!given) return;
+  const rect = numberList(given, 4)?.map(Math.round) as Rect | undefined;
+  if (rect) return rect[2] > 0 && rect[3] > 0 ? rect : undefined;
+  throw new FramepipeError(
+    'INVALID_ARGUMENT',
+    `Slot ${show(name)} is at ${show(given)} on frame ${position.index}. Give [x, y, width, height], or nothing.`,
+  );
+}

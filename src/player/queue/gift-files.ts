@@ -1,0 +1,74 @@
+import type { Context } from '../../core/context.js';
+import { disposedError, FramepipeError } from '../../core/errors.js';
+import type { FileSettings } from '../alpha-video-options.js';
+import { AlphaVideo } from '../alpha-video.js';
+import { isAddress, loadFile, nameOf } from '../load.js';
+import { FileCache } from './file-cache.js';
+import type { QueuedGift } from './gift.js';
+import type { PlayerSettings } from './options.js';
+
+/** Opens a player's gifts: through its cache, and within its time limit. */
+export class GiftFiles {
+  readonly cache: FileCache;
+  private readonly openings = new Set<AbortController>();
+  private prefetching?: { readonly gift: QueuedGift; readonly controller: AbortController };
+
+  constructor(
+    private readonly context: Context,
+    private readonly settings: PlayerSettings,
+  ) {
+    const { cacheBytes, fetch } = settings;
+    this.cache = new FileCache(cacheBytes, (address, signal) =>
+      loadFile(address, { context, fetch, signal }),
+    );
+  }
+
+  /** Its slots are left empty, so that a slow avatar cannot use up the time. */
+  async open(source: unknown, settings: FileSettings, given: AbortSignal | undefined): Promise<AlphaVideo> {
+    const { context, cache } = this;
+    const { loadTimeout } = this.settings;
+    const opening = new AbortController();
+    const { signal } = opening;
+    const abort = (): void => opening.abort();
+    if (given?.aborted) abort();
+    given?.addEventListener('abort', abort);
+    const late = `Opening ${nameOf(source)} took over ${loadTimeout} s. Preload it, or raise loadTimeout.`;
+    const timer = setTimeout(() => opening.abort(new FramepipeError('TIMED_OUT', late)), loadTimeout * 1e3);
+
+    const addresses: string[] = [];
+    const load = (file: unknown): Promise<Uint8Array> => {
+      if (!isAddress(file)) return loadFile(file, { context });
+      addresses.push(String(file));
+      return cache.get(String(file), signal);
+    };
+    this.openings.add(opening);
+    try {
+      return await AlphaVideo.openWith({ context, signal, load }, source, { ...settings, slots: undefined });
+    } catch (error) {
+      if (signal.reason instanceof FramepipeError) throw signal.reason;
+      // A portal's login page must not stand in for the gift for ever.
+      if (!signal.aborted) addresses.forEach((address) => cache.forget(address));
+      throw error;
+    } finally {
+      abort();
+      clearTimeout(timer);
+      given?.removeEventListener('abort', abort);
+      this.openings.delete(opening);
+    }
+  }
+
+  /** Downloads the gift that is next. A failure is met again, and reported, in its turn. */
+  prefetch(gift: QueuedGift): void {
+    if (gift === this.prefetching?.gift || !isAddress(gift.source) || !this.settings.cacheBytes) return;
+    this.prefetching?.controller.abort();
+    const controller = new AbortController();
+    this.prefetching = { gift, controller };
+    gift.signal.addEventListener('abort', () => controller.abort());
+    this.cache.get(String(gift.source), controller.signal).catch(() => {});
+  }
+
+  dispose(): void {
+    for (const opening of this.openings) opening.abort(disposedError('GiftPlayer'));
+    this.cache.clear();
+  }
+}

@@ -1,0 +1,240 @@
+import { isCanvas, type AnyCanvas } from '../../core/canvas.js';
+import type { Context } from '../../core/context.js';
+import { Emitter } from '../../core/emitter.js';
+import { coded, disposedError, FramepipeError, show } from '../../core/errors.js';
+import { CENTRE } from '../../core/geometry.js';
+import { contextOf } from '../../core/graph/source.js';
+import { checkOptions, withChanges } from '../../core/params.js';
+import { Scene } from '../../filters/scene/scene.js';
+import { unlockAudio } from '../../sources/movies/audio-output.js';
+import type { AlphaVideo } from '../alpha-video.js';
+import type { FileInput } from '../load.js';
+import { waitAtMost } from '../wait.js';
+import { GiftFiles } from './gift-files.js';
+import { QueuedGift, type Gift, type GiftOutcome, type GiftResult } from './gift.js';
+import {
+  giftSettingsOf,
+  PLAYER_OPTIONS,
+  type GiftOptions,
+  type GiftPlayerOptions,
+  type PlayerSettings,
+} from './options.js';
+import { CanvasStage, SceneStage, type Stage } from './stage.js';
+import { outcomeOf, watchPlayback } from './watch-playback.js';
+
+export interface GiftPlayerEvents {
+  /** Its first frame is on show. */
+  start: [gift: Gift];
+  /** Its count has gone up. */
+  merge: [gift: Gift];
+  /** Once for each call to `play`. */
+  settle: [result: GiftResult, gift: Gift];
+}
+
+/** Plays gifts from a queue, on a canvas or as layers of a scene. No gift can hold the queue up. */
+export class GiftPlayer extends Emitter<GiftPlayerEvents> {
+  readonly context: Context;
+  private settings: PlayerSettings;
+  private readonly stage: Stage;
+  private readonly files: GiftFiles;
+  /** In the order in which they will play. */
+  private readonly queue: QueuedGift[] = [];
+  /** Loading or playing, oldest first. */
+  private readonly active: QueuedGift[] = [];
+  private readonly held: AlphaVideo[] = [];
+  private isDisposed = false;
+
+  constructor(target: AnyCanvas | Scene, { context, ...options }: GiftPlayerOptions = {}) {
+    super();
+    const isScene = target instanceof Scene;
+    if (!isScene && !isCanvas(target))
+      throw new FramepipeError(
+        'INVALID_ARGUMENT',
+        `GiftPlayer was given ${show(target)}. Pass a canvas or a Scene.`,
+      );
+    this.settings = checkOptions('GiftPlayer', PLAYER_OPTIONS, options);
+    this.context = isScene ? target.context : contextOf({ context });
+    this.files = new GiftFiles(this.context, this.settings);
+    this.stage = isScene ? new SceneStage(target) : new CanvasStage(target, this.context);
+  }
+
+  /** In the order in which they will play. */
+  get waiting(): Gift[] {
+    return [...this.queue];
+  }
+
+  /** Those whose turn has come, even if they are still loading. */
+  get playing(): Gift[] {
+    return [...this.active];
+  }
+
+  get cachedBytes(): number {
+    return this.files.cache.bytes;
+  }
+
+  get disposed(): boolean {
+    return this.isDisposed;
+  }
+
+  get muted(): boolean {
+    return this.settings.muted;
+  }
+
+  set muted(muted: boolean) {
+    this.changeSound({ muted });
+  }
+
+  get volume(): number {
+    return this.settings.volume;
+  }
+
+  set volume(volume: number) {
+    this.changeSound({ volume });
+  }
+
+  /** Queues a gift. Whatever becomes of it is a result: only bad options, or a disposed player, reject. */
+  async play(source: FileInput, options: GiftOptions = {}): Promise<GiftResult> {
+    this.checkUsable();
+    const gift = new QueuedGift(source, giftSettingsOf('GiftPlayer.play', options));
+    const { signal, mergeKey } = gift.settings;
+    const earlier = [...this.active, ...this.queue].find(
+      (each) => mergeKey !== undefined && each.mergeKey === mergeKey,
+    );
+    if (signal?.aborted) this.finish(gift, 'cancelled');
+    else if (earlier) this.merge(gift, earlier);
+    else {
+      signal?.addEventListener('abort', () => this.finish(gift, 'cancelled'), { signal: gift.signal });
+      this.admit(gift);
+    }
+    return gift.result;
+  }
+
+  /** Fetches a gift into the cache and learns its layout, so that it starts sooner. It rejects if it would not open. */
+  async preload(source: FileInput, options: GiftOptions = {}): Promise<void> {
+    this.checkUsable();
+    const settings = giftSettingsOf('GiftPlayer.preload', options);
+    (await this.files.open(source, settings, settings.signal)).dispose();
+  }
+
+  /** Call this in a click or tap handler. It lets this gift and all later ones be heard. */
+  unlock(): void {
+    unlockAudio();
+  }
+
+  /** Cancels the gifts that are playing, so that the next ones start. */
+  skip(): void {
+    for (const gift of [...this.active]) this.finish(gift, 'cancelled');
+  }
+
+  /** Cancels every gift, and leaves nothing on show. */
+  clear(): void {
+    for (const gift of [...this.queue.splice(0), ...this.active]) this.finish(gift, 'cancelled');
+    this.releaseHeld();
+  }
+
+  /** The canvas or scene stays usable. */
+  dispose(): void {
+    if (this.isDisposed) return;
+    this.isDisposed = true;
+    this.clear();
+    this.files.dispose();
+    this.stage.dispose();
+    this.removeAllListeners();
+  }
+
+  private checkUsable(): void {
+    if (this.isDisposed) throw disposedError('GiftPlayer');
+  }
+
+  private changeSound(changes: Partial<PlayerSettings>): void {
+    this.settings = withChanges('GiftPlayer', PLAYER_OPTIONS, this.settings, changes, 'INVALID_ARGUMENT');
+    for (const { video } of this.active) if (video) Object.assign(video, changes);
+  }
+
+  private merge(gift: QueuedGift, into: QueuedGift): void {
+    into.absorb(gift);
+    this.sortQueue();
+    this.context.guard(() => this.emit('merge', into));
+    this.finish(gift, 'merged');
+  }
+
+  private admit(gift: QueuedGift): void {
+    const { concurrency, maxQueue } = this.settings;
+    const [weakest] = this.active.toSorted((a, b) => a.priority - b.priority);
+    if (gift.settings.interrupt && this.active.length >= concurrency && weakest!.priority <= gift.priority) {
+      this.start(gift);
+      return this.finish(weakest!, 'interrupted');
+    }
+    this.queue.push(gift);
+    this.sortQueue();
+    this.advance();
+    if (this.queue.length > maxQueue) this.finish(this.queue.at(-1)!, 'dropped');
+  }
+
+  private sortQueue(): void {
+    this.queue.sort((a, b) => b.priority - a.priority);
+  }
+
+  private advance(): void {
+    while (this.queue.length && this.active.length < this.settings.concurrency)
+      this.start(this.queue.shift()!);
+    const [next] = this.queue;
+    if (next) this.files.prefetch(next);
+  }
+
+  private start(gift: QueuedGift): void {
+    this.active.push(gift);
+    gift.nextPhase();
+    this.perform(gift).catch((cause: unknown) => {
+      const error = coded(cause, 'DECODE_FAILED', 'The gift could not be played. Check its file.');
+      this.finish(gift, error.code === 'TIMED_OUT' ? 'timed-out' : outcomeOf(error), error);
+    });
+  }
+
+  private async perform(gift: QueuedGift): Promise<void> {
+    const { settings, signal } = gift;
+    const video = await this.files.open(gift.source, settings, signal);
+    if (signal.aborted) return video.dispose();
+    const { muted, volume, stallTimeout, fit, align } = this.settings;
+    gift.video = Object.assign(video, { muted, volume });
+    await waitAtMost(settings.slotTimeout, video.setSlots(gift.slots));
+    if (signal.aborted) return;
+
+    const { framing } = video.info;
+    this.stage.show(video, {
+      fit: settings.fit ?? fit ?? framing?.fit ?? 'contain',
+      align: settings.align ?? align ?? framing?.align ?? CENTRE,
+    });
+    this.releaseHeld();
+    // Compiling its shaders before its clock starts costs it no frames.
+    this.context.render();
+    if (signal.aborted) return;
+    gift.nextPhase();
+    watchPlayback(gift, video, stallTimeout, (outcome, error) => this.finish(gift, outcome, error));
+    const started = video.play();
+    this.context.guard(() => this.emit('start', gift));
+    await started;
+  }
+
+  /** Only the first outcome counts. */
+  private finish(gift: QueuedGift, outcome: GiftOutcome, error?: FramepipeError): void {
+    if (gift.signal.aborted) return;
+    for (const list of [this.queue, this.active]) if (list.includes(gift)) list.splice(list.indexOf(gift), 1);
+    const result = gift.settle(outcome, error);
+    const { video, settings } = gift;
+    if (video && outcome === 'played' && (settings.end ?? this.settings.end) === 'hold')
+      this.held.push(video);
+    else if (video) this.release(video);
+    this.advance();
+    this.context.guard(() => this.emit('settle', result, gift));
+  }
+
+  private releaseHeld(): void {
+    for (const video of this.held.splice(0)) this.release(video);
+  }
+
+  private release(video: AlphaVideo): void {
+    this.stage.hide(video);
+    video.dispose();
+  }
+}

@@ -1,0 +1,86 @@
+import type { Abortable } from '../../core/abort.js';
+import { FITS, type Fit, type Point } from '../../core/geometry.js';
+import type { SourceOptions } from '../../core/graph/source.js';
+import type { Params, ParamSpecs } from '../../core/params.js';
+import {
+  FETCH_OPTION,
+  fileSettingsOf,
+  type AlphaFileOptions,
+  type FileSettings,
+} from '../alpha-video-options.js';
+import type { Fetch } from '../load.js';
+import { option, WAIT_LIMITS } from '../options.js';
+
+/** Set for the player, or for one gift. */
+interface Presentation {
+  /** Default: what the gift's config asks for, or else `contain` and the centre. */
+  fit?: Fit;
+  align?: Point;
+  /** With `hold`, the last frame stays until the next gift appears or `clear()` is called. Default `clear`. */
+  end?: 'clear' | 'hold';
+}
+
+export interface GiftPlayerOptions extends Presentation, SourceOptions {
+  /** How many gifts play at once. Default 1. */
+  concurrency?: number;
+  /** How many may wait. Past it, the newest of the lowest priority is dropped. Default 100. */
+  maxQueue?: number;
+  /** How many bytes of files are kept. Default 32 MiB. */
+  cacheBytes?: number;
+  /** Seconds that a gift may take to open once its turn has come. Default 10. */
+  loadTimeout?: number;
+  /** Seconds that a playing gift may go without a new frame. Default 5. */
+  stallTimeout?: number;
+  muted?: boolean;
+  /** From 0 to 1. */
+  volume?: number;
+  /** Fetches gifts and their metadata, but not the pictures for their slots. */
+  fetch?: Fetch;
+}
+
+export interface GiftOptions extends AlphaFileOptions, Presentation, Abortable {
+  /** Higher ones play first. Default 0. */
+  priority?: number;
+  /** If no place is free, ends a playing gift whose priority is no higher, and plays in its place. */
+  interrupt?: boolean;
+  /** While a gift with this key waits or plays, another only adds to its count and updates its slots. */
+  mergeKey?: string | number;
+  /** How many times it plays, with no gap. It may be `Infinity`. Default 1. */
+  loops?: number;
+}
+
+const PRESENTATION = {
+  fit: { type: 'choice', options: FITS, default: undefined },
+  align: { type: 'point', default: undefined },
+  end: { type: 'choice', options: ['clear', 'hold'], default: undefined },
+} as const satisfies ParamSpecs;
+
+export const PLAYER_OPTIONS = {
+  ...PRESENTATION,
+  concurrency: { type: 'integer', default: 1, limits: [1, 32] },
+  maxQueue: { type: 'integer', default: 100, limits: [0, 10_000] },
+  cacheBytes: { type: 'number', default: 2 ** 25, limits: [0, Infinity] },
+  loadTimeout: { type: 'number', default: 10, limits: WAIT_LIMITS },
+  stallTimeout: { type: 'number', default: 5, limits: WAIT_LIMITS },
+  muted: { type: 'boolean', default: false },
+  volume: { type: 'number', default: 1, limits: [0, 1] },
+  fetch: FETCH_OPTION,
+} as const satisfies ParamSpecs;
+
+const GIFT_OPTIONS = {
+  ...PRESENTATION,
+  priority: { type: 'number', default: 0 },
+  interrupt: { type: 'boolean', default: false },
+  mergeKey: option<string | number>('a string or a number', (key) =>
+    ['string', 'number'].includes(typeof key),
+  ),
+  loops: { type: 'number', default: 1, limits: [1, Infinity] },
+  signal: option<AbortSignal>('an AbortSignal', (signal) => signal instanceof AbortSignal),
+} as const satisfies ParamSpecs;
+
+export type PlayerSettings = Params<typeof PLAYER_OPTIONS>;
+export type GiftSettings = FileSettings & Params<typeof GIFT_OPTIONS>;
+
+export function giftSettingsOf(owner: string, options: GiftOptions): GiftSettings {
+  return fileSettingsOf(owner, options, GIFT_OPTIONS);
+}

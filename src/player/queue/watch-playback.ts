@@ -1,0 +1,48 @@
+import { FramepipeError } from '../../core/errors.js';
+import type { AlphaVideo } from '../alpha-video.js';
+import { nameOf } from '../load.js';
+import type { GiftOutcome, QueuedGift } from './gift.js';
+
+/** A hidden or frozen page delays timers and frames alike, so a stall is told by several checks in a row. */
+const STALL_CHECKS = 5;
+
+export type Finish = (outcome: GiftOutcome, error?: FramepipeError) => void;
+
+export function outcomeOf({ code }: FramepipeError): GiftOutcome {
+  return code === 'PLAYBACK_BLOCKED' ? 'blocked' : 'failed';
+}
+
+/** Counts a gift's frames and laps from its first frame on, and says how it ends. */
+export function watchPlayback(
+  gift: QueuedGift,
+  video: AlphaVideo,
+  stallTimeout: number,
+  finish: Finish,
+): void {
+  let lapsLeft = gift.settings.loops;
+  let lastIndex = 0;
+  let idleChecks = 0;
+  gift.frames = 1;
+  video.loop = lapsLeft > 1;
+  video.on('frame', ({ index }) => {
+    const isNewLap = index <= lastIndex && video.loop;
+    if (isNewLap && --lapsLeft <= 1) video.loop = false;
+    gift.frames++;
+    gift.droppedFrames += Math.max(0, index + (isNewLap ? video.frameCount : 0) - lastIndex - 1);
+    lastIndex = index;
+    idleChecks = 0;
+  });
+  video.on('ended', () => finish('played'));
+  video.on('error', (error) => (video.paused ? finish(outcomeOf(error), error) : (gift.soundError = error)));
+
+  const check = (): void => {
+    if (video.disposed) return finish('cancelled');
+    // A pause is the application's own doing.
+    idleChecks = video.paused ? 0 : idleChecks + 1;
+    if (idleChecks <= STALL_CHECKS) return;
+    const message = `No frame of ${nameOf(gift.source)} came for ${stallTimeout} s. Check the file, or raise stallTimeout.`;
+    finish('stalled', new FramepipeError('TIMED_OUT', message));
+  };
+  const timer = setInterval(check, (stallTimeout * 1e3) / STALL_CHECKS);
+  gift.signal.addEventListener('abort', () => clearInterval(timer));
+}

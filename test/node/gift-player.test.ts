@@ -1,0 +1,238 @@
+import { Movie, Scene } from 'framepipe';
+import { GiftPlayer } from 'framepipe/player';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { maxDifference } from '../support/compare.js';
+import { ffmpeg } from '../support/ffmpeg.js';
+import { disc, giftMaker, NEVER, server, stored, withVapBox } from '../support/gifts.js';
+import { expectError, growth } from '../support/graph.js';
+import { setUp } from '../support/headless.js';
+import { flat, packAlpha, premultiplied } from '../support/images.js';
+
+const { encode, plain, slotted } = giftMaker(ffmpeg);
+const [RED, BLUE, CLEAR] = [
+  [255, 0, 0, 255],
+  [0, 0, 255, 255],
+  [0, 0, 0, 0],
+];
+const quick = { rate: 60 };
+const FILES = {
+  red: await plain(RED, quick),
+  blue: await plain(BLUE, quick),
+  veil: await plain([0, 0, 128, 128], quick),
+  slot: await slotted({}, { frames: 3, ...quick }),
+  bare: await encode([packAlpha(premultiplied(disc()), 'left')], quick),
+  damaged: withVapBox(await encode([flat(16, 16, RED)]), '{'),
+  page: '<html></html>',
+  slow: NEVER,
+};
+
+async function stage(options = {}) {
+  const { context } = await setUp();
+  const scene = new Scene({ context, width: 8, height: 8 });
+  const fetch = server(FILES);
+  const player = new GiftPlayer(scene, {
+    fetch,
+    fit: 'fill',
+    loadTimeout: 100,
+    stallTimeout: 100,
+    ...options,
+  });
+  onTestFinished(() => player.dispose());
+  const started = [];
+  player.on('start', ({ source }) => started.push(source.split('/').at(-1)));
+  return {
+    context,
+    scene,
+    player,
+    started,
+    requests: fetch.requests,
+    play: (name, extra) => player.play(`https://cdn.test/${name}`, extra),
+    nextStart: () => new Promise((resolve) => player.once('start', resolve)),
+    shows: async (color) => expect(maxDifference(await stored(scene), color)).toBeLessThanOrEqual(3),
+  };
+}
+
+const outcomes = async (results) => (await Promise.all(results)).map(({ outcome }) => outcome);
+const forever = { loops: Infinity };
+
+describe('the queue', () => {
+  test('plays by priority and then in order, and gives timings and counts', async () => {
+    const { play, started, shows } = await stage();
+    const results = await Promise.all([
+      play('red'),
+      play('blue'),
+      play('veil'),
+      play('slot', { priority: 1, loops: 3 }),
+    ]);
+    expect(started).toEqual(['red', 'slot', 'blue', 'veil']);
+    expect(results.map(({ outcome, frames, droppedFrames }) => [outcome, frames + droppedFrames])).toEqual(
+      [3, 3, 3, 9].map((count) => ['played', count]),
+    );
+    const [first, , last] = results.map(({ timings }) => timings);
+    expect(last.waiting).toBeGreaterThan(first.loading + first.playing);
+    expect(Math.min(first.loading, first.playing)).toBeGreaterThan(0);
+    await shows(CLEAR);
+  });
+
+  test('a gift interrupts only one of no higher priority', async () => {
+    const { play, nextStart, started } = await stage();
+    const results = [play('red', { ...forever, priority: 1 })];
+    await nextStart();
+    results.push(play('veil', { interrupt: true }), play('blue', { interrupt: true, priority: 1 }));
+    expect(await outcomes(results)).toEqual(['interrupted', 'played', 'played']);
+    expect(started).toEqual(['red', 'blue', 'veil']);
+  });
+
+  test('repeats merge into the one that waits or plays, and update its slots', async () => {
+    const { player, play, nextStart, shows } = await stage();
+    const counts = [];
+    player.on('merge', ({ count }) => counts.push(count));
+    const combo = (color) =>
+      play('slot', { ...forever, mergeKey: 'rose', slots: { slot: flat(1, 1, color) } });
+    const results = [combo(BLUE), combo(RED)];
+    await nextStart();
+    await shows(RED);
+    results.push(combo(BLUE));
+    await vi.waitFor(() => shows(BLUE), { timeout: 30_000 });
+    player.skip();
+    expect(await outcomes(results)).toEqual(['cancelled', 'merged', 'merged']);
+    expect([counts, (await results[0]).count]).toEqual([[2, 3], 3]);
+  });
+
+  test('past its length it drops the newest of the lowest priority', async () => {
+    const { play } = await stage({ maxQueue: 2 });
+    const results = [play('red'), play('red'), play('red'), play('red'), play('blue', { priority: 1 })];
+    expect(await outcomes(results)).toEqual(['played', 'played', 'dropped', 'dropped', 'played']);
+  });
+
+  test('several play at once, the later in front, and follow the scene', async () => {
+    const { scene, player, play, nextStart, shows } = await stage({ concurrency: 2 });
+    for (const name of ['red', 'veil']) await Promise.all([nextStart(), void play(name, forever)]);
+    const third = play('blue');
+    expect([player.playing.length, player.waiting.length]).toEqual([2, 1]);
+    scene.set({ width: 20, height: 12 });
+    await shows([127, 0, 128, 255]);
+    player.clear();
+    expect((await third).outcome).toBe('cancelled');
+    await shows(CLEAR);
+  });
+
+  test('a signal, clear() and dispose() settle everything and abort its requests', async () => {
+    const { context, player, play, requests } = await stage();
+    const controller = new AbortController();
+    const results = [
+      play('slow', { signal: controller.signal }),
+      play('red', { signal: AbortSignal.abort() }),
+    ];
+    controller.abort();
+    results.push(play('slow'), play('red'));
+    const preloading = player.preload('https://cdn.test/2/slow');
+    player.dispose();
+    player.dispose();
+    expect(await outcomes(results)).toEqual(Array(4).fill('cancelled'));
+    await expectError(() => preloading, 'DISPOSED', /GiftPlayer/);
+    await vi.waitFor(() => expect(requests.filter(({ signal }) => !signal.aborted)).toEqual([]));
+    await expectError(() => play('red'), 'DISPOSED', /GiftPlayer/);
+    expect([context.stats.references, player.cachedBytes]).toEqual([0, 0]);
+  });
+});
+
+test('case 26: hold keeps the last frame until the next gift appears', async () => {
+  const { player, play, shows } = await stage({ end: 'hold' });
+  await play('red');
+  await play('none');
+  await shows(RED);
+  await play('veil');
+  await shows([0, 0, 128, 128]);
+  await play('red', { end: 'clear' });
+  await shows(CLEAR);
+  await play('blue');
+  player.clear();
+  await shows(CLEAR);
+});
+
+describe('no gift holds the queue up', () => {
+  test('broken files fail with their codes, and are not cached', async () => {
+    const { player, play } = await stage();
+    const results = await Promise.all([
+      play('none'),
+      play('page'),
+      play('damaged'),
+      player.play(7),
+      play('red'),
+    ]);
+    expect(results.map(({ outcome, error }) => error?.code ?? outcome)).toEqual([
+      'LOAD_FAILED',
+      'DECODE_FAILED',
+      'INVALID_METADATA',
+      'INVALID_ARGUMENT',
+      'played',
+    ]);
+    expect(player.cachedBytes).toBe(FILES.red.length);
+    await expectError(() => play('red', { priority: 'high' }), 'INVALID_ARGUMENT', /priority is 'high'/);
+  });
+
+  test('a load times out, and its request is aborted', async () => {
+    const { play, requests } = await stage({ loadTimeout: 0.02 });
+    const results = await Promise.all([play('slow'), play('2/slow')]);
+    expect(results).toMatchObject(Array(2).fill({ outcome: 'timed-out', error: { code: 'TIMED_OUT' } }));
+    await vi.waitFor(() => expect(requests.map(({ signal }) => signal.aborted)).toEqual([true, true]));
+  });
+
+  test('the watchdog ends a gift whose frames stop', async () => {
+    const { play, shows } = await stage({ stallTimeout: 0.05 });
+    const spies = [
+      vi.spyOn(Movie.prototype, 'play').mockResolvedValue(),
+      vi.spyOn(Movie.prototype, 'paused', 'get').mockReturnValue(false),
+    ];
+    onTestFinished(() => spies.forEach((spy) => spy.mockRestore()));
+    expect(await outcomes([play('red'), play('blue')])).toEqual(['stalled', 'stalled']);
+    await shows(CLEAR);
+  });
+
+  test('case 35: nor does an avatar that is missing or never comes', async () => {
+    const { play } = await stage();
+    const hanging = Object.assign(new Blob([]), { arrayBuffer: () => NEVER });
+    const results = [
+      play('slot', { slots: { slot: '/no/such/avatar.png' } }),
+      play('slot', { slots: { slot: hanging }, slotTimeout: 0.01 }),
+    ];
+    expect(await outcomes(results)).toEqual(['played', 'played']);
+    expect((await results[0]).slotErrors.get('[slot]').code).toBe('LOAD_FAILED');
+  });
+});
+
+describe('the cache', () => {
+  test('shares downloads, fetches the next gift early, and keeps within its bytes', async () => {
+    const cacheBytes = FILES.red.length + FILES.blue.length + FILES.veil.length - 1;
+    const { player, play, requests } = await stage({ cacheBytes });
+    const names = () => requests.splice(0).map(({ url }) => url.split('/').at(-1));
+    const results = [play('red'), play('blue')];
+    expect(names()).toEqual(['red', 'blue']);
+    await Promise.all([...results, play('blue'), play('red'), player.preload('https://cdn.test/red')]);
+    expect(names()).toEqual([]);
+    for (const name of ['veil', 'red', 'blue']) {
+      await play(name);
+      expect(player.cachedBytes).toBeLessThanOrEqual(cacheBytes);
+    }
+    expect(names()).toEqual(['veil', 'blue']);
+  });
+
+  test('a preloaded gift is not looked at again', async () => {
+    const { context, player } = await stage();
+    const draws = async () => (await growth(context, () => player.preload('https://cdn.test/bare'))).draws;
+    expect(await draws()).toBeGreaterThan(0);
+    expect(await draws()).toBe(0);
+  });
+});
+
+test('a burst of gifts, some broken, all settle and leave nothing behind', async () => {
+  const { context, scene, player, play } = await stage({ concurrency: 4 });
+  const names = Array.from({ length: 60 }, (_, index) =>
+    index % 20 === 7 ? 'none' : ['red', 'slot', 'veil'][index % 3],
+  );
+  const results = await outcomes(names.map((name) => play(name, { slots: { slot: flat(2, 2, BLUE) } })));
+  expect(results).toEqual(names.map((name) => (name === 'none' ? 'failed' : 'played')));
+  context.trim();
+  expect([context.stats.references, scene.layers, player.playing]).toEqual([0, [], []]);
+});
