@@ -1,6 +1,6 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
 import { LUMINANCE } from '../luminance.js';
-import { OVERLAY_TONES } from './tones.js';
+import { OVERLAY_TONES } from './overlay-tones.js';
 
 /** Shades of one colour, from black to white. */
 export const monochrome = defineFilter({

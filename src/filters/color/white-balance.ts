@@ -1,5 +1,5 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
-import { OVERLAY_TONES } from './tones.js';
+import { OVERLAY_TONES } from './overlay-tones.js';
 
 /** Warms the picture above 5000 K and cools it below. `tint` moves it from green to magenta, along YIQ's Q. */
 export const whiteBalance = defineFilter({
