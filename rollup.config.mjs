@@ -1,5 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs';
 import typescript from '@rollup/plugin-typescript';
+import { h265Worker } from './scripts/h265-worker-plugin.mjs';
 
 const { exports, dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const packages = Object.keys({ ...dependencies, ...peerDependencies });
@@ -14,7 +15,7 @@ export default {
   output: { dir: 'dist', preserveModules: true, preserveModulesRoot: 'src' },
   external: (id) =>
     id.startsWith('node:') || packages.some((name) => id === name || id.startsWith(`${name}/`)),
-  plugins: [typescript({ tsconfig: 'tsconfig.build.json', noEmitOnError: true })],
+  plugins: [h265Worker(), typescript({ tsconfig: 'tsconfig.build.json', noEmitOnError: true })],
   onwarn(warning) {
     throw new Error(warning.message);
   },

@@ -1,14 +1,7 @@
-import { coded, show } from '../core/errors.js';
+import { show } from '../core/errors.js';
 import type { SourceOptions } from '../core/graph/source.js';
 import { isPixels, type PixelsLike } from '../core/pictures.js';
-import {
-  drawableInit,
-  hasYuvPlanes,
-  isDrawable,
-  isVideoFrame,
-  planesInit,
-  type Drawable,
-} from './frames/drawables.js';
+import { isDrawable, isVideoFrame, type Drawable } from './frames/drawables.js';
 import { FrameFeed } from './frames/frame-feed.js';
 import type { Bytes, FrameInit, FrameOptions } from './frames/frame-init.js';
 import { invalidFrame } from './frames/frame-shape.js';
@@ -26,8 +19,6 @@ export interface FrameSourceOptions extends SourceOptions {
 export class FrameSource extends FrameFeed {
   private readonly wholeFrames: boolean;
 
-  private copied = new Uint8Array(0);
-
   constructor(options: FrameSourceOptions = {}) {
     super('FrameSource', options);
     this.wholeFrames = options.videoFrames === 'whole';
@@ -38,13 +29,8 @@ export class FrameSource extends FrameFeed {
   /** A `VideoFrame` may land a moment later, in order. `capture` waits for it. */
   push(image: VideoFrame | Drawable | PixelsLike, options?: FrameOptions): void;
   push(data: unknown, options: FrameOptions = {}): void {
-    if (isVideoFrame(data) && !this.wholeFrames && hasYuvPlanes(data))
-      return this.pushPlanesOf(data, options);
-    if (isVideoFrame(data) || isDrawable(data)) {
-      const init = drawableInit(data, options);
-      const shape = this.check(init);
-      return this.feed(shape, init.timestamp, this.texelsOfDrawable(shape, data));
-    }
+    if (isVideoFrame(data)) return this.feedVideoFrame(data, options, this.wholeFrames);
+    if (isDrawable(data)) return this.feedDrawable(data, options);
     if (isPixels(data)) {
       const colorSpace = {
         primaries: (data as ImageData).colorSpace === 'display-p3' ? 'smpte432' : undefined,
@@ -65,25 +51,5 @@ export class FrameSource extends FrameFeed {
     }
     const shape = this.check(init);
     this.feed(shape, init.timestamp, this.texelsOf(shape, data as Bytes, init.layout));
-  }
-
-  private pushPlanesOf(frame: VideoFrame, options: FrameOptions): void {
-    const init = planesInit(frame, options);
-    const shape = this.check(init);
-    const own = frame.clone();
-    this.feedLater(shape, init.timestamp, async () => {
-      try {
-        if (this.copied.length < own.allocationSize()) this.copied = new Uint8Array(own.allocationSize());
-        return this.texelsOf(shape, this.copied, await own.copyTo(this.copied));
-      } catch (cause) {
-        throw coded(
-          cause,
-          'INVALID_FRAME',
-          "The VideoFrame's planes could not be read. Try { videoFrames: 'whole' }.",
-        );
-      } finally {
-        own.close();
-      }
-    });
   }
 }

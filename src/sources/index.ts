@@ -1,9 +1,18 @@
 export { FrameSource, type FrameSourceOptions } from './frame-source.js';
 export type { ChromaLocation, ColorSpace, FrameInit, FrameOptions } from './frames/frame-init.js';
 export type { PixelFormat } from './frames/pixel-formats.js';
-export { Movie, type FramesOptions, type MovieEvents, type MovieInput, type MovieOptions } from './movie.js';
+export { H265Source, type H265SourceEvents, type H265SourceOptions } from './h265-source.js';
+export {
+  Movie,
+  type MovieDecoder,
+  type FramesOptions,
+  type MovieEvents,
+  type MovieInput,
+  type MovieOptions,
+} from './movie.js';
 export { unlockAudio } from './movies/audio-output.js';
 export type { FramePosition } from './movies/timeline.js';
 export { Picture, type PictureInput, type PictureOptions } from './picture.js';
 export { TextureSource, type TextureInit } from './texture-source.js';
+export { VideoSource, type VideoSourceEvents } from './video-source.js';
 export * from './camera/index.js';

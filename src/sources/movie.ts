@@ -15,6 +15,9 @@ import { Transport } from './movies/transport.js';
 /** A URL or a file's bytes. In Node, also a path. */
 export type MovieInput = string | URL | Blob | ArrayBuffer | ArrayBufferView;
 
+/** WebCodecs or Node's codecs, a hidden `<video>`, or the WASM decoder for H.265. */
+export type MovieDecoder = 'native' | 'element' | 'wasm';
+
 export interface MovieOptions extends SourceOptions, Abortable {
   /** Replaces the file's own tags. */
   colorSpace?: ColorSpace;
@@ -24,6 +27,8 @@ export interface MovieOptions extends SourceOptions, Abortable {
   squarePixels?: boolean;
   /** How decoded frames reach the GPU, as for a `FrameSource`. Default `planes`. */
   videoFrames?: 'planes' | 'whole';
+  /** Uses this decoder or none. By default, the first of the three that can decode the file. */
+  decoder?: MovieDecoder;
 }
 
 export interface FramesOptions extends Abortable {
@@ -38,11 +43,17 @@ export interface MovieEvents {
   frame: [position: FramePosition];
   /** Playback reached the end, and `loop` is off. */
   ended: [];
-  /** Playback failed. With no listener it goes to the context. `paused` tells whether the picture stopped. */
+  /** Playback failed, and has paused. With no listener it goes to the context. */
   error: [error: FramepipeError];
   /** The browser wants a gesture before it plays sound. The picture plays on. See `unlockAudio`. */
   soundblocked: [];
 }
+
+const OPTIONS = {
+  squarePixels: { type: 'boolean', default: true },
+  videoFrames: { type: 'choice', options: ['planes', 'whole'], default: 'planes' },
+  decoder: { type: 'choice', options: ['native', 'element', 'wasm'], default: undefined },
+} as const satisfies ParamSpecs;
 
 const SETTINGS = {
   loop: { type: 'boolean', default: false },
@@ -60,6 +71,7 @@ const TIMES = {
 
 /** A video file: its picture as a source, and its sound. */
 export class Movie extends FrameFeed<MovieEvents> {
+  readonly decoder: MovieDecoder;
   private readonly file: MovieFile;
   private readonly transport: Transport;
   private settings: PlaybackSettings = defaultsOf(SETTINGS);
@@ -68,10 +80,11 @@ export class Movie extends FrameFeed<MovieEvents> {
   private constructor(opened: OpenedMovie, context: Context) {
     super('Movie', { context });
     this.file = opened.file;
+    this.decoder = opened.decoder;
     const deck = opened.deckFor({
       settings: () => this.settings,
       show: (frame) => this.show(frame),
-      warn: (error) => this.fail(error),
+      warn: (error) => context.report(error),
       soundBlocked: (blocked) => {
         const isNews = blocked && !this.isSoundBlocked;
         this.isSoundBlocked = blocked;
@@ -94,6 +107,8 @@ export class Movie extends FrameFeed<MovieEvents> {
   static open(source: MovieInput, options: MovieOptions = {}): Promise<Movie> {
     const open = async (): Promise<Movie> => {
       const context = contextOf(options);
+      const { squarePixels, videoFrames, decoder } = options;
+      checkOptions('Movie.open', OPTIONS, { squarePixels, videoFrames, decoder });
       // The demuxer is loaded only by pages that open a movie.
       const { openMovie } = await import('./movies/open-deck.js');
       const opened = await openMovie(source, context, options);
@@ -208,7 +223,7 @@ export class Movie extends FrameFeed<MovieEvents> {
     const { transport } = this;
     const { timeline } = this.file;
     transport.pause();
-    const index = transport.target === undefined ? this.index : timeline.spanOf(transport.target, 0).index;
+    const index = transport.target === undefined ? this.index : timeline.spanAt(transport.target).index;
     return transport.seek(timeline.timeOf(index + count));
   }
 

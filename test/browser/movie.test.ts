@@ -1,48 +1,285 @@
-import { capture, Movie } from 'framepipe';
-import { describe, expect, test } from 'vitest';
+import { capture, Movie, unlockAudio, VideoSource } from 'framepipe';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { commands, userEvent } from 'vitest/browser';
+import {
+  CODECS,
+  expectExactFrames,
+  numbered,
+  numberOn,
+  pattern,
+  splitFrames,
+  toRgba,
+  withPacketRuined,
+  x265,
+} from '../support/clips.js';
 import { maxDifference, psnr } from '../support/compare.js';
-import { expectError, nextTask, recorder } from '../support/graph.js';
+import { expectError, growth, nextTask, recorder } from '../support/graph.js';
 import { flat, letterF, turnClockwise } from '../support/images.js';
 import { encodeMovie, event, ffmpeg, setUp } from '../support/page.js';
 
-const numbered = (count) =>
-  Array.from({ length: count }, (_, index) => flat(32, 32, Array(3).fill(20 * index)));
-const frameNumbers = ({ times }) => times.map((time) => Math.round(time * 10));
+const PATIENT = { timeout: 60_000 };
+const NUMBERED = { native: numbered(), element: numbered(), wasm: numbered(x265('crf=4')) };
+const withSound = numbered([], 'out.mp4', { inputs: ['-f', 'lavfi', '-i', 'sine=r=48000:d=1'] });
 
-describe('playback', () => {
+const clips = new Map();
+const clip = (args) => clips.get(args) ?? clips.set(args, ffmpeg([args])).get(args);
+
+async function openNumbered(decoder, args = NUMBERED[decoder]) {
+  const { context, errors } = setUp();
+  const movie = await Movie.open(new Blob([await clip(args)]), { context, decoder });
+  const shown = [];
+  movie.on('frame', ({ index }) => shown.push(index));
+  return { context, errors, movie, shown };
+}
+
+async function serve(bytes, options) {
+  const url = await commands.serveFile(bytes.toBase64(), options);
+  onTestFinished(() => commands.stopServing(url));
+  return url;
+}
+
+function withoutWebCodecs() {
+  const { VideoDecoder } = globalThis;
+  delete globalThis.VideoDecoder;
+  onTestFinished(() => void (globalThis.VideoDecoder = VideoDecoder));
+}
+
+function spy(object, method) {
+  const watched = vi.spyOn(object, method);
+  onTestFinished(() => watched.mockRestore());
+  return watched;
+}
+
+describe('a seek to any frame gives that frame', () => {
+  const AV1 = [
+    'mp4',
+    ['-c:v', 'libaom-av1', '-pix_fmt', 'yuv420p', '-g', '12', '-cpu-used', '8', '-usage', 'realtime'],
+  ];
+
+  async function check([extension, options], decoder) {
+    const encode = pattern(options, `out.${extension}`);
+    const movie = await Movie.open(await ffmpeg([encode]), { context: setUp().context });
+    await expectExactFrames(movie, splitFrames(await ffmpeg([encode, toRgba(`out.${extension}`)])));
+    if (decoder) expect(movie.decoder).toBe(decoder);
+  }
+
+  test.for(Object.keys(CODECS))('%s', (name) => check(CODECS[name]));
+
+  test('AV1', () => check(AV1));
+
+  test('through <video>, where WebCodecs is missing', async () => {
+    withoutWebCodecs();
+    await check(CODECS['H.264 with B-frames'], 'element');
+  });
+});
+
+describe.for(Object.keys(NUMBERED))('playback by the %s decoder', (decoder) => {
   test('holds its first frame, plays to the end, and starts again', async () => {
-    const { context } = setUp();
-    const movie = await Movie.open(await encodeMovie(numbered(5), { rate: 10 }), { context });
-    expect([movie.duration, movie.width, movie.paused, (await capture(movie)).data[0]]).toEqual([
-      0.5,
-      32,
-      true,
-      0,
-    ]);
-    const target = movie.pipe(recorder());
+    const { movie, shown } = await openNumbered(decoder);
+    expect([movie.duration, movie.width, movie.paused, await numberOn(movie)]).toEqual([1, 32, true, 0]);
+    movie.playbackRate = 4;
     for (let lap = 0; lap < 2; lap++) {
-      movie.play();
-      await event(movie, 'ended');
-      expect(maxDifference(await capture(movie), [80, 80, 80])).toBeLessThanOrEqual(1);
+      await Promise.all([movie.play(), event(movie, 'ended')]);
+      expect([await numberOn(movie), movie.paused]).toEqual([29, true]);
+      // A busy machine may drop frames, but never the last, and never out of order.
+      const frames = shown.splice(0);
+      expect(frames).toEqual([...new Set(frames)].sort((a, b) => a - b));
+      expect(frames.includes(0)).toBe(lap === 1);
     }
-    // A busy machine may drop frames, but never the last, and never out of order.
-    expect(frameNumbers(target).join('')).toMatch(/^01?2?3?40?1?2?3?4$/);
   });
 
-  test('loops, and pauses where it is', async () => {
-    const { context } = setUp();
-    const movie = await Movie.open(new Blob([await encodeMovie(numbered(3), { rate: 10 })]), { context });
-    const target = movie.pipe(recorder());
+  test('pauses where it is, and steps either way', async () => {
+    const { movie, shown } = await openNumbered(decoder);
     movie.loop = true;
-    movie.play();
-    await expect
-      .poll(() => frameNumbers(target).filter((number) => number === 2).length, { timeout: 30_000 })
-      .toBeGreaterThan(2);
+    await movie.play();
+    await event(movie, 'frame');
     movie.pause();
-    context.render();
-    const seen = target.times.length;
+    const seen = shown.length;
+    await nextTask(150);
+    expect([shown.length, await numberOn(movie)]).toEqual([seen, movie.index]);
+    await movie.seek(0.5);
+    await Promise.all([movie.step(), movie.step(), movie.step(-5)]);
+    expect([movie.index, await numberOn(movie)]).toEqual([12, 12]);
+  });
+
+  test('case 28: fifty seeks at once all settle, the last wins, and none is black', async () => {
+    const { movie } = await openNumbered(decoder);
+    await movie.seek(17 / 30);
+    expect(await numberOn(movie)).toBe(17);
+    const pairs = [];
+    movie.on('frame', ({ index }) => pairs.push([index, numberOn(movie)]));
+    const seeks = [];
+    for (let turn = 1; turn <= 50; turn++) {
+      seeks.push(movie.seek((1 + ((turn * 7) % 29)) / 30));
+      if (turn % 5 === 0) await nextTask();
+    }
+    await Promise.all(seeks);
+    expect([movie.index, await numberOn(movie)]).toEqual([3, 3]);
+    for (const [index, number] of pairs) expect(await number).toBe(index);
+  });
+
+  test('plays on after a seek, and dispose settles what is pending', async () => {
+    const { movie } = await openNumbered(decoder);
+    await movie.play();
+    await Promise.all([movie.seek(0.8), event(movie, 'ended')]);
+    const seek = movie.seek(0.4);
+    movie.dispose();
+    await expectError(() => seek, 'DISPOSED', /Movie/);
+    await expectError(() => movie.play(), 'DISPOSED', /Movie/);
+  });
+});
+
+describe('the clock', () => {
+  /** Runs timers by hand, and lets the decoder catch up between them, so that the machine's speed is no matter. */
+  function stopTime() {
+    const realTimeout = setTimeout;
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
+    onTestFinished(() => void vi.useRealTimers());
+    return async (movie, until) => {
+      while (!until()) {
+        await movie.transport.deck.stream?.peek();
+        await movie.transport.deck.nextLap?.peek();
+        await new Promise((resolve) => realTimeout(resolve));
+        // After a lap's last frame, the stream is another.
+        await movie.transport.deck.stream?.peek();
+        await vi.advanceTimersToNextTimerAsync();
+      }
+    };
+  }
+
+  test('case 27: twenty laps show every frame, and 29 → 0 takes one interval', async () => {
+    const { context, movie, shown } = await openNumbered('native');
+    const [times, numbers] = [[], []];
+    movie.on('frame', ({ index }) => {
+      times.push(performance.now());
+      if (index === 0 || index === 29) numbers.push(numberOn(movie));
+    });
+    const run = stopTime();
+    Object.assign(movie, { loop: true, playbackRate: 2 });
+    await movie.play();
+    await run(movie, () => shown.length >= 600);
+    movie.pause();
+    await vi.runOnlyPendingTimersAsync();
+    const settled = Promise.all(numbers);
+    let result;
+    settled.then((all) => (result = all));
+    await run(movie, () => result);
+    expect(shown.slice(0, 600)).toEqual(Array.from({ length: 600 }, (_, at) => (at + 1) % 30));
+    expect(times.filter((time, at) => Math.abs(time - times[0] - (at * 1000) / 60) > 2)).toEqual([]);
+    expect(result.slice(0, 40).join()).toBe(Array(20).fill('29,0').join());
+    expect(context.stats.texturesCreated).toBeLessThan(60);
+  });
+
+  test('frames whose time has passed are dropped', async () => {
+    const { movie, shown } = await openNumbered('native');
+    const run = stopTime();
+    // The page is busy for half a second.
+    movie.on('frame', ({ index }) => index === 5 && vi.advanceTimersByTime(510));
+    await movie.play();
+    await run(movie, () => movie.paused);
+    expect(shown.filter((index) => index < 22)).toEqual([1, 2, 3, 4, 5, 6, 20, 21]);
+  });
+});
+
+describe('sound', () => {
+  /** The browser's verdict on autoplay is replaced by the test's. */
+  async function refuseSound() {
+    const resume = spy(AudioContext.prototype, 'resume');
+    await userEvent.click(document.body);
+    unlockAudio();
+    const output = resume.mock.contexts[0];
+    await output.suspend();
+    resume.mockImplementation(() => new Promise(() => {}));
+    return { output, allow: () => resume.mockRestore() };
+  }
+
+  function listen(output) {
+    const analyser = new AnalyserNode(output);
+    const { connect } = AudioNode.prototype;
+    spy(AudioNode.prototype, 'connect').mockImplementation(function (target) {
+      if (target === output.destination) connect.call(this, analyser);
+      return connect.call(this, target);
+    });
+    return () => {
+      const samples = new Float32Array(analyser.fftSize);
+      analyser.getFloatTimeDomainData(samples);
+      // ffmpeg's sine reaches an eighth of full scale.
+      return Math.round(Math.max(...samples) * 80) / 10;
+    };
+  }
+
+  test('when refused, the picture plays and says so; one unlock serves it and later movies', async () => {
+    const { output, allow } = await refuseSound();
+    const level = listen(output);
+    const { movie } = await openNumbered('native', withSound);
+    movie.loop = true;
+    await Promise.all([movie.play(), event(movie, 'soundblocked')]);
+    await event(movie, 'frame');
+    expect([movie.soundBlocked, movie.paused, movie.hasAudio]).toEqual([true, false, true]);
+
+    allow();
+    unlockAudio();
+    await expect.poll(level, PATIENT).toBe(1);
+    expect(movie.soundBlocked).toBe(false);
+    movie.volume = 0.5;
+    await expect.poll(level, PATIENT).toBe(0.5);
+    movie.muted = true;
+    await expect.poll(level, PATIENT).toBe(0);
+
+    const later = (await openNumbered('native', withSound)).movie;
+    Object.assign(later, { loop: true, muted: true });
+    await later.play();
+    later.muted = false;
+    await expect.poll(level, PATIENT).toBe(1);
+    later.pause();
+    await expect.poll(level, PATIENT).toBe(0);
+  });
+
+  test('is queued with no gap across a loop, and the picture waits for it', async () => {
+    const { output, allow } = await refuseSound();
+    allow();
+    await output.resume();
+    const start = spy(AudioBufferSourceNode.prototype, 'start');
+    const { movie } = await openNumbered('native', withSound);
+    await Promise.all([
+      Object.assign(movie, { loop: true }).play(),
+      expect.poll(() => start.mock.calls.length, PATIENT).toBeGreaterThan(70),
+    ]);
+    const pieces = start.mock.calls.map(([when, offset], at) => [
+      when - offset,
+      start.mock.contexts[at].buffer.duration,
+    ]);
+    const joined = pieces.slice(1).map(([when], at) => Math.abs(when - pieces[at][0] - pieces[at][1]) < 1e-6);
+    // The last piece of a lap is the short one. A busy machine may restart the sound, but not at every joint.
+    const lapEnds = joined.filter((_, at) => Math.abs(pieces[at][1] - 896 / 48000) < 1e-6);
+    expect(lapEnds).toContain(true);
+    expect(joined.filter(Boolean).length).toBeGreaterThan(60);
+
+    // Sound that stands still, as on a stalled device, holds the picture's clock back.
+    const frozenAt = output.currentTime;
+    Object.defineProperty(output, 'currentTime', { value: frozenAt, configurable: true });
+    onTestFinished(() => void delete output.currentTime);
     await nextTask(300);
-    expect([target.times.length, movie.time]).toEqual([seen, target.times.at(-1)]);
+    const { now } = movie.transport.deck.current.playback.clock;
+    await nextTask(600);
+    await expect.poll(() => movie.transport.deck.current.playback.clock.now - now, PATIENT).toBeLessThan(0.3);
+  });
+
+  test('in a <video>, refusal mutes it, and refusal even then is PLAYBACK_BLOCKED', async () => {
+    const { play } = HTMLMediaElement.prototype;
+    const refusal = () => Promise.reject(new DOMException('', 'NotAllowedError'));
+    const played = spy(HTMLMediaElement.prototype, 'play').mockImplementation(function () {
+      return this.muted ? play.call(this) : refusal();
+    });
+    const { movie } = await openNumbered('element', withSound);
+    await Promise.all([movie.play(), event(movie, 'soundblocked')]);
+    unlockAudio();
+    expect([movie.soundBlocked, played.mock.contexts[0].muted]).toEqual([false, false]);
+    movie.pause();
+    played.mockImplementation(refusal);
+    const failure = event(movie, 'error');
+    await expectError(() => movie.play(), 'PLAYBACK_BLOCKED', /unlockAudio/);
+    expect([(await failure).code, movie.paused]).toEqual(['PLAYBACK_BLOCKED', true]);
   });
 });
 
@@ -76,13 +313,45 @@ describe('the file is honoured', () => {
     expect(maxDifference(await capture(movie), color)).toBeLessThanOrEqual(3);
   });
 
-  test('case 17: a 90° track matrix', async () => {
+  test.for(['native', 'element'])('case 17: a 90° track matrix, by the %s decoder', async (decoder) => {
     const F = letterF(16);
     const then = [['-i', 'out.mp4', '-c', 'copy', '-metadata:s:v', 'rotate=90', 'turned.mp4']];
     const movie = await Movie.open(await encodeMovie([turnClockwise(F)], { options: ['-crf', '5'], then }), {
       context: setUp().context,
+      decoder,
     });
     expect(psnr(await capture(movie), F)).toBeGreaterThan(30);
+  });
+
+  test.for(['native', 'element'])('case 4: greys keep their levels, by the %s decoder', async (decoder) => {
+    const greys = [0, 32, 128, 192, 255].map((level) => flat(32, 32, [level, level, level]));
+    const options = ['-colorspace', 'bt709', '-color_primaries', 'bt709', '-color_trc', 'bt709', '-crf', '4'];
+    const movie = await Movie.open(await encodeMovie(greys, { options }), {
+      context: setUp().context,
+      decoder,
+    });
+    for await (const { index } of movie.frames())
+      expect(maxDifference(await capture(movie), greys[index])).toBeLessThanOrEqual(1);
+    expect(movie.index).toBe(4);
+  });
+
+  test('VP9 with alpha', async () => {
+    const options = ['-c:v', 'libvpx-vp9', '-pix_fmt', 'yuva420p', '-lossless', '1'];
+    const bytes = await encodeMovie([flat(32, 32, [200, 60, 40, 128])], { options, file: 'out.webm' });
+    const movie = await Movie.open(bytes, { context: setUp().context });
+    expect(maxDifference(await capture(movie), [200, 60, 40, 128])).toBeLessThanOrEqual(3);
+  });
+
+  test('case 2: HLG in Main 10, as a phone records it', async () => {
+    const source = 'color=s=64x64:d=0.1,format=yuv420p10le,geq=lum=397:cb=512:cr=512';
+    const tags = ['-colorspace', 'bt2020nc', '-color_primaries', 'bt2020', '-color_trc', 'arib-std-b67'];
+    const bytes = await ffmpeg([
+      ['-f', 'lavfi', '-i', source, ...tags, ...x265('qp=4', 'yuv420p10le'), 'out.mov'],
+    ]);
+    // A signal of 38% is a grey card: 26 cd/m² of 203.
+    expect(
+      maxDifference(await capture(await Movie.open(bytes, { context: setUp().context })), [100, 100, 100]),
+    ).toBeLessThanOrEqual(1);
   });
 
   test('pixel aspect, unless squarePixels is false', async () => {
@@ -96,16 +365,162 @@ describe('the file is honoured', () => {
   });
 });
 
-test('bad input names its cause', async () => {
+test('case 23: every VideoFrame is closed, and elements, object URLs and workers do not pile up', async () => {
   const { context } = setUp();
-  const open = (source, options) => () => Movie.open(source, { context, ...options });
-  await expectError(open('/no-such-movie.mp4'), 'LOAD_FAILED', /no-such-movie/);
-  await expectError(open(new Blob(['<html></html>'])), 'DECODE_FAILED', /MP4/);
-  await expectError(
-    open(await ffmpeg([['-f', 'lavfi', '-i', 'sine=d=0.1', 'out.mp4']])),
-    'DECODE_FAILED',
-    /no video/,
+  const frames = [];
+  vi.stubGlobal(
+    'VideoDecoder',
+    class extends VideoDecoder {
+      constructor({ output, error }) {
+        super({ output: (frame) => (frames.push(frame), output(frame)), error });
+      }
+    },
   );
-  await expectError(open(7), 'INVALID_ARGUMENT', /Pass a URL/);
-  await expectError(open(new Blob([]), { signal: AbortSignal.abort() }), 'ABORTED', /aborted/);
+  onTestFinished(() => vi.unstubAllGlobals());
+  const [made, revoked] = [spy(URL, 'createObjectURL'), spy(URL, 'revokeObjectURL')];
+  const [loads, posts, stops] = [
+    spy(HTMLMediaElement.prototype, 'load'),
+    spy(Worker.prototype, 'postMessage'),
+    spy(Worker.prototype, 'terminate'),
+  ];
+  for (let job = 0; job < 18; job++) {
+    const decoder = Object.keys(NUMBERED)[job % 3];
+    const movie = await Movie.open(await clip(NUMBERED[decoder]), {
+      context,
+      decoder,
+      videoFrames: job % 2 ? 'whole' : 'planes',
+    });
+    await movie.seek(0.7);
+    if (job > 8) await Object.assign(movie, { loop: true }).play();
+    else movie.seek(0.2).catch(() => {});
+    movie.dispose();
+  }
+  expect(frames.length).toBeGreaterThan(20);
+  await expect.poll(() => frames.filter((frame) => frame.codedWidth).length, PATIENT).toBe(0);
+  expect([made.mock.calls.length, revoked.mock.calls.length, new Set(loads.mock.contexts).size]).toEqual([
+    6, 6, 1,
+  ]);
+  expect(new Set(stops.mock.contexts)).toEqual(new Set(posts.mock.contexts));
+});
+
+describe('case 43: a second origin', () => {
+  test.for([
+    ['native', true],
+    ['native', false],
+    ['element', true],
+  ])('with CORS plays by the %s decoder, with ranges %s', async ([decoder, ranges]) => {
+    const url = await serve(await clip(NUMBERED.native), { ranges });
+    const movie = await Movie.open(url, { context: setUp().context, decoder });
+    for (const index of [25, 3]) {
+      await movie.seek(index / 30);
+      expect(await numberOn(movie)).toBe(index);
+    }
+  });
+
+  test('with no ranges, a <video> that cannot seek says so', async () => {
+    const url = await serve(await clip(NUMBERED.native), { ranges: false });
+    const movie = await Movie.open(url, { context: setUp().context, decoder: 'element' });
+    const outcome = await movie.seek(25 / 30).then(
+      () => numberOn(movie),
+      (error) => /Range/.exec(error.message)[0],
+    );
+    expect([25, 'Range']).toContain(outcome);
+  });
+
+  test('without CORS gives one error, with the URL and the remedy', async () => {
+    const url = await serve(await clip(NUMBERED.native), { cors: false });
+    const { context } = setUp();
+    await expectError(
+      () => Movie.open(url, { context }),
+      'BLOCKED_ORIGIN',
+      /127.0.0.1.*Access-Control-Allow-Origin/,
+    );
+  });
+});
+
+describe('VideoSource', () => {
+  async function videoOf(src) {
+    const video = Object.assign(document.createElement('video'), { muted: true, src });
+    await new Promise((resolve) => (video.onloadeddata = resolve));
+    return video;
+  }
+
+  test('follows its element, and draws only on a new frame', async () => {
+    const { context } = setUp();
+    const video = await videoOf(URL.createObjectURL(new Blob([await clip(NUMBERED.native)])));
+    const source = new VideoSource(video, { context });
+    const target = source.pipe(recorder());
+    expect(await numberOn(source)).toBe(0);
+    video.currentTime = 17.5 / 30;
+    await expect.poll(() => numberOn(source), PATIENT).toBe(17);
+    context.render();
+    expect(await growth(context, () => nextTask(150))).toMatchObject({ draws: 0, uploads: 0 });
+    await video.play();
+    await expect.poll(() => numberOn(source), PATIENT).toBe(29);
+    expect(target.times).toEqual(target.times.toSorted((a, b) => a - b));
+    await expectError(() => new VideoSource('clip.mp4', { context }), 'INVALID_ARGUMENT', /<video>/);
+  });
+
+  test('case 43: names an origin that it may not read, once, and recovers with the next', async () => {
+    const { context, errors } = setUp();
+    const bytes = await clip(NUMBERED.native);
+    const video = await videoOf(await serve(bytes, { cors: false }));
+    const source = new VideoSource(video, { context });
+    video.currentTime = 0.5;
+    await new Promise((resolve) => (video.onseeked = resolve));
+    expect(errors.splice(0)).toMatchObject([
+      { code: 'BLOCKED_ORIGIN', message: expect.stringMatching(/127.0.0.1.*crossOrigin/) },
+    ]);
+    video.src = URL.createObjectURL(new Blob([bytes]));
+    await event(source, 'frame');
+    expect(await numberOn(source)).toBe(0);
+  });
+});
+
+describe('bad input', () => {
+  test('names its cause', async () => {
+    const { context } = setUp();
+    const open = (source, options) => () => Movie.open(source, { context, ...options });
+    const encoded = (options, file = 'out.mp4') => ffmpeg([pattern(options, file, { frames: 3 })]);
+    await expectError(open('/no-such-movie.mp4'), 'LOAD_FAILED', /no-such-movie.*404/);
+    await expectError(
+      open(new File(['<html></html>'], 'page.mp4')),
+      'DECODE_FAILED',
+      /page.mp4 is not a movie/,
+    );
+    await expectError(open(new Blob([])), 'DECODE_FAILED', /is empty/);
+    await expectError(open(await encoded(['-c:v', 'mpeg4'])), 'UNSUPPORTED', /mp4v/);
+    await expectError(
+      open(await encoded(x265('constrained-intra=1')), { decoder: 'wasm' }),
+      'UNSUPPORTED',
+      /constrained intra/,
+    );
+    await expectError(
+      open(await encoded(x265('', 'yuv422p10le')), { decoder: 'wasm' }),
+      'UNSUPPORTED',
+      /4:2:2/,
+    );
+    await expectError(open(7), 'INVALID_ARGUMENT', /Pass a URL/);
+    await expectError(open(new Blob([]), { decoder: 'gpu' }), 'INVALID_ARGUMENT', /decoder/);
+    await expectError(open(new Blob([]), { signal: AbortSignal.abort() }), 'ABORTED', /aborted/);
+  });
+
+  test.for(['native', 'wasm'])(
+    'damage part-way is played up to by the %s decoder, and then reported',
+    async (decoder) => {
+      const options = [
+        ...(decoder === 'wasm' ? x265('bframes=0') : ['-pix_fmt', 'yuv420p', '-bf', '0']),
+        '-movflags',
+        '+faststart',
+      ];
+      const bytes = withPacketRuined(await ffmpeg([pattern(options, 'out.mp4')]), 20);
+      const movie = await Movie.open(bytes, { context: setUp().context, decoder });
+      movie.playbackRate = 4;
+      const [error] = await Promise.all([event(movie, 'error'), movie.play()]);
+      expect([error.code, movie.index, movie.paused]).toEqual(['DECODE_FAILED', 19, true]);
+      expect(error.message).toMatch(/from 0.67 s/);
+      await movie.seek(0.1);
+      expect(movie.index).toBe(3);
+    },
+  );
 });

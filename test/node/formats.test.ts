@@ -160,7 +160,7 @@ describe('colour tags', () => {
   });
 
   // headless-gl has no EXT_texture_norm16.
-  test('case 2: ten bits, with junk in the low bits of P010, and HDR is refused rather than shown grey', async () => {
+  test('case 2: ten bits, with junk in the low bits of P010', async () => {
     const source = (await setUp()).feed();
     const init = { codedWidth: 2, codedHeight: 2, colorSpace: { matrix: 'bt709' } };
     const codes = [480, 480, 480, 480, 360, 680];
@@ -171,11 +171,6 @@ describe('colour tags', () => {
       { ...init, format: 'P010' },
     );
     expect(maxDifference(await capture(source), [196, 107, 41])).toBeLessThanOrEqual(1);
-    for (const transfer of ['pq', 'hlg']) {
-      const push = () =>
-        source.push(Uint16Array.from(codes), { ...init, format: 'I420P10', colorSpace: { transfer } });
-      await expectError(push, 'UNSUPPORTED', /HDR/);
-    }
   });
 
   test('wide primaries are converted to sRGB', async () => {

@@ -1,5 +1,9 @@
-import { Movie } from 'framepipe';
-import { describe, expect, test } from 'vitest';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { capture, Movie } from 'framepipe';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import {
   CODECS,
   expectExactFrames,
@@ -8,9 +12,12 @@ import {
   pattern,
   splitFrames,
   toRgba,
+  withPacketRuined,
 } from '../support/clips.js';
+import { psnr } from '../support/compare.js';
 import { ffmpeg } from '../support/ffmpeg.js';
-import { recorder } from '../support/graph.js';
+import { serveFile } from '../support/file-server.js';
+import { expectError, recorder } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
 
 const range = (count, from = 0) => Array.from({ length: count }, (_, index) => from + index);
@@ -41,6 +48,171 @@ describe('frames()', () => {
     for await (const { index } of movie.frames({ from: 0.41, to: 0.5 }))
       numbers.push([index, await numberOn(movie)]);
     expect(numbers).toEqual([12, 13, 14].map((index) => [index, index]));
+  });
+});
+
+describe('the file is honoured', () => {
+  const open = async (...commands) => Movie.open(ffmpeg(commands), { context: (await setUp()).context });
+
+  async function listFrames(movie) {
+    const frames = [];
+    for await (const { time, index } of movie.frames())
+      frames.push([index, Math.round(time * 30), await numberOn(movie)]);
+    return frames;
+  }
+
+  test('an edit list that starts between key frames', async () => {
+    const movie = await open(numbered(), [
+      '-ss',
+      String(13.5 / 30 - 1 / 60),
+      '-i',
+      'out.mp4',
+      '-c',
+      'copy',
+      'cut.mp4',
+    ]);
+    expect(await listFrames(movie)).toEqual(range(17).map((index) => [index, index, index + 13]));
+    expect(movie.duration).toBeCloseTo(17 / 30, 3);
+  });
+
+  test('a variable frame rate', async () => {
+    const kept = [0, 1, 2, 9, 10, 25, 29];
+    const select = `select=${kept.map((frame) => `eq(n\\,${frame})`).join('+')}`;
+    const movie = await open(numbered(['-vf', select, '-fps_mode', 'vfr', '-bf', '0']));
+    expect(await listFrames(movie)).toEqual(kept.map((frame, index) => [index, frame, frame]));
+    await movie.seek(24.9 / 30);
+    expect([movie.index, await numberOn(movie)]).toEqual([4, 10]);
+  });
+
+  test('fragments, with a first frame that is not at zero', async () => {
+    const movie = await open(numbered(['-movflags', 'frag_keyframe+empty_moov', '-bf', '2']));
+    expect(await listFrames(movie)).toEqual(range(30).map((index) => [index, index, index]));
+  });
+
+  test('times outside the movie go to its ends', async () => {
+    const movie = await open(numbered());
+    for (const [time, number] of [
+      [Infinity, 29],
+      [-3, 0],
+      [1, 29],
+    ]) {
+      await movie.seek(time);
+      expect(await numberOn(movie)).toBe(number);
+    }
+  });
+});
+
+describe('files and servers', () => {
+  function saved(bytes, name = 'a clip #1.mp4') {
+    const folder = mkdtempSync(join(tmpdir(), 'framepipe-'));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    writeFileSync(join(folder, name), bytes);
+    return join(folder, name);
+  }
+
+  async function served(bytes, options) {
+    const server = await serveFile(bytes, options);
+    onTestFinished(server.close);
+    return server;
+  }
+
+  /** Forty frames of noise, a second apart, in over 20 MB. */
+  const large = (file) =>
+    ffmpeg([
+      ['-f', 'lavfi', '-i', 'color=s=640x480:r=1:d=40,format=yuv420p,noise=alls=100:allf=t+u'].concat([
+        '-c:v',
+        'libx264',
+        '-preset',
+        'ultrafast',
+        '-qp',
+        '0',
+        '-g',
+        '2',
+        '-movflags',
+        '+faststart',
+        file,
+      ]),
+    ]);
+
+  test('a path, a file URL and an HTTP URL all open, and a movie plays to its end', async () => {
+    const { context } = await setUp();
+    const bytes = ffmpeg([numbered()]);
+    const path = saved(bytes);
+    for (const source of [path, pathToFileURL(path), (await served(bytes)).url]) {
+      const movie = await Movie.open(source, { context });
+      movie.playbackRate = 8;
+      await Promise.all([movie.play(), new Promise((resolve) => movie.once('ended', resolve))]);
+      expect(await numberOn(movie)).toBe(29);
+    }
+  });
+
+  test('a long Matroska file is not read to its end to list its frames', async () => {
+    const bytes = large('out.mkv');
+    const movie = await Movie.open(saved(bytes, 'long.mkv'), { context: (await setUp()).context });
+    expect(movie.file.timeline.times.length).toBeLessThan(40);
+    expect([movie.frameCount, movie.duration]).toEqual([40, 40]);
+    await movie.seek(38.5);
+    expect([movie.index, movie.time]).toEqual([38, 38]);
+    await movie.step(-1);
+    const indices = [];
+    for await (const { index } of movie.frames({ from: movie.time })) indices.push(index);
+    expect(indices).toEqual([37, 38, 39]);
+  });
+
+  test('a server that stops answering part-way is asked a few times, and then named', async () => {
+    const bytes = large('out.mp4');
+    // mediabunny logs each attempt.
+    const log = vi.spyOn(console, 'error').mockImplementation(() => {});
+    onTestFinished(() => log.mockRestore());
+    const server = await served(bytes, { breakAt: bytes.length >> 3 });
+    const movie = await Movie.open(server.url, { context: (await setUp()).context });
+    await expectError(() => movie.seek(30), 'LOAD_FAILED', /127.0.0.1/);
+    expect(server.requests).toBeLessThan(20);
+    await movie.seek(1);
+    expect(movie.index).toBe(1);
+  });
+
+  test('bad input names its cause', async () => {
+    const { context } = await setUp();
+    const open = (source) => () => Movie.open(source, { context });
+    const server = await served(ffmpeg([numbered()]));
+    await expectError(open(`${server.url}s`), 'LOAD_FAILED', /answered 404/);
+    expect(server.requests).toBe(1);
+    await expectError(
+      open((await served(Buffer.from('<!doctype html>'))).url),
+      'DECODE_FAILED',
+      /not a movie/,
+    );
+    await expectError(open((await served(Buffer.alloc(0))).url), 'DECODE_FAILED', /is empty/);
+    await expectError(open('no-such.mp4'), 'LOAD_FAILED', /no-such.mp4.*ENOENT/);
+    await expectError(open(saved('')), 'DECODE_FAILED', /#1.mp4 is empty/);
+    await expectError(open(ffmpeg([numbered()]).subarray(0, 900)), 'DECODE_FAILED', /cut short/);
+    await expectError(
+      open(ffmpeg([['-f', 'lavfi', '-i', 'sine=d=0.1', 'out.mp4']])),
+      'DECODE_FAILED',
+      /no video/,
+    );
+    const movie = await open(server.url)();
+    await expectError(() => movie.seek(NaN), 'INVALID_ARGUMENT', /time/);
+    await expectError(() => movie.seek(), 'INVALID_ARGUMENT', /time/);
+    await expectError(() => (movie.playbackRate = 0), 'INVALID_ARGUMENT', /playbackRate/);
+    expect(movie.playbackRate).toBe(1);
+  });
+
+  test.for([
+    ['a cut MP4', 'out.mp4', (bytes) => bytes.subarray(0, bytes.length * 0.6), /cut short/],
+    ['a cut Matroska file', 'out.mkv', (bytes) => bytes.subarray(0, bytes.length * 0.6), /cut short/],
+    ['an overwritten packet', 'out.mp4', (bytes) => withPacketRuined(bytes, 20), /from 0.67 s/],
+  ])('%s gives its frames up to the damage, and then says so', async ([, file, spoil, message]) => {
+    const encode = pattern(['-pix_fmt', 'yuv420p', '-bf', '0', '-g', '6', '-movflags', '+faststart'], file);
+    const expected = splitFrames(ffmpeg([encode, toRgba(file)]));
+    const movie = await Movie.open(spoil(ffmpeg([encode])), { context: (await setUp()).context });
+    const read = async () => {
+      for await (const { index } of movie.frames())
+        expect(psnr(await capture(movie), expected[index])).toBeGreaterThan(45);
+    };
+    await expectError(read, 'DECODE_FAILED', message);
+    expect(movie.index).toBeGreaterThan(10);
   });
 });
 

@@ -18,7 +18,7 @@ const TAGS = [
 
 export const x265 = (params, format = 'yuv420p') => [
   ...['-c:v', 'libx265', '-pix_fmt', format],
-  ...['-x265-params', `log-level=none:keyint=12:min-keyint=12:scenecut=0:ctu=16:${params}`],
+  ...['-x265-params', `log-level=none:keyint=12:min-keyint=12:scenecut=0:ctu=32:${params}`],
 ];
 
 /** Each has several groups of pictures. x265's are open, so its key frames have leading pictures. */
@@ -49,8 +49,8 @@ export async function numberOn(node) {
 
 /** ffmpeg's own decode of every frame of `file`. */
 export function toRgba(file) {
-  // Unless told, ffmpeg's scaler takes chroma to be centred.
-  const flags = ['-vf', 'scale=flags=bilinear+accurate_rnd+full_chroma_int:in_h_chr_pos=0:in_v_chr_pos=128'];
+  // zimg, because ffmpeg's default scaler places and rounds chroma loosely.
+  const flags = ['-vf', 'zscale=f=bilinear:cin=left:min=bt709:rin=tv,format=gbrp'];
   return ['-i', file, ...flags, '-fps_mode', 'passthrough', '-f', 'rawvideo', '-pix_fmt', 'rgba', 'out.rgba'];
 }
 
@@ -69,7 +69,7 @@ export async function expectExactFrames(movie, expected) {
   expect(movie.frameCount).toBe(count);
   const expectFrame = async (index) => {
     expect(movie.index).toBe(index);
-    expect(psnr(await capture(movie), expected[index]), `frame ${index}`).toBeGreaterThan(33);
+    expect(psnr(await capture(movie), expected[index]), `frame ${index}`).toBeGreaterThan(45);
   };
   expect(psnr(expected[0], expected[1])).toBeLessThan(25);
   for (let turn = 0; turn < count; turn++) {
@@ -83,4 +83,31 @@ export async function expectExactFrames(movie, expected) {
     await expectFrame(next++);
   }
   expect(next).toBe(count);
+}
+
+/** A raw H.265 stream of noise over a moving pattern, which gives every coding tool something to do. */
+export function annexB(params, { frames = 30, format, size = '136x76', options = [] } = {}) {
+  const source = `testsrc2=s=${size}:r=30,noise=alls=12:allf=t,hue=h=n*47`;
+  return [
+    '-f',
+    'lavfi',
+    '-i',
+    source,
+    '-frames:v',
+    String(frames),
+    ...options,
+    ...x265(params, format),
+    'out.hevc',
+  ];
+}
+
+/** A copy of a faststart MP4 with no sound, in which the packet of this number is overwritten. */
+export function withPacketRuined(file, number) {
+  const bytes = new Uint8Array(file);
+  const text = new TextDecoder('latin1').decode(bytes);
+  const view = new DataView(bytes.buffer);
+  const sizeOf = (index) => view.getUint32(text.indexOf('stsz') + 16 + 4 * index);
+  let at = text.indexOf('mdat') + 4;
+  for (let index = 0; index < number; index++) at += sizeOf(index);
+  return bytes.fill(0xff, at, at + sizeOf(number));
 }

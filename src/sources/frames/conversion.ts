@@ -5,6 +5,7 @@ import { gamutToSrgb, yuvToRgb } from '../../core/yuv.js';
 import { rowOf, type FrameShape } from './frame-shape.js';
 import type { FormatRow } from './pixel-formats.js';
 import type { FrameTexture } from './textures.js';
+import { toneMapped, toneMappingHelpers } from './tone-mapping.js';
 
 const SRGB_CURVE = `vec3 srgbToLinear(vec3 c) {
   return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), step(0.04045, c));
@@ -32,19 +33,17 @@ export function convert(
   const row = rowOf(shape);
   const opaque = isOpaque(shape);
   const straight = !opaque && !shape.premultiplied;
-  const gamut = gamutToSrgb(shape.primaries);
+  const light = lightOf(shape);
   const asItIs =
-    row.model === 'rgb' && row.order === 'rgb' && !straight && !gamut && !shape.rotation && !shape.flip;
+    row.model === 'rgb' && row.order === 'rgb' && !straight && !light && !shape.rotation && !shape.flip;
   if (asItIs && sameNumbers(shape.display, sizeOf(shape.visible))) return images[0]!;
 
   const lines = [`vec4 color = ${decode(shape, row)};`];
-  if (gamut) {
+  if (light) {
     if (!opaque && !straight) lines.push('color.rgb /= max(color.a, 1e-4);');
-    lines.push(
-      `color.rgb = linearToSrgb(max(${literal('mat3', gamut)} * srgbToLinear(max(color.rgb, 0.0)), 0.0));`,
-    );
+    lines.push(`color.rgb = linearToSrgb(${light});`);
   }
-  if (straight || (gamut && !opaque)) lines.push('color.rgb = clamp(color.rgb, 0.0, 1.0) * color.a;');
+  if (straight || (light && !opaque)) lines.push('color.rgb = clamp(color.rgb, 0.0, 1.0) * color.a;');
   const reads = textures.map(
     (texture, index) => [texture.name, readOf(shape, row, texture, images[index]!)] as const,
   );
@@ -54,12 +53,21 @@ export function convert(
     inputs: Object.fromEntries(reads),
     alpha: 'premultiplied',
     opaque,
-    helpers: gamut ? [SRGB_CURVE] : [],
+    helpers: light ? [SRGB_CURVE, ...(shape.hdr ? toneMappingHelpers(shape.hdr) : [])] : [],
     glsl: [...lines, 'return color;'].join('\n'),
     // Interpolating straight colour would let what hides under zero alpha bleed out.
-    rescaling: straight ? 'never' : gamut ? 'onDisplay' : 'always',
-    repeatable: true,
+    rescaling: straight ? 'never' : light ? 'onDisplay' : 'always',
+    // Tone mapping costs more than reading its result back.
+    repeatable: !shape.hdr,
   });
+}
+
+/** GLSL for `color.rgb` as linear sRGB, unless it can be shown as it is. */
+function lightOf({ primaries, hdr }: FrameShape): string | undefined {
+  const gamut = gamutToSrgb(primaries);
+  const toSrgb = (light: string): string =>
+    gamut ? `max(${literal('mat3', gamut)} * ${light}, 0.0)` : light;
+  return hdr ? toneMapped(hdr, 'color.rgb', toSrgb) : gamut && toSrgb('srgbToLinear(max(color.rgb, 0.0))');
 }
 
 function decode(shape: FrameShape, row: FormatRow): string {

@@ -1,4 +1,4 @@
-import { contextLostError, disposedError, type FramepipeError } from '../../core/errors.js';
+import { coded, contextLostError, disposedError, type FramepipeError } from '../../core/errors.js';
 import { sizeOf, wholeRect } from '../../core/geometry.js';
 import type { Texels } from '../../core/gpu/device.js';
 import type { Framebuffer } from '../../core/gpu/framebuffer.js';
@@ -9,8 +9,8 @@ import { stored } from '../../core/recipe/draw.js';
 import type { Recipe } from '../../core/recipe/recipe.js';
 import { Stamp } from '../../core/recipe/stamp.js';
 import { convert, isOpaque } from './conversion.js';
-import { Normaliser, type Drawable } from './drawables.js';
-import type { Bytes, FrameInit } from './frame-init.js';
+import { drawableInit, hasYuvPlanes, Normaliser, planesInit, type Drawable } from './drawables.js';
+import type { Bytes, FrameInit, FrameOptions } from './frame-init.js';
 import { shapeOf, type FrameShape } from './frame-shape.js';
 import { locatePlanes } from './planes.js';
 import { TexelPacker, texturesOf, type FrameTexture } from './textures.js';
@@ -42,6 +42,7 @@ export abstract class FrameFeed<Events = unknown> extends Source<Events> {
   private readonly stamp = new Stamp();
   private readonly packer = new TexelPacker();
   private readonly normaliser = new Normaliser();
+  private copied = new Uint8Array(0);
 
   /** @internal */
   override get needsSnapshot(): boolean {
@@ -108,7 +109,7 @@ export abstract class FrameFeed<Events = unknown> extends Source<Events> {
   }
 
   /** @internal Checks and uploads what one of our own decoders gave. */
-  protected feedDecoded({ init, pixels }: DecodedFrame, timestamp: number | undefined): void {
+  protected feedDecoded({ init, pixels }: Omit<DecodedFrame, 'close'>, timestamp: number | undefined): void {
     const shape = this.check(init);
     const isPlanes = pixels instanceof Uint8Array;
     this.feed(
@@ -116,6 +117,34 @@ export abstract class FrameFeed<Events = unknown> extends Source<Events> {
       timestamp,
       isPlanes ? this.texelsOf(shape, pixels, init.layout) : this.texelsOfDrawable(shape, pixels),
     );
+  }
+
+  /** @internal */
+  protected feedDrawable(image: Drawable | VideoFrame, options: FrameOptions): void {
+    const init = drawableInit(image, options);
+    this.feedDecoded({ init, pixels: image }, init.timestamp);
+  }
+
+  /** @internal Its planes land a moment later. If it has none, or with `whole`, the browser converts it now. */
+  protected feedVideoFrame(frame: VideoFrame, options: FrameOptions, whole: boolean): void {
+    if (whole || !hasYuvPlanes(frame)) return this.feedDrawable(frame, options);
+    const init = planesInit(frame, options);
+    const shape = this.check(init);
+    const own = frame.clone();
+    this.feedLater(shape, init.timestamp, async () => {
+      try {
+        if (this.copied.length < own.allocationSize()) this.copied = new Uint8Array(own.allocationSize());
+        return this.texelsOf(shape, this.copied, await own.copyTo(this.copied));
+      } catch (cause) {
+        throw coded(
+          cause,
+          'INVALID_FRAME',
+          "The VideoFrame's planes could not be read. Try { videoFrames: 'whole' }.",
+        );
+      } finally {
+        own.close();
+      }
+    });
   }
 
   /** @internal Takes a frame whose texels have to be waited for. `load` runs in its turn, even if it is dropped. */

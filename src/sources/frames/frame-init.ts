@@ -9,6 +9,7 @@ export interface ColorSpace {
   fullRange?: boolean | null;
   /** `bt2020` and `smpte432` are converted to sRGB's. Untagged: no conversion. */
   primaries?: string | null;
+  /** `pq` and `hlg` are tone-mapped to SDR. Any other is shown as it is. */
   transfer?: string | null;
 }
 

@@ -4,6 +4,7 @@ import type { Rotation } from '../../core/recipe/mapping.js';
 import { LUMA_WEIGHTS, type Matrix } from '../../core/yuv.js';
 import type { ChromaLocation, FrameInit } from './frame-init.js';
 import { PIXEL_FORMATS, type FormatRow, type PixelFormat } from './pixel-formats.js';
+import type { HdrTransfer } from './tone-mapping.js';
 
 /** All about a frame that decides how it is drawn, checked and with its defaults filled in. */
 export interface FrameShape {
@@ -16,6 +17,8 @@ export interface FrameShape {
   readonly matrix: Matrix;
   readonly fullRange: boolean;
   readonly primaries: string;
+  /** Any other transfer is shown as it is. */
+  readonly hdr?: HdrTransfer;
   readonly chromaLocation: ChromaLocation;
   readonly premultiplied: boolean;
 }
@@ -49,12 +52,6 @@ export function shapeOf(init: FrameInit, maxTextureSize: number): FrameShape {
       `format is ${show(format)}. Use one of ${[...PIXEL_FORMATS.keys()].join(', ')}.`,
     );
   }
-  if (colorSpace?.transfer === 'pq' || colorSpace?.transfer === 'hlg') {
-    throw new FramepipeError(
-      'UNSUPPORTED',
-      `colorSpace.transfer is '${colorSpace.transfer}'. HDR is not tone-mapped: convert it to SDR first.`,
-    );
-  }
   if (timestamp !== undefined && !Number.isFinite(timestamp)) {
     throw invalidFrame(`timestamp is ${show(timestamp)}. It must be a number of microseconds.`);
   }
@@ -85,6 +82,7 @@ export function shapeOf(init: FrameInit, maxTextureSize: number): FrameShape {
     ),
     fullRange: oneOf('colorSpace.fullRange', colorSpace?.fullRange ?? format === 'GREY', [false, true]),
     primaries: oneOf('colorSpace.primaries', colorSpace?.primaries ?? 'bt709', PRIMARIES),
+    hdr: (['pq', 'hlg'] as const).find((transfer) => transfer === colorSpace?.transfer),
     chromaLocation: oneOf<ChromaLocation>('chromaLocation', init.chromaLocation ?? 'left', [
       'left',
       'center',

@@ -13,7 +13,7 @@ export function isBytes(value: unknown): value is Bytes {
   return ArrayBuffer.isView(value) || Object.prototype.toString.call(value).endsWith('ArrayBuffer]');
 }
 
-function toBytes(data: unknown, name: string): Uint8Array {
+export function toBytes(data: unknown, name: string): Uint8Array {
   if (!isBytes(data)) throw invalidFrame(`${name} is ${show(data)}. Pass a typed array or an ArrayBuffer.`);
   if (!data.byteLength) return new Uint8Array(0);
   return ArrayBuffer.isView(data)

@@ -1,38 +1,31 @@
 import { coded } from '../../core/errors.js';
-import { audioOutput } from './audio-output.js';
-import { Clock, sleep } from './clock.js';
-import type { Deck, DeckHost, PlaybackSettings } from './deck.js';
+import type { Deck, DeckHost } from './deck.js';
 import { FrameStream } from './frame-stream.js';
 import type { MovieFile } from './movie-file.js';
 import type { FrameReader, MovieFrame } from './movie-frame.js';
-import { Sound } from './sound.js';
+import { Playback, type Laps, type Place } from './playback.js';
 
 /** A frame this near is reached by decoding on, rather than by starting again from a key frame. */
 const NEAR_SECONDS = 0.5;
-/** A frame whose time has passed is skipped, unless nothing has been shown for this long. */
-const UNSHOWN_MS = 100;
-/** When the network or the decoder has fallen this far behind, the clock goes back to wait for it. */
-const STARVED_SECONDS = 0.25;
 /** Hardware has few decoders, so one that stands still this long is given back. */
 const IDLE_MS = 3000;
-
-/** One spell of playback at one rate. Its clock runs on through the laps of a loop. */
-interface Spell {
-  readonly clock: Clock;
-  readonly settings: PlaybackSettings;
-  /** Ends the spell, so that another can begin with new settings. */
-  readonly restart: () => void;
-  sound?: Sound;
-}
 
 /** Plays frames that we decode ourselves, so seeks are exact and loops have no gap. */
 export class DecoderDeck implements Deck {
   private stream?: FrameStream;
   /** The start of the movie, decoded ahead of a loop's next lap. */
   private nextLap?: FrameStream;
-  private spell?: Spell;
+  private current?: { readonly playback: Playback; readonly stopper: AbortController };
   private idleTimer?: ReturnType<typeof setTimeout>;
   private disposed = false;
+  private readonly laps: Laps = {
+    prepareNext: () => void (this.nextLap ??= this.open(0)),
+    startNext: () => {
+      this.stream?.close();
+      [this.stream, this.nextLap] = [this.nextLap ?? this.open(0), undefined];
+      return this.stream;
+    },
+  };
 
   constructor(
     private readonly file: MovieFile,
@@ -51,108 +44,31 @@ export class DecoderDeck implements Deck {
   }
 
   async play(shown: MovieFrame, signal: AbortSignal, started: () => void): Promise<void> {
-    const place = { shown: shown.time, next: shown.end, now: shown.time };
+    const place: Place = { shown: shown.time, next: shown.end, now: shown.time };
+    signal.addEventListener('abort', () => this.rest());
+    // A new rate or loop setting ends one playback, and the next takes up its place.
     for (let ended = false; !ended && !signal.aborted;) {
+      const stream = this.streamAt(place.next);
+      // The time that a decoder takes to start is not lateness.
+      await stream.peek().catch(() => {});
+      if (signal.aborted) return;
       const stopper = new AbortController();
-      const restart = (): void => stopper.abort();
-      signal.addEventListener('abort', restart, { signal: stopper.signal });
-      try {
-        ended = await this.playSpell(place, stopper, started);
-      } finally {
-        restart();
-      }
+      signal.addEventListener('abort', () => stopper.abort(), { signal: stopper.signal });
+      const playback = new Playback(this.file, this.host, place, stopper.signal);
+      this.current = { playback, stopper };
+      started();
+      ended = await playback.run(stream, this.laps).finally(() => stopper.abort());
     }
   }
 
   adjust(): void {
-    const { spell } = this;
-    const { loop, playbackRate, muted } = this.host.settings();
-    if (!spell) return;
-    const startsSound = spell.settings.muted && !muted;
-    if (startsSound || loop !== spell.settings.loop || playbackRate !== spell.clock.rate) spell.restart();
-    else spell.sound?.adjust();
+    if (this.current?.playback.adjust() === false) this.current.stopper.abort();
   }
 
   dispose(): void {
     this.disposed = true;
     this.release();
     this.reader.dispose?.();
-  }
-
-  /** Whether it reached the end. `place` says where it begins, and is kept up to date. */
-  private async playSpell(
-    place: { shown: number; next: number; now: number },
-    stopper: AbortController,
-    started: () => void,
-  ): Promise<boolean> {
-    const { signal } = stopper;
-    const { duration } = this.file.timeline;
-    let stream = this.streamAt(place.next);
-    // The time that a decoder takes to start is not lateness.
-    await stream.peek().catch(() => {});
-    if (signal.aborted) return false;
-
-    const settings = this.host.settings();
-    const clock = new Clock(place.now, settings.playbackRate);
-    const spell: Spell = (this.spell = { clock, settings, restart: () => stopper.abort() });
-    let [lap, starved, shownAt] = [0, 0, -Infinity];
-    signal.addEventListener('abort', () => {
-      place.now = Math.min(clock.now - lap, duration);
-      spell.sound?.stop();
-      this.spell = undefined;
-      this.rest();
-    });
-    this.startSound(spell, place.now);
-    started();
-
-    for (;;) {
-      if (settings.loop && duration - stream.position < NEAR_SECONDS * clock.rate)
-        this.nextLap ??= this.open(0);
-      const askedAt = clock.now;
-      const frame = await stream.peek().catch(async (error: unknown) => {
-        await clock.reach(lap + place.next, signal);
-        if (!signal.aborted) throw error;
-      });
-      const waited = clock.now - askedAt;
-      await clock.reach(lap + (frame?.time ?? duration), signal);
-      if (signal.aborted) return false;
-      if (!frame) {
-        if (!settings.loop) return true;
-        stream.close();
-        stream = this.stream = this.nextLap ?? this.open(0);
-        this.nextLap = undefined;
-        lap += duration;
-        place.shown = -Infinity;
-        place.next = 0;
-        continue;
-      }
-
-      stream.take(frame);
-      place.next = frame.end;
-      starved = Math.max(0, starved + waited - (frame.end - frame.time));
-      if (starved > STARVED_SECONDS * clock.rate && clock.now > lap + frame.end) {
-        const heard = clock.now;
-        clock.now = lap + frame.time;
-        starved = 0;
-        this.startSound(spell, heard);
-      }
-      const isLate = clock.now > lap + frame.end && frame.end < duration;
-      if (frame.time <= place.shown || (isLate && performance.now() - shownAt < UNSHOWN_MS)) frame.close();
-      else {
-        place.shown = frame.time;
-        shownAt = performance.now();
-        this.host.show(frame);
-        // A player that is behind must still let the frame be drawn, and the page breathe.
-        if (clock.now > lap + frame.end) await sleep(0, signal);
-        if (signal.aborted) return false;
-      }
-    }
-  }
-
-  private startSound(spell: Spell, from: number): void {
-    spell.sound?.stop();
-    const output = this.file.audio && !spell.settings.muted && audioOutput();
-    if (output) spell.sound = new Sound(output, this.file, this.host, spell.clock, from);
   }
 
   /** Shows the first frame from `time` on that is `wanted`, if there is one. */

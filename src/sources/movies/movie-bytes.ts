@@ -1,6 +1,6 @@
 import { BlobSource, BufferSource, UrlSource, type Source } from 'mediabunny';
 import type { MovieFiles } from '../../core/adapters.js';
-import { FramepipeError, show } from '../../core/errors.js';
+import { coded, FramepipeError, show } from '../../core/errors.js';
 import { fetchOk } from '../../core/fetch.js';
 import { isBytes } from '../frames/planes.js';
 import type { MovieInput } from '../movie.js';
@@ -45,7 +45,10 @@ function remoteSource(url: string): Source {
       hasAnswered = true;
       return response;
     },
-    getRetryDelay: (attempts) => (hasAnswered && attempts <= RETRIES ? attempts / 4 : null),
+    getRetryDelay(attempts, cause) {
+      if (hasAnswered && attempts <= RETRIES) return attempts / 4;
+      throw coded(cause, 'LOAD_FAILED', `${url.slice(0, 200)} stopped arriving. Check the network.`);
+    },
     // A failure while reading ahead is met again, and reported, if those bytes are needed.
     handleUnhandledError: () => {},
   });

@@ -46,7 +46,7 @@ export class MovieFile {
       return new MovieFile(bytes, input, video, audio, start, timeline, await uprightOf(video, options));
     } catch (cause) {
       input.dispose();
-      throw coded(cause, 'DECODE_FAILED', `${name} could not be read. Check that the file is whole.`);
+      throw coded(cause, 'DECODE_FAILED', `${name} is damaged or cut short. Copy or download it again.`);
     } finally {
       options.signal?.removeEventListener('abort', abort);
     }
@@ -103,9 +103,7 @@ async function videoTrackOf(input: Input, name: string): Promise<InputVideoTrack
   if (!readable) throw refusal((await input.source.getSizeOrNull()) === 0 ? 'is empty' : 'is not a movie');
   const track = await input.getPrimaryVideoTrack();
   if (track) return track;
-  throw refusal(
-    (await input.getTracks()).length ? 'has no video' : 'is cut short, before its list of tracks',
-  );
+  throw refusal('has no video');
 }
 
 /** Lists the frames without decoding them. Those that an edit list puts before time 0 are left out. */

@@ -1,16 +1,40 @@
 import type { Context } from '../../core/context.js';
-import { FramepipeError } from '../../core/errors.js';
-import type { MovieInput, MovieOptions } from '../movie.js';
+import { coded, FramepipeError } from '../../core/errors.js';
+import type { MovieDecoder, MovieInput, MovieOptions } from '../movie.js';
 import type { Deck, DeckHost } from './deck.js';
 import { DecoderDeck } from './decoder-deck.js';
+import { ElementDeck, elementPlays } from './element-deck.js';
 import { locateMovie } from './movie-bytes.js';
 import { MovieFile } from './movie-file.js';
 import { PlatformReader } from './platform-reader.js';
 
+type DeckMaker = (host: DeckHost) => Deck;
+
 export interface OpenedMovie {
   readonly file: MovieFile;
-  deckFor(host: DeckHost): Deck;
+  readonly decoder: MovieDecoder;
+  readonly deckFor: DeckMaker;
 }
+
+/** In order of preference. Each gives nothing if it cannot decode the file. */
+const DECODERS: Record<
+  MovieDecoder,
+  (file: MovieFile, options: MovieOptions) => Promise<DeckMaker | undefined>
+> = {
+  async native(file, { videoFrames }) {
+    if (!(await file.video.canDecode())) return;
+    return (host) => new DecoderDeck(file, new PlatformReader(file, videoFrames === 'whole'), host);
+  },
+  async element(file) {
+    if (await elementPlays(file)) return (host) => new ElementDeck(file, host);
+  },
+  async wasm(file) {
+    if ((await file.video.getCodec()) !== 'hevc') return;
+    const { WasmReader } = await import('./wasm-reader.js');
+    const config = (await file.video.getDecoderConfig())!;
+    return (host) => new DecoderDeck(file, new WasmReader(file, config), host);
+  },
+};
 
 /** Demuxes a movie and chooses its decoder. */
 export async function openMovie(
@@ -19,14 +43,19 @@ export async function openMovie(
   options: MovieOptions,
 ): Promise<OpenedMovie> {
   const file = await MovieFile.open(locateMovie(input, await context.adapters.loadMovieFiles?.()), options);
-  if (await file.video.canDecode()) {
-    const reader = new PlatformReader(file, options.videoFrames === 'whole');
-    return { file, deckFor: (host) => new DecoderDeck(file, reader, host) };
+  try {
+    for (const decoder of options.decoder ? [options.decoder] : (Object.keys(DECODERS) as MovieDecoder[])) {
+      const deckFor = await DECODERS[decoder](file, options);
+      if (deckFor) return { file, decoder, deckFor };
+    }
+    const codec = (await file.video.getCodec()) ?? String(await file.video.getInternalCodecId());
+    const who = options.decoder ? `the ${options.decoder} decoder cannot decode` : 'nothing can decode';
+    throw new FramepipeError(
+      'UNSUPPORTED',
+      `${file.name} has ${codec} video, which ${who} here. Convert it to H.264.`,
+    );
+  } catch (cause) {
+    file.dispose();
+    throw coded(cause, 'DECODE_FAILED', `${file.name} has a damaged header. Check that the file is whole.`);
   }
-  const codec = (await file.video.getCodec()) ?? String(await file.video.getInternalCodecId());
-  file.dispose();
-  throw new FramepipeError(
-    'UNSUPPORTED',
-    `${file.name} has ${codec} video, which cannot be decoded here. Convert it to H.264.`,
-  );
 }

@@ -46,6 +46,12 @@ export class Timeline {
     return this.times[clamped] ?? (clamped + 0.5) * this.period;
   }
 
+  /** The frame on show at `time`, going by the list alone. */
+  spanAt(time: number): FrameSpan {
+    const { period } = this;
+    return this.spanOf(this.isBeyond(time) ? Math.floor(time / period) * period : time, period);
+  }
+
   /** Places a decoded frame. */
   spanOf(time: number, duration: number): FrameSpan {
     if (this.isBeyond(time)) return { time, end: time + duration, index: Math.round(time / this.period) };

@@ -1,0 +1,118 @@
+import { abortable, type Abortable } from '../core/abort.js';
+import { coded, type FramepipeError } from '../core/errors.js';
+import type { SourceOptions } from '../core/graph/source.js';
+import { checkOptions, type ParamSpecs } from '../core/params.js';
+import { FrameFeed } from './frames/frame-feed.js';
+import type { ColorSpace, FrameOptions } from './frames/frame-init.js';
+import { toBytes } from './frames/planes.js';
+import { AnnexBSplitter } from './h265/annex-b-splitter.js';
+import type { LiveStream, SkipReason } from './h265/live-stream.js';
+
+export interface H265SourceOptions extends SourceOptions {
+  /** Replaces the tags that it names. */
+  colorSpace?: ColorSpace;
+  /** Whether each packet ends with a whole picture. It is then decoded at once, and not when the next begins. */
+  wholePictures?: boolean;
+  /** With more pictures than this waiting when a key picture comes, they are skipped. Default 8. */
+  maxBacklog?: number;
+  /** How the browser's own decoder's frames reach the GPU, as for a `FrameSource`. Default `planes`. */
+  videoFrames?: 'planes' | 'whole';
+}
+
+export interface H265SourceEvents {
+  /** Pictures are being left out until a key picture. It is a good moment to ask the camera for one. */
+  skip: [reason: SkipReason];
+  /** The stream cannot be shown. With no listener it goes to the context. */
+  error: [error: FramepipeError];
+}
+
+const OPTIONS = {
+  wholePictures: { type: 'boolean', default: false },
+  maxBacklog: { type: 'number', default: 8, limits: [0, Infinity] },
+  videoFrames: { type: 'choice', options: ['planes', 'whole'], default: 'planes' },
+} as const satisfies ParamSpecs;
+
+const PACKET = { timestamp: { type: 'number', default: undefined } } as const satisfies ParamSpecs;
+
+/** A live H.265 stream in Annex B form, as a camera's socket delivers it. Frames are shown as they are decoded. */
+export class H265Source extends FrameFeed<H265SourceEvents> {
+  private readonly stream: Promise<LiveStream>;
+  private readonly wholePictures: boolean;
+  private readonly splitter = new AnnexBSplitter((picture) =>
+    this.withStream((stream) => stream.add(picture)),
+  );
+
+  constructor({ context, colorSpace, ...rest }: H265SourceOptions = {}) {
+    const { wholePictures, maxBacklog, videoFrames } = checkOptions('H265Source', OPTIONS, rest);
+    super('H265Source', { context });
+    this.wholePictures = wholePictures;
+    const tagged = <Options extends FrameOptions>(options: Options): Options => ({
+      ...options,
+      colorSpace: {
+        matrix: null,
+        fullRange: null,
+        primaries: null,
+        transfer: null,
+        ...options.colorSpace,
+        ...colorSpace,
+      },
+    });
+    this.stream = import('./h265/live-stream.js').then(
+      ({ LiveStream }) =>
+        new LiveStream(
+          {
+            videoFrame: (frame, options) =>
+              this.attempt(() => this.feedVideoFrame(frame, tagged(options), videoFrames === 'whole')),
+            planes: (frame, timestamp) =>
+              this.attempt(() => this.feedDecoded({ ...frame, init: tagged(frame.init) }, timestamp)),
+            skipped: (reason) => this.context.guard(() => this.emit('skip', reason)),
+            failed: (error) => this.fail(error),
+          },
+          maxBacklog,
+        ),
+    );
+    this.stream.catch((cause: unknown) =>
+      this.fail(coded(cause, 'LOAD_FAILED', 'The H.265 code did not load. Check the network.')),
+    );
+  }
+
+  /**
+   * Takes the next bytes of the stream, which may be reused at once. `timestamp` is in microseconds, and is
+   * that of any picture that begins in them. By default it is the time of the call.
+   */
+  push(packet: ArrayBufferLike | ArrayBufferView, options: { timestamp?: number } = {}): void {
+    this.checkUsable();
+    const { timestamp = performance.now() * 1e3 } = checkOptions('push', PACKET, options);
+    this.splitter.write(toBytes(packet, 'The packet'), timestamp);
+    if (this.wholePictures) this.splitter.end();
+  }
+
+  /** Says that the stream has ended, and resolves once its last frame is in the graph. Another may follow. */
+  async flush({ signal }: Abortable = {}): Promise<void> {
+    this.checkUsable();
+    this.splitter.end();
+    await abortable(signal, async () => (await this.stream).flush());
+    this.checkUsable();
+  }
+
+  override dispose(): void {
+    super.dispose();
+    this.withStream((stream) => stream.dispose());
+  }
+
+  private withStream(action: (stream: LiveStream) => void): void {
+    this.stream.then(action, () => {});
+  }
+
+  private attempt(show: () => void): void {
+    try {
+      show();
+    } catch (cause) {
+      this.fail(coded(cause, 'INVALID_FRAME', 'A decoded frame could not be shown. Check the stream.'));
+    }
+  }
+
+  private fail(error: FramepipeError): void {
+    if (!this.disposed) this.context.guard(() => this.emit('error', error) || this.context.report(error));
+  }
+}

@@ -1,0 +1,91 @@
+import { END_OF_SEQUENCE, END_OF_STREAM, isBaseLayer, isSlice, PPS, typeOf, VPS } from './nal-units.js';
+
+/** No picture is this large, so the rest of such a one is thrown away rather than kept. */
+const MAX_PICTURE_BYTES = 2 ** 25;
+
+/** The NAL units of one picture. */
+export interface AccessUnit {
+  readonly units: Uint8Array[];
+  /** Of the bytes in which its first slice began. */
+  timestamp: number;
+}
+
+/** Cuts an Annex B stream into pictures, wherever its packets happen to begin and end. */
+export class AnnexBSplitter {
+  /** Begins with the unit that is still arriving, once there has been a start code. */
+  private buffer = new Uint8Array(2 ** 16);
+  private length = 0;
+  /** When the unit that is still arriving began. Unset before the first start code. */
+  private unitTimestamp?: number;
+  private picture: AccessUnit = { units: [], timestamp: 0 };
+  private pictureBytes = 0;
+
+  constructor(private readonly deliver: (picture: AccessUnit) => void) {}
+
+  write(bytes: Uint8Array, timestamp: number): void {
+    const from = Math.max(2, this.length);
+    const buffer = this.append(bytes);
+    let start = 0;
+    for (let one = buffer.indexOf(1, from); one >= 0; one = buffer.indexOf(1, one + 1)) {
+      if (one - 2 < start || buffer[one - 1] || buffer[one - 2]) continue;
+      this.endUnit(buffer.subarray(start, one - 2));
+      this.unitTimestamp = timestamp;
+      start = one + 1;
+    }
+    if (this.pictureBytes + buffer.length - start > MAX_PICTURE_BYTES) {
+      this.takePicture();
+      this.unitTimestamp = undefined;
+      start = buffer.length;
+    }
+    if (start) buffer.copyWithin(0, start);
+    this.length -= start;
+    // Three bytes of the next picture are enough to know that this one is whole.
+    if (this.unitTimestamp !== undefined && this.length >= 3) this.endPictureBefore(buffer);
+  }
+
+  /** Says that the bytes so far end with a whole picture. */
+  end(): void {
+    this.endUnit(this.buffer.subarray(0, this.length));
+    this.length = 0;
+    this.unitTimestamp = undefined;
+    if (this.picture.units.some(isSlice)) this.deliver(this.takePicture());
+  }
+
+  private append(bytes: Uint8Array): Uint8Array {
+    const length = this.length + bytes.length;
+    if (length > this.buffer.length) {
+      const larger = new Uint8Array(2 * length);
+      larger.set(this.buffer.subarray(0, this.length));
+      this.buffer = larger;
+    }
+    this.buffer.set(bytes, this.length);
+    return this.buffer.subarray(0, (this.length = length));
+  }
+
+  private endUnit(padded: Uint8Array): void {
+    const unit = padded.slice(0, padded.findLastIndex(Boolean) + 1);
+    if (this.unitTimestamp === undefined || !isBaseLayer(unit)) return;
+    this.endPictureBefore(unit);
+    const type = typeOf(unit);
+    if (isSlice(unit) && !this.picture.units.some(isSlice)) this.picture.timestamp = this.unitTimestamp;
+    if (isSlice(unit) || (type >= VPS && type <= PPS) || type === END_OF_SEQUENCE || type === END_OF_STREAM) {
+      this.picture.units.push(unit);
+      // Each unit costs memory of its own, however short it is.
+      this.pictureBytes += unit.length + 1024;
+    }
+  }
+
+  private endPictureBefore(unit: Uint8Array): void {
+    const type = typeOf(unit);
+    // Parameter sets and delimiters, which are type 35, belong to the picture that follows them.
+    const begins = isSlice(unit) ? unit[2]! >= 0x80 : type >= VPS && type <= 35;
+    if (begins && isBaseLayer(unit) && this.picture.units.some(isSlice)) this.deliver(this.takePicture());
+  }
+
+  private takePicture(): AccessUnit {
+    const { picture } = this;
+    this.picture = { units: [], timestamp: 0 };
+    this.pictureBytes = 0;
+    return picture;
+  }
+}

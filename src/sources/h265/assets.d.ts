@@ -1,0 +1,11 @@
+/** The file as a `data:` URL. Vite does this for the source, and the build does it for the package. */
+declare module '*.wasm?url&inline' {
+  const url: string;
+  export default url;
+}
+
+/** A worker that is made from a `blob:` URL, and so needs no file of its own. */
+declare module '*?worker&inline' {
+  const InlineWorker: new () => Worker;
+  export default InlineWorker;
+}

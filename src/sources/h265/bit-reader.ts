@@ -1,0 +1,46 @@
+/** Reads the fields of a NAL unit that follow its two-byte header. It throws if they run out. */
+export class BitReader {
+  private next = 2;
+  private zeros = 0;
+  private byte = 0;
+  private left = 0;
+
+  constructor(private readonly unit: Uint8Array) {}
+
+  flag(): boolean {
+    if (!this.left) {
+      // A 3 after two zeros is there only to keep start codes out of the data.
+      if (this.zeros >= 2 && this.unit[this.next] === 3) [this.next, this.zeros] = [this.next + 1, 0];
+      if (this.next >= this.unit.length) throw new RangeError('A header is cut short.');
+      this.byte = this.unit[this.next++]!;
+      this.zeros = this.byte ? 0 : this.zeros + 1;
+      this.left = 8;
+    }
+    return !!((this.byte >> --this.left) & 1);
+  }
+
+  bits(count: number): number {
+    let value = 0;
+    while (count--) value = value * 2 + Number(this.flag());
+    return value;
+  }
+
+  /** An index into a list of this length, in as few bits as any can take. */
+  index(length: number): number {
+    return length > 1 ? this.bits(Math.ceil(Math.log2(length))) : 0;
+  }
+
+  /** An Exp-Golomb number. */
+  number(max = 2 ** 32): number {
+    let zeros = 0;
+    while (zeros < 33 && !this.flag()) zeros++;
+    const value = 2 ** zeros - 1 + this.bits(zeros);
+    if (value > max) throw new RangeError('A header holds a number that is out of range.');
+    return value;
+  }
+
+  /** Signed Exp-Golomb numbers take the same bits, so this skips those too. */
+  skipNumbers(count: number): void {
+    while (count--) this.number();
+  }
+}

@@ -1,0 +1,157 @@
+import { capture, H265Source } from 'framepipe';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { numbered, numberOn, x265 } from '../support/clips.js';
+import { maxDifference } from '../support/compare.js';
+import { expectError, recorder } from '../support/graph.js';
+import { event, ffmpeg, setUp } from '../support/page.js';
+
+const range = (from, to) => Array.from({ length: to - from }, (_, index) => from + index);
+
+/** Thirty numbered pictures, one a packet, with a key picture at every tenth. */
+async function packetsOf(params = 'bframes=0', options = []) {
+  const codec = x265(`keyint=10:min-keyint=10:crf=4:aud=1:repeat-headers=1:${params}`);
+  const stream = await ffmpeg([numbered([...codec, ...options], 'out.hevc')]);
+  const starts = range(0, stream.length).filter((at) => stream.subarray(at, at + 4).join() === '0,0,1,70');
+  return starts.map((start, index) => stream.slice(start, starts[index + 1]));
+}
+
+function watch(options) {
+  const { context, errors } = setUp();
+  const source = new H265Source({ context, maxBacklog: Infinity, ...options });
+  const target = source.pipe(recorder({ pixels: true }));
+  const skips = [];
+  source.on('skip', (reason) => skips.push(reason));
+  async function numbers() {
+    await source.flush();
+    await capture(source);
+    context.render();
+    const frames = await Promise.all(target.frames.splice(0));
+    return frames.map(({ data }) => Math.round((data[0] * 219) / 255 / 7));
+  }
+  return { source, target, skips, errors, numbers };
+}
+
+describe('in WASM', () => {
+  const withoutNative = () => {
+    const supported = vi.spyOn(VideoDecoder, 'isConfigSupported').mockResolvedValue({ supported: false });
+    onTestFinished(() => supported.mockRestore());
+  };
+
+  test('bytes cut anywhere give every frame in order, B-frames included', async () => {
+    withoutNative();
+    const { source, numbers, skips } = watch();
+    const stream = new Uint8Array(await new Blob(await packetsOf('bframes=3')).arrayBuffer());
+    const reused = new Uint8Array(37);
+    for (let at = 0; at < stream.length; at += 37) {
+      const piece = stream.subarray(at, at + 37);
+      reused.set(piece);
+      source.push(reused.subarray(0, piece.length));
+    }
+    expect([await numbers(), skips]).toEqual([range(0, 30), []]);
+  });
+
+  test('whole pictures are shown at once, with their timestamps and tags', async () => {
+    withoutNative();
+    const { source, target } = watch({ wholePictures: true });
+    const packets = await packetsOf('bframes=0:range=full', ['-vf', 'setsar=2']);
+    for (const index of range(0, 3)) source.push(packets[index], { timestamp: 5e6 + index * 1e6 });
+    await expect.poll(() => target.times, { timeout: 60_000 }).toEqual([5, 6, 7]);
+    expect([source.width, source.height]).toEqual([64, 32]);
+    expect(maxDifference(await capture(source), [30, 30, 30])).toBeLessThanOrEqual(1);
+  });
+
+  test('it joins mid-stream at the next key picture, leaving out what that one leads with', async () => {
+    withoutNative();
+    const { source, numbers } = watch();
+    const packets = await packetsOf('bframes=3:b-adapt=0');
+    source.push(packets[3].subarray(9));
+    for (const packet of packets.slice(4)) source.push(packet);
+    expect(await numbers()).toEqual(range(10, 30));
+  });
+
+  test.for([
+    ['lost', () => new Uint8Array(0)],
+    ['overwritten', (packet) => packet.fill(0x35, 13)],
+  ])('after a packet is %s, it shows nothing wrong and recovers', async ([, spoil]) => {
+    withoutNative();
+    const { source, numbers, skips } = watch();
+    const packets = await packetsOf();
+    for (const packet of packets.with(14, spoil(packets[14]))) source.push(packet);
+    expect([await numbers(), skips]).toEqual([[...range(0, 14), ...range(20, 30)], ['damaged']]);
+  });
+
+  test('when behind, it catches up at a key picture', async () => {
+    withoutNative();
+    const { source, numbers, skips } = watch({ maxBacklog: 12 });
+    for (const packet of await packetsOf()) source.push(packet);
+    expect([await numbers(), skips]).toEqual([range(20, 30), ['behind']]);
+  });
+
+  test('a stream that it would show wrongly is refused once, and a later good one plays', async () => {
+    withoutNative();
+    const { source, errors } = watch();
+    for (const packet of await packetsOf('constrained-intra=1')) source.push(packet);
+    await source.flush();
+    expect(errors.splice(0)).toMatchObject([
+      { code: 'UNSUPPORTED', message: expect.stringMatching(/constrained/) },
+    ]);
+    await expectError(() => capture(source), 'NO_FRAME', /H265Source/);
+    for (const packet of await packetsOf('bframes=0', ['-s', '64x48'])) source.push(packet);
+    await source.flush();
+    expect([await numberOn(source), source.width]).toEqual([29, 64]);
+  });
+});
+
+test("the browser's own decoder comes first", async () => {
+  const calls = [];
+  // Stands in for a browser with H.265. Each frame's number is taken from its timestamp.
+  class FakeDecoder {
+    static isConfigSupported = async () => ({ supported: true });
+    state = 'unconfigured';
+    decodeQueueSize = 0;
+    constructor({ output }) {
+      this.output = output;
+    }
+    configure({ codec }) {
+      this.state = 'configured';
+      calls.push(codec);
+    }
+    decode({ type, timestamp }) {
+      calls.push(type);
+      const planes = Uint8Array.of(...Array(4).fill(16 + 7 * timestamp), 128, 128);
+      this.output(new VideoFrame(planes, { format: 'I420', codedWidth: 2, codedHeight: 2, timestamp }));
+    }
+    async flush() {}
+    close() {
+      calls.push('close');
+    }
+  }
+  vi.stubGlobal('VideoDecoder', FakeDecoder).stubGlobal('Worker', undefined);
+  onTestFinished(() => vi.unstubAllGlobals());
+  const { source, numbers } = watch();
+  const packets = await packetsOf();
+  for (const index of range(8, 13)) source.push(packets[index], { timestamp: index });
+  expect(await numbers()).toEqual([10, 11, 12]);
+  source.dispose();
+  await expect.poll(() => calls).toEqual(['hev1.1.6.L30.90', 'key', 'delta', 'delta', 'close']);
+});
+
+test('bad arguments are refused, and a decoder that cannot start is reported', async () => {
+  const { source } = watch();
+  await expectError(() => source.push('bytes'), 'INVALID_FRAME', /packet/);
+  await expectError(
+    () => source.push(new Uint8Array(1), { timestamp: NaN }),
+    'INVALID_ARGUMENT',
+    /timestamp/,
+  );
+  await expectError(() => new H265Source({ maxBacklog: -1 }), 'INVALID_ARGUMENT', /maxBacklog/);
+  const packets = await packetsOf();
+  vi.stubGlobal('VideoDecoder', { isConfigSupported: async () => ({}) }).stubGlobal('Worker', undefined);
+  onTestFinished(() => vi.unstubAllGlobals());
+  for (const packet of packets) source.push(packet);
+  expect(await event(source, 'error')).toMatchObject({
+    code: 'UNSUPPORTED',
+    message: expect.stringMatching(/workers/),
+  });
+  await source.flush();
+});
