@@ -1,3 +1,5 @@
+import { FramepipeError, show } from './errors.js';
+
 export type Point = readonly [x: number, y: number];
 export type Size = readonly [width: number, height: number];
 export type Rect = readonly [x: number, y: number, width: number, height: number];
@@ -9,6 +11,11 @@ export const UNIT_RECT: Rect = [0, 0, 1, 1];
 /** The longest side and the largest area of any image, in pixels. */
 export const MAX_SIDE = 32768;
 export const MAX_PIXELS = 2 ** 28;
+
+export function checkPoint(point: Point): Point {
+  if (Number.isFinite(point?.[0]) && Number.isFinite(point[1])) return [point[0], point[1]];
+  throw new FramepipeError('INVALID_ARGUMENT', `${show(point)} is not a point. Pass [x, y].`);
+}
 
 export function exceedsLimits([width, height]: Size): boolean {
   return width > MAX_SIDE || height > MAX_SIDE || width * height > MAX_PIXELS;

@@ -74,6 +74,17 @@ test('a failing layer does not hold up a display', () => {
   expect(errors.splice(0)).toMatchObject([{ code: 'SHADER_FAILED' }]);
 });
 
+test('what a failing layer would have covered shows', async () => {
+  const { context, feed, errors } = setUp();
+  const scene = new Scene({ context, width: 1, height: 1 });
+  const source = scene.add(feed(flat(1, 1, [255, 0, 0]))).node;
+  scene.add(source.pipe(defineFilter({ name: 'broken', glsl: 'return nonsense;' })()));
+  const { canvas } = scene.pipe(new Display(createCanvas(1, 1)));
+  await expect.poll(() => [...pixelsOf(canvas).data], { timeout: 30_000 }).toEqual([255, 0, 0, 255]);
+  expect(maxDifference(await capture(scene), [255, 0, 0])).toBe(0);
+  expect(errors.splice(0)).toMatchObject([{ code: 'SHADER_FAILED' }]);
+});
+
 test('meshes, mipmaps and depth come back after a lost context', async () => {
   const { context, picture } = setUp();
   const scene = new Scene({ context, width: 32, height: 32, camera: { eye: [1, 1, 2] } });

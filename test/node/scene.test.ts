@@ -450,6 +450,7 @@ describe('faults', () => {
       [() => scene.set({ width: 4, camera: { eye: [0, 5, 0] } }), 'INVALID_ARGUMENT', /along up/],
       [() => scene.set({ camera: { near: 0 } }), 'INVALID_ARGUMENT', /near/],
       [() => scene.set({ width: 30000, height: 30000 }), 'TOO_LARGE', /30000/],
+      [() => scene.layerAt({ x: 1, y: 1 }), 'INVALID_ARGUMENT', /Pass \[x, y\]/],
       [() => new Scene({ context }), 'INVALID_ARGUMENT', /width, height/],
     ])
       await expectError(action, code, message);

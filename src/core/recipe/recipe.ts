@@ -125,8 +125,8 @@ export interface Layer {
   readonly at: Rect;
   readonly blend?: Blend;
   readonly depth?: Depth;
-  /** If it fails the image is drawn without it, for displays and captures but not for targets. */
-  readonly optional?: boolean;
+  /** With this, a failure leaves the layer out instead of spoiling the image. Targets get no such image. */
+  readonly onFailure?: () => void;
 }
 
 /** Several draws into one image. */
@@ -134,6 +134,8 @@ export interface Composite extends RecipeBase {
   readonly kind: 'composite';
   /** Premultiplied. Left out when the layers cover everything. */
   readonly background?: Color;
+  /** The layers cover everything, so the background shows only if one of them fails. */
+  readonly covered?: boolean;
   readonly layers: readonly Layer[];
   readonly format?: RenderFormat;
 }

@@ -21,7 +21,7 @@ interface Job {
   keep: boolean;
   /** Why it has no result. */
   failure?: FramepipeError;
-  /** An optional layer failed, here or above. */
+  /** A layer was left out, here or above. */
   incomplete?: boolean;
 }
 
@@ -174,11 +174,15 @@ export class Run {
       const failure =
         read.find((input) => input.failure)?.failure ??
         attempt(() => calls.push(callFor(gpu, draw, plan.options, patches, placement)));
-      if (failure && !draw.layer.optional) throw failure;
-      if (failure) this.survived.add(failure);
+      if (failure) {
+        if (!draw.layer.onFailure) throw failure;
+        draw.layer.onFailure();
+        this.survived.add(failure);
+      }
       job.incomplete ||= !!failure || read.some((input) => input.incomplete);
     }
-    paint(gpu, calls, pass.composite?.background, placement);
+    const { background, covered } = pass.composite ?? {};
+    paint(gpu, calls, covered && !job.incomplete ? undefined : background, placement);
     for (const input of inputs) this.finishRead(input);
   }
 

@@ -5,6 +5,12 @@ import type { SceneDraw } from './layer-stage.js';
 /** Only so many of the frontmost opaque layers are tried as cover, which keeps the time linear. */
 const MAX_COVERS = 64;
 
+export interface Candidate {
+  readonly draws: readonly SceneDraw[];
+  /** It is tried again, but hides nothing. */
+  readonly hasFailed: boolean;
+}
+
 export interface Arrangement {
   /** In the order in which they are drawn. */
   readonly draws: readonly SceneDraw[];
@@ -13,13 +19,15 @@ export interface Arrangement {
 }
 
 /** Orders the draws of some layers, given from back to front, and leaves out those that cannot show. */
-export function arrange(layers: readonly (readonly SceneDraw[])[], size: Size): Arrangement {
+export function arrange(layers: readonly Candidate[], size: Size): Arrangement {
   const covers: Rect[] = [];
-  const draws = withDepthSorted(layers)
+  const failed = new Set(layers.flatMap((layer) => (layer.hasFailed ? layer.draws : [])));
+  const draws = withDepthSorted(layers.map((layer) => layer.draws))
     .reverse()
-    .filter(({ bounds, hides }) => {
+    .filter((draw) => {
+      const { bounds, hides } = draw;
       if (isCovered(confine(bounds, wholeRect(size)), covers)) return false;
-      if (hides && !isEmpty(hides) && covers.length < MAX_COVERS) covers.push(hides);
+      if (hides && !isEmpty(hides) && !failed.has(draw) && covers.length < MAX_COVERS) covers.push(hides);
       return true;
     });
   return { draws: draws.reverse(), covered: isCovered(wholeRect(size), covers) };

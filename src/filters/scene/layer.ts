@@ -1,11 +1,20 @@
 import type { mat4 } from 'gl-matrix';
 import type { FramepipeError } from '../../core/errors.js';
-import { isEmpty, sizeOf, wholeRect, type Point, type Rect, type Size } from '../../core/geometry.js';
+import {
+  checkPoint,
+  isEmpty,
+  sizeOf,
+  wholeRect,
+  type Point,
+  type Rect,
+  type Size,
+} from '../../core/geometry.js';
 import type { GraphNode } from '../../core/graph/node.js';
 import type { Snapshot } from '../../core/graph/snapshot.js';
 import { Vertex, type Description, type Inputs } from '../../core/graph/vertex.js';
 import { defaultsOf, withChanges } from '../../core/params.js';
 import { composite, createStage, stored } from '../../core/recipe/draw.js';
+import type { Recipe } from '../../core/recipe/recipe.js';
 import { depthDraws, hitModel, locateOnModel, modelOf } from './depth-draws.js';
 import { flatDraws } from './flat-draws.js';
 import { LAYER_PARAMS, liesInDepth, type LayerOptions, type LayerParams } from './layer-params.js';
@@ -26,6 +35,8 @@ export interface LayerHost extends Vertex {
  */
 export class SceneLayer extends Vertex {
   private values: LayerParams;
+  /** The image whose draw has failed. */
+  private failedImage?: Recipe;
 
   /** @internal */
   constructor(
@@ -64,14 +75,15 @@ export class SceneLayer extends Vertex {
    * edges too. Undefined if the node has no frame, or if the point misses a layer in depth.
    */
   toSource(point: Point): Point | undefined {
-    const [crop, hit] = [this.crop(), this.hit(point)];
+    const [crop, hit] = [this.crop(), this.hit(checkPoint(point))];
     if (!crop || !hit) return;
     const [u, v] = this.flipped(hit.uv);
     return [crop[0] + u * crop[2], crop[1] + v * crop[3]];
   }
 
   /** The reverse of `toSource`. */
-  fromSource([x, y]: Point): Point | undefined {
+  fromSource(point: Point): Point | undefined {
+    const [x, y] = checkPoint(point);
     const { values, scene } = this;
     const crop = this.crop();
     if (!crop) return;
@@ -89,6 +101,11 @@ export class SceneLayer extends Vertex {
     if (liesInDepth(values)) return hitModel(modelOf(values, scene.viewProjection), scene.frameSize, point);
     const placement = placementOf(values, sizeOf(crop));
     return placement && hitFlat(placement, values.cornerRadius, point);
+  }
+
+  /** @internal Whether a draw of the layer as it stands has failed, so that it cannot be trusted to cover others. */
+  get hasFailed(): boolean {
+    return !!this.failedImage && this.failedImage === this.description?.image;
   }
 
   /** @internal Call when the settings or the camera have changed. */
@@ -118,9 +135,16 @@ export class SceneLayer extends Vertex {
 
   private describeDraws(draws: readonly SceneDraw[]): Description {
     const size = this.scene.frameSize;
-    const layers = draws.map((draw) => ({ ...draw, optional: !this.values.required }));
+    const onFailure = this.values.required ? undefined : this.onFailure;
+    const layers = draws.map((draw) => ({ ...draw, onFailure }));
     return { image: composite({ name: this.name, size, fullSize: size, content: 'premultiplied', layers }) };
   }
+
+  private readonly onFailure = (): void => {
+    if (this.hasFailed) return;
+    this.failedImage = this.description?.image;
+    this.scene.rearrange();
+  };
 
   private failing(error: FramepipeError): SceneDraw {
     const fetch = (): never => {

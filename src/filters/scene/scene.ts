@@ -1,6 +1,13 @@
 import type { mat4 } from 'gl-matrix';
 import { FramepipeError } from '../../core/errors.js';
-import { premultiply, sameNumbers, type Color, type Point, type Size } from '../../core/geometry.js';
+import {
+  checkPoint,
+  premultiply,
+  sameNumbers,
+  type Color,
+  type Point,
+  type Size,
+} from '../../core/geometry.js';
 import type { GraphNode } from '../../core/graph/node.js';
 import { Source, type SourceOptions } from '../../core/graph/source.js';
 import type { Description, Inputs, Vertex } from '../../core/graph/vertex.js';
@@ -96,7 +103,7 @@ export class Scene extends Source {
 
   /** The frontmost visible layer whose outline holds a point of the scene, whatever its alpha there. */
   layerAt(point: Point): SceneLayer | undefined {
-    if (!point.every((at, axis) => at >= 0 && at <= this.frameSize[axis]!)) return;
+    if (!checkPoint(point).every((at, axis) => at >= 0 && at <= this.frameSize[axis]!)) return;
     const layers = this.layers.filter(({ params }) => params.visible);
     const depthPlace = layers.findIndex(({ params }) => liesInDepth(params));
     const hits = layers.flatMap((layer, index) => {
@@ -139,21 +146,33 @@ export class Scene extends Source {
   /** @internal */
   protected describe(images: Inputs): Description {
     const shown = this.added
-      .map(({ params }, index) => ({ params, image: images[index] as Composite | undefined }))
+      .map(({ params, hasFailed }, index) => ({
+        params,
+        hasFailed,
+        image: images[index] as Composite | undefined,
+      }))
       .filter(({ params }) => params.visible && (params.opacity || typeof params.blendMode === 'object'))
       .sort((a, b) => a.params.order - b.params.order);
     if (shown.some(({ params, image }) => params.required && !image)) return {};
 
     const size = this.frameSize;
     const { draws, covered } = arrange(
-      shown.map(({ image }) => (image?.layers ?? []) as SceneDraw[]),
+      shown.map(({ image, hasFailed }) => ({ draws: (image?.layers ?? []) as SceneDraw[], hasFailed })),
       size,
     );
     const background = premultiply(this.values.background);
     const mayErase = shown.some(({ params }) => typeof params.blendMode === 'object');
     const content = (covered || background[3] === 1) && !mayErase ? 'opaque' : 'premultiplied';
     return {
-      image: composite({ name: this.name, size, fullSize: size, content, background, layers: draws }),
+      image: composite({
+        name: this.name,
+        size,
+        fullSize: size,
+        content,
+        background,
+        covered,
+        layers: draws,
+      }),
     };
   }
 
@@ -171,6 +190,7 @@ export class Scene extends Source {
     const holds =
       planned &&
       planned.content === fresh?.content &&
+      planned.covered === fresh.covered &&
       sameNumbers(planned.background, fresh.background) &&
       pairwise(planned.layers, fresh.layers, Object.is);
     if (!holds) this.reshape();

@@ -4,6 +4,7 @@ import { FramepipeError, show } from '../../core/errors.js';
 import {
   between,
   CENTRE,
+  checkPoint,
   confine,
   fitRect,
   FITS,
@@ -114,13 +115,15 @@ export class Display extends GraphNode<DisplayEvents> {
   }
 
   /** From a point of the canvas, in CSS pixels, to the full-size pixels of the node on show, if it has a frame. */
-  toSource([x, y]: Point): Point | undefined {
+  toSource(point: Point): Point | undefined {
+    const [x, y] = checkPoint(point);
     const map = this.mapping();
     return map && [(x - map[0]) / map[2], (y - map[1]) / map[3]];
   }
 
   /** The reverse of `toSource`. */
-  fromSource([x, y]: Point): Point | undefined {
+  fromSource(point: Point): Point | undefined {
+    const [x, y] = checkPoint(point);
     const map = this.mapping();
     return map && [map[0] + x * map[2], map[1] + y * map[3]];
   }
