@@ -1,0 +1,99 @@
+// Many I420 streams at once. Every stream gets a new frame in every turn.
+import { createContext, Display, FrameSource, Scene } from 'framepipe';
+import YUVBuffer from 'yuv-buffer';
+import YUVCanvas from 'yuv-canvas';
+import { photo } from '../../test/support/images.js';
+import { toI420 } from '../../test/support/yuv.js';
+import { createCanvas, onGlCanvas, pixelsOf, testPicture } from '../stage.js';
+
+const STREAM = [640, 360];
+const INIT = {
+  format: 'I420',
+  codedWidth: STREAM[0],
+  codedHeight: STREAM[1],
+  colorSpace: { matrix: 'smpte170m' },
+};
+
+/** The bottom right corner of a canvas, at `size`. */
+function lastTile(canvas, size, part = size) {
+  const tile = createCanvas(size).getContext('2d');
+  tile.drawImage(canvas, canvas.width - part[0], canvas.height - part[1], ...part, 0, 0, ...size);
+  return pixelsOf(tile.canvas);
+}
+
+/** `connect` is given the context and its canvas, and returns the function that puts a source in a cell. */
+function framepipe(name, { columns, rows, tile }, planes, connect) {
+  const canvas = createCanvas([columns * tile[0], rows * tile[1]]);
+  const context = createContext({ canvas });
+  const place = connect(context, canvas);
+  const sources = Array.from({ length: columns * rows }, () => new FrameSource({ context }));
+  sources.forEach((source, index) => place(source, index % columns, Math.floor(index / columns)));
+  function draw() {
+    for (const source of sources) source.push(planes, INIT);
+    context.render();
+  }
+  return { name, minPsnr: 36, draw, ...onGlCanvas(canvas), pixels: () => lastTile(canvas, tile) };
+}
+
+function asScene(wall, planes) {
+  const [width, height] = wall.tile;
+  return framepipe('Framepipe, a scene', wall, planes, (context, canvas) => {
+    const scene = new Scene({ context, width: canvas.width, height: canvas.height });
+    scene.pipe(new Display(canvas));
+    return (source, column, row) => scene.add(source, { x: column * width, y: row * height, width, height });
+  });
+}
+
+function asViewports(wall, planes) {
+  const { columns, rows } = wall;
+  return framepipe(
+    'Framepipe, viewports',
+    wall,
+    planes,
+    (_, canvas) => (source, column, row) =>
+      source.pipe(new Display(canvas, { viewport: [column / columns, row / rows, 1 / columns, 1 / rows] })),
+  );
+}
+
+function yuvCanvases({ columns, rows }, planes) {
+  const [width, height] = STREAM;
+  const format = YUVBuffer.format({ width, height, chromaWidth: width / 2, chromaHeight: height / 2 });
+  const frame = YUVBuffer.frame(
+    format,
+    ...planes.map((bytes, index) => ({ bytes, stride: index ? width / 2 : width })),
+  );
+  const players = Array.from({ length: columns * rows }, () => {
+    const canvas = createCanvas(STREAM);
+    // Asked for first, because yuv-canvas itself refuses a software rasteriser.
+    const gl = canvas.getContext('webgl', { antialias: false, depth: false, alpha: false });
+    return { gl, sink: new YUVCanvas.WebGLFrameSink(canvas), ...onGlCanvas(canvas, gl) };
+  });
+  function draw() {
+    for (const { sink, gl } of players) {
+      sink.drawFrame(frame);
+      gl.flush();
+    }
+  }
+  const finish = () => players.forEach((player) => player.finish());
+  return {
+    name: `${players.length} yuv-canvas instances`,
+    minPsnr: 33,
+    draw,
+    finish,
+    pixels: players.at(-1).pixels,
+  };
+}
+
+function job(columns, rows, tile) {
+  const wall = { columns, rows, tile };
+  function setUp() {
+    const planes = toI420(photo(...STREAM));
+    // A page has sixteen contexts, so the peer cannot run beside us in the larger walls.
+    const peers = columns * rows <= 12 ? [yuvCanvases(wall, planes)] : [];
+    const expected = lastTile(testPicture(STREAM).canvas, tile, STREAM);
+    return { expected, contenders: [asScene(wall, planes), asViewports(wall, planes), ...peers] };
+  }
+  return { name: `A wall of ${columns * rows} 360p I420 streams, each shown at ${tile.join('×')}`, setUp };
+}
+
+export default [job(4, 3, STREAM), job(4, 4, [480, 270]), job(6, 6, [320, 180])];
