@@ -21,7 +21,12 @@ function onViews(canvases) {
 async function framepipe(picture, count) {
   const context = createContext();
   const source = await Picture.load(picture, { context });
-  const canvases = Array.from({ length: count }, () => source.pipe(new Display(createCanvas(VIEW))).canvas);
+  // The same work as the others do, however the page lays the canvases out.
+  const options = { autoSize: false, pauseOutOfView: false };
+  const canvases = Array.from(
+    { length: count },
+    () => source.pipe(new Display(createCanvas(VIEW), options)).canvas,
+  );
   const draw = () => {
     source.invalidate();
     context.render();
