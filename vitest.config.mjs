@@ -7,7 +7,7 @@ import { commands } from './test/support/browser-commands.js';
 export default defineConfig({
   cacheDir: '.cache/tests',
   resolve: { alias },
-  optimizeDeps: { include: ['eventemitter3', 'gl-matrix', 'mediabunny'] },
+  optimizeDeps: { include: ['@mediabunny/aac-encoder', 'eventemitter3', 'gl-matrix', 'json5', 'mediabunny'] },
   test: {
     testTimeout: 120_000,
     hookTimeout: 120_000,

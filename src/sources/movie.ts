@@ -76,6 +76,8 @@ export class Movie extends FrameFeed<MovieEvents> {
   private readonly transport: Transport;
   private settings: PlaybackSettings = defaultsOf(SETTINGS);
   private isSoundBlocked = false;
+  /** Kept, so that it is reported once and not at every play. */
+  private soundFault?: FramepipeError;
 
   private constructor(opened: OpenedMovie, context: Context) {
     super('Movie', { context });
@@ -84,7 +86,7 @@ export class Movie extends FrameFeed<MovieEvents> {
     const deck = opened.deckFor({
       settings: () => this.settings,
       show: (frame) => this.show(frame),
-      warn: (error) => context.report(error),
+      warn: (error) => context.report((this.soundFault ??= error)),
       soundBlocked: (blocked) => {
         const isNews = blocked && !this.isSoundBlocked;
         this.isSoundBlocked = blocked;

@@ -170,6 +170,20 @@ describe('the clock', () => {
     expect(context.stats.texturesCreated).toBeLessThan(60);
   });
 
+  test('when the decoder stalls, the clock waits for it and no frame is lost', async () => {
+    const { movie, shown } = await openNumbered('native');
+    const { copyTo } = VideoFrame.prototype;
+    const run = stopTime();
+    spy(VideoFrame.prototype, 'copyTo').mockImplementation(async function (...args) {
+      const layout = await copyTo.apply(this, args);
+      if (Math.round((this.timestamp * 30) / 1e6) === 10) vi.advanceTimersByTime(2000);
+      return layout;
+    });
+    await movie.play();
+    await run(movie, () => movie.paused);
+    expect(shown).toEqual(Array.from({ length: 29 }, (_, at) => at + 1));
+  });
+
   test('frames whose time has passed are dropped', async () => {
     const { movie, shown } = await openNumbered('native');
     const run = stopTime();
@@ -403,6 +417,22 @@ test('case 23: every VideoFrame is closed, and elements, object URLs and workers
   expect(new Set(stops.mock.contexts)).toEqual(new Set(posts.mock.contexts));
 });
 
+test.for(Object.keys(NUMBERED))(
+  'a paused movie is back after a lost context, by the %s decoder',
+  async (decoder) => {
+    const { context, movie } = await openNumbered(decoder);
+    await movie.seek(17 / 30);
+    const loss = context.gl.getExtension('WEBGL_lose_context');
+    loss.loseContext();
+    await event(context, 'lost');
+    await expectError(() => movie.frames({ from: 17 / 30 }).next(), 'CONTEXT_LOST', /restored/);
+    await nextTask();
+    loss.restoreContext();
+    await event(context, 'restored');
+    expect(await numberOn(movie)).toBe(17);
+  },
+);
+
 describe('case 43: a second origin', () => {
   test.for([
     ['native', true],
@@ -466,14 +496,15 @@ describe('VideoSource', () => {
     const bytes = await clip(NUMBERED.native);
     const video = await videoOf(await serve(bytes, { cors: false }));
     const source = new VideoSource(video, { context });
-    video.currentTime = 0.5;
-    await new Promise((resolve) => (video.onseeked = resolve));
+    await video.play();
+    await new Promise((resolve) => (video.onended = resolve));
+    await expect.poll(() => errors.length, PATIENT).toBe(1);
     expect(errors.splice(0)).toMatchObject([
       { code: 'BLOCKED_ORIGIN', message: expect.stringMatching(/127.0.0.1.*crossOrigin/) },
     ]);
     video.src = URL.createObjectURL(new Blob([bytes]));
     await event(source, 'frame');
-    expect(await numberOn(source)).toBe(0);
+    await expect.poll(async () => maxDifference(await capture(source), [0, 0, 0]), PATIENT).toBeLessThan(2);
   });
 });
 

@@ -151,6 +151,8 @@ describe('files and servers', () => {
     const movie = await Movie.open(saved(bytes, 'long.mkv'), { context: (await setUp()).context });
     expect(movie.file.timeline.times.length).toBeLessThan(40);
     expect([movie.frameCount, movie.duration]).toEqual([40, 40]);
+    await movie.seek(Infinity);
+    expect(movie.index).toBe(39);
     await movie.seek(38.5);
     expect([movie.index, movie.time]).toEqual([38, 38]);
     await movie.step(-1);
@@ -166,7 +168,10 @@ describe('files and servers', () => {
     onTestFinished(() => log.mockRestore());
     const server = await served(bytes, { breakAt: bytes.length >> 3 });
     const movie = await Movie.open(server.url, { context: (await setUp()).context });
+    // The failure belongs to the seek that won.
+    const overtaken = movie.seek(2);
     await expectError(() => movie.seek(30), 'LOAD_FAILED', /127.0.0.1/);
+    await overtaken;
     expect(server.requests).toBeLessThan(20);
     await movie.seek(1);
     expect(movie.index).toBe(1);

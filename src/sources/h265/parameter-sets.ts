@@ -69,8 +69,8 @@ const PIXEL_ASPECTS = [
   3 / 2,
   2,
 ];
-/** The longest side that any level allows. */
-const MAX_SIDE = 16888;
+/** The most that any level allows. */
+const [MAX_SIDE, MAX_SAMPLES] = [16888, 35_651_584];
 
 export function readSequenceSet(unit: Uint8Array): SequenceSet {
   const reader = new BitReader(unit);
@@ -119,6 +119,7 @@ export function readSequenceSet(unit: Uint8Array): SequenceSet {
       'a profile other than Main and Main 10': !isMain,
       'scaling lists of its own': ownScaling,
       'PCM blocks': pcm,
+      'pictures larger than 8K': width * height > MAX_SAMPLES,
     }),
   };
 }

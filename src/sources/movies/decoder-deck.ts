@@ -91,7 +91,7 @@ export class DecoderDeck implements Deck {
   private streamAt(time: number): FrameStream {
     clearTimeout(this.idleTimer);
     const ahead = time - (this.stream?.position ?? Infinity);
-    if (ahead >= 0 && ahead < NEAR_SECONDS) return this.stream!;
+    if (ahead >= 0 && ahead < NEAR_SECONDS && !this.stream!.spent) return this.stream!;
     this.stream?.close();
     return (this.stream = this.open(time));
   }

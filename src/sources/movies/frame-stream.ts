@@ -4,6 +4,8 @@ import type { MovieFrame } from './movie-frame.js';
 export class FrameStream {
   private next: Promise<MovieFrame | undefined>;
   private closed = false;
+  /** Somebody has been told of its failure, so another try needs another stream. */
+  spent = false;
 
   /** `position` is the time from which the frames to come are on show. */
   constructor(
@@ -15,7 +17,10 @@ export class FrameStream {
 
   /** Undefined at the end. */
   peek(): Promise<MovieFrame | undefined> {
-    return this.next;
+    return this.next.catch((error: unknown) => {
+      this.spent = true;
+      throw error;
+    });
   }
 
   /** Takes over the frame that `peek` gave. */

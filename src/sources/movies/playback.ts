@@ -99,7 +99,8 @@ export class Playback {
     this.takeSkipped()?.close();
     this.starved = Math.max(0, this.starved + waited / 1e3 - (frame.end - frame.time) / clock.rate);
     if (this.starved > STARVED_SECONDS && isLate()) {
-      const heard = clock.now;
+      // What has been heard is not played again.
+      const heard = Math.min(clock.now, this.sound?.queuedUntil ?? 0);
       clock.now = lap + frame.time;
       this.starved = 0;
       this.startSound(heard);

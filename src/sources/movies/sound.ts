@@ -14,6 +14,8 @@ const RESUME_MS = 250;
 
 /** Plays a movie's sound from where a clock stands, and from then on keeps that clock with it. */
 export class Sound {
+  /** The clock's position up to which sound has been queued. */
+  queuedUntil: number;
   private readonly gain: GainNode;
   private readonly stopper = new AbortController();
   private readonly queued = new Set<AudioBufferSourceNode>();
@@ -26,6 +28,7 @@ export class Sound {
     private readonly clock: Clock,
     from: number,
   ) {
+    this.queuedUntil = from;
     this.gain = new GainNode(output, { gain: this.level });
     this.gain.connect(output.destination);
     this.run(from).catch((error: FramepipeError) => this.stopper.signal.aborted || host.warn(error));
@@ -75,7 +78,7 @@ export class Sound {
     /** The output's time at which the clock would show 0. */
     let origin: number | undefined;
     let lap = Math.floor(from / duration) * duration;
-    if (lap && !this.host.settings().loop && from - lap < START_SECONDS) return;
+    if (lap && !this.host.settings().loop) return;
     do {
       /** Where the last sample ended. Containers round timestamps, and a gap of one sample clicks. */
       let joint = -Infinity;
@@ -90,6 +93,7 @@ export class Sound {
         const heard = (output.currentTime - (output.outputLatency || 0) - origin) * clock.rate;
         if (Math.abs(heard - clock.now) > DRIFT_SECONDS * clock.rate) clock.now = heard;
         this.schedule(buffer, origin + position / clock.rate);
+        this.queuedUntil = joint;
       }
       lap += duration;
       await clock.reach(lap - QUEUED_SECONDS * clock.rate, signal);

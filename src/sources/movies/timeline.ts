@@ -34,7 +34,7 @@ export class Timeline {
   /** A time at which the frame that a caller means by `time` is certainly on show. */
   snap(time: number): number {
     const { times } = this;
-    if (this.isBeyond(time)) return Math.min(time + ROUNDING, this.duration);
+    if (this.isBeyond(time)) return Math.min(time + ROUNDING, this.duration - ROUNDING);
     const index = this.lastBefore(time);
     const meansNext = time - times[index]! > EXACT && (times[index + 1] ?? Infinity) - time < ROUNDING;
     return times[meansNext ? index + 1 : index]!;

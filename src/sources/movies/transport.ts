@@ -20,6 +20,7 @@ export class Transport {
   private starting = Promise.resolve();
   private lastTask: Promise<unknown> = Promise.resolve();
   private tasks = 0;
+  private seeks = 0;
   /** Rejects each promise that is still pending. */
   private readonly pending = new Set<(reason: FramepipeError) => void>();
   private disposal?: FramepipeError;
@@ -51,16 +52,17 @@ export class Transport {
     this.interrupt();
   }
 
-  /** A seek that is under way finishes, so that dragging shows pictures. Those waiting behind it become one. */
+  /** A seek that is under way finishes, so that dragging shows pictures. Of those behind it, only the last runs. */
   seek(time: number): Promise<void> {
+    const ticket = ++this.seeks;
     this.target = time;
     return this.run(async () => {
-      const { target, shown } = this;
-      if (target === undefined) return;
+      const { shown } = this;
       try {
-        if (!shown || target < shown.time || target >= shown.end) await this.deck.cue(target);
+        const isThere = shown && time >= shown.time && time < shown.end;
+        if (ticket === this.seeks && !isThere) await this.deck.cue(time);
       } finally {
-        if (this.target === target) this.target = undefined;
+        if (ticket === this.seeks) this.target = undefined;
       }
     });
   }
