@@ -13,5 +13,6 @@ export async function loadSource() {
     ...(await load('framepipe')),
     ...(await load('framepipe/node')),
     filters: await load('framepipe/filters'),
+    load,
   };
 }
