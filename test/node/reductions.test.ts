@@ -39,8 +39,8 @@ function meanOf({ data }) {
 function count(image, channel) {
   const bins = new Uint32Array(256);
   for (let at = 0; at < image.data.length; at += 4) {
-    const color = straight(image.data.subarray(at, at + 4));
-    if (image.data[at + 3]) bins[Math.round(255 * (color[channel] ?? luminance(color)))]++;
+    const levels = straight(image.data.subarray(at, at + 4)).map((value) => Math.round(255 * value));
+    if (image.data[at + 3]) bins[levels[channel] ?? Math.floor(luminance(levels) + 1e-9)]++;
   }
   return bins;
 }
@@ -100,7 +100,7 @@ describe('means', () => {
 describe('histogram', () => {
   test('counts the channels asked for, of the pixels that show', () =>
     onEachImage(async (source, image) => {
-      for (const histogramType of ['rgb', 'red', 'green', 'blue']) {
+      for (const histogramType of ['rgb', ...CHANNELS]) {
         const asked = (name) => name === histogramType || (histogramType === 'rgb' && name !== 'luminance');
         expect(await measure(source.pipe(histogram({ histogramType })))).toEqual(
           Object.fromEntries(

@@ -1,8 +1,9 @@
-import { capture, captureBlob, defineFilter, draw, measure } from 'framepipe';
+import { capture, captureBlob, defineFilter, draw, measure, Scene } from 'framepipe';
 import * as filters from 'framepipe/filters';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
+import { shareOff } from '../support/feature-reference.js';
 import { chain, expectError, growth } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
 import { flat, paint, photo, pixelAt, slice } from '../support/images.js';
@@ -108,6 +109,21 @@ describe('past the texture limit a capture equals the untiled one', () => {
       slice(await stored(source.pipe(tilted())), [40, 40, 250, 190]),
     );
     expect(maxDifference(...inside)).toBeLessThanOrEqual(1);
+  });
+
+  test.for([
+    { rotation: 20 },
+    { rotation: 5, scaleFilter: 'bicubic', blendMode: 'difference', cornerRadius: 40 },
+    { matrix: [1.5, 0.3, 0, 0, -0.3, 1.5, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1], scaleFilter: 'linear' },
+  ])('through a scene with a layer of %j', async (settings) => {
+    const [whole, tiled] = await bothWays(PHOTO, (source) => {
+      const scene = new Scene({ context: source.context, width: 601, height: 433 });
+      scene.add(source, { flipX: true });
+      scene.add(source, settings);
+      return stored(scene);
+    });
+    // A triangle's edge may claim a pixel in one viewport and not in another.
+    expect(shareOff(tiled, whole)).toBeLessThan(1e-4);
   });
 
   test('in a region, at another size and as a file', async () => {

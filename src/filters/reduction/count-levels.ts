@@ -5,7 +5,6 @@ import type { Size } from '../../core/geometry.js';
 import type { ParamSpec } from '../../core/params.js';
 import { draw } from '../../core/recipe/draw.js';
 import type { Recipe } from '../../core/recipe/recipe.js';
-import { LUMINANCE } from '../luminance.js';
 import { countBlocks, exactly, inBlocks, sumAll, sumBlocks } from './blocks.js';
 
 export const LEVELS = 256;
@@ -22,6 +21,13 @@ const ALWAYS_COUNTED = 256 * 256;
 /** A block is so many texels of a lane: 32×30 pixels. No counter overflows its 4 bits in a row, or its 8 in a block. */
 const COLUMNS = 8;
 const ROWS = 30;
+
+// Luminance is rounded down, in whole numbers so that a grey stays in its own bin on every GPU.
+const LEVEL_OF = `float levelOf(vec4 color, float x, vec4 channel) {
+  vec3 levels = floor(clamp(color.rgb / max(color.a, 1e-4), 0.0, 1.0) * 255.0 + 0.5);
+  float light = floor((dot(levels, vec3(2125, 7154, 721)) + 0.5) * 1e-4);
+  return color.a <= 0.0 || x > 1.0 ? float(channel == vec4(0.0)) : dot(vec4(levels, light), channel);
+}`;
 
 const BYTES = 'uvec4 bytesOf(vec4 texel) { return uvec4(texel * 255.0 + 0.5); }';
 
@@ -59,11 +65,6 @@ function packLevels(image: Recipe, type: HistogramType, lanes: number, factor: n
   const rows = Math.min(height, Math.ceil(Math.max(height / factor, ALWAYS_COUNTED / width)));
   const size: Size = [Math.ceil(width / 4) * lanes, rows];
   const pixels = [0, 1, 2, 3].map((index) => `levelOf(image(vec2(x[${index}], y)), x[${index}], channel)`);
-  const levelOf = `float levelOf(vec4 color, float x, vec4 channel) {
-    vec3 straight = clamp(color.rgb / max(color.a, 1e-4), 0.0, 1.0);
-    if (color.a <= 0.0 || x > 1.0) return float(channel == vec4(0.0));
-    return floor(dot(vec4(straight, luminance(straight)), channel) * 255.0 + 0.5);
-  }`;
   return draw({
     name: 'histogram (pack)',
     size,
@@ -71,7 +72,7 @@ function packLevels(image: Recipe, type: HistogramType, lanes: number, factor: n
     inputs: { image: inBlocks(image, [4, 1], 4) },
     alpha: 'data',
     format: 'rgba8',
-    helpers: [LUMINANCE, levelOf],
+    helpers: [LEVEL_OF],
     uniforms: { size, lanes, first: type === 'rgb' ? 0 : CHANNELS.indexOf(type) },
     glsl: `float column = floor(uv.x * size.x), group = floor(column / lanes), lane = column - group * lanes;
       vec4 channel = vec4(equal(vec4(first + lane), vec4(0, 1, 2, 3))) * float(lane < lanes - 1.0);
