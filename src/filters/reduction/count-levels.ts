@@ -29,7 +29,15 @@ const LEVEL_OF = `float levelOf(vec4 color, float x, vec4 channel) {
   return color.a <= 0.0 || x > 1.0 ? float(channel == vec4(0.0)) : dot(vec4(levels, light), channel);
 }`;
 
-const BYTES = 'uvec4 bytesOf(vec4 texel) { return uvec4(texel * 255.0 + 0.5); }';
+const BYTES = 'ivec4 bytesOf(vec4 texel) { return ivec4(texel * 255.0 + 0.5); }';
+
+// `nibbleOf` is 1 << 4 × (level % 8), by way of a float's exponent: software rasterisers shift one lane at a time.
+// `totalsOf` adds up four words of four byte counters.
+const COUNTERS = `uvec4 nibbleOf(ivec4 levels) { return uvec4(ivec4(intBitsToFloat(((levels & 7) << 25) + (127 << 23)))); }
+uvec4 totalsOf(uvec4 words) {
+  const uvec4 at = uvec4(0, 8, 16, 24);
+  return (words.xxxx >> at & 255u) + (words.yyyy >> at & 255u) + (words.zzzz >> at & 255u) + (words.wwww >> at & 255u);
+}`;
 
 /** 256×1: the count at each level for red, green, blue and luminance. `parts` holds the same in several such rows. */
 export interface Counts {
@@ -87,16 +95,20 @@ function packLevels(image: Recipe, type: HistogramType, lanes: number, factor: n
 
 /** GLSL that runs `each` on the `bytes` of every texel of `lane` in `block`, and `endRow` after each row, if `wanted`. */
 function overBlock(wanted: string, each: string, endRow = ''): string {
-  const texels = Array.from(
-    { length: COLUMNS },
-    (_, column) => `at.x = (left + ${column}.0 * lanes) / levelsSize.x;
-      bytes = bytesOf(levels(at)) | uvec4(at.x > 1.0 ? 256 : 0);
-      ${each}`,
+  const columns = Array.from({ length: COLUMNS }, (_, column) => column);
+  // Past the image's edge a byte becomes 256 or more, which is no level.
+  const places = columns.map(
+    (column) => `float x${column} = (left + ${column}.0 * lanes) / levelsSize.x;
+      int beyond${column} = x${column} > 1.0 ? 256 : 0;`,
+  );
+  const texels = columns.map(
+    (column) => `bytes = bytesOf(levels(vec2(x${column}, v))) | beyond${column}; ${each}`,
   );
   return `float left = block.x * ${COLUMNS}.0 * lanes + lane + 0.5, top = block.y * ${ROWS}.0;
+    ${places.join('\n')}
     for (float y = top + 0.5, end = ${wanted} ? min(top + ${ROWS}.0, levelsSize.y) : 0.0; y < end; y++) {
-      vec2 at = vec2(0.0, y / levelsSize.y);
-      uvec4 bytes;
+      float v = y / levelsSize.y;
+      ivec4 bytes;
       ${texels.join('\n')}
       ${endRow}
     }`;
@@ -119,7 +131,7 @@ function occupancy(levels: Recipe, lanes: number): Recipe {
     glsl: `vec2 texel = floor(uv * size), block = floor(texel / vec2(lanes, 1.0));
       float lane = texel.x - block.x * lanes;
       uvec4 seen = uvec4(0);
-      ${overBlock('true', 'seen |= uvec4(1) << (bytes >> 3 & 31u);')}
+      ${overBlock('true', 'seen |= uvec4(1) << (bytes >> 3 & 31);')}
       return vec4(uvec4(seen.x | seen.y | seen.z | seen.w) >> uvec4(0, 8, 16, 24) & 255u) / 255.0;`,
   });
 }
@@ -134,18 +146,15 @@ function countInBlocks(levels: Recipe, occupied: Recipe, lanes: number): Recipe 
     inputs: { levels: inBlocks(levels, [COLUMNS * lanes, ROWS], 4 * COLUMNS), occupied: exactly(occupied) },
     alpha: 'data',
     format: 'rgba32f',
-    helpers: [
-      BYTES,
-      'uvec4 totalsOf(uvec4 c) { uvec4 s = uvec4(0, 8, 16, 24); return (c.xxxx >> s & 255u) + (c.yyyy >> s & 255u) + (c.zzzz >> s & 255u) + (c.wwww >> s & 255u); }',
-    ],
+    helpers: [BYTES, COUNTERS],
     uniforms: { size, lanes },
     glsl: `vec2 texel = floor(uv * size), block = floor(texel / vec2(2.0 * lanes, 16.0));
       float lane = floor(texel.x / 2.0) - block.x * lanes;
-      uint run = (uint(texel.x) & 1u) + (uint(texel.y) & 15u) * 2u;
+      int run = (int(texel.x) & 1) + (int(texel.y) & 15) * 2;
       uvec4 nibbles = uvec4(0), even = uvec4(0), odd = uvec4(0);
       ${overBlock(
-        '(bytesOf(occupied)[run >> 3] >> (run & 7u) & 1u) != 0u',
-        'nibbles += uvec4(equal(bytes >> 3, uvec4(run))) << ((bytes & 7u) << 2);',
+        '(bytesOf(occupied)[run >> 3] >> (run & 7) & 1) != 0',
+        'nibbles += nibbleOf(bytes) & uvec4(-ivec4(equal(bytes >> 3, ivec4(run))));',
         'even += nibbles & 0x0f0f0f0fu; odd += nibbles >> 4 & 0x0f0f0f0fu; nibbles = uvec4(0);',
       )}
       return vec4(totalsOf(even) + (totalsOf(odd) << 12));`,
