@@ -2,8 +2,9 @@ import type { Context } from './context.js';
 import { sameNumbers, sizeOf, wholeRect, type Rect, type Size } from './geometry.js';
 import type { PixelArray } from './gpu/readback.js';
 import { Snapshot } from './graph/snapshot.js';
-import type { Description, Vertex } from './graph/vertex.js';
+import { rootsOf, type Description, type Vertex } from './graph/vertex.js';
 import type { Patch, Recipe } from './recipe/recipe.js';
+import { ownRecipes } from './recipe/refit.js';
 import { propagateStamps, Run } from './render/run.js';
 import { describeStill, planStill, type StillOptions } from './still.js';
 import { drawInTiles } from './tiling/draw-in-tiles.js';
@@ -28,17 +29,26 @@ export async function readNode(
     node.context?.renderer.flush(true);
     const image = pick(describeStill(node, snapshot));
     const context = node.context!;
+    const lasts = rootsOf(node.resolve()).includes(image);
     return await snapshot.whenReady(() => {
       context.renderer.flush(true);
-      return readRecipe(context, image, options);
+      return readRecipe(context, image, options, lasts);
     });
   } finally {
     snapshot.end();
   }
 }
 
-/** Draws at once, and in tiles if some pass would not fit in a texture. Only the readback is awaited. */
-export async function readRecipe(context: Context, image: Recipe, options: StillOptions): Promise<Values> {
+/**
+ * Draws at once, and in tiles if some pass would not fit in a texture. Only the readback is awaited.
+ * `lasts` says that the image is a node's own, and not one described for this call alone.
+ */
+export async function readRecipe(
+  context: Context,
+  image: Recipe,
+  options: StillOptions,
+  lasts = false,
+): Promise<Values> {
   const { gpu } = context;
   const { device } = gpu;
   device.checkAlive();
@@ -63,6 +73,9 @@ export async function readRecipe(context: Context, image: Recipe, options: Still
     if (plan.options.partial) drawInTiles(context.renderer, still, [wholeRect(size)], startReading);
     else Run.once(gpu, plan, root, undefined, startReading);
   } finally {
+    // Nothing will ask for these again, so they would never go stale.
+    const passing = new Set(ownRecipes([root], lasts ? [image] : []));
+    gpu.kept.drop((recipe) => passing.has(recipe));
     // Even when a later tile has failed, so that no rejection goes unheard.
     await Promise.all(reads);
   }

@@ -29,6 +29,9 @@ export interface PictureOptions extends SourceOptions, Abortable {
   previewSize?: number | readonly [number, number];
 }
 
+/** A picture past the texture limit is reduced to this share of it, so that any rotation of it still fits. */
+const PREVIEW_SHARE = 0.7;
+
 const OPTIONS = {
   previewSize: {
     type: 'custom',
@@ -73,10 +76,11 @@ export class Picture extends Source {
           );
         }
         const limit = context.gpu.device.maxTextureSize;
+        const longest = Math.max(width, height);
         const scale = Math.min(
           previewSize[0]! / width,
           previewSize[1]! / height,
-          limit / Math.max(width, height),
+          longest > limit ? (limit * PREVIEW_SHARE) / longest : 1,
         );
         if (scale < 1) preview = await full.reduce(scaleSize(full.size, scale));
         return new Picture(full, preview, { context });

@@ -3,11 +3,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { capture, captureBlob } from 'framepipe';
-import { crop, gaussianBlur, normalBlend, sharpen, vignette } from 'framepipe/filters';
+import { crop, gaussianBlur, normalBlend, rotate, sharpen, vignette } from 'framepipe/filters';
 import sharp from 'sharp';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { maxDifference, psnr } from '../support/compare.js';
-import { chain, expectError, recorder } from '../support/graph.js';
+import { chain, expectError, growth, recorder } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
 import { exifJpeg } from '../support/exif.js';
 import { flat, letterF, levelsOf, noise, paint, photo, slice } from '../support/images.js';
@@ -130,6 +130,25 @@ describe('capture', () => {
     expect(maxDifference(await capture(source), image)).toBe(0);
     expect(await capture(last)).toMatchObject({ width: 400, height: 600 });
     expect(psnr(await target.frames[0], await capture(last, { size: [100, 150] }))).toBeGreaterThan(44);
+  });
+
+  test('repeated captures at full size, or at ever new sizes, pile nothing up', async () => {
+    const { context, picture } = await setUp();
+    for (const previewSize of [50, undefined]) {
+      const last = (await picture(photo(200, 150), { previewSize })).pipe(gaussianBlur());
+      for (const side of [8, 9]) await capture(last, { size: [side, side] });
+      const again = async () => {
+        for (const side of [10, 11, 12]) await capture(last, { size: [side, side] });
+      };
+      expect(await growth(context, again)).toMatchObject({ references: 0 });
+    }
+  });
+
+  test('the preview of a picture past the texture limit has room to be turned', async () => {
+    const { context, picture } = await setUp({ maxTextureSize: 256 });
+    const target = chain(await picture(flat(300, 300, [9, 9, 9])), rotate({ angle: 45 }), recorder());
+    context.render();
+    expect(target.times).toHaveLength(1);
   });
 
   test('past the texture limit it runs in tiles, with no seam', async () => {
