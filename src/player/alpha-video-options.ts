@@ -4,6 +4,7 @@ import type { Rect } from '../core/geometry.js';
 import type { SourceOptions } from '../core/graph/source.js';
 import { checkOptions, type Params, type ParamSpecs } from '../core/params.js';
 import type { ColorSpace } from '../sources/frames/frame-init.js';
+import type { MovieDecoder } from '../sources/movie.js';
 import { ORIENTATIONS, type Orientation } from './formats/alpha-player.js';
 import { ALPHA_SIDES, type AlphaSide } from './formats/detect.js';
 import { isFile, type Fetch, type FileInput } from './load.js';
@@ -34,6 +35,7 @@ export interface AlphaFileOptions {
   /** As for `Movie`. */
   colorSpace?: ColorSpace;
   videoFrames?: 'planes' | 'whole';
+  decoder?: MovieDecoder;
 }
 
 export interface AlphaVideoOptions extends AlphaFileOptions, SourceOptions, Abortable {
@@ -64,6 +66,7 @@ const OPTIONS = {
   choke: { type: 'number', default: undefined, limits: [0, 0.9] },
   colorSpace: option<ColorSpace>('an object such as { matrix }', isObject),
   videoFrames: { type: 'choice', options: ['planes', 'whole'], default: undefined },
+  decoder: { type: 'choice', options: ['native', 'element', 'wasm'], default: undefined },
 } as const satisfies ParamSpecs;
 
 export type FileSettings = Params<typeof OPTIONS>;

@@ -7,7 +7,7 @@ import { contextOf } from '../core/graph/source.js';
 import type { Description, Inputs, Vertex } from '../core/graph/vertex.js';
 import { checkOptions } from '../core/params.js';
 import { alphaMask } from '../filters/alpha/alpha-mask.js';
-import { Movie, type FramesOptions, type MovieEvents } from '../sources/movie.js';
+import { Movie, type FramesOptions, type MovieDecoder, type MovieEvents } from '../sources/movie.js';
 import type { FramePosition } from '../sources/movies/timeline.js';
 import {
   FETCH_OPTION,
@@ -90,11 +90,12 @@ export class AlphaVideo extends GraphNode<AlphaVideoEvents> {
     const { context, signal } = loader;
     const open = async (): Promise<AlphaVideo> => {
       const file = await locate(source, settings, loader);
-      const { colorSpace, videoFrames } = settings;
+      const { colorSpace, videoFrames, decoder } = settings;
       // The tools that make these files leave them untagged, and mean BT.601 at any size.
       const reading = {
         colorSpace,
         videoFrames,
+        decoder,
         untaggedColorSpace: { matrix: 'smpte170m' },
         squarePixels: false,
       };
@@ -150,6 +151,10 @@ export class AlphaVideo extends GraphNode<AlphaVideoEvents> {
   }
 
   // From here on, each member is that of `Movie`.
+
+  get decoder(): MovieDecoder {
+    return this.movie.decoder;
+  }
 
   get duration(): number {
     return this.movie.duration;

@@ -33,10 +33,13 @@ export async function sampleFrames(
       if (target - time < MAX_HOPS * HOP_SECONDS)
         while ((time += HOP_SECONDS) < target) await video.seek(time, { signal });
       await video.seek((time = target), { signal });
-      frames.push(await capture(sampler, { premultiplied: true, signal }));
+      // The readback runs beside the next seek, and its failure is met at the end.
+      const frame = capture(sampler, { premultiplied: true, signal });
+      frame.catch(() => {});
+      frames.push(frame);
     }
     await video.seek(0, { signal });
-    return frames;
+    return await Promise.all(frames);
   } finally {
     sampler.dispose();
   }

@@ -319,6 +319,21 @@ describe('sound', () => {
       expect(await player.play(gift)).toMatchObject({ outcome: 'played', soundBlocked: false });
   });
 
+  test('case 42: with only a <video> to decode, a refusal is an outcome, and the queue goes on after unlock()', async () => {
+    const { player, look } = stage();
+    const refusal = vi
+      .spyOn(HTMLMediaElement.prototype, 'play')
+      .mockRejectedValue(new DOMException('', 'NotAllowedError'));
+    onTestFinished(() => refusal.mockRestore());
+    const [file, options] = [await plain(RED), { decoder: 'element' }];
+    expect(await Promise.all([player.play(file, options), player.play(file, options)])).toMatchObject(
+      Array(2).fill({ outcome: 'blocked', error: { code: 'PLAYBACK_BLOCKED' } }),
+    );
+    refusal.mockRestore();
+    player.unlock();
+    expect(maxDifference(await look(file, options), RED)).toBeLessThanOrEqual(3);
+  });
+
   test('case 30: muting reaches the gift that is playing, and later ones', async () => {
     const { player } = stage({ volume: 0.5 });
     const file = await plain(BLUE, { frames: 12, ...SOUND });

@@ -7,9 +7,8 @@ import { expectError, recorder } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
 import { flat, levelsOf, noise, packAlpha, paint, pixelAt, slice, smooth } from '../support/images.js';
 import { stretch } from '../support/reference.js';
+import { stored } from '../support/stored.js';
 import { i420Init, toI420 } from '../support/yuv.js';
-
-const stored = (node, options) => capture(node, { premultiplied: true, ...options });
 
 describe.for([true, false])('fuse: %s', (fuse) => {
   test('case 6: each convention composites rightly', async () => {
@@ -129,4 +128,16 @@ test('rects that stop fitting the frame are reported once, and the graph recover
   expect(errors.splice(0)).toMatchObject([
     { code: 'INVALID_PARAMETER', message: expect.stringContaining('30×30') },
   ]);
+});
+
+test('case 7: choke clears faint alpha and stretches the rest', async () => {
+  const levels = [0, 51, 102, 204, 255];
+  const source = (await setUp()).feed(
+    packAlpha(
+      paint(5, 1, (x) => [0, 0, 0, levels[x]]),
+      'left',
+    ),
+  );
+  const { data } = await stored(source.pipe(alphaMask({ choke: 0.25, cutoff: 0 })));
+  expect([...data.filter((_, index) => index % 4 === 3)]).toEqual([0, 0, 51, 187, 255]);
 });

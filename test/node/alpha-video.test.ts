@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
-import { FramepipeError } from 'framepipe';
+import { FramepipeError, Movie } from 'framepipe';
 import { sepia } from 'framepipe/filters';
 import { AlphaVideo, checkAsset } from 'framepipe/player';
 import { describe, expect, test } from 'vitest';
@@ -17,13 +17,13 @@ import {
   NEVER,
   packedFrame,
   server,
-  stored,
   vapJson,
   withVapBox,
   yyevaJson,
   yyevaTag,
   yyevaTagOf,
 } from '../support/gifts.js';
+import { stored } from '../support/stored.js';
 import { expectError, growth, recorder } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
 import { flat, packAlpha, paint, photo, pixelAt, premultiplied, random } from '../support/images.js';
@@ -225,6 +225,10 @@ test('it is a movie, and a source in any graph', async () => {
     false,
     true,
   ]);
+  const getters = Object.entries(Object.getOwnPropertyDescriptors(Movie.prototype)).filter(
+    ([, { get }]) => get,
+  );
+  expect(getters.map(([name]) => name).filter((name) => !(name in video))).toEqual([]);
   const target = video.pipe(sepia()).pipe(recorder());
   await video.seek(0.06);
   expect(maxDifference(await stored(video), [0, 0, 0, 150])).toBeLessThanOrEqual(1);

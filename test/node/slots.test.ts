@@ -2,16 +2,8 @@ import { AlphaVideo } from 'framepipe/player';
 import { describe, expect, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
 import { ffmpeg } from '../support/ffmpeg.js';
-import {
-  FRAME,
-  giftMaker,
-  packedFrame,
-  stored,
-  vapJson,
-  withVapBox,
-  yyevaJson,
-  yyevaTag,
-} from '../support/gifts.js';
+import { FRAME, giftMaker, packedFrame, vapJson, withVapBox, yyevaJson, yyevaTag } from '../support/gifts.js';
+import { stored } from '../support/stored.js';
 import { growth, recorder } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
 import { flat, paint, pixelAt, premultiplied, slice, smooth } from '../support/images.js';

@@ -1,8 +1,5 @@
 // Gifts in each vendor's format, made with ffmpeg and no code of the player's. For Node and the browser alike.
-import { capture } from 'framepipe';
 import { flat, packAlpha, paint, pixelAt, premultiplied, smooth } from './images.js';
-
-export const stored = (node, options) => capture(node, { premultiplied: true, ...options });
 
 /** A soft, colourful disc with straight alpha, off the centre so that no two halves are alike. */
 export function disc(width = 48, height = 32) {

@@ -3,7 +3,8 @@ import { captureBlob, defineFilter, Picture } from 'framepipe';
 import { AlphaVideo, packAlphaVideo } from 'framepipe/player';
 import { expect } from 'vitest';
 import { psnr } from './compare.js';
-import { disc, grey, stored } from './gifts.js';
+import { disc, grey } from './gifts.js';
+import { stored } from './stored.js';
 import { paint, pixelAt, premultiplied } from './images.js';
 
 /** Each frame is fainter than the one before. */

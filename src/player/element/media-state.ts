@@ -102,12 +102,8 @@ export class MediaState {
       this.pause();
       host.fire('ended');
     });
-    // A refusal leaves it ready for another try, and without its sound the picture plays on.
-    video.on('error', (error) => {
-      if (error.code === 'PLAYBACK_BLOCKED') this.pause();
-      else if (video.paused) this.fail(error);
-      else video.context.report(error);
-    });
+    // A refusal leaves it ready for another try.
+    video.on('error', (error) => (error.code === 'PLAYBACK_BLOCKED' ? this.pause() : this.fail(error)));
     video.on('soundblocked', () => host.fire('soundblocked'));
     host.changed();
     host.fire('durationchange', 'resize', 'loadedmetadata', 'loadeddata', 'canplay', 'canplaythrough');

@@ -37,7 +37,6 @@ export interface GiftTimings {
 
 export interface GiftResult {
   readonly outcome: GiftOutcome;
-  /** With `played`, it says why there was no sound. */
   readonly error?: FramepipeError;
   readonly count: number;
   readonly timings: GiftTimings;
@@ -57,7 +56,6 @@ export class QueuedGift implements Gift {
   video: AlphaVideo | undefined;
   frames = 0;
   droppedFrames = 0;
-  soundError?: FramepipeError;
   readonly result: Promise<GiftResult>;
   private resolve!: (result: GiftResult) => void;
   private readonly lifetime = new AbortController();
@@ -93,7 +91,7 @@ export class QueuedGift implements Gift {
     if (this.video?.disposed === false) void this.video.setSlots(slots);
   }
 
-  settle(outcome: GiftOutcome, error = this.soundError): GiftResult {
+  settle(outcome: GiftOutcome, error?: FramepipeError): GiftResult {
     const { marks, count, frames, droppedFrames, video } = this;
     this.nextPhase();
     const seconds = (phase: number): number => (marks[phase + 1]! - marks[phase]!) / 1e3 || 0;

@@ -33,7 +33,7 @@ export function watchPlayback(
     idleChecks = 0;
   });
   video.on('ended', () => finish('played'));
-  video.on('error', (error) => (video.paused ? finish(outcomeOf(error), error) : (gift.soundError = error)));
+  video.on('error', (error) => finish(outcomeOf(error), error));
 
   const check = (): void => {
     if (video.disposed) return finish('cancelled');

@@ -1,0 +1,115 @@
+// Plays a 1440×1280 gift in real time, beside Tencent's web player, and counts the whole browser's CPU.
+// node bench/gift.mjs [--renderer=swiftshader|gl|gpu] [--rounds=3] [--size=720x1280] [--clip=<MP4, alpha on the left>]
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import { chromium } from 'playwright';
+import { launchOptions } from '../scripts/chromium.mjs';
+import { ffmpeg } from '../test/support/ffmpeg.js';
+import { serve } from './gift/server.mjs';
+
+const HEARTS = fileURLToPath(new URL('../demo/assets/room/hearts.mp4', import.meta.url));
+const FRAMES = 150;
+const STARTS = 3;
+const MIN_PSNR = 34;
+
+const { values: options } = parseArgs({
+  options: {
+    renderer: { type: 'string', default: 'swiftshader' },
+    rounds: { type: 'string', default: '3' },
+    size: { type: 'string', default: '720x1280' },
+    clip: { type: 'string', default: HEARTS },
+  },
+});
+
+const CONTENDERS = [
+  ['Framepipe', "on the context's own canvas", {}],
+  ['Framepipe', 'from a context that is shared', { shared: true }],
+  ['video-animation-player', 'as it comes', {}],
+  ['video-animation-player', 'with `accurate`', { accurate: true }],
+];
+
+const input = [
+  '-i',
+  resolve(options.clip),
+  '-vf',
+  'scale=1440:1280,fps=30',
+  '-frames:v',
+  String(FRAMES),
+  '-an',
+];
+const output = ['-preset', 'veryfast', '-bf', '0', '-b:v', '2600k', '-movflags', 'faststart', 'out.mp4'];
+const server = await serve({ 'gift.mp4': ffmpeg([[...input, ...output]]), 'art.mp4': readFileSync(HEARTS) });
+const rects = { aFrame: [0, 0, 720, 1280], rgbFrame: [720, 0, 720, 1280] };
+const metadata = {
+  info: { v: 2, f: FRAMES, w: 720, h: 1280, fps: 30, videoW: 1440, videoH: 1280, ...rects },
+};
+const browser = await chromium.launch(launchOptions(options.renderer));
+const system = await browser.newBrowserCDPSession();
+const size = options.size.split('x').map(Number);
+
+/** Milliseconds, by process. */
+async function cpuTimes() {
+  const { processInfo } = await system.send('SystemInfo.getProcessInfo');
+  return new Map(processInfo.map(({ id, cpuTime }) => [id, cpuTime * 1e3]));
+}
+
+async function inPage(use) {
+  const page = await browser.newPage({ viewport: { width: size[0], height: size[1] } });
+  page.on('pageerror', (error) => console.error(error));
+  await page.goto(server.url);
+  await page.waitForFunction(() => window.bench);
+  return use(page).finally(() => page.close());
+}
+
+async function measure(page, name, settings) {
+  const gift = { url: '/files/gift.mp4', metadata, size, ...settings };
+  const starts = [];
+  // The first turn loads the player's code, and does not count.
+  while (starts.length <= STARTS)
+    starts.push(await page.evaluate((args) => window.bench.timeFirstFrames(...args), [name, gift]));
+  const before = await cpuTimes();
+  const frames = await page.evaluate((gift) => window.bench.countFrames(gift), gift);
+  const cpu = [...(await cpuTimes())].reduce((sum, [id, time]) => sum + time - (before.get(id) ?? 0), 0);
+  const [cold, warm] = [0, 1].map((at) => median(starts.slice(1).map((times) => times[at])));
+  return { frames, cpu: cpu / frames, warm, cold };
+}
+
+function median(values) {
+  return values.toSorted((a, b) => a - b)[values.length >> 1];
+}
+
+try {
+  const runs = CONTENDERS.map(() => []);
+  for (let round = 0; round < Number(options.rounds); round++) {
+    for (const [index, [name, , settings]] of CONTENDERS.entries())
+      runs[index].push(await inPage((page) => measure(page, name, settings)));
+  }
+  const figure = (index, key) => median(runs[index].map((run) => run[key]));
+  const beside = (index, key) =>
+    `${figure(index, key).toFixed(1)} (${(figure(index, key) / figure(0, key)).toFixed(2)}×)`;
+  console.log(`Chromium ${browser.version()} on ${options.renderer}\n`);
+  console.log(`### A 1440×1280 gift at 30 fps, shown at ${size.join('×')}\n`);
+  console.log(
+    `| Contender | Frames of ${FRAMES} | CPU ms a frame | First frame, ms | The same with a new player |`,
+  );
+  console.log('| --- | --: | --: | --: | --: |');
+  for (const [index, [name, how]] of CONTENDERS.entries()) {
+    const times = ['cpu', 'warm', 'cold'].map((key) => beside(index, key));
+    console.log(`| ${name}, ${how} | ${figure(index, 'frames')} | ${times.join(' | ')} |`);
+  }
+
+  for (const format of ['vap', 'side-by-side']) {
+    const quality = await inPage((page) =>
+      page.evaluate((format) => window.bench.checkPacked('/files/art.mp4', format), format),
+    );
+    console.log(
+      `\nvideo-animation-player plays the packer's ${format} file at ${quality.toFixed(1)} dB${quality < MIN_PSNR ? ', WRONG' : ''}.`,
+    );
+    if (!(quality >= MIN_PSNR)) process.exitCode = 1;
+  }
+} finally {
+  await browser.close();
+  await server.close();
+}

@@ -1,0 +1,32 @@
+import { createServer } from 'vite';
+import { alias } from '../../scripts/aliases.mjs';
+
+/** Serves this folder's pages from the source, and `files` at /files/, with ranges as a CDN has. */
+export async function serve(files) {
+  const sendFile = (request, response) => {
+    const file = files[new URL(request.url, 'http://127.0.0.1').pathname.slice(1)];
+    if (!file) return response.writeHead(404).end();
+    const [, first, last] = /bytes=(\d+)-(\d*)/.exec(request.headers.range ?? '') ?? [];
+    const [start, end] = [Number(first ?? 0), Number(last || file.length - 1)];
+    response.writeHead(first ? 206 : 200, {
+      'Content-Type': 'video/mp4',
+      'Content-Length': end + 1 - start,
+      'Accept-Ranges': 'bytes',
+      ...(first && { 'Content-Range': `bytes ${start}-${end}/${file.length}` }),
+    });
+    response.end(file.subarray(start, end + 1));
+  };
+  const server = await createServer({
+    configFile: false,
+    root: import.meta.dirname,
+    cacheDir: '../../.cache/bench-gift',
+    logLevel: 'error',
+    resolve: { alias },
+    plugins: [
+      { name: 'files', configureServer: ({ middlewares }) => void middlewares.use('/files', sendFile) },
+    ],
+    server: { host: '127.0.0.1', hmr: false, watch: null, fs: { allow: ['../..'] } },
+  });
+  await server.listen();
+  return { url: server.resolvedUrls.local[0], close: () => server.close() };
+}

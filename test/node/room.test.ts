@@ -1,0 +1,101 @@
+// What needs a whole page, or a second origin.
+import { once } from 'node:events';
+import { createServer as createHttpServer } from 'node:http';
+import { chromium } from 'playwright';
+import sharp from 'sharp';
+import { createServer } from 'vite';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { launchOptions } from '../../scripts/chromium.mjs';
+import { maxDifference } from '../support/compare.js';
+import { ffmpeg } from '../support/ffmpeg.js';
+import { giftMaker } from '../support/gifts.js';
+import { photo } from '../support/images.js';
+
+const { encode, plain, slotted } = giftMaker(ffmpeg);
+let demo, browser;
+
+beforeAll(async () => {
+  demo = await createServer({
+    cacheDir: '../.cache/room',
+    logLevel: 'error',
+    server: { host: '127.0.0.1', watch: null },
+  });
+  await demo.listen();
+  browser = await chromium.launch(launchOptions());
+});
+
+afterAll(() => Promise.all([browser?.close(), demo?.close()]));
+
+/** With reduced motion, the room sends no gifts by itself. */
+async function openRoom() {
+  const page = await browser.newPage({ reducedMotion: 'reduce' });
+  page.setDefaultTimeout(90_000);
+  const errors = [];
+  page.on('pageerror', (error) => errors.push(error.message));
+  onTestFinished(async () => {
+    await page.close();
+    expect(errors).toEqual([]);
+  });
+  await page.goto(`${demo.resolvedUrls.local[0]}room.html`);
+  await page.evaluate(() => document.querySelector('video').remove());
+  await page.waitForFunction(() => customElements.get('alpha-video'));
+  return page;
+}
+
+test('the room plays a gift, and shows what is in a file as text', async () => {
+  const page = await openRoom();
+  await page.click('#banner');
+  await page.getByText('banner ×1: played').waitFor();
+
+  const choose = (bytes) =>
+    page.setInputFiles('#file', { name: 'gift.mp4', mimeType: 'video/mp4', buffer: Buffer.from(bytes) });
+  await choose(await slotted({ srcTag: '<b>who</b>' }));
+  await page.getByText('<b>who</b>').waitFor();
+  expect(await page.textContent('#facts')).toMatch(/vap, from its metadata.*48×32 in a 96×72 frame/);
+  await choose(await encode([photo(64, 64)]));
+  await page.getByRole('alert').getByText('alphaSide').waitFor();
+  await page.selectOption('#side', 'top');
+  await page.getByText('plain, from its options').waitFor();
+});
+
+test('case 43: another origin plays with CORS, with or without ranges, and without CORS gives one error', async () => {
+  const file = await plain([0, 0, 255, 255]);
+  const cdn = createHttpServer(({ url }, response) => {
+    if (url.includes('cors')) response.setHeader('Access-Control-Allow-Origin', '*');
+    if (url.includes('ranges')) response.setHeader('Accept-Ranges', 'bytes');
+    response.end(file);
+  }).listen(0, '127.0.0.1');
+  onTestFinished(() => void cdn.close());
+  await once(cdn, 'listening');
+  const page = await openRoom();
+
+  const play = (path) =>
+    page.evaluate(async (src) => {
+      document.querySelector('#test')?.remove();
+      const element = Object.assign(document.createElement('alpha-video'), { id: 'test', src });
+      let errors = 0;
+      element.addEventListener('error', () => errors++);
+      document.body.prepend(element);
+      const failure = await element.play().catch(({ code, message }) => ({ code, message }));
+      await new Promise((resolve) => setTimeout(resolve, 100));
+      return { errors, ...failure };
+    }, `http://127.0.0.1:${cdn.address().port}/${path}`);
+
+  for (const path of ['cors.mp4', 'cors-ranges.mp4']) {
+    expect(await play(path)).toEqual({ errors: 0 });
+    const shot = sharp(await page.locator('#test').screenshot()).extract({
+      left: 4,
+      top: 4,
+      width: 8,
+      height: 8,
+    });
+    expect(
+      maxDifference({ data: await shot.ensureAlpha().raw().toBuffer() }, [0, 0, 255]),
+    ).toBeLessThanOrEqual(2);
+  }
+  expect(await play('ranges.mp4')).toEqual({
+    errors: 1,
+    code: 'LOAD_FAILED',
+    message: expect.stringMatching(/ranges\.mp4.*CORS/),
+  });
+});
