@@ -31,6 +31,9 @@ export function launchOptions(renderer = 'swiftshader') {
       '--disable-sync',
       '--disable-quic',
       '--no-first-run',
+      // Two made-up cameras and a microphone, allowed without asking. No real device is ever opened.
+      '--use-fake-device-for-media-stream=device-count=2',
+      '--use-fake-ui-for-media-stream',
     ],
   };
 }

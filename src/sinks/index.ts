@@ -9,3 +9,4 @@ export {
   type TranscodeOptions,
 } from './movie/movie-writer.js';
 export type { MovieWriterOptions } from './movie/options.js';
+export { StreamSink, type StreamSinkOptions } from './stream/stream-sink.js';

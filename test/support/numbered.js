@@ -15,3 +15,9 @@ export function numberOf(image, row = 0) {
 export function upTo(count) {
   return Array.from({ length: count }, (_, index) => index);
 }
+
+/** When each beep begins, in seconds, in sound of 8000 samples a second. */
+export function onsetsOf(sound) {
+  const loud = upTo(sound.length).filter((index) => Math.abs(sound[index]) > 0.05);
+  return loud.filter((index, nth) => !(index - loud[nth - 1] < 400)).map((index) => index / 8000);
+}

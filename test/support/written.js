@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { splitFrames } from './clips.js';
 
 /** A folder that lasts for one test. */
 export function scratchFolder() {
@@ -55,12 +56,7 @@ export function decodeFrames(path) {
   const { width, height } = probe(path).video;
   const exact = ['-vsync', 'passthrough', '-sws_flags', 'accurate_rnd+full_chroma_int'];
   const bytes = decode(path, [...exact, '-f', 'rawvideo', '-pix_fmt', 'rgba']);
-  const length = width * height * 4;
-  return Array.from({ length: bytes.length / length }, (_, index) => ({
-    width,
-    height,
-    data: bytes.subarray(index * length, (index + 1) * length),
-  }));
+  return splitFrames(bytes, { width, height });
 }
 
 /** Mono, at 8000 samples a second, from time 0. */

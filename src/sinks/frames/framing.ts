@@ -1,19 +1,14 @@
 import {
-  confine,
   fitRect,
   FITS,
   premultiply,
-  sameNumbers,
-  sizeOf,
-  toUv,
   wholeRect,
   type Color,
   type Fit,
-  type Rect,
   type Size,
 } from '../../core/geometry.js';
 import type { Params, ParamSpecs } from '../../core/params.js';
-import { composite, createStage } from '../../core/recipe/draw.js';
+import { framed } from '../../core/recipe/place.js';
 import type { Recipe } from '../../core/recipe/recipe.js';
 
 /** How a picture is placed in the frames that leave the graph. */
@@ -33,29 +28,13 @@ export const FRAMING = {
 } as const satisfies ParamSpecs;
 
 /** The image in 8 bits, placed in its frame. */
-export function framed(image: Recipe, framing: Params<typeof FRAMING>): Recipe {
-  const { size = image.fullSize, fit } = framing;
-  const background = premultiply(framing.background);
-  const box = wholeRect(size);
+export function inFrame(image: Recipe, framing: Params<typeof FRAMING>): Recipe {
+  const { size = image.fullSize, fit, background } = framing;
   // An odd row or column that an encoder cannot take is cut off: scaling it away would soften everything.
   const isTrimmed = image.fullSize.every((side, axis) => side === size[axis] || side === size[axis]! + 1);
   const placed = isTrimmed ? wholeRect(image.fullSize) : fitRect(image.fullSize, size, fit);
-  const at = confine(placed, box);
-  const visible: Rect = [at[0] - placed[0], at[1] - placed[1], at[2], at[3]];
-  const isBacked = background[3] !== 0 && image.content !== 'opaque';
-  const stage = createStage({
-    name: 'frame',
-    size: sizeOf(at),
-    fullSize: sizeOf(at),
-    inputs: { image: { image, window: sameNumbers(at, placed) ? undefined : toUv(visible, sizeOf(placed)) } },
+  return {
+    ...framed(image, { name: 'frame', size, placed, background: premultiply(background) }),
     format: 'rgba8',
-    ...(isBacked && {
-      alpha: 'premultiplied',
-      uniforms: { background },
-      glsl: 'return image + background * (1.0 - image.a);',
-    }),
-  });
-  if (sameNumbers(at, box)) return stage;
-  const bars = { name: 'letterbox', size, fullSize: size, background };
-  return composite({ ...bars, content: 'premultiplied', format: 'rgba8', layers: [{ stage, at }] });
+  };
 }

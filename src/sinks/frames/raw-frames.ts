@@ -1,13 +1,16 @@
 import { abortable, type Abortable } from '../../core/abort.js';
 import type { Context } from '../../core/context.js';
+import { FramepipeError } from '../../core/errors.js';
+import type { Framebuffer } from '../../core/gpu/framebuffer.js';
 import type { GraphNode } from '../../core/graph/node.js';
+import { Snapshot } from '../../core/graph/snapshot.js';
 import type { Vertex } from '../../core/graph/vertex.js';
 import { checkOptions, type Params, type ParamSpecs } from '../../core/params.js';
-import { readNode } from '../../core/read-still.js';
 import type { Recipe } from '../../core/recipe/recipe.js';
 import type { TargetOutput } from '../../core/render/output.js';
-import { checkNode, planStill } from '../../core/still.js';
-import { framed, FRAMING, type Framing } from './framing.js';
+import { propagateStamps, Run } from '../../core/render/run.js';
+import { checkNode, describeStill, planStill, type Still } from '../../core/still.js';
+import { inFrame, FRAMING, type Framing } from './framing.js';
 import { packYuv, toPlanes } from './yuv-packing.js';
 
 export type RawFormat = 'RGBA' | 'I420' | 'NV12';
@@ -48,18 +51,22 @@ export const RAW_FRAME_OPTIONS = {
 
 export type RawSettings = Params<typeof RAW_FRAME_OPTIONS>;
 
-/** What to draw, and how to make a frame of its bytes. */
-interface Conversion {
+interface Coding {
   readonly recipe: Recipe;
   toFrame(bytes: Uint8Array<ArrayBuffer>): RawFrame;
+}
+
+/** What to draw, and how to read a frame from the result. The framebuffer may be reused once `read` returns. */
+interface Conversion extends Still {
+  read(framebuffer: Framebuffer): Promise<RawFrame>;
 }
 
 /** The last one for each image, so that a run of frames is planned once. */
 const conversions = new WeakMap<Recipe, { key: string; conversion: Conversion }>();
 
-function conversionOf(image: Recipe, settings: RawSettings): Conversion {
+function codingOf(image: Recipe, settings: RawSettings): Coding {
   const { format, matrix, fullRange } = settings;
-  const picture = framed(image, settings);
+  const picture = inFrame(image, settings);
   const [codedWidth, codedHeight] = picture.size;
   const shape = { format, codedWidth, codedHeight };
   if (format === 'RGBA') {
@@ -72,26 +79,66 @@ function conversionOf(image: Recipe, settings: RawSettings): Conversion {
     const layout = [{ offset: 0, stride: 4 * codedWidth }];
     return { recipe: picture, toFrame: (data) => ({ ...shape, data, layout, colorSpace }) };
   }
-  // Players show BT.709's curve as they show sRGB's, and many mishandle video that is tagged as sRGB.
-  const colorSpace = { primaries: 'bt709', transfer: 'bt709', matrix, fullRange } as const;
+  // Players show either standard's colours as sRGB. Some encoders take the matrix from the other two tags.
+  const colorSpace = { primaries: matrix, transfer: matrix, matrix, fullRange } as VideoColorSpaceInit;
   return {
     recipe: packYuv(picture, matrix, fullRange),
     toFrame: (bytes) => ({ ...shape, ...toPlanes(bytes, picture.size, format), colorSpace }),
   };
 }
 
-/** Reads a node as the graph stands now. `settle` gives the settings once the picture is known. */
+function conversionOf(context: Context, image: Recipe, settings: RawSettings): Conversion {
+  const coding = codingOf(image, settings);
+  return {
+    ...planStill(context, coding.recipe, {}),
+    async read({ texture }) {
+      const { device } = context.gpu;
+      const bytes = new Uint8Array(texture.size[0] * texture.size[1] * 4);
+      const reading = device.read(texture, bytes);
+      device.yield();
+      await reading;
+      return coding.toFrame(bytes);
+    },
+  };
+}
+
+/**
+ * Reads a node as the graph stands now. `settle` gives the settings once the picture is known. Unlike a
+ * capture, it refuses a scene with a failed layer, which may be the one that hid something.
+ */
 export async function readFrame(node: Vertex, settle: (image: Recipe) => RawSettings): Promise<RawFrame> {
-  let conversion!: Conversion;
-  const { values } = await readNode(node, {}, ({ image }) => {
+  const snapshot = new Snapshot();
+  const { context } = node;
+  try {
+    context?.renderer.flush(true);
+    context?.gpu.device.checkAlive();
+    const { image } = describeStill(node, snapshot);
     const settings = settle(image);
     const key = JSON.stringify(settings);
     const known = conversions.get(image);
-    conversion = known?.key === key ? known.conversion : conversionOf(image, settings);
+    const conversion = known?.key === key ? known.conversion : conversionOf(context!, image, settings);
     conversions.set(image, { key, conversion });
-    return conversion.recipe;
-  });
-  return conversion.toFrame(values as Uint8Array<ArrayBuffer>);
+    return await snapshot.whenReady(async () => {
+      const { renderer, gpu } = context!;
+      renderer.flush(true);
+      propagateStamps(conversion.plan);
+      return Run.once(
+        gpu,
+        conversion.plan,
+        conversion.root,
+        undefined,
+        ({ framebuffer }, complete?: boolean) => {
+          if (complete) return conversion.read(framebuffer);
+          throw new FramepipeError(
+            'SHADER_FAILED',
+            `A scene above ${node.name} has a layer that failed. The context's error event names it.`,
+          );
+        },
+      );
+    });
+  } finally {
+    snapshot.end();
+  }
 }
 
 /** One frame of any node as RGBA, I420 or NV12, as the graph stands at this call. */
@@ -113,21 +160,11 @@ export function rawOutput(
   settings: RawSettings,
   receive: (read: () => Promise<RawFrame>, time: number) => void,
 ): TargetOutput {
-  const conversion = conversionOf(image, settings);
-  const recipe = planStill(context, conversion.recipe, {}).root;
-  const [width, height] = recipe.size;
+  const conversion = conversionOf(context, image, settings);
   return {
     kind: 'target',
-    recipe,
+    recipe: conversion.root,
     everyFrame: true,
-    receive: ({ texture }, time) =>
-      receive(async () => {
-        const { device } = context.gpu;
-        const bytes = new Uint8Array(width * height * 4);
-        const reading = device.read(texture, bytes);
-        device.yield();
-        await reading;
-        return conversion.toFrame(bytes);
-      }, time),
+    receive: (framebuffer, time) => receive(() => conversion.read(framebuffer), time),
   };
 }

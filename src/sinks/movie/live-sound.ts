@@ -7,6 +7,8 @@ declare const MediaStreamTrackProcessor:
     })
   | undefined;
 
+const LAST_WAIT_MS = 500;
+
 /** Ten seconds. With the default of a tenth of one, sound is lost whenever the page is busy. */
 const CHUNKS_BUFFERED = 1000;
 
@@ -41,33 +43,50 @@ export function partOf(sample: AudioSample, from: number, to: number): AudioSamp
   return first < end ? sample.trim(first, end) : undefined;
 }
 
-/** What a track plays while `clock` runs, in the movie's time, until `signal` aborts. */
+/** What a track plays while `clock` runs, in the movie's time. Once `ending` aborts, it gives what is still on its way. */
 export async function* liveSound(
   track: MediaStreamTrack,
   clock: RecordingClock,
-  signal: AbortSignal,
+  ending: AbortSignal,
 ): AsyncGenerator<AudioSample> {
-  const reader = samplesOf(track).getReader();
-  const stop = (): void => void reader.cancel();
-  signal.addEventListener('abort', stop);
   // A sample can arrive late but never early, so the least lag seen is the gap between the two clocks.
   let lag = Infinity;
-  try {
-    for (let chunk; (chunk = (await reader.read()).value);) {
-      const sample = chunk instanceof AudioSample ? chunk : new AudioSample(chunk);
-      lag = Math.min(lag, now() - sample.timestamp - sample.duration);
-      sample.setTimestamp(sample.timestamp + lag);
-      try {
+  const placing = new TransformStream<AudioData | AudioSample, AudioSample>(
+    {
+      transform(chunk, placed) {
+        const sample = chunk instanceof AudioSample ? chunk : new AudioSample(chunk);
+        lag = Math.min(lag, now() - sample.timestamp - sample.duration);
+        sample.setTimestamp(sample.timestamp + lag);
         for (const { from, to, at } of clock.takes) {
           const part = partOf(sample, from, to);
           part?.setTimestamp(part.timestamp - from + at);
-          if (part) yield part;
+          if (part) placed.enqueue(part);
         }
-      } finally {
         sample.close();
-      }
+        if (ending.aborted && clock.takes.every(({ to }) => to <= sample.timestamp)) placed.terminate();
+      },
+    },
+    undefined,
+    // A slow encoder must not keep samples from being read and timed.
+    { highWaterMark: Infinity },
+  );
+  const reader = samplesOf(track).pipeThrough(placing).getReader();
+  let silence: ReturnType<typeof setTimeout> | undefined;
+  // A track that has stalled must not keep the movie from being finished.
+  const limitWait = (): void => {
+    if (ending.aborted) silence = setTimeout(() => void reader.cancel(), LAST_WAIT_MS);
+  };
+  try {
+    for (;;) {
+      limitWait();
+      ending.addEventListener('abort', limitWait);
+      const { value } = await reader.read();
+      ending.removeEventListener('abort', limitWait);
+      clearTimeout(silence);
+      if (!value) return;
+      yield value;
     }
   } finally {
-    stop();
+    await reader.cancel();
   }
 }

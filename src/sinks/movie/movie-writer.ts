@@ -1,15 +1,15 @@
 import { abortable, type Abortable } from '../../core/abort.js';
 import { coded, disposedError, FramepipeError, show } from '../../core/errors.js';
-import type { Size } from '../../core/geometry.js';
 import { GraphNode } from '../../core/graph/node.js';
 import type { Description, Inputs } from '../../core/graph/vertex.js';
 import type { Recipe } from '../../core/recipe/recipe.js';
 import { Backlog } from '../frames/backlog.js';
 import { rawOutput, readFrame, type RawFrame, type RawSettings } from '../frames/raw-frames.js';
+import { onGrid, timeAfter } from './frame-times.js';
 import type { MovieFile } from './movie-file.js';
 import {
-  DEFAULT_FRAME_RATE,
   isMovie,
+  rawSettingsOf,
   settingsOf,
   type MovieLike,
   type MovieWriterOptions,
@@ -32,9 +32,6 @@ export interface TranscodeOptions extends Abortable {
 
 /** A Blob, unless the movie goes to a path or a stream. */
 type Written<To> = To extends undefined ? Blob : undefined;
-
-/** The finest time that both containers store. */
-const TICKS_A_SECOND = 1000;
 
 /** Writes what is piped into it as an MP4 or WebM movie: frame by frame, or live. */
 export class MovieWriter<
@@ -80,7 +77,7 @@ export class MovieWriter<
     return this.attempt(signal, async () => {
       this.expectState('addFrame', 'idle', 'writing');
       const before = this.lastTime;
-      const at = this.timeAfter(before, time);
+      const at = timeAfter(before, time, this.settings.frameRate);
       const reading = readFrame(this, (image) => this.fixSize(image));
       this.current = 'writing';
       this.lastTime = at;
@@ -96,12 +93,13 @@ export class MovieWriter<
       if (!isMovie(movie))
         throw new FramepipeError('INVALID_ARGUMENT', `transcode was given ${show(movie)}. Pass a Movie.`);
       this.settings = { ...this.settings, audio: this.settings.audio ?? movie };
+      const { frameRate } = this.settings;
       for await (const { time } of movie.frames()) {
         // A lower `frameRate` than the movie's leaves frames out.
-        if (this.onGrid(time) !== this.lastTime) await this.addFrame(time, { signal });
+        if (onGrid(time, frameRate) !== this.lastTime) await this.addFrame(time, { signal });
         onProgress?.(time / movie.duration);
       }
-      this.end = this.onGrid(movie.duration);
+      this.end = onGrid(movie.duration, frameRate);
       const written = await this.finish({ signal });
       onProgress?.(1);
       return written;
@@ -116,8 +114,13 @@ export class MovieWriter<
         throw new FramepipeError('NO_FRAME', 'Nothing feeds this MovieWriter. Pipe a source into it first.');
       this.current = 'starting';
       this.clock = new RecordingClock();
-      const { sound } = await this.open();
-      if (this.current !== 'starting' || signal?.aborted) return;
+      const { sound } = await abortable(signal, () => this.open()).catch((error: unknown) => {
+        this.abandon();
+        this.clock = undefined;
+        if (this.current === 'starting') this.current = 'idle';
+        throw error;
+      });
+      if (this.current !== 'starting') return;
       sound?.listen().catch((cause: unknown) => this.fail(cause));
       this.current = 'paused';
       this.resume();
@@ -146,7 +149,7 @@ export class MovieWriter<
       await this.backlog.drained();
       const file = await this.file;
       if (!file) throw emptyError();
-      this.flushing ??= file.flush(this.clock ? this.onGrid(this.clock.time) : this.end);
+      this.flushing ??= file.flush(this.clock ? this.liveTime(this.clock.time) : this.end);
       await this.flushing.catch((cause: unknown) => {
         if (this.clock || this.hasFailed) return this.fail(cause);
         this.hasFailed = true;
@@ -163,8 +166,7 @@ export class MovieWriter<
     this.halt('finished');
     super.dispose();
     for (const reject of this.unsettled) reject(disposedError(this.name));
-    this.file?.then((file) => file.close()).catch(() => undefined);
-    this.file = this.result = undefined;
+    this.abandon();
   }
 
   /** @internal */
@@ -175,12 +177,12 @@ export class MovieWriter<
   /** @internal */
   protected describe([image]: Inputs): Description {
     if (!image || this.current !== 'recording') return { image };
-    const output = rawOutput(this.context!, image, this.rawSettings(image), (read) => {
+    const output = rawOutput(this.context!, image, rawSettingsOf(this.settings, image.fullSize), (read) => {
       if (this.current !== 'recording') return;
       if (this.backlog.isFull) return void this.droppedFrames++;
       this.fixSize(image);
       const reading = read();
-      this.write(reading, this.onGrid(this.clock!.run())).catch((cause: unknown) =>
+      this.write(reading, this.liveTime(this.clock!.run())).catch((cause: unknown) =>
         reading.then(
           () => this.fail(cause),
           () => this.droppedFrames++,
@@ -190,39 +192,16 @@ export class MovieWriter<
     return { image, outputs: [output] };
   }
 
-  private rawSettings({ fullSize }: Recipe): RawSettings & { size: Size } {
-    const even = (side: number): number => Math.max(2, side - (side % 2));
-    const {
-      size = [even(fullSize[0]), even(fullSize[1])],
-      fit,
-      background,
-      matrix,
-      fullRange,
-    } = this.settings;
-    return { format: 'I420', size, fit, background, matrix, fullRange };
-  }
-
   /** A movie keeps the size of its first frame. */
   private fixSize(image: Recipe): RawSettings {
-    const raw = this.rawSettings(image);
+    const raw = rawSettingsOf(this.settings, image.fullSize);
     if (!this.settings.size) this.settings = { ...this.settings, size: raw.size };
     return raw;
   }
 
-  private onGrid(time: number): number {
-    const rate = this.settings.frameRate ?? (this.clock ? TICKS_A_SECOND : 1e6);
-    return Math.round(time * rate) / rate;
-  }
-
-  private timeAfter(last: number | undefined, wanted: number | undefined): number {
-    const step = 1 / (this.settings.frameRate ?? DEFAULT_FRAME_RATE);
-    if (wanted === undefined) return last === undefined ? 0 : last + step;
-    const time = this.onGrid(wanted);
-    if (Number.isFinite(wanted) && time >= 0 && !(time <= last!)) return time;
-    throw new FramepipeError(
-      'INVALID_ARGUMENT',
-      `addFrame's time is ${show(wanted)}. It must be in seconds, ${last === undefined ? 'from 0' : `and a frame or more after ${last}`}.`,
-    );
+  /** Live frames that come within a millisecond, which is all that WebM can tell apart, replace each other. */
+  private liveTime(time: number): number {
+    return onGrid(time, this.settings.frameRate ?? 1000);
   }
 
   private open(): Promise<MovieFile> {
@@ -244,6 +223,11 @@ export class MovieWriter<
         throw cause;
       }
     });
+  }
+
+  private abandon(): void {
+    this.file?.then((file) => file.close()).catch(() => undefined);
+    this.file = this.result = undefined;
   }
 
   private halt(state: MovieWriterState): void {

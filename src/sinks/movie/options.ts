@@ -1,7 +1,8 @@
 import { FramepipeError } from '../../core/errors.js';
+import type { Size } from '../../core/geometry.js';
 import { checkOptions, type Params, type ParamSpecs } from '../../core/params.js';
 import { FRAMING, type Framing } from '../frames/framing.js';
-import { YUV_CODING, type YuvCoding } from '../frames/raw-frames.js';
+import { YUV_CODING, type RawSettings, type YuvCoding } from '../frames/raw-frames.js';
 
 /** The part of a `Movie` that a writer uses. */
 export interface MovieLike {
@@ -14,8 +15,6 @@ export type SoundSource = MovieLike | MediaStream | MediaStreamTrack;
 
 /** Each container's codecs, in order of preference. */
 export const CODECS = { mp4: ['h264', 'h265', 'vp9', 'av1'], webm: ['vp9', 'vp8', 'av1'] } as const;
-
-export const DEFAULT_FRAME_RATE = 30;
 
 export type VideoCodecName = (typeof CODECS)[keyof typeof CODECS][number];
 
@@ -101,4 +100,11 @@ export function settingsOf(options: MovieWriterOptions): WriterSettings {
     refuse(`codec is '${codec}', which ${container} cannot hold. Use one of ${codecs.join(', ')}.`);
   if (size?.some((side) => side % 2)) refuse(`size is ${size.join('×')}. Encoders need even sides.`);
   return { ...settings, container };
+}
+
+/** The frames that an encoder is given for a picture of this size. */
+export function rawSettingsOf(settings: WriterSettings, [width, height]: Size): RawSettings {
+  const even = (side: number): number => Math.max(2, side - (side % 2));
+  const { size = [even(width), even(height)], fit, background, matrix, fullRange } = settings;
+  return { format: 'I420', size, fit, background, matrix, fullRange };
 }

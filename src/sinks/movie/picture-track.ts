@@ -10,7 +10,8 @@ import {
 import { FramepipeError } from '../../core/errors.js';
 import type { RawFrame } from '../frames/raw-frames.js';
 import { Encoder } from './encoder.js';
-import { CODECS, DEFAULT_FRAME_RATE, type VideoCodecName, type WriterSettings } from './options.js';
+import { DEFAULT_FRAME_RATE } from './frame-times.js';
+import { CODECS, type VideoCodecName, type WriterSettings } from './options.js';
 
 const CODEC_IDS: Record<VideoCodecName, VideoCodec> = {
   h264: 'avc',
@@ -87,8 +88,11 @@ export class PictureTrack {
 
   async flush(end: number): Promise<void> {
     const { held } = this;
-    if (held) await this.encode(held.frame, held.time, end > held.time ? end : this.end);
-    await this.encoder.flush();
+    try {
+      if (held) await this.encode(held.frame, held.time, end > held.time ? end : this.end);
+    } finally {
+      await this.encoder.flush();
+    }
   }
 
   cancel(): Promise<void> {

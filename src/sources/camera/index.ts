@@ -1,1 +1,3 @@
-export {};
+export { Camera, type CameraEvents, type CameraOptions, type StreamOptions } from './camera.js';
+export type { CameraChoice, CameraDevice, Facing } from './devices.js';
+export { MaskSync, type MaskSyncEvents, type MaskSyncOptions } from './mask-sync.js';

@@ -1,0 +1,269 @@
+import { abortable, type Abortable } from '../../core/abort.js';
+import { coded, disposedError, FramepipeError } from '../../core/errors.js';
+import { scaleSize } from '../../core/geometry.js';
+import type { GraphNode } from '../../core/graph/node.js';
+import type { Snapshot } from '../../core/graph/snapshot.js';
+import { contextOf, type SourceOptions } from '../../core/graph/source.js';
+import type { Description, Inputs } from '../../core/graph/vertex.js';
+import { checkOptions, type ParamSpecs } from '../../core/params.js';
+import type { Pixels } from '../../core/pictures.js';
+import { readNode } from '../../core/read-still.js';
+import { createStage } from '../../core/recipe/draw.js';
+import { checkNode } from '../../core/still.js';
+import { FrameFeed } from '../frames/frame-feed.js';
+import { Picture } from '../picture.js';
+import { Connection, isLiveInput, type LiveInput } from './connection.js';
+import { CHOICE, listCameras, type CameraChoice, type CameraDevice, type Facing } from './devices.js';
+import { largestStill } from './still-photo.js';
+import type { TrackFrame } from './track-frames.js';
+
+export interface StreamOptions extends SourceOptions {
+  /** How frames reach the GPU, as for a `FrameSource`. Default `planes`. */
+  videoFrames?: 'planes' | 'whole';
+}
+
+export interface CameraOptions extends StreamOptions, CameraChoice, Abortable {
+  /** Opens the microphone too, as `audioTrack`. */
+  audio?: boolean | MediaTrackConstraints;
+}
+
+export interface CameraEvents {
+  /** A new frame is in the graph. `image` is unfiltered, and is valid until the listener returns. */
+  frame: [frame: { image: VideoFrame | OffscreenCanvas; timestamp: number }];
+  /** The track has ended. The last frame stays until `switchTo`. */
+  ended: [];
+  /** A camera that we opened has gone, or its frames cannot be read. With no listener it goes to the context. */
+  error: [error: FramepipeError];
+}
+
+const STREAM_OPTIONS = {
+  videoFrames: { type: 'choice', options: ['planes', 'whole'], default: 'planes' },
+} as const satisfies ParamSpecs;
+
+const OPTIONS = {
+  ...CHOICE,
+  ...STREAM_OPTIONS,
+  audio: {
+    type: 'custom',
+    default: false,
+    expected: 'true, false or constraints for the microphone',
+    check: (value) => (typeof value === 'boolean' || Object(value) === value ? value : undefined),
+  },
+} as const satisfies ParamSpecs;
+
+/** A camera, a shared screen or any other `MediaStream`. Its picture is upright and never mirrored. */
+export class Camera extends FrameFeed<CameraEvents> {
+  /** The microphone, or the first sound of the stream that it began with. Switching cameras leaves it alone. */
+  readonly audioTrack?: MediaStreamTrack;
+  private readonly ownsAudio: boolean;
+  private shown?: TrackFrame;
+  private timestamp = -Infinity;
+  private switching?: AbortController;
+  /** Set only while a photo is being described. */
+  private photo?: Picture;
+
+  private constructor(
+    private connection: Connection,
+    private readonly whole: boolean,
+    options: SourceOptions,
+  ) {
+    super('Camera', options);
+    this.audioTrack = connection.audioTrack;
+    this.ownsAudio = !!connection.choice;
+  }
+
+  /** Asks for a camera, and resolves once its first frame is in the graph. `dispose` releases it. */
+  static open({ context: given, signal, ...options }: CameraOptions = {}): Promise<Camera> {
+    const open = async (): Promise<Camera> => {
+      const { audio, videoFrames, ...choice } = checkOptions('Camera.open', OPTIONS, options);
+      const context = contextOf({ context: given });
+      const whole = videoFrames === 'whole';
+      const connection = await Connection.open(choice, whole, audio);
+      let camera: Camera | undefined;
+      try {
+        camera = new Camera(connection, whole, { context });
+        camera.follow(connection, await connection.firstFrame(signal));
+        return camera;
+      } catch (error) {
+        connection.close();
+        connection.audioTrack?.stop();
+        camera?.dispose();
+        throw error;
+      }
+    };
+    return abortable(signal, open, (late) => late.dispose());
+  }
+
+  /** Takes a stream or video track that the caller owns. It has no frame until the track gives one. */
+  static from(input: LiveInput, { context: given, ...options }: StreamOptions = {}): Camera {
+    const whole = checkOptions('Camera.from', STREAM_OPTIONS, options).videoFrames === 'whole';
+    const context = contextOf({ context: given });
+    const camera = new Camera(new Connection(input, whole), whole, { context });
+    void camera.pump(camera.connection);
+    return camera;
+  }
+
+  static devices(): Promise<CameraDevice[]> {
+    return listCameras();
+  }
+
+  /** The unfiltered track, for zoom, torch and the like. It changes with `switchTo`. */
+  get track(): MediaStreamTrack {
+    return this.connection.track;
+  }
+
+  get deviceId(): string | undefined {
+    return this.track.getSettings().deviceId;
+  }
+
+  /** Most cameras of desktop computers do not say. */
+  get facing(): Facing | undefined {
+    return (this.track.getSettings().facingMode as Facing | undefined) || undefined;
+  }
+
+  /**
+   * Changes to another camera or stream. The old picture goes on, or at least stays, until the new one's first
+   * frame, and also if this rejects. A later call aborts an earlier one.
+   */
+  async switchTo(source: CameraChoice | LiveInput, { signal }: Abortable = {}): Promise<void> {
+    this.checkUsable();
+    const { size, frameRate } = this.connection.choice ?? {};
+    const kept = typeof source === 'object' && source ? { size, frameRate, ...source } : source;
+    const wanted = isLiveInput(source)
+      ? new Connection(source, this.whole)
+      : checkOptions('switchTo', CHOICE, kept);
+    this.switching?.abort();
+    const switching = (this.switching = new AbortController());
+    const cancelled = AbortSignal.any(signal ? [signal, switching.signal] : [switching.signal]);
+    try {
+      await abortable(cancelled, () => this.changeTo(wanted, cancelled));
+    } catch (error) {
+      if (wanted instanceof Connection) wanted.close();
+      throw this.disposed ? disposedError(this.name) : error;
+    }
+  }
+
+  /**
+   * Takes a still at the camera's full size, and gives what `node` makes of it. Lengths in pixels grow with
+   * it, so it looks like the preview. Displays, streams and recordings never see it.
+   */
+  takePhoto(node: GraphNode = this, { signal }: Abortable = {}): Promise<Pixels> {
+    return abortable(signal, async () => {
+      this.checkUsable();
+      checkNode(node);
+      const still = await largestStill(this.track);
+      this.checkUsable();
+      const photo = (this.photo = still && (await Picture.load(still, { context: this.context, signal })));
+      const reading = readNode(node, {});
+      this.photo = undefined;
+      const { size, values } = await reading.finally(() => photo?.dispose());
+      return { width: size[0], height: size[1], data: new Uint8ClampedArray(values.buffer) };
+    });
+  }
+
+  override dispose(): void {
+    super.dispose();
+    this.switching?.abort();
+    this.connection.close();
+    if (this.ownsAudio) this.audioTrack?.stop();
+    this.shown?.close();
+  }
+
+  /** @internal */
+  override get needsSnapshot(): boolean {
+    return !!this.photo;
+  }
+
+  /** @internal A shared screen gives no new frame until something on it moves. */
+  override contextRestored(): void {
+    if (this.shown) this.feedDecoded(this.shown, this.timestamp);
+  }
+
+  /** @internal */
+  protected override describe(inputs: Inputs, snapshot?: Snapshot): Description {
+    const image = snapshot && this.photo?.describeFrom([], snapshot).image;
+    if (!image) return super.describe(inputs, snapshot);
+    const fullSize = scaleSize(image.size, this.width / image.size[0] || 1);
+    return { image: createStage({ name: 'photo', inputs: { image }, size: image.size, fullSize }) };
+  }
+
+  private async changeTo(wanted: Connection | CameraChoice, signal: AbortSignal): Promise<void> {
+    const attach = async (next: Connection): Promise<void> =>
+      this.follow(next, await next.firstFrame(signal));
+    if (wanted instanceof Connection) return attach(wanted);
+    const old = this.connection;
+    const { deviceId } = this;
+    try {
+      return await attach(await Connection.open(wanted, this.whole));
+    } catch (error) {
+      if ((error as FramepipeError).code !== 'CAMERA_BUSY' || !old.choice || signal.aborted) throw error;
+    }
+    // Phones run one camera at a time.
+    old.close();
+    try {
+      await attach(await Connection.open(wanted, this.whole));
+    } catch (error) {
+      await this.reopen(old, deviceId);
+      throw error;
+    }
+  }
+
+  /** Goes back to a camera that was closed to make way for another, unless a later switch has taken over. */
+  private async reopen(old: Connection, deviceId: string | undefined): Promise<void> {
+    const isWanted = (): boolean => this.connection === old && !this.disposed;
+    try {
+      if (!isWanted()) return;
+      const again = await Connection.open({ ...old.choice, deviceId }, this.whole);
+      if (isWanted()) void this.pump((this.connection = again));
+      else again.close();
+    } catch {
+      if (isWanted()) this.end(old.unplugged());
+    }
+  }
+
+  private follow(connection: Connection, first: TrackFrame): void {
+    if (connection !== this.connection) this.connection.close();
+    this.connection = connection;
+    this.show(first);
+    void this.pump(connection);
+  }
+
+  private async pump(connection: Connection): Promise<void> {
+    let failure: FramepipeError | undefined;
+    try {
+      for await (const frame of connection.frames) {
+        if (connection.closed) return frame.close();
+        this.show(frame);
+      }
+      failure = connection.choice && connection.unplugged();
+    } catch (cause) {
+      failure = coded(
+        cause,
+        'INVALID_FRAME',
+        "The camera's frames could not be read. Try { videoFrames: 'whole' }.",
+      );
+    }
+    if (connection.closed) return;
+    connection.close();
+    this.end(failure);
+  }
+
+  private end(failure: FramepipeError | undefined): void {
+    if (failure) this.context.guard(() => this.emit('error', failure) || this.context.report(failure));
+    this.context.guard(() => this.emit('ended'));
+  }
+
+  private show(frame: TrackFrame): void {
+    const before = this.shown;
+    // Each track has its own clock, and masks are paired by timestamp, so none may come twice.
+    const step = before ? Math.max(frame.timestamp - before.timestamp, 0) || 1000 : 0;
+    const timestamp = (this.timestamp = Math.max(frame.timestamp, this.timestamp + step));
+    before?.close();
+    this.shown = frame;
+    this.feedDecoded(frame, timestamp);
+    this.context.guard(() => this.emit('frame', { image: frame.image, timestamp }));
+    if (frame.pixels !== frame.image) frame.close();
+    // The timer that would do this is throttled in a hidden tab.
+    if (globalThis.document?.hidden) this.context.renderer.flush(true);
+  }
+}

@@ -1,0 +1,81 @@
+import { createCanvas2D, resizeCanvas } from '../../core/canvas.js';
+import { drawableInit, hasYuvPlanes, planesInit } from '../frames/drawables.js';
+import type { DecodedFrame } from '../frames/frame-feed.js';
+
+declare const MediaStreamTrackProcessor:
+  (new (init: { track: MediaStreamTrack }) => { readable: ReadableStream<VideoFrame> }) | undefined;
+
+export interface TrackFrame extends DecodedFrame {
+  /** The frame as the browser gave it. */
+  readonly image: VideoFrame | OffscreenCanvas;
+  /** In microseconds, on the track's own clock. */
+  readonly timestamp: number;
+}
+
+/**
+ * A track's frames, until it ends or `signal` aborts. Those that come while the caller is busy are skipped.
+ * Sizes are the frames' own, never the track's settings, which lag behind a turning phone.
+ */
+export function framesOf(
+  track: MediaStreamTrack,
+  whole: boolean,
+  signal: AbortSignal,
+): AsyncGenerator<TrackFrame, void> {
+  if (typeof MediaStreamTrackProcessor === 'undefined') return playedFrames(track, signal);
+  const reader = new MediaStreamTrackProcessor({ track }).readable.getReader();
+  // A camera has few buffers, and stalls while a forgotten reader sits on one.
+  signal.addEventListener('abort', () => void reader.cancel());
+  return processedFrames(reader, whole);
+}
+
+/** These come on no timer, so they keep coming in a hidden tab. */
+async function* processedFrames(
+  reader: ReadableStreamDefaultReader<VideoFrame>,
+  whole: boolean,
+): AsyncGenerator<TrackFrame, void> {
+  let planes = new Uint8Array(0);
+  for (let next; (next = (await reader.read()).value);) {
+    const image = next;
+    const frame = { image, timestamp: image.timestamp, close: () => image.close() };
+    if (whole || !hasYuvPlanes(image)) {
+      yield { ...frame, init: drawableInit(image, {}), pixels: image };
+      continue;
+    }
+    if (planes.length !== image.allocationSize()) planes = new Uint8Array(image.allocationSize());
+    const layout = await image.copyTo(planes).catch((error: unknown) => {
+      image.close();
+      throw error;
+    });
+    yield { ...frame, init: { ...planesInit(image, {}), layout }, pixels: planes };
+  }
+}
+
+async function* playedFrames(track: MediaStreamTrack, signal: AbortSignal): AsyncGenerator<TrackFrame, void> {
+  const video = Object.assign(document.createElement('video'), {
+    muted: true,
+    playsInline: true,
+  });
+  video.srcObject = new MediaStream([track]);
+  // Unlike WebGL, a 2D canvas turns the picture upright in every browser.
+  const upright = createCanvas2D([1, 1]);
+  let wake: (time?: number) => void = () => undefined;
+  video.addEventListener('ended', () => wake());
+  signal.addEventListener('abort', () => {
+    video.srcObject = null;
+    wake();
+  });
+  // It rejects if the connection closes first.
+  video.play().catch(() => wake());
+  while (!signal.aborted && track.readyState === 'live') {
+    const time = await new Promise<number | undefined>((resolve) =>
+      video.requestVideoFrameCallback((wake = resolve)),
+    );
+    if (time === undefined) return;
+    const image = upright.canvas;
+    resizeCanvas(image, [video.videoWidth, video.videoHeight]);
+    upright.globalCompositeOperation = 'copy';
+    upright.drawImage(video, 0, 0);
+    const timestamp = Math.round(time * 1e3);
+    yield { image, timestamp, init: drawableInit(image, {}), pixels: image, close: () => undefined };
+  }
+}

@@ -1,0 +1,233 @@
+import { Camera, capture, defineFilter } from 'framepipe';
+import { gaussianBlur } from 'framepipe/filters';
+import { describe, expect, test } from 'vitest';
+import { maxDifference, psnr } from '../support/compare.js';
+import { expectError, recorder } from '../support/graph.js';
+import { letterF, levelsOf, paint, turnClockwise } from '../support/images.js';
+import { scriptedTrack, spyOn, until, without } from '../support/live.js';
+import { canvasWith, event, setUp } from '../support/page.js';
+
+const size = [160, 120];
+const { mediaDevices } = navigator;
+const getUserMedia = mediaDevices.getUserMedia.bind(mediaDevices);
+const redOnly = defineFilter({ name: 'redOnly', glsl: 'return vec3(image.g, 0.0, 0.0);' });
+
+/** Notes every track that the browser hands out. `check` may refuse a request. */
+function watchDevices(check) {
+  const tracks = [];
+  spyOn(mediaDevices, 'getUserMedia').mockImplementation(async (constraints) => {
+    check?.(constraints, tracks);
+    const stream = await getUserMedia(constraints);
+    tracks.push(...stream.getTracks());
+    return stream;
+  });
+  return () => tracks.map((track) => track.readyState);
+}
+
+describe("Chromium's fake camera", () => {
+  test.for(['planes', 'whole', 'a video element'])(
+    'gives moving frames by %s, and is released',
+    async (route) => {
+      if (route === 'a video element') without('MediaStreamTrackProcessor');
+      const states = watchDevices();
+      const videoFrames = route === 'whole' ? route : undefined;
+      const camera = await Camera.open({ context: setUp().context, size, audio: true, videoFrames });
+      const first = await capture(camera);
+      // Its ground is dark green.
+      expect([first.width, first.height, first.data.at(-4) < 30, first.data.at(-3) > 100]).toEqual([
+        ...size,
+        true,
+        true,
+      ]);
+      const target = camera.pipe(recorder());
+      await until(() => target.times.length > 5);
+      expect(maxDifference(await capture(camera), first)).toBeGreaterThan(50);
+      expect([camera.audioTrack.kind, states()]).toEqual(['audio', ['live', 'live']]);
+      camera.dispose();
+      camera.dispose();
+      expect(states()).toEqual(['ended', 'ended']);
+    },
+  );
+
+  test('switches devices with no break, and keeps its size and microphone', async () => {
+    const camera = await Camera.open({ context: setUp().context, size, audio: true });
+    const { track, audioTrack } = camera;
+    const other = (await Camera.devices()).find(({ deviceId }) => deviceId !== camera.deviceId);
+    const target = camera.pipe(recorder());
+    const stamps = [];
+    camera.on('frame', ({ timestamp }) => stamps.push(timestamp));
+    await event(camera, 'frame');
+    const switching = camera.switchTo({ deviceId: other.deviceId });
+    expect([track.readyState, (await capture(camera)).width]).toEqual(['live', 160]);
+    await switching;
+    await event(camera, 'frame');
+    expect([camera.deviceId, camera.width, track.readyState, audioTrack.readyState]).toEqual([
+      other.deviceId,
+      160,
+      'ended',
+      'live',
+    ]);
+    expect(stamps).toEqual([...new Set(stamps)].sort((a, b) => a - b));
+    camera.context.render();
+    expect(target.times.map((time) => Math.round(time * 1e6))).toEqual(expect.arrayContaining(stamps));
+  });
+
+  test('switches on a phone, which runs one camera at a time, and goes back if the other is busy', async () => {
+    const states = watchDevices(({ video }, tracks) => {
+      if (video.facingMode === 'user' || tracks.some((track) => track.readyState === 'live'))
+        throw new DOMException('In use', 'NotReadableError');
+    });
+    const camera = await Camera.open({ context: setUp().context, size });
+    await camera.switchTo({ facing: 'environment' });
+    expect(states()).toEqual(['ended', 'live']);
+    await expectError(() => camera.switchTo({ facing: 'user' }), 'CAMERA_BUSY', /other programs/);
+    await event(camera, 'frame');
+    expect(states()).toEqual(['ended', 'ended', 'live']);
+  });
+
+  test('of several switches the last wins, and no camera is left open', async () => {
+    const states = watchDevices();
+    const { context } = setUp();
+    const camera = await Camera.open({ context, size });
+    const lost = camera.switchTo({ size: [320, 240] });
+    const won = camera.switchTo({ size: [80, 60] });
+    await expectError(() => lost, 'ABORTED', /aborted/);
+    await won;
+    expect(camera.width).toBe(80);
+    const pending = camera.switchTo({ size });
+    camera.dispose();
+    await expectError(() => pending, 'DISPOSED', /Camera/);
+    const aborter = new AbortController();
+    const opening = Camera.open({ context, size, audio: true, signal: aborter.signal });
+    aborter.abort();
+    await expectError(() => opening, 'ABORTED', /aborted/);
+    await until(() => states().join() === Array(6).fill('ended').join());
+  });
+
+  test('takePhoto runs a full-size still through the graph, unseen by targets', async () => {
+    const camera = await Camera.open({ context: setUp().context, size });
+    const look = camera.pipe(redOnly());
+    const widths = new Set();
+    look.pipe({ receive: ({ framebuffer }) => widths.add(framebuffer.width) });
+    const photo = await camera.takePhoto(look);
+    expect([photo.width > 160, levelsOf(photo, 0).at(-1) > 100, levelsOf(photo, 1)]).toEqual([
+      true,
+      true,
+      [0],
+    ]);
+    await event(camera, 'frame');
+    expect([[...widths], (await capture(look)).width]).toEqual([[160], 160]);
+  });
+});
+
+describe('errors', () => {
+  test.for([
+    ['NotAllowedError', 'CAMERA_DENIED', /Allow it/],
+    ['NotReadableError', 'CAMERA_BUSY', /Close other/],
+    ['NotFoundError', 'CAMERA_MISSING', /Plug one in/],
+  ])('%s is %s', async ([name, code, message]) => {
+    spyOn(mediaDevices, 'getUserMedia').mockRejectedValue(new DOMException('', name));
+    await expectError(() => Camera.open({ context: setUp().context }), code, message);
+  });
+
+  test('an unknown device or option changes nothing', async () => {
+    const { context } = setUp();
+    const camera = await Camera.open({ context, size });
+    await expectError(() => camera.switchTo({ deviceId: 'gone' }), 'CAMERA_MISSING', /Camera.devices/);
+    await expectError(() => camera.switchTo({ facing: 'back' }), 'INVALID_ARGUMENT', /environment/);
+    await expectError(() => camera.switchTo(new MediaStream()), 'INVALID_ARGUMENT', /no live video/);
+    await expectError(() => Camera.from(7, { context }), 'INVALID_ARGUMENT', /MediaStream/);
+    await event(camera, 'frame');
+  });
+
+  test('an unplugged camera says so, holds its frame, and can be replaced', async () => {
+    const { context, errors } = setUp();
+    const { track, send, end } = scriptedTrack();
+    spyOn(mediaDevices, 'getUserMedia').mockImplementationOnce(async () => {
+      setTimeout(() => send(letterF(), 0));
+      return new MediaStream([track]);
+    });
+    const camera = await Camera.open({ context, size });
+    await Promise.all([event(camera, 'ended'), end()]);
+    expect(errors.splice(0)).toMatchObject([{ code: 'CAMERA_UNPLUGGED' }]);
+    expect(maxDifference(await capture(camera), letterF())).toBe(0);
+    await camera.switchTo({});
+    expect(camera.width).toBe(160);
+  });
+});
+
+describe("the caller's own stream", () => {
+  async function follow() {
+    const script = scriptedTrack();
+    const camera = Camera.from(new MediaStream([script.track]), { context: setUp().context });
+    const show = (...frame) => Promise.all([event(camera, 'frame'), script.send(...frame)]);
+    return { ...script, camera, show };
+  }
+
+  test('case 18: size and rotation follow the frames, not the settings', async () => {
+    const { camera, track, show } = await follow();
+    spyOn(track, 'getSettings').mockReturnValue({ width: 720, height: 1280 });
+    const sizes = [];
+    camera.on('resize', ({ width, height }) => sizes.push([width, height]));
+    const F = letterF();
+    const turns = [
+      [F, {}, F],
+      [turnClockwise(F), {}, turnClockwise(F)],
+      [F, { rotation: 270 }, turnClockwise(F, 270)],
+      [F, {}, F],
+    ];
+    for (const [index, [sent, init, expected]] of turns.entries()) {
+      await show(sent, index, init);
+      expect(maxDifference(await capture(camera), expected)).toBe(0);
+    }
+    expect(sizes).toEqual([
+      [24, 32],
+      [32, 24],
+      [24, 32],
+    ]);
+  });
+
+  test('is left running on dispose, and its end is no error', async () => {
+    const [first, second] = [await follow(), await follow()];
+    first.camera.dispose();
+    expect(first.track.readyState).toBe('live');
+    await Promise.all([event(second.camera, 'ended'), second.end()]);
+  });
+
+  test('timestamps keep rising when the new track starts its clock afresh', async () => {
+    const { camera, show } = await follow();
+    const stamps = [];
+    camera.on('frame', ({ timestamp }) => stamps.push(timestamp));
+    await show(letterF(), 5e6);
+    const next = scriptedTrack();
+    await Promise.all([camera.switchTo(next.track), next.send(letterF(), 0)]);
+    await Promise.all([event(camera, 'frame'), next.send(letterF(), 40_000)]);
+    expect(stamps).toEqual([5e6, 5_001_000, 5_041_000]);
+  });
+
+  test('a still screen comes back after a lost context', async () => {
+    const { camera, show } = await follow();
+    await show(letterF(), 0);
+    const loser = camera.context.gl.getExtension('WEBGL_lose_context');
+    await Promise.all([event(camera.context, 'lost'), loser.loseContext()]);
+    setTimeout(() => loser.restoreContext());
+    await event(camera.context, 'restored');
+    expect(maxDifference(await capture(camera), letterF())).toBe(0);
+  });
+
+  test('a photo looks like its preview, and is the live frame where there are no stills', async () => {
+    const { camera, show } = await follow();
+    const edge = (width) => paint(width, width / 2, (x) => Array(3).fill(x < width / 2 ? 0 : 255));
+    await show(edge(64), 0);
+    const soft = camera.pipe(gaussianBlur({ blurRadiusInPixels: 5 }));
+    const preview = await capture(soft);
+    expect(maxDifference(await camera.takePhoto(soft), preview)).toBe(0);
+
+    const still = await new Promise((resolve) => canvasWith(edge(256)).toBlob(resolve));
+    spyOn(ImageCapture.prototype, 'getPhotoCapabilities').mockResolvedValue({});
+    spyOn(ImageCapture.prototype, 'takePhoto').mockResolvedValue(still);
+    const photo = await camera.takePhoto(soft);
+    const reduced = await capture(await setUp().picture(photo), { size: [64, 32] });
+    expect([photo.width, psnr(reduced, preview) > 40]).toEqual([256, true]);
+  });
+});

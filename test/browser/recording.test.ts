@@ -1,0 +1,204 @@
+import { Camera, defineFilter, Movie, MovieWriter } from 'framepipe';
+import { ALL_FORMATS, BlobSource, Input } from 'mediabunny';
+import { describe, expect, test } from 'vitest';
+import { maxDifference } from '../support/compare.js';
+import { expectError, nextTask } from '../support/graph.js';
+import { flat, pixelAt } from '../support/images.js';
+import { decodeFrames, decodeSound, manualClock, spyOn, until, without } from '../support/live.js';
+import { numbered, numberOf, onsetsOf, upTo } from '../support/numbered.js';
+import { event, ffmpeg, mount, setUp } from '../support/page.js';
+
+const SIZE = [64, 64];
+const numbersIn = async (blob) => (await decodeFrames(blob, SIZE)).map((frame) => numberOf(frame));
+const inspect = (blob) => new Input({ source: new BlobSource(blob), formats: ALL_FORMATS });
+
+describe.for(['mp4', 'webm'])('%s', (container) => {
+  test('300 frames in give 300 out, with their sound', async () => {
+    const bars = new Blob(upTo(300).map((index) => numbered(index).data));
+    const raw = ['-f', 'rawvideo', '-pix_fmt', 'rgba', '-s', '64x64', '-r', '30', '-i', '-'];
+    const beeps = ['-f', 'lavfi', '-i', "aevalsrc='0.5*sin(5000*t)*between(mod(t,3),1,1.1)':d=10:s=44100"];
+    const file = await ffmpeg(
+      [[...raw, ...beeps, '-pix_fmt', 'yuv420p', 'in.mp4']],
+      await bars.arrayBuffer(),
+    );
+    const movie = await Movie.open(file, { context: setUp().context });
+    const blob = await movie.pipe(new MovieWriter({ container })).transcode(movie);
+    expect(await numbersIn(blob)).toEqual(upTo(300));
+    expect(await (await inspect(blob).getPrimaryVideoTrack()).computeDuration()).toBeCloseTo(10, 2);
+    expect(onsetsOf(await decodeSound(blob))).toEqual([1, 4, 7].map((time) => expect.closeTo(time, 1.6)));
+  });
+
+  test.for([{}, { matrix: 'smpte170m' }, { fullRange: true }])('is tagged truly: %j', async (options) => {
+    const source = setUp().feed(flat(...SIZE, [200, 60, 40]));
+    const writer = source.pipe(new MovieWriter({ container, bitrate: 2e6, ...options }));
+    await writer.addFrame();
+    const blob = await writer.finish();
+    const { matrix = 'bt709', fullRange = false } = options;
+    const tags = { matrix, fullRange, primaries: matrix, transfer: matrix };
+    expect(await (await inspect(blob).getPrimaryVideoTrack()).getColorSpace()).toEqual(tags);
+    expect(maxDifference((await decodeFrames(blob, SIZE))[0], [200, 60, 40])).toBeLessThanOrEqual(3);
+  });
+
+  test('case 33: two takes of flashes and beeps make four seconds, in sync, that seek', async () => {
+    const clock = manualClock();
+    const microphone = new MediaStreamTrackGenerator({ kind: 'audio' });
+    const air = microphone.writable.getWriter();
+    const source = setUp().feed();
+    const writer = source.pipe(new MovieWriter({ container, audio: microphone }));
+    const isFlash = (step) => step % 25 >= 10 && step % 25 < 13;
+    for (const step of upTo(125)) {
+      source.push(flat(...SIZE, isFlash(step) ? [255, 255, 255] : [0, 0, 200]));
+      if (step === 0) await writer.start();
+      if (step === 50) writer.pause();
+      if (step === 75) writer.resume();
+      source.context.render();
+      clock.seconds += 0.04;
+      const data = Float32Array.from(
+        { length: 1920 },
+        (_, index) => isFlash(step) * 0.5 * Math.sin(index / 8),
+      );
+      const shape = { format: 'f32', sampleRate: 48000, numberOfChannels: 1, numberOfFrames: 1920 };
+      await air.write(new AudioData({ ...shape, data, timestamp: 77e6 + step * 40_000 }));
+      await nextTask(step ? 0 : 500);
+    }
+    expect(writer.time).toBeCloseTo(4, 5);
+    const blob = await writer.finish();
+
+    const frames = await decodeFrames(blob, SIZE, 25);
+    const looks = frames
+      .map((frame) => pixelAt(frame, 9, 9))
+      .map(([red, , blue]) => (red > 128 ? 'flash' : blue > 128 ? 'blue' : 'black'));
+    expect(looks).toEqual(upTo(100).map((step) => (isFlash(step) ? 'flash' : 'blue')));
+    const onsets = onsetsOf(await decodeSound(blob));
+    expect(onsets.map((time, index) => Math.abs(time - index - 0.4) < 0.04)).toEqual(Array(4).fill(true));
+
+    const video = mount(Object.assign(document.createElement('video'), { src: URL.createObjectURL(blob) }));
+    await new Promise((resolve) => (video.onloadeddata = resolve));
+    expect(Math.abs(video.duration - 4)).toBeLessThanOrEqual(0.04);
+    await new Promise((resolve) => Object.assign(video, { currentTime: 3.45, onseeked: resolve }));
+    expect(video.currentTime).toBeCloseTo(3.45, 2);
+  });
+});
+
+describe('live', () => {
+  /** A recording in which `show` plays frames at 25 a second, by a clock of its own. */
+  async function record(options) {
+    const clock = manualClock();
+    const setting = setUp();
+    const source = setting.feed();
+    const writer = source.pipe(new MovieWriter(options));
+    await writer.start();
+    const show = async (image) => {
+      source.push(image);
+      setting.context.render();
+      clock.seconds += 0.04;
+      await nextTask();
+    };
+    return { ...setting, clock, source, writer, show };
+  }
+
+  test.for(['a track processor', 'Web Audio'])(
+    'the fake camera is recorded with its microphone, by %s',
+    async (route) => {
+      const camera = await Camera.open({ context: setUp().context, size: SIZE, audio: true });
+      if (route === 'Web Audio') without('MediaStreamTrackProcessor');
+      const writer = camera.pipe(new MovieWriter({ audio: camera.audioTrack }));
+      await writer.start();
+      await until(() => writer.time > 2.5);
+      const blob = await writer.finish();
+      const frames = await decodeFrames(blob, SIZE);
+      expect([frames.length > 2, frames.every((frame) => frame.data.at(-3) > 100)]).toEqual([true, true]);
+      expect((await decodeSound(blob)).some((level) => Math.abs(level) > 0.001)).toBe(true);
+    },
+  );
+
+  test('case 36: with the filter swapped for each of 300 frames, each is wholly old or new', async () => {
+    const { source, writer, show } = await record();
+    const tint = (glsl) => defineFilter({ name: 'tint', glsl })();
+    const looks = [tint('return vec3(image.g, 0.0, 0.0);'), tint('return vec3(0.0, 0.0, image.g);')];
+    for (const index of upTo(300)) {
+      source.pipe(looks[index % 2]).pipe(writer);
+      await show(flat(...SIZE, [0, 255, 0]));
+    }
+    const frames = await decodeFrames(await writer.finish(), SIZE);
+    const wrong = frames.filter(
+      (frame, index) => maxDifference(frame, index % 2 ? [0, 0, 255] : [255, 0, 0]) > 40,
+    );
+    expect([frames.length, wrong.length]).toEqual([300, 0]);
+  });
+
+  test('a still is recorded for as long as the clock ran', async () => {
+    const { writer, show, clock } = await record();
+    await show(numbered(7));
+    clock.seconds += 2.96;
+    expect(await inspect(await writer.finish()).computeDuration()).toBeCloseTo(3, 3);
+  });
+
+  test('it goes on through a lost context, and can be finished while that is lost', async () => {
+    const { context, writer, show } = await record();
+    const loser = context.gl.getExtension('WEBGL_lose_context');
+    const read = spyOn(WebGL2RenderingContext.prototype, 'getBufferSubData');
+    for (const lap of [0, 1]) {
+      for (const index of upTo(5)) await show(numbered(10 * lap + index));
+      await until(() => read.mock.calls.length === 5 * (lap + 1));
+      await Promise.all([event(context, 'lost'), loser.loseContext()]);
+      await show(numbered(99));
+      if (!lap) await Promise.all([event(context, 'restored'), loser.restoreContext()]);
+    }
+    expect(await numbersIn(await writer.finish())).toEqual([0, 1, 2, 3, 4, 10, 11, 12, 13, 14]);
+  });
+
+  test.for(['live', 'frame by frame'])(
+    'after its encoder fails, a movie keeps what came before: %s',
+    async (mode) => {
+      const { encode, flush } = VideoEncoder.prototype;
+      let calls = 0;
+      let flushed;
+      spyOn(VideoEncoder.prototype, 'encode').mockImplementation(function (...args) {
+        if (calls++ < 10) encode.apply(this, args);
+        else throw new DOMException('The hardware went away', 'EncodingError');
+        if (calls === 10) flushed = flush.call(this);
+      });
+      spyOn(VideoEncoder.prototype, 'flush').mockImplementation(async () => {
+        await flushed;
+        throw new DOMException('The encoder is closed', 'InvalidStateError');
+      });
+      let writer;
+      if (mode === 'live') {
+        const live = await record();
+        const failed = event((writer = live.writer), 'error');
+        for (const index of upTo(20)) await live.show(numbered(index));
+        expect([(await failed).code, writer.state]).toEqual(['ENCODE_FAILED', 'paused']);
+      } else {
+        const source = setUp().feed();
+        writer = source.pipe(new MovieWriter());
+        const write = async () => {
+          for (const index of upTo(20)) await (source.push(numbered(index)), writer.addFrame());
+        };
+        await expectError(write, 'ENCODE_FAILED', /hardware went away/);
+      }
+      expect(await numbersIn(await writer.finish())).toEqual(upTo(10));
+    },
+  );
+});
+
+test("a movie is streamed to a file of the browser's own", async () => {
+  const handle = await (await navigator.storage.getDirectory()).getFileHandle('out.webm', { create: true });
+  const source = setUp().feed();
+  const writer = source.pipe(new MovieWriter({ to: await handle.createWritable(), container: 'webm' }));
+  for (const index of upTo(30)) await (source.push(numbered(index)), writer.addFrame());
+  await writer.finish();
+  const file = await handle.getFile();
+  expect([await numbersIn(file), await inspect(file).getDurationFromMetadata()]).toEqual([upTo(30), 1]);
+});
+
+test('what a browser cannot do is named', async () => {
+  const source = setUp().feed(numbered(0));
+  const write = (options) => () => source.pipe(new MovieWriter(options)).addFrame();
+  await expectError(write({ to: 'out.mp4' }), 'UNSUPPORTED', /Blob/);
+  await expectError(write({ audio: new MediaStream() }), 'INVALID_ARGUMENT', /start\(\)/);
+  without('VideoEncoder');
+  const writer = source.pipe(new MovieWriter({ size: [66, 66] }));
+  await expectError(() => writer.start(), 'UNSUPPORTED', /secure page/);
+  expect(writer.state).toBe('idle');
+});
