@@ -1,10 +1,9 @@
 // Many I420 streams at once. Every stream gets a new frame in every turn.
 import { createContext, Display, FrameSource, Scene } from 'framepipe';
-import YUVBuffer from 'yuv-buffer';
-import YUVCanvas from 'yuv-canvas';
 import { photo } from '../../test/support/images.js';
 import { toI420 } from '../../test/support/yuv.js';
 import { createCanvas, onGlCanvas, pixelsOf, testPicture } from '../stage.js';
+import { YUV_CANVAS_FORMS, yuvCanvases } from '../yuv-canvas.js';
 
 const STREAM = [640, 360];
 const INIT = {
@@ -55,45 +54,23 @@ function asViewports(wall, planes) {
   );
 }
 
-function yuvCanvases({ columns, rows }, planes) {
-  const [width, height] = STREAM;
-  const format = YUVBuffer.format({ width, height, chromaWidth: width / 2, chromaHeight: height / 2 });
-  const frame = YUVBuffer.frame(
-    format,
-    ...planes.map((bytes, index) => ({ bytes, stride: index ? width / 2 : width })),
-  );
-  const players = Array.from({ length: columns * rows }, () => {
-    const canvas = createCanvas(STREAM);
-    // Asked for first, because yuv-canvas itself refuses a software rasteriser.
-    const gl = canvas.getContext('webgl', { antialias: false, depth: false, alpha: false });
-    return { gl, sink: new YUVCanvas.WebGLFrameSink(canvas), ...onGlCanvas(canvas, gl) };
-  });
-  function draw() {
-    for (const { sink, gl } of players) {
-      sink.drawFrame(frame);
-      gl.flush();
-    }
-  }
-  const finish = () => players.forEach((player) => player.finish());
-  return {
-    name: `${players.length} yuv-canvas instances`,
-    minPsnr: 33,
-    draw,
-    finish,
-    pixels: players.at(-1).pixels,
-  };
-}
-
-function job(columns, rows, tile) {
+function job(columns, rows, tile, peerForm) {
   const wall = { columns, rows, tile };
   function setUp() {
     const planes = toI420(photo(...STREAM));
-    // A page has sixteen contexts, so the peer cannot run beside us in the larger walls.
-    const peers = columns * rows <= 12 ? [yuvCanvases(wall, planes)] : [];
+    const peers = peerForm ? yuvCanvases(STREAM, planes, columns * rows, [peerForm]) : [];
     const expected = lastTile(testPicture(STREAM).canvas, tile, STREAM);
     return { expected, contenders: [asScene(wall, planes), asViewports(wall, planes), ...peers] };
   }
-  return { name: `A wall of ${columns * rows} 360p I420 streams, each shown at ${tile.join('×')}`, setUp };
+  return {
+    name: `A wall of ${columns * rows} 360p I420 streams, each shown at ${tile.join('×')}${peerForm ? `; the peer ${peerForm}` : ''}`,
+    setUp,
+  };
 }
 
-export default [job(4, 3, STREAM), job(4, 4, [480, 270]), job(6, 6, [320, 180])];
+// A page has sixteen contexts, so the peer runs in one form at a time, and not at all beside the larger walls.
+export default [
+  ...YUV_CANVAS_FORMS.map((form) => job(4, 3, STREAM, form)),
+  job(4, 4, [480, 270]),
+  job(6, 6, [320, 180]),
+];
