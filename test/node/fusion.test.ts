@@ -1,4 +1,4 @@
-import { capture, defineFilter } from 'framepipe';
+import { capture, defineFilter, draw } from 'framepipe';
 import * as filters from 'framepipe/filters';
 import { describe, expect, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
@@ -67,6 +67,25 @@ describe('explain', () => {
       ),
     ).toBe(0);
   });
+});
+
+test.for([true, false])('a window past the edge of a crop reads that edge (fuse: %s)', async (fuse) => {
+  const shift = defineFilter({
+    name: 'shift',
+    build: (_, [image]) => draw({ name: 'shift', inputs: { image: { image, window: [0.5, 0, 1, 1] } } }),
+  });
+  const source = await (await setUp({ fuse })).picture(paint(8, 1, (x) => [x, 0, 0]));
+  const half = defineFilter({
+    name: 'half',
+    build: (_, [image]) =>
+      draw({ name: 'half', size: [4, 1], inputs: { image: { image, window: [0, 0, 0.5, 1] } } }),
+  });
+  expect(
+    maxDifference(
+      await capture(chain(source, half(), shift())),
+      paint(4, 1, (x) => [Math.min(x + 2, 3), 0, 0]),
+    ),
+  ).toBe(0);
 });
 
 describe('precision', () => {

@@ -1,5 +1,5 @@
 import type { mat2d } from 'gl-matrix';
-import { between, confine, grow, toUv, UNIT_RECT, type Rect, type Size } from '../geometry.js';
+import { between, confine, grow, liesWithin, toUv, UNIT_RECT, type Rect, type Size } from '../geometry.js';
 import { chain, IDENTITY, mapRect } from '../recipe/mapping.js';
 import type { Read } from '../recipe/recipe.js';
 
@@ -18,15 +18,19 @@ export interface View {
 export const WHOLE_VIEW: View = { map: IDENTITY };
 
 /** The view of a stage's input. It is the same object when nothing differs, so coordinates can be shared. */
-export function viewThrough(view: View, { map, edge, recipe }: Read): View {
+export function viewThrough(view: View, { map, edge, reach, sampling, recipe }: Read): View {
   if (!map) return view;
   let crop = view.crop && mapRect(map, view.crop);
   let part = view.part && mapRect(map, view.part);
   const window = mapRect(map, UNIT_RECT);
   if (edge === 'packed') part = part ? confine(part, window) : window;
-  if (edge === 'crop') {
+  // A texture clamps at its own edge, and a stage that is inlined has to be made to.
+  const overhangs =
+    recipe.kind === 'stage' && reach === undefined && !sampling && !liesWithin(window, [1 + 1e-9, 1 + 1e-9]);
+  if (edge === 'crop' || overhangs) {
     const [width, height] = recipe.size;
-    const centres = grow(window, -Math.min(1 / width, window[2]) / 2, -Math.min(1 / height, window[3]) / 2);
+    const shown = edge === 'crop' ? confine(window, UNIT_RECT) : UNIT_RECT;
+    const centres = grow(shown, -Math.min(1 / width, shown[2]) / 2, -Math.min(1 / height, shown[3]) / 2);
     crop = crop ? confine(crop, centres) : centres;
   }
   return { map: chain(view.map, map), crop, part };

@@ -1,6 +1,6 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
-import { toUv, UNIT_RECT } from '../../core/geometry.js';
-import { draw } from '../../core/recipe/draw.js';
+import { toUv } from '../../core/geometry.js';
+
 import { scaleOf } from '../../core/recipe/recipe.js';
 import { gaussianBlur } from '../blur/gaussian-blur.js';
 import { SIGMA } from '../blur/sigma.js';
@@ -31,12 +31,8 @@ export const dropShadow = defineFilter({
     const back = (offset: number): number => -Math.round(offset * scaleOf(input));
     const window = toUv([back(offsetX), back(offsetY), ...image.size], image.size);
     const blurred = apply(gaussianBlur, { blurRadiusInPixels }, image);
-    // The shift looks past the edge, which must read the same whether or not the blur is fused in.
-    const clamped = draw({
-      name: 'dropShadow',
-      inputs: { image: { image: blurred, window: UNIT_RECT, edge: 'crop' } },
-    });
-    const shadow = { image: clamped, window };
+    // Clamped even with no offset, so that the slider compiles nothing.
+    const shadow = { image: blurred, window, edge: 'crop' } as const;
     return paintBehind(image, color, { name: 'dropShadow', inputs: { shadow }, glsl: 'shadow.a' });
   },
 });
