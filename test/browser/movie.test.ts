@@ -19,7 +19,8 @@ import { encodeMovie, event, ffmpeg, setUp } from '../support/page.js';
 
 const PATIENT = { timeout: 60_000 };
 const NUMBERED = { native: numbered(), element: numbered(), wasm: numbered(x265('crf=4')) };
-const withSound = numbered([], 'out.mp4', { inputs: ['-f', 'lavfi', '-i', 'sine=r=48000:d=1'] });
+const TONE = ['-f', 'lavfi', '-i', 'sine=r=48000:d=1'];
+const withSound = numbered([], 'out.mp4', { inputs: TONE });
 
 const clips = new Map();
 const clip = (args) => clips.get(args) ?? clips.set(args, ffmpeg([args])).get(args);
@@ -39,9 +40,10 @@ async function serve(bytes, options) {
 }
 
 function withoutWebCodecs() {
-  const { VideoDecoder } = globalThis;
+  const { AudioDecoder, VideoDecoder } = globalThis;
+  delete globalThis.AudioDecoder;
   delete globalThis.VideoDecoder;
-  onTestFinished(() => void (globalThis.VideoDecoder = VideoDecoder));
+  onTestFinished(() => void Object.assign(globalThis, { AudioDecoder, VideoDecoder }));
 }
 
 function spy(object, method) {
@@ -51,11 +53,6 @@ function spy(object, method) {
 }
 
 describe('a seek to any frame gives that frame', () => {
-  const AV1 = [
-    'mp4',
-    ['-c:v', 'libaom-av1', '-pix_fmt', 'yuv420p', '-g', '12', '-cpu-used', '8', '-usage', 'realtime'],
-  ];
-
   async function check([extension, options], decoder) {
     const encode = pattern(options, `out.${extension}`);
     const movie = await Movie.open(await ffmpeg([encode]), { context: setUp().context });
@@ -64,8 +61,6 @@ describe('a seek to any frame gives that frame', () => {
   }
 
   test.for(Object.keys(CODECS))('%s', (name) => check(CODECS[name]));
-
-  test('AV1', () => check(AV1));
 
   test('through <video>, where WebCodecs is missing', async () => {
     withoutWebCodecs();
@@ -277,6 +272,31 @@ describe('sound', () => {
     const { now } = movie.transport.deck.current.playback.clock;
     await nextTask(600);
     await expect.poll(() => movie.transport.deck.current.playback.clock.now - now, PATIENT).toBeLessThan(0.3);
+  });
+
+  test('with no WebCodecs, H.265 is decoded in WASM and an <audio> plays its sound, lap after lap', async () => {
+    withoutWebCodecs();
+    await userEvent.click(document.body);
+    const played = spy(HTMLMediaElement.prototype, 'play');
+    played.mockRejectedValue(new DOMException('', 'NotAllowedError'));
+    const { movie } = await openNumbered(undefined, numbered(x265(''), 'out.mp4', { inputs: TONE }));
+    Object.assign(movie, { loop: true, volume: 0.5 });
+    await Promise.all([movie.play(), event(movie, 'soundblocked')]);
+    played.mockRestore();
+    const replayed = spy(HTMLMediaElement.prototype, 'play');
+    unlockAudio();
+    const [audio] = replayed.mock.contexts;
+    await expect
+      .poll(() => replayed.mock.calls.length > 1 && !audio.paused && audio.currentTime > 0, PATIENT)
+      .toBe(true);
+    expect([movie.decoder, movie.soundBlocked, audio.localName, audio.volume]).toEqual([
+      'wasm',
+      false,
+      'audio',
+      0.5,
+    ]);
+    movie.pause();
+    expect([audio.paused, audio.getAttribute('src')]).toEqual([true, null]);
   });
 
   test('in a <video>, refusal mutes it, and refusal even then is PLAYBACK_BLOCKED', async () => {

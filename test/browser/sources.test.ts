@@ -197,6 +197,28 @@ describe('VideoFrames', () => {
     clone.mockRestore();
   });
 
+  test('case 23: of a thousand, all are closed, be they shown, dropped in a lost context or too late', async () => {
+    const { context, feed } = setUp();
+    const source = feed();
+    const clone = vi.spyOn(VideoFrame.prototype, 'clone');
+    const push = (count) => Array.from({ length: count }, () => pushedAndClosed(source, greyFrame(9)));
+    push(100);
+    await capture(source);
+    push(450);
+    const lost = new Promise((resolve) => context.once('lost', resolve));
+    context.gl.getExtension('WEBGL_lose_context').loseContext();
+    await lost;
+    push(450);
+    source.dispose();
+    const late = greyFrame(0);
+    await expectError(() => source.push(late), 'DISPOSED', /FrameSource/);
+    late.close();
+    await expect
+      .poll(() => clone.mock.results.filter(({ value }) => !value.format).length, { timeout: 60_000 })
+      .toBe(1000);
+    clone.mockRestore();
+  });
+
   test('a closed one is refused', async () => {
     const [source, frame] = [setUp().feed(), greyFrame(0)];
     frame.close();

@@ -28,6 +28,10 @@ export const CODECS = {
   'H.265 with B-frames and three slices': ['mp4', x265('bframes=4:slices=3')],
   'H.265 Main 10 in MOV': ['mov', [...x265('bframes=4', 'yuv420p10le'), '-tag:v', 'hvc1']],
   VP9: ['webm', ['-c:v', 'libvpx-vp9', '-pix_fmt', 'yuv420p', '-g', '12', '-cpu-used', '8']],
+  AV1: [
+    'mp4',
+    ['-c:v', 'libaom-av1', '-pix_fmt', 'yuv420p', '-g', '12', '-cpu-used', '8', '-usage', 'realtime'],
+  ],
 };
 
 /** A clip in which every frame is far from every other: the hue turns, and a pattern moves. */

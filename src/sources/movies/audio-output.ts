@@ -1,8 +1,10 @@
 /** A gift and the one that is loading behind it. */
 const SPARE_ELEMENTS = 2;
 
+type Tag = 'audio' | 'video';
+
 let output: AudioContext | undefined;
-const spareElements: HTMLVideoElement[] = [];
+const spareElements: Record<Tag, HTMLMediaElement[]> = { audio: [], video: [] };
 
 /** Called by `unlockAudio`, while the gesture lasts. */
 export const unlockListeners = /* @__PURE__ */ new Set<() => void>();
@@ -14,14 +16,15 @@ export function audioOutput(): AudioContext | undefined {
 }
 
 /** Some browsers grant playback to each element on its own, and all limit their number, so they are reused. */
-export function borrowElement(): HTMLVideoElement {
-  return spareElements.pop() ?? createElement();
+export function borrowElement<Name extends Tag>(tag: Name): HTMLElementTagNameMap[Name] {
+  return (spareElements[tag].pop() ?? createElement(tag)) as HTMLElementTagNameMap[Name];
 }
 
-export function returnElement(video: HTMLVideoElement): void {
-  video.removeAttribute('src');
-  video.load();
-  if (spareElements.length < SPARE_ELEMENTS) spareElements.push(video);
+export function returnElement(element: HTMLMediaElement): void {
+  const spares = spareElements[element.localName as Tag];
+  element.removeAttribute('src');
+  element.load();
+  if (spares.length < SPARE_ELEMENTS) spares.push(element);
 }
 
 /**
@@ -31,13 +34,16 @@ export function returnElement(video: HTMLVideoElement): void {
 export function unlockAudio(): void {
   void audioOutput()?.resume();
   if (typeof document === 'undefined') return;
-  while (spareElements.length < SPARE_ELEMENTS) spareElements.push(createElement());
-  for (const video of spareElements) video.load();
+  for (const tag of ['audio', 'video'] as const) {
+    const spares = spareElements[tag];
+    while (spares.length < SPARE_ELEMENTS) spares.push(createElement(tag));
+    for (const element of spares) element.load();
+  }
   for (const listener of unlockListeners) listener();
 }
 
-function createElement(): HTMLVideoElement {
-  return Object.assign(document.createElement('video'), {
+function createElement(tag: Tag): HTMLMediaElement {
+  return Object.assign(document.createElement(tag), {
     crossOrigin: 'anonymous',
     playsInline: true,
     preload: 'auto',

@@ -22,10 +22,9 @@ export async function elementPlays(file: MovieFile): Promise<boolean> {
 
 /** Plays a movie in a hidden `<video>` element, for where WebCodecs is missing or lacks the codec. */
 export class ElementDeck implements Deck {
-  private readonly video = borrowElement();
+  private readonly video = borrowElement('video');
   private readonly painter = new VideoPainter();
   private readonly life = new AbortController();
-  private readonly objectUrl?: string;
   private readonly loaded: Promise<void>;
   private soundBlocked = false;
   /** The index of the frame that the element last presented. */
@@ -36,12 +35,7 @@ export class ElementDeck implements Deck {
     private readonly file: MovieFile,
     private readonly host: DeckHost,
   ) {
-    const { input } = file.bytes;
-    if (typeof input === 'string' || input instanceof URL) this.video.src = String(input);
-    else
-      this.video.src = this.objectUrl = URL.createObjectURL(
-        input instanceof Blob ? input : new Blob([input as BufferSource]),
-      );
+    this.video.src = file.mediaUrl();
     this.loaded = this.until('loadedmetadata', this.life.signal);
     this.loaded.catch(() => {});
     watchFrames(this.video, this.life.signal, (time) => (this.presented = this.spanOf(time).index));
@@ -114,7 +108,6 @@ export class ElementDeck implements Deck {
     this.life.abort();
     unlockListeners.delete(this.unlock);
     returnElement(this.video);
-    if (this.objectUrl) URL.revokeObjectURL(this.objectUrl);
   }
 
   /** With sound if the browser allows it, and else without. */

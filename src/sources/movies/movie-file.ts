@@ -23,11 +23,15 @@ const CUT_SECONDS = 0.25;
 
 /** A demuxed movie: its tracks, their timing, and how its frames are to be shown. */
 export class MovieFile {
+  private objectUrl?: string;
+
   private constructor(
-    readonly bytes: MovieBytes,
+    private readonly bytes: MovieBytes,
     private readonly input: Input,
     readonly video: InputVideoTrack,
     readonly audio: InputAudioTrack | null,
+    /** Whether `audioSamples` can decode it. */
+    readonly audioDecodes: boolean,
     /** The tracks' own time at which the movie begins. */
     readonly start: number,
     readonly timeline: Timeline,
@@ -43,7 +47,17 @@ export class MovieFile {
       const video = await videoTrackOf(input, name);
       const { start, timeline } = await scan(input, video, name);
       const audio = await input.getPrimaryAudioTrack();
-      return new MovieFile(bytes, input, video, audio, start, timeline, await uprightOf(video, options));
+      const upright = await uprightOf(video, options);
+      return new MovieFile(
+        bytes,
+        input,
+        video,
+        audio,
+        !!(await audio?.canDecode()),
+        start,
+        timeline,
+        upright,
+      );
     } catch (cause) {
       input.dispose();
       throw coded(cause, 'DECODE_FAILED', `${name} is damaged or cut short. Copy or download it again.`);
@@ -54,6 +68,13 @@ export class MovieFile {
 
   get name(): string {
     return this.bytes.name;
+  }
+
+  /** Where a media element finds the file. */
+  mediaUrl(): string {
+    const { input } = this.bytes;
+    if (typeof input === 'string' || input instanceof URL) return String(input);
+    return (this.objectUrl ??= URL.createObjectURL(new Blob([input as BlobPart])));
   }
 
   /** The sound from `from` to the end of the picture, on the movie's timeline. The caller closes each sample. */
@@ -69,7 +90,7 @@ export class MovieFile {
         if (sample) yield sample;
       }
     } catch (cause) {
-      const code = (await this.audio!.canDecode()) ? 'DECODE_FAILED' : 'UNSUPPORTED';
+      const code = this.audioDecodes ? 'DECODE_FAILED' : 'UNSUPPORTED';
       throw coded(cause, code, `The sound of ${this.name} could not be decoded here. Use AAC or Opus.`);
     }
   }
@@ -88,6 +109,7 @@ export class MovieFile {
 
   dispose(): void {
     this.input.dispose();
+    if (this.objectUrl) URL.revokeObjectURL(this.objectUrl);
   }
 }
 

@@ -1,6 +1,7 @@
 import { audioOutput } from './audio-output.js';
 import { Clock, sleep } from './clock.js';
 import type { DeckHost, PlaybackSettings } from './deck.js';
+import { ElementSound } from './element-sound.js';
 import type { FrameStream } from './frame-stream.js';
 import type { MovieFile } from './movie-file.js';
 import type { MovieFrame } from './movie-frame.js';
@@ -34,7 +35,7 @@ export interface Laps {
 export class Playback {
   private readonly settings: PlaybackSettings;
   private readonly clock: Clock;
-  private sound?: Sound;
+  private sound?: Sound | ElementSound;
   /** What the clock shows at the start of this lap. */
   private lap = 0;
   private starved = 0;
@@ -134,8 +135,12 @@ export class Playback {
   }
 
   private startSound(from: number): void {
+    const { file, host, clock } = this;
     this.sound?.stop();
-    const output = this.file.audio && !this.settings.muted && audioOutput();
-    if (output) this.sound = new Sound(output, this.file, this.host, this.clock, from);
+    const output = file.audio && !this.settings.muted && audioOutput();
+    if (output)
+      this.sound = file.audioDecodes
+        ? new Sound(output, file, host, clock, from)
+        : new ElementSound(file, host, clock, from);
   }
 }
