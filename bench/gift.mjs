@@ -109,6 +109,15 @@ try {
     );
     if (!(quality >= MIN_PSNR)) process.exitCode = 1;
   }
+
+  for (const scale of [0.5, 1, 3]) {
+    const [ours, theirs] = await inPage((page) =>
+      page.evaluate((scale) => window.bench.compareRims(scale), scale),
+    );
+    console.log(
+      `\nA half-size mask's rim at ${scale}× darkens white to ${ours}, and in video-animation-player to ${theirs}.`,
+    );
+  }
 } finally {
   await browser.close();
   await server.close();

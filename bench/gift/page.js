@@ -2,6 +2,7 @@ import { capture, createContext } from 'framepipe';
 import { AlphaVideo, GiftPlayer, packAlphaVideo } from 'framepipe/player';
 import peer from 'video-animation-player';
 import { psnr } from '../../test/support/compare.js';
+import { paint } from '../../test/support/images.js';
 import { createCanvas, pixelsOf } from '../stage.js';
 
 const Vap = peer.default ?? peer;
@@ -120,4 +121,33 @@ async function checkPacked(source, format) {
   return psnr(shown, pixelsOf(expected.canvas));
 }
 
-window.bench = { timeFirstFrames, countFrames, checkPacked };
+/** The darkest level that each player shows of a white disc with a half-size mask, over white. */
+async function compareRims(scale) {
+  const disc = paint(128, 128, (x, y) => [255, 255, 255, 255 * (48 - Math.hypot(x - 63.5, y - 63.5))]);
+  const { file, metadata } = await packAlphaVideo(Array(30).fill(disc), { alphaScale: 0.5, quality: 1 });
+  const darkest = [];
+  for (const create of Object.values(PLAYERS)) {
+    const each = create({ size: [128 * scale, 128 * scale], shared: true });
+    const { data } = await new Promise((resolve) =>
+      each.play(
+        URL.createObjectURL(file),
+        metadata,
+        (index) => index && resolve(pixelsOf(stage.firstElementChild)),
+      ),
+    );
+    const overWhite = (level, at) => 255 - ((255 - level) * data[at | 3]) / 255;
+    darkest.push(
+      Math.round(
+        data.reduce(
+          (least, level, at) => (at % 4 === 1 ? Math.min(least, overWhite(level, at)) : least),
+          255,
+        ),
+      ),
+    );
+    each.stop();
+    each.dispose();
+  }
+  return darkest;
+}
+
+window.bench = { timeFirstFrames, countFrames, checkPacked, compareRims };

@@ -351,3 +351,14 @@ describe('sound', () => {
 test.for(Object.keys(INPUTS))('the packer takes %s', async (input) => {
   await expectPacks(input, setUp().context, ffmpeg);
 });
+
+test('gifts settle when their context is disposed of under them', async () => {
+  const { context, player } = stage({ stallTimeout: 1 });
+  const file = await plain(RED);
+  const results = [player.play(file, { loops: Infinity }), player.play(file)];
+  await event(player, 'start');
+  context.dispose();
+  expect(await Promise.all(results)).toMatchObject(
+    Array(2).fill({ outcome: 'failed', error: { code: 'DISPOSED' } }),
+  );
+});

@@ -1,54 +1,20 @@
-import { capture, Display } from 'framepipe';
+import { Display } from 'framepipe';
 import { AlphaVideo } from 'framepipe/player';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { colorFont } from '../support/color-font.js';
 import { maxDifference } from '../support/compare.js';
 import { collage, giftMaker, yyevaJson, yyevaTag } from '../support/gifts.js';
-import { flat, pixelAt, slice } from '../support/images.js';
+import { flat, slice } from '../support/images.js';
 import { createCanvas, ffmpeg, mount, screenshot, setUp } from '../support/page.js';
+import { expectTextFits, HEIGHT, WIDTH, writerOn } from '../support/slot-text.js';
 
 const { encode, slotted } = giftMaker(ffmpeg);
-const [WIDTH, HEIGHT] = [160, 32];
 const file = await slotted({ srcType: 'txt', color: '#FF0000' }, { width: WIDTH, height: HEIGHT });
 
-/** The bounds of what is drawn, and the colours of its solid parts. */
-function inkOf(image) {
-  const ink = { left: Infinity, right: 0, top: Infinity, bottom: 0, colors: new Set() };
-  for (let y = 0; y < image.height; y++) {
-    for (let x = 0; x < image.width; x++) {
-      const [red, green, blue, alpha] = pixelAt(image, x, y);
-      if (!alpha) continue;
-      [ink.left, ink.right] = [Math.min(ink.left, x), Math.max(ink.right, x + 1)];
-      [ink.top, ink.bottom] = [Math.min(ink.top, y), Math.max(ink.bottom, y + 1)];
-      if (alpha > 200) ink.colors.add([red, green, blue].join());
-    }
-  }
-  return { ...ink, colors: [...ink.colors], height: ink.bottom - ink.top };
-}
-
-async function writer(source = file) {
-  const video = await AlphaVideo.open(source, { context: setUp().context });
-  return async (slot) => {
-    await video.setSlots({ slot });
-    expect([...video.slotErrors]).toEqual([]);
-    return inkOf(await capture(video));
-  };
-}
+const writer = (source = file) => writerOn(source, setUp().context);
 
 test('case 35: text is centred in its colour, and shrinks to fit', async () => {
-  const write = await writer();
-  const short = await write('HHH');
-  expect(short.colors).toEqual(['255,0,0']);
-  expect(Math.abs(short.left + short.right - WIDTH)).toBeLessThanOrEqual(2);
-  expect(Math.abs(short.top + short.bottom - HEIGHT)).toBeLessThanOrEqual(4);
-  const long = await write('H'.repeat(20));
-  expect(long.height).toBeLessThan(short.height * 0.7);
-  expect(long.right - long.left).toBeGreaterThan(WIDTH - 6);
-  expect((await write({ text: 'HHH', color: 'blue', fontSize: 10 })).height).toBeLessThan(short.height / 2);
-
-  for (const name of ['x'.repeat(200), 'y'.repeat(1e6), 'مرحبا بالعالم', 'two\nlines', 42])
-    expect((await write(name)).height).toBeGreaterThan(0);
-  for (const nothing of ['', ' ', { text: '' }, null]) expect((await write(nothing)).bottom).toBe(0);
+  await expectTextFits(await writer());
 });
 
 test("YYEVA's textAlign, fontSize and fontColor", async () => {

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
 import { ffmpeg } from '../support/ffmpeg.js';
 import { FRAME, giftMaker, packedFrame, vapJson, withVapBox, yyevaJson, yyevaTag } from '../support/gifts.js';
+import { expectTextFits, HEIGHT, WIDTH, writerOn } from '../support/slot-text.js';
 import { stored } from '../support/stored.js';
 import { growth, recorder } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
@@ -298,4 +299,15 @@ test('twelve slots are drawn, and a thirteenth is reported', async () => {
     video,
     composed(...obj.slice(0, 12).map(({ frame }, index) => [frame, () => colorOf(index)])),
   );
+});
+
+test('case 35: text fits its slot in Node too, and is never markup', async () => {
+  const file = await slotted({ srcType: 'txt', color: '#FF0000' }, { width: WIDTH, height: HEIGHT });
+  const write = await writerOn(file, (await setUp()).context);
+  await expectTextFits(write);
+  const markup = '</text><rect width="999" height="99" fill="blue"/><text>';
+  for (const slot of [markup, 'a\0&amp;\ud800', { text: 'H', fontFamily: `">${markup}` }]) {
+    const { height } = await write(slot);
+    expect(height > 0 && height < HEIGHT).toBe(true);
+  }
 });

@@ -1,4 +1,4 @@
-import { FramepipeError } from '../../core/errors.js';
+import { disposedError, FramepipeError } from '../../core/errors.js';
 import type { AlphaVideo } from '../alpha-video.js';
 import { nameOf } from '../load.js';
 import type { GiftOutcome, QueuedGift } from './gift.js';
@@ -36,7 +36,7 @@ export function watchPlayback(
   video.on('error', (error) => finish(outcomeOf(error), error));
 
   const check = (): void => {
-    if (video.disposed) return finish('cancelled');
+    if (video.disposed) return finish('failed', disposedError(video.name));
     // A pause is the application's own doing.
     idleChecks = video.paused ? 0 : idleChecks + 1;
     if (idleChecks <= STALL_CHECKS) return;

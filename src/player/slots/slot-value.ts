@@ -29,7 +29,9 @@ const TEXT = {
 
 /** The key of `values` that names a slot. VAP's brackets are optional. */
 export function keyFor({ name }: SlotInfo, values: SlotValues): string | undefined {
-  return [name, name.replace(/^\[(.*)\]$/s, '$1'), `[${name}]`].find((key) => Object.hasOwn(values, key));
+  return [name, name.replace(/^\s*\[(.*)\]\s*$/s, '$1').trim(), `[${name}]`].find((key) =>
+    Object.hasOwn(values, key),
+  );
 }
 
 export interface SlotContent {
@@ -54,7 +56,7 @@ export async function loadSlot(
 
   if (has<SlotText>(value, 'text')) {
     const style = { ...slot, text: '', ...given(checkOptions('The text', TEXT, value)) };
-    return load(await drawText(style, [Math.ceil(slot.width), Math.ceil(slot.height)]));
+    return load(await drawText(style, [Math.ceil(slot.width), Math.ceil(slot.height)], options.context));
   }
   if (!has<SlotPicture>(value, 'picture')) return load(value);
   const { picture, fallback } = value;
