@@ -1,4 +1,4 @@
-interface Option<T> {
+export interface Option<T> {
   readonly type: 'custom';
   readonly default: undefined;
   readonly expected: string;
