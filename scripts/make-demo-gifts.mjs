@@ -77,7 +77,7 @@ async function pack(name, size, seconds, glsl, { slots = [], ...options }) {
     const fade = clamp(Math.min(time / 0.2, (seconds - time - 0.05) / 0.4));
     for (const node of [art, ...placed.map(({ mask }) => mask)]) node.set({ time, fade, pop: popAt(time) });
   };
-  const settings = { frames: 30 * seconds, slots: placed, onFrame, quality: 0.6, ...options };
+  const settings = { frames: 30 * seconds, slots: placed, onFrame, quality: 0.65, bFrames: true, ...options };
   await save(name, (await packAlphaVideo(art, settings)).file);
 }
 

@@ -50,6 +50,8 @@ export interface PackOptions extends SourceOptions, Abortable {
   onFrame?: (frame: FramePosition) => unknown;
   /** Default `h264`. */
   codec?: 'h264' | 'h265' | 'vp9' | 'av1';
+  /** They make a smaller file. VAP goes without by default, as Tencent's own tool does. */
+  bFrames?: boolean;
   /** As for `MovieWriter`. */
   quality?: number;
   bitrate?: number;
@@ -104,6 +106,7 @@ const OPTIONS = {
   size: { type: 'size', default: undefined },
   onFrame: option<NonNullable<PackOptions['onFrame']>>('a function', isFunction),
   codec: { type: 'choice', options: ['h264', 'h265', 'vp9', 'av1'], default: 'h264' },
+  bFrames: { type: 'boolean', default: undefined },
   quality: { type: 'number', default: undefined, limits: [0, 1] },
   bitrate: { type: 'integer', default: undefined },
 } as const satisfies ParamSpecs;

@@ -85,9 +85,9 @@ async function write(art: Art, settings: PackSettings, own: Own, signal?: AbortS
         )
       : arrangeHalves(size, alphaSide);
   const { scene, masks } = compose(node, slots, arrangement, own);
-  // Players number frames as they decode them, so none may be stored out of order.
+  const { bFrames = format !== 'vap' } = settings;
   const writer = scene.pipe(
-    own(new MovieWriter({ codec, quality, bitrate, frameRate, bFrames: false, audio: sound })),
+    own(new MovieWriter({ codec, quality, bitrate, frameRate, bFrames, audio: sound })),
   );
   for (let index = 0; index < frameCount; index++) {
     const places = (frames[index] ??= await goTo(index));
