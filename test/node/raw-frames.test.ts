@@ -83,7 +83,7 @@ describe('captureFrame', () => {
     ]);
   });
 
-  test('a run of frames takes two draws each, and is planned once', async () => {
+  test('a run of frames takes one draw and one for each plane, and is planned once', async () => {
     const { context, feed } = await setUp();
     const source = feed(letterF());
     const look = source.pipe(sepia()).pipe(brightness({ brightness: 0.1 }));
@@ -92,7 +92,16 @@ describe('captureFrame', () => {
       source.push(letterF());
       await captureFrame(look, { format: 'I420' });
     });
-    expect(grown).toMatchObject({ draws: 2, plans: 0, programsLinked: 0 });
+    expect(grown).toMatchObject({ draws: 3, plans: 0, programsLinked: 0 });
+  });
+
+  test('a reduced picture is read at full size, and leaves nothing behind', async () => {
+    const { context, picture } = await setUp();
+    const look = (await picture(smooth(64, 32), { previewSize: 16 })).pipe(sepia());
+    for (const size of [undefined, [32, 16], undefined]) {
+      expect((await captureFrame(look, { format: 'I420', size })).codedWidth).toBe(size?.[0] ?? 64);
+      expect(context.stats.bytesInUse).toBe(0);
+    }
   });
 
   test('bad input is named', async () => {

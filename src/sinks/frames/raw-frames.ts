@@ -7,6 +7,7 @@ import { Snapshot } from '../../core/graph/snapshot.js';
 import type { Vertex } from '../../core/graph/vertex.js';
 import { checkOptions, type Params, type ParamSpecs } from '../../core/params.js';
 import type { Recipe } from '../../core/recipe/recipe.js';
+import { ownRecipes } from '../../core/recipe/refit.js';
 import type { TargetOutput } from '../../core/render/output.js';
 import { propagateStamps, Run } from '../../core/render/run.js';
 import { checkNode, describeStill, planStill, type Still } from '../../core/still.js';
@@ -89,8 +90,14 @@ function codingOf(image: Recipe, settings: RawSettings): Coding {
 
 function conversionOf(context: Context, image: Recipe, settings: RawSettings): Conversion {
   const coding = codingOf(image, settings);
+  const { recipe } = coding;
+  // YUV is read as it is drawn. RGBA needs a capture's step to straight alpha.
+  const still =
+    settings.format === 'RGBA'
+      ? planStill(context, recipe, {})
+      : { root: recipe, plan: context.renderer.planFor([recipe]) };
   return {
-    ...planStill(context, coding.recipe, {}),
+    ...still,
     async read({ texture }) {
       const { device } = context.gpu;
       const bytes = new Uint8Array(texture.size[0] * texture.size[1] * 4);
@@ -118,22 +125,22 @@ export async function readFrame(node: Vertex, settle: (image: Recipe) => RawSett
     const known = conversions.get(image);
     const conversion = known?.key === key ? known.conversion : conversionOf(context!, image, settings);
     conversions.set(image, { key, conversion });
+    const lasts = node.resolve().image === image;
     return await snapshot.whenReady(async () => {
       const { renderer, gpu } = context!;
+      const { plan, root } = conversion;
       renderer.flush(true);
-      propagateStamps(conversion.plan);
-      return Run.once(
-        gpu,
-        conversion.plan,
-        conversion.root,
-        undefined,
-        ({ framebuffer }, complete?: boolean) => {
-          if (complete) return conversion.read(framebuffer);
-          throw new FramepipeError(
-            'SHADER_FAILED',
-            `A scene above ${node.name} has a layer that failed. The context's error event names it.`,
-          );
-        },
+      propagateStamps(plan);
+      const reading = Run.once(gpu, plan, root, undefined, ({ framebuffer }, complete?: boolean) =>
+        complete ? conversion.read(framebuffer) : undefined,
+      );
+      // What was described for this call alone would never go stale.
+      const passing = new Set(ownRecipes([root], lasts ? [image] : []));
+      gpu.kept.drop((recipe) => passing.has(recipe));
+      if (reading) return reading;
+      throw new FramepipeError(
+        'SHADER_FAILED',
+        `A scene above ${node.name} has a layer that failed. The context's error event names it.`,
       );
     });
   } finally {

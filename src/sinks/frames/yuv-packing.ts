@@ -1,21 +1,22 @@
 import { mat3, vec3 } from 'gl-matrix';
-import { UNIT_RECT, type Size } from '../../core/geometry.js';
-import { draw } from '../../core/recipe/draw.js';
-import type { Recipe } from '../../core/recipe/recipe.js';
+import { sizeOf, UNIT_RECT, type Rect, type Size } from '../../core/geometry.js';
+import { composite, createStage } from '../../core/recipe/draw.js';
+import type { Layer, Recipe, Uniforms } from '../../core/recipe/recipe.js';
 import { yuvToRgb, type Matrix } from '../../core/yuv.js';
 
-// Each texel holds four bytes of NV12. A luma texel reads four pixel centres. A chroma texel reads four
-// pixel corners, and two neighbouring corners average to the 1-2-1 filter of a left-sited sample.
-const PACK = `vec2 cell = floor(uv * cells);
-bool isLuma = cell.y < imageSize.y;
-vec2 first = isLuma ? vec2(4.0 * cell.x, cell.y) + 0.5 : vec2(4.0 * cell.x, 2.0 * (cell.y - imageSize.y) + 1.0);
-first *= imagePixel;
+// Each texel holds four bytes of NV12, which it makes from four reads a pixel apart.
+const READ = `vec2 first = (floor(uv * cells) * block + start) * imagePixel;
 vec2 next = vec2(imagePixel.x, 0.0);
 mat4x3 rgb = mat4x3(
-  image(first).rgb, image(first + next).rgb, image(first + 2.0 * next).rgb, image(first + 3.0 * next).rgb);
-vec3 left = 0.5 * (rgb[0] + rgb[1]);
-vec3 right = 0.5 * (rgb[2] + rgb[3]);
-return isLuma ? toY * rgb + zero.x : vec4(dot(toU, left), dot(toV, left), dot(toU, right), dot(toV, right)) + zero.y;`;
+  image(first).rgb, image(first + next).rgb, image(first + 2.0 * next).rgb, image(first + 3.0 * next).rgb);`;
+
+const LUMA = `${READ}
+return toY * rgb + zero.x;`;
+
+// It reads where four pixels meet. Two such reads side by side make the 1-2-1 filter of a left-sited sample.
+const CHROMA = `${READ}
+vec3 left = rgb[0] + rgb[1], right = rgb[2] + rgb[3];
+return 0.5 * vec4(dot(toU, left), dot(toV, left), dot(toU, right), dot(toV, right)) + zero.y;`;
 
 function chromaSize([width, height]: Size): Size {
   return [Math.ceil(width / 2), Math.ceil(height / 2)];
@@ -24,19 +25,34 @@ function chromaSize([width, height]: Size): Size {
 /** An RGBA image whose bytes are `image` over black as NV12, in rows padded to four bytes. */
 export function packYuv(image: Recipe, matrix: Matrix, fullRange: boolean): Recipe {
   const [width, height] = image.size;
-  const cells: Size = [Math.ceil(width / 4), height + chromaSize(image.size)[1]];
+  const across = Math.ceil(width / 4);
+  const down = chromaSize(image.size)[1];
   const decoding = yuvToRgb(matrix, fullRange, 8);
   const encoding = mat3.invert([], decoding.matrix)!;
   const row = (index: number): number[] => [0, 3, 6].map((column) => encoding[column + index]!);
   const zero = vec3.transformMat3([0, 0, 0], vec3.negate([0, 0, 0], decoding.offset), encoding);
-  return draw({
-    name: 'YUV',
-    size: cells,
-    inputs: { image: { image, reach: () => UNIT_RECT } },
-    alpha: 'data',
-    uniforms: { cells, toY: row(0), toU: row(1), toV: row(2), zero },
-    glsl: PACK,
+  const plane = (at: Rect, glsl: string, filter: 'nearest' | 'linear', uniforms: Uniforms): Layer => ({
+    at,
+    stage: createStage({
+      name: 'YUV',
+      size: sizeOf(at),
+      inputs: { image: { image, reach: () => UNIT_RECT, sampling: { filter } } },
+      alpha: 'data',
+      uniforms: { cells: sizeOf(at), zero, ...uniforms },
+      glsl,
+    }),
   });
+  const layers = [
+    plane([0, 0, across, height], LUMA, 'nearest', { block: [4, 1], start: [0.5, 0.5], toY: row(0) }),
+    plane([0, height, across, down], CHROMA, 'linear', {
+      block: [4, 2],
+      start: [0, 1],
+      toU: row(1),
+      toV: row(2),
+    }),
+  ];
+  const size: Size = [across, height + down];
+  return composite({ name: 'YUV', size, fullSize: size, content: 'data', format: 'rgba8', layers });
 }
 
 export interface Planes {
