@@ -1,11 +1,12 @@
-import { Camera, capture, defineFilter } from 'framepipe';
-import { gaussianBlur } from 'framepipe/filters';
+import { Camera, capture, defineFilter, Movie } from 'framepipe';
+import { addBlend, gaussianBlur } from 'framepipe/filters';
 import { describe, expect, test } from 'vitest';
 import { maxDifference, psnr } from '../support/compare.js';
 import { expectError, recorder } from '../support/graph.js';
-import { letterF, levelsOf, paint, turnClockwise } from '../support/images.js';
+import { flat, letterF, levelsOf, paint, turnClockwise } from '../support/images.js';
 import { scriptedTrack, spyOn, until, without } from '../support/live.js';
-import { canvasWith, event, setUp } from '../support/page.js';
+import { numbered, numberOf, upTo } from '../support/numbered.js';
+import { canvasWith, encodeMovie, event, setUp } from '../support/page.js';
 
 const size = [160, 120];
 const { mediaDevices } = navigator;
@@ -185,6 +186,18 @@ describe("the caller's own stream", () => {
       [32, 24],
       [24, 32],
     ]);
+  });
+
+  test('case 34: blended with a movie that has ended, it keeps moving', async () => {
+    const { camera, show } = await follow();
+    const movie = await Movie.open(await encodeMovie([flat(16, 16, [0, 0, 0])]), { context: camera.context });
+    await Promise.all([event(movie, 'ended'), movie.play()]);
+    const blend = camera.pipe(addBlend(), 0);
+    movie.pipe(blend, 1);
+    const target = blend.pipe(recorder({ pixels: true }));
+    for (const index of upTo(5)) await show(numbered(index), index);
+    camera.context.render();
+    expect((await Promise.all(target.frames)).map((frame) => numberOf(frame))).toEqual(upTo(5));
   });
 
   test('is left running on dispose, and its end is no error', async () => {

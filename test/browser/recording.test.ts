@@ -80,6 +80,20 @@ describe.for(['mp4', 'webm'])('%s', (container) => {
   });
 });
 
+test("VP9 is tagged truly when the encoder leaves its key frames' colour blank", async () => {
+  const { copyTo } = EncodedVideoChunk.prototype;
+  spyOn(EncodedVideoChunk.prototype, 'copyTo').mockImplementation(function (bytes) {
+    copyTo.call(this, bytes);
+    bytes[4] &= 0x0f;
+  });
+  const source = setUp().feed(flat(...SIZE, [200, 60, 40]));
+  const writer = source.pipe(new MovieWriter({ container: 'webm', bitrate: 2e6 }));
+  await writer.addFrame();
+  expect(
+    maxDifference((await decodeFrames(await writer.finish(), SIZE))[0], [200, 60, 40]),
+  ).toBeLessThanOrEqual(3);
+});
+
 describe('live', () => {
   /** A recording in which `show` plays frames at 25 a second, by a clock of its own. */
   async function record(options) {

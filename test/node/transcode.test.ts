@@ -54,6 +54,16 @@ describe('transcode', () => {
     expect(numbersIn(await write({ frameRate: 30000 / 1001 }))).toEqual(upTo(30).map((index) => 2 * index));
   });
 
+  test('sound that an edit list starts part-way through a packet comes out whole and in sync', async () => {
+    const cut = ['-ss', '0.487', '-i', await saved(clip(90, { sampleRate: 44100, options: ['-ac', '2'] }))];
+    const file = ffmpeg([[...cut, '-c', 'copy', 'cut.mp4']]);
+    const movie = await Movie.open(file, { context: (await setUp()).context });
+    const path = await saved(await movie.pipe(new MovieWriter()).transcode(movie));
+    const [onset] = onsetsOf(decodeSound(path));
+    const flash = probe(path).times.sort((a, b) => a - b)[numbersIn(path).indexOf(30)];
+    expect(Math.abs(onset - flash)).toBeLessThan(0.04);
+  });
+
   test('an aborted one can be finished with what it had', async () => {
     const movie = await Movie.open(clip(60, { sampleRate: 48000 }), { context: (await setUp()).context });
     const writer = movie.pipe(new MovieWriter());

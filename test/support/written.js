@@ -54,7 +54,7 @@ function decode(path, args) {
 
 export function decodeFrames(path) {
   const { width, height } = probe(path).video;
-  const exact = ['-vsync', 'passthrough', '-sws_flags', 'accurate_rnd+full_chroma_int'];
+  const exact = ['-vf', 'setpts=N/TB', '-vsync', 'passthrough', '-sws_flags', 'accurate_rnd+full_chroma_int'];
   const bytes = decode(path, [...exact, '-f', 'rawvideo', '-pix_fmt', 'rgba']);
   return splitFrames(bytes, { width, height });
 }

@@ -9,6 +9,7 @@ import {
 } from 'mediabunny';
 import { FramepipeError } from '../../core/errors.js';
 import type { RawFrame } from '../frames/raw-frames.js';
+import { tagVp9 } from './encoder-repairs.js';
 import { Encoder } from './encoder.js';
 import { DEFAULT_FRAME_RATE } from './frame-times.js';
 import { CODECS, type VideoCodecName, type WriterSettings } from './options.js';
@@ -47,7 +48,10 @@ export class PictureTrack {
         quality,
         keyFrameInterval,
         latencyMode: live || inOrder ? 'realtime' : 'quality',
-        onEncodedPacket: (packet, meta) => store(packet, this.tagged(meta)),
+        onEncodedPacket: (packet, meta) => {
+          if (codec === 'vp9') tagVp9(packet, this.colorSpace!);
+          store(packet, this.tagged(meta));
+        },
       });
       scratch.addVideoTrack(source, { frameRate });
       return source;

@@ -8,6 +8,7 @@ import {
   type Output,
 } from 'mediabunny';
 import { FramepipeError } from '../../core/errors.js';
+import { emptyFrameBeforeEachSample } from './encoder-repairs.js';
 import { Encoder } from './encoder.js';
 import { liveSound, partOf } from './live-sound.js';
 import { isMovie, type SoundSource, type WriterSettings } from './options.js';
@@ -84,7 +85,8 @@ export class SoundTrack {
     const track = new EncodedAudioPacketSource(codec);
     output.addAudioTrack(track);
     const encoder = new Encoder<AudioSample, EncodedAudioChunkMetadata>(track, (scratch, onEncodedPacket) => {
-      const samples = new AudioSampleSource({ codec, quality, transform, onEncodedPacket });
+      const onEncodedSample = (): void => emptyFrameBeforeEachSample(samples);
+      const samples = new AudioSampleSource({ codec, quality, transform, onEncodedPacket, onEncodedSample });
       scratch.addAudioTrack(samples);
       return samples;
     });

@@ -1,0 +1,33 @@
+import type { AudioSample, AudioSampleSource, EncodedPacket } from 'mediabunny';
+
+interface ServerEncoder {
+  frame?: { unref(): void };
+  encode(sample: AudioSample): unknown;
+}
+
+const repaired = new WeakSet<ServerEncoder>();
+
+/**
+ * The sound encoder of `@mediabunny/server` 1.64 fills one native frame again and again without emptying it.
+ * That leaks each sample, and writes past the buffer when a sample is longer than the first. Call this once
+ * the encoder exists and before it is given a sample.
+ */
+export function emptyFrameBeforeEachSample(source: AudioSampleSource): void {
+  const encoder = (source as { _encoder?: { customEncoder?: ServerEncoder | null } })._encoder?.customEncoder;
+  const frame = encoder?.frame;
+  if (!frame || repaired.has(encoder)) return;
+  repaired.add(encoder);
+  const encode = encoder.encode.bind(encoder);
+  encoder.encode = (sample) => {
+    frame.unref();
+    return encode(sample);
+  };
+}
+
+/** Firefox leaves the colour fields of a VP9 key frame blank, and decoders trust them over the container's. */
+export function tagVp9({ type, data }: EncodedPacket, { matrix, fullRange }: VideoColorSpaceInit): void {
+  const isProfile0 = data[0]! >> 4 === 0b1000;
+  if (type !== 'key' || !isProfile0 || data[4]! >> 5 !== 0) return;
+  // After one byte of flags and a three-byte sync code come three bits of colour space and one of range.
+  data[4] = ((matrix === 'bt709' ? 2 : 3) << 5) | (Number(fullRange) << 4) | (data[4]! & 0x0f);
+}
