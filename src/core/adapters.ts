@@ -1,9 +1,17 @@
 import type { DecodedPicture, Pixels } from './pictures.js';
 
+/** A file that takes its name only once it is whole, so that a failed or in-place write destroys nothing. */
+export interface PendingFile {
+  readonly target: unknown;
+  commit(): Promise<void>;
+  /** Does nothing after `commit`. */
+  discard(): Promise<void>;
+}
+
 /** Each gives one of mediabunny's objects, whose types stay out of ours. */
 export interface MovieFiles {
   source(path: string): unknown;
-  target(path: string): unknown;
+  target(path: string): Promise<PendingFile>;
 }
 
 /** What a context uses for files and codecs where the browser's are missing. */

@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { defineFilter, MovieWriter } from 'framepipe';
+import { defineFilter, Movie, MovieWriter } from 'framepipe';
 import { describe, expect, test } from 'vitest';
 import { maxDifference, psnr } from '../support/compare.js';
 import { expectError, identity } from '../support/graph.js';
@@ -181,6 +181,26 @@ describe('when things go wrong', () => {
       'ENCODE_FAILED',
       /missing.out\.mp4/,
     );
+  });
+
+  test('a file is replaced only by a finished movie, even the one that is being read', async () => {
+    const folder = scratchFolder();
+    const to = join(folder, 'movie.mp4');
+    const first = await writerOf({ to });
+    await first.count(5);
+    await first.writer.finish();
+
+    const abandoned = await writerOf({ to });
+    await abandoned.count(2);
+    abandoned.writer.dispose();
+    await expect.poll(() => readdirSync(folder), { timeout: 30_000 }).toEqual(['movie.mp4']);
+    expectNumbered(to, 5);
+
+    const movie = await Movie.open(to, { context: first.source.context });
+    const writer = movie.pipe(new MovieWriter({ to, quality: 1 }));
+    for await (const { time } of movie.frames({ to: 0.1 })) await writer.addFrame(time);
+    await writer.finish();
+    expectNumbered(to, 3);
   });
 
   test('dispose and abort settle what is pending', async () => {

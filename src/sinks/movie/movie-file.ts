@@ -7,7 +7,7 @@ import {
   WebMOutputFormat,
   type Target,
 } from 'mediabunny';
-import type { Adapters } from '../../core/adapters.js';
+import type { Adapters, PendingFile } from '../../core/adapters.js';
 import { FramepipeError } from '../../core/errors.js';
 import type { RawFrame } from '../frames/raw-frames.js';
 import type { WriterSettings } from './options.js';
@@ -15,21 +15,27 @@ import { PictureTrack } from './picture-track.js';
 import type { RecordingClock } from './recording-clock.js';
 import { SoundTrack } from './sound-track.js';
 
-async function outputFor(
-  { to, container, fastStart = !to }: WriterSettings,
-  adapters: Adapters,
-): Promise<Output> {
+/** Loads Node's codecs too, whatever the target. */
+async function fileFor({ to }: WriterSettings, adapters: Adapters): Promise<PendingFile | undefined> {
   const files = await adapters.loadMovieFiles?.();
-  if (typeof to === 'string' && !files) {
+  if (typeof to !== 'string') return;
+  if (!files) {
     throw new FramepipeError(
       'UNSUPPORTED',
       `Only a headless context can write to the path '${to}'. Leave out { to } for a Blob, or pass a stream.`,
     );
   }
+  return files.target(to);
+}
+
+function outputFor(
+  { to, container, fastStart = !to }: WriterSettings,
+  file: PendingFile | undefined,
+): Output {
   const target = !to
     ? new BufferTarget()
     : typeof to === 'string'
-      ? (files!.target(to) as Target)
+      ? (file!.target as Target)
       : new ('seek' in to ? StreamTarget : AppendOnlyStreamTarget)(to);
   const appendOnly = target instanceof AppendOnlyStreamTarget;
   const format =
@@ -43,6 +49,7 @@ async function outputFor(
 export class MovieFile {
   private constructor(
     private readonly output: Output,
+    private readonly file: PendingFile | undefined,
     private readonly picture: PictureTrack,
     readonly sound: SoundTrack | undefined,
   ) {}
@@ -53,15 +60,17 @@ export class MovieFile {
     adapters: Adapters,
     clock: RecordingClock | undefined,
   ): Promise<MovieFile> {
-    const output = await outputFor(settings, adapters);
+    const file = await fileFor(settings, adapters);
+    const output = outputFor(settings, file);
     let picture, sound;
     try {
       picture = await PictureTrack.addTo(output, settings, !!clock);
       if (settings.audio) sound = await SoundTrack.addTo(output, settings, settings.audio, clock);
       await output.start();
-      return new MovieFile(output, picture, sound);
+      return new MovieFile(output, file, picture, sound);
     } catch (error) {
       await Promise.allSettled([picture?.cancel(), sound?.cancel(), output.cancel()]);
+      await file?.discard();
       throw error;
     }
   }
@@ -85,6 +94,7 @@ export class MovieFile {
   async finalize(): Promise<Blob | undefined> {
     const { output } = this;
     await output.finalize();
+    await this.file?.commit();
     const { target } = output;
     if (target instanceof BufferTarget) return new Blob([target.buffer!], { type: output.format.mimeType });
   }
@@ -97,5 +107,6 @@ export class MovieFile {
       sound?.cancel(),
       output.state === 'started' && output.cancel(),
     ]);
+    await this.file?.discard();
   }
 }
