@@ -16,13 +16,13 @@ const MAX_POINTS = 4096;
 
 type Span = readonly [min: number, max: number];
 
-interface Spec<Type extends string, Value> {
+export interface Spec<Type extends string, Value> {
   readonly type: Type;
   /** `undefined` makes the parameter optional. */
   readonly default: Value | undefined;
 }
 
-interface NumberSpec extends Spec<'number' | 'integer', number> {
+export interface NumberSpec extends Spec<'number' | 'integer', number> {
   /** The useful range, for a slider. Values outside it are accepted. */
   readonly range?: Span;
   /** Values outside these are refused. */
@@ -30,12 +30,12 @@ interface NumberSpec extends Spec<'number' | 'integer', number> {
   readonly unit?: string;
 }
 
-interface ChoiceSpec extends Spec<'choice', string> {
+export interface ChoiceSpec extends Spec<'choice', string> {
   readonly options: readonly string[];
 }
 
 /** For anything else. `check` returns the value to keep, or undefined to refuse it. */
-interface CustomSpec<Value> extends Spec<'custom', Value> {
+export interface CustomSpec<Value> extends Spec<'custom', Value> {
   readonly expected: string;
   check(value: unknown): Value | undefined;
 }

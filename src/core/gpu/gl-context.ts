@@ -4,7 +4,7 @@ import { FramepipeError } from '../errors.js';
 const ATTRIBUTES: WebGLContextAttributes = { antialias: false, depth: false, premultipliedAlpha: true };
 
 function contextOf(canvas: AnyCanvas): WebGL2RenderingContext | null {
-  return canvas.getContext('webgl2', ATTRIBUTES);
+  return (canvas as OffscreenCanvas).getContext('webgl2', ATTRIBUTES);
 }
 
 /** On a canvas that nobody sees. Some WebKit builds have no WebGL2 offscreen. */
