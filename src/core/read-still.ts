@@ -16,38 +16,63 @@ export interface Values {
   readonly values: PixelArray;
 }
 
-/** Reads a node back as the graph stands now, whatever happens to it while a frame is still landing. */
-export async function readNode(
-  node: Vertex,
-  options: StillOptions,
-  pick: (description: Description & { image: Recipe }) => Recipe = ({ image }) => image,
-): Promise<Values> {
+type Choose = (description: Description & { image: Recipe }) => Recipe;
+
+/** `lasts` says that the image is a node's own, and not one described for this call alone. */
+type Read<T> = (context: Context, image: Recipe, lasts: boolean) => Promise<T>;
+
+/** Has `read` draw a node as the graph stands now, whatever happens to it while a frame is still landing. */
+export async function readAsItStands<T>(node: Vertex, choose: Choose, read: Read<T>): Promise<T> {
   const snapshot = new Snapshot();
   try {
     node.context?.gpu.device.checkAlive();
     // History must have seen the frame before anything reads it.
     node.context?.renderer.flush(true);
-    const image = pick(describeStill(node, snapshot));
+    const image = choose(describeStill(node, snapshot));
     const context = node.context!;
-    const lasts = rootsOf(node.resolve()).includes(image);
+    const lasts = isCurrent(node, image);
     return await snapshot.whenReady(() => {
       context.renderer.flush(true);
-      return readRecipe(context, image, options, lasts);
+      return read(context, image, lasts);
     });
   } finally {
     snapshot.end();
   }
 }
 
-/**
- * Draws at once, and in tiles if some pass would not fit in a texture. Only the readback is awaited.
- * `lasts` says that the image is a node's own, and not one described for this call alone.
- */
+export function readNode(
+  node: Vertex,
+  options: StillOptions,
+  choose: Choose = ({ image }) => image,
+  mayRetry = true,
+): Promise<Values> {
+  return readAsItStands(node, choose, (context, image, lasts) => {
+    let layerFailed = false;
+    const reading = readRecipe(context, image, options, lasts, () => (layerFailed = true));
+    if (layerFailed) context.renderer.update();
+    if (!(layerFailed && lasts && mayRetry) || isCurrent(node, image)) return reading;
+    // The scene has only now learnt of it, and uncovered what lay under it.
+    return Promise.all([readNode(node, options, choose, false), reading]).then(([again]) => again);
+  });
+}
+
+function isCurrent(node: Vertex, image: Recipe): boolean {
+  return rootsOf(node.resolve()).includes(image);
+}
+
+/** Frees the kept results that only `root` leads to. Nothing will ask for them again, so they would never go stale. */
+export function forgetResults({ gpu }: Context, root: Recipe, lasting: Recipe | undefined): void {
+  const passing = new Set(ownRecipes([root], [lasting]));
+  gpu.kept.drop((recipe) => passing.has(recipe));
+}
+
+/** Draws at once, and in tiles if some pass would not fit in a texture. Only the readback is awaited. */
 export async function readRecipe(
   context: Context,
   image: Recipe,
   options: StillOptions,
   lasts = false,
+  onFailedLayer?: () => void,
 ): Promise<Values> {
   const { gpu } = context;
   const { device } = gpu;
@@ -68,14 +93,15 @@ export async function readRecipe(
     await device.read(framebuffer.texture, tile);
     if (tile !== values) paste(tile, area, values, size[0]);
   };
-  const startReading = (patch: Patch): void => void reads.push(read(patch));
+  const startReading = (patch: Patch, complete: boolean): void => {
+    if (!complete) onFailedLayer?.();
+    reads.push(read(patch));
+  };
   try {
     if (plan.options.partial) drawInTiles(context.renderer, still, [wholeRect(size)], startReading);
     else Run.once(gpu, plan, root, undefined, startReading);
   } finally {
-    // Nothing will ask for these again, so they would never go stale.
-    const passing = new Set(ownRecipes([root], lasts ? [image] : []));
-    gpu.kept.drop((recipe) => passing.has(recipe));
+    forgetResults(context, root, lasts ? image : undefined);
     // Even when a later tile has failed, so that no rejection goes unheard.
     await Promise.all(reads);
   }

@@ -501,3 +501,14 @@ describe('faults', () => {
     },
   );
 });
+
+test('the first capture already shows what a failing layer would have covered', async () => {
+  const { context, picture, errors } = await setUp();
+  const scene = new Scene({ context, width: 4, height: 4 });
+  scene.add(await picture(flat(4, 4, [0, 0, 255])));
+  scene.add(
+    (await picture(flat(4, 4, [255, 0, 0]))).pipe(defineFilter({ name: 'broken', glsl: 'return oops;' })()),
+  );
+  expect(maxDifference(await capture(scene), [0, 0, 255])).toBe(0);
+  expect(errors.splice(0)).toMatchObject([{ code: 'SHADER_FAILED' }]);
+});

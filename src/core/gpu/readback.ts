@@ -7,8 +7,14 @@ function typeOf(gl: WebGL2RenderingContext, pixels: PixelArray): number {
   return pixels instanceof Float32Array ? gl.FLOAT : gl.UNSIGNED_BYTE;
 }
 
+/** A hidden tab runs timers once a second, but a message at once. A timer is kinder to the CPU. */
 export function nextTask(): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve));
+  return new Promise((resolve) => {
+    if (typeof document === 'undefined' || !document.hidden) return void setTimeout(resolve);
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(null);
+  });
 }
 
 /** Reads the bound framebuffer and waits for the GPU. */

@@ -73,7 +73,13 @@ export class Run {
   }
 
   /** A whole run for one root. */
-  static once<T>(gpu: Gpu, plan: Plan, root: Recipe, areas: Areas | undefined, use: (result: Patch) => T): T {
+  static once<T>(
+    gpu: Gpu,
+    plan: Plan,
+    root: Recipe,
+    areas: Areas | undefined,
+    use: (result: Patch, complete: boolean) => T,
+  ): T {
     const run = new Run(gpu, plan, [root], areas);
     try {
       return run.lend(root, use);

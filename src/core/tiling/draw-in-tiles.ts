@@ -22,7 +22,7 @@ export function drawInTiles(
   renderer: Renderer,
   still: Still,
   areas: readonly Rect[],
-  use: (tile: Patch) => void,
+  use: (tile: Patch, complete: boolean) => void,
 ): void {
   const tiling = new Tiling(renderer, still);
   try {
@@ -43,7 +43,7 @@ class Tiling {
     this.limit = renderer.gpu.device.maxTextureSize;
   }
 
-  draw(areas: readonly Rect[], use: (tile: Patch) => void): void {
+  draw(areas: readonly Rect[], use: (tile: Patch, complete: boolean) => void): void {
     let tiles = divide(this.still, areas, this.limit, false);
     while ('read' in tiles) {
       const wasHeld = this.holdSmallPass();

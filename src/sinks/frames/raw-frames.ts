@@ -3,14 +3,13 @@ import type { Context } from '../../core/context.js';
 import { FramepipeError } from '../../core/errors.js';
 import type { Framebuffer } from '../../core/gpu/framebuffer.js';
 import type { GraphNode } from '../../core/graph/node.js';
-import { Snapshot } from '../../core/graph/snapshot.js';
 import type { Vertex } from '../../core/graph/vertex.js';
 import { checkOptions, type Params, type ParamSpecs } from '../../core/params.js';
+import { forgetResults, readAsItStands } from '../../core/read-still.js';
 import type { Recipe } from '../../core/recipe/recipe.js';
-import { ownRecipes } from '../../core/recipe/refit.js';
 import type { TargetOutput } from '../../core/render/output.js';
 import { propagateStamps, Run } from '../../core/render/run.js';
-import { checkNode, describeStill, planStill, type Still } from '../../core/still.js';
+import { checkNode, planStill, type Still } from '../../core/still.js';
 import { inFrame, FRAMING, type Framing } from './framing.js';
 import { packYuv, toPlanes } from './yuv-packing.js';
 
@@ -113,39 +112,29 @@ function conversionOf(context: Context, image: Recipe, settings: RawSettings): C
  * Reads a node as the graph stands now. `settle` gives the settings once the picture is known. Unlike a
  * capture, it refuses a scene with a failed layer, which may be the one that hid something.
  */
-export async function readFrame(node: Vertex, settle: (image: Recipe) => RawSettings): Promise<RawFrame> {
-  const snapshot = new Snapshot();
-  const { context } = node;
-  try {
-    context?.renderer.flush(true);
-    context?.gpu.device.checkAlive();
-    const { image } = describeStill(node, snapshot);
-    const settings = settle(image);
-    const key = JSON.stringify(settings);
-    const known = conversions.get(image);
-    const conversion = known?.key === key ? known.conversion : conversionOf(context!, image, settings);
-    conversions.set(image, { key, conversion });
-    const lasts = node.resolve().image === image;
-    return await snapshot.whenReady(async () => {
-      const { renderer, gpu } = context!;
+export function readFrame(node: Vertex, settle: (image: Recipe) => RawSettings): Promise<RawFrame> {
+  return readAsItStands(
+    node,
+    ({ image }) => image,
+    async (context, image, lasts) => {
+      const settings = settle(image);
+      const key = JSON.stringify(settings);
+      const known = conversions.get(image);
+      const conversion = known?.key === key ? known.conversion : conversionOf(context, image, settings);
+      conversions.set(image, { key, conversion });
       const { plan, root } = conversion;
-      renderer.flush(true);
       propagateStamps(plan);
-      const reading = Run.once(gpu, plan, root, undefined, ({ framebuffer }, complete?: boolean) =>
+      const reading = Run.once(context.gpu, plan, root, undefined, ({ framebuffer }, complete) =>
         complete ? conversion.read(framebuffer) : undefined,
       );
-      // What was described for this call alone would never go stale.
-      const passing = new Set(ownRecipes([root], lasts ? [image] : []));
-      gpu.kept.drop((recipe) => passing.has(recipe));
+      forgetResults(context, root, lasts ? image : undefined);
       if (reading) return reading;
       throw new FramepipeError(
         'SHADER_FAILED',
         `A scene above ${node.name} has a layer that failed. The context's error event names it.`,
       );
-    });
-  } finally {
-    snapshot.end();
-  }
+    },
+  );
 }
 
 /** One frame of any node as RGBA, I420 or NV12, as the graph stands at this call. */
