@@ -1,7 +1,14 @@
 // What every demo page shares: the navigation, the error line, saving and dropping files.
 import './style.css';
 
-const PAGES: Record<string, string> = { './': 'Transparent MP4' };
+const PAGES: Record<string, string> = {
+  './': 'Live room',
+  './graph.html': 'One draw',
+  './studio.html': 'Studio',
+  './depth.html': 'Depth',
+  './camera.html': 'Camera',
+  './h265.html': 'H.265',
+};
 
 const nav = document.createElement('nav');
 nav.append(Object.assign(document.createElement('strong'), { textContent: 'Framepipe' }));

@@ -1,25 +1,17 @@
-import { chromium } from 'playwright';
 import sharp from 'sharp';
-import { createServer } from 'vite';
-import { expect, onTestFinished, test } from 'vitest';
-import { launchOptions } from '../../scripts/chromium.mjs';
+import { expect, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
+import { serveDemo } from '../support/demo.js';
 import { flat, slice } from '../support/images.js';
 import { decodeFrames, probe } from '../support/written.js';
 
+const open = serveDemo('camera');
+
 test('the camera page keys out a green screen, records it with sound, and takes a photo', async () => {
-  const server = { host: '127.0.0.1', watch: null };
-  const demo = await (
-    await createServer({ cacheDir: '../.cache/camera', logLevel: 'error', server })
-  ).listen();
-  const browser = await chromium.launch(launchOptions());
-  onTestFinished(() => Promise.all([browser.close(), demo.close()]));
-  const page = await browser.newPage({ viewport: { width: 480, height: 900 } });
-  page.setDefaultTimeout(90_000);
+  const page = await open('camera.html', { viewport: { width: 480, height: 900 } });
   const save = async (button) =>
     (await Promise.all([page.waitForEvent('download'), page.click(button)]))[0].path();
 
-  await page.goto(`${demo.resolvedUrls.local[0]}camera.html`);
   await page.click('#start');
   await page.locator('#record:enabled').waitFor();
   const { data, ...raw } = flat(16, 9, [200, 0, 200]);

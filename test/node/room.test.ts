@@ -1,42 +1,20 @@
 // What needs a whole page, or a second origin.
 import { once } from 'node:events';
 import { createServer as createHttpServer } from 'node:http';
-import { chromium } from 'playwright';
 import sharp from 'sharp';
-import { createServer } from 'vite';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { launchOptions } from '../../scripts/chromium.mjs';
+import { expect, onTestFinished, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
+import { serveDemo } from '../support/demo.js';
 import { ffmpeg } from '../support/ffmpeg.js';
 import { giftMaker } from '../support/gifts.js';
 import { photo } from '../support/images.js';
 
 const { encode, plain, slotted } = giftMaker(ffmpeg);
-let demo, browser;
-
-beforeAll(async () => {
-  demo = await createServer({
-    cacheDir: '../.cache/room',
-    logLevel: 'error',
-    server: { host: '127.0.0.1', watch: null },
-  });
-  await demo.listen();
-  browser = await chromium.launch(launchOptions());
-});
-
-afterAll(() => Promise.all([browser?.close(), demo?.close()]));
+const open = serveDemo('room');
 
 /** With reduced motion, the room sends no gifts by itself. */
 async function openRoom() {
-  const page = await browser.newPage({ reducedMotion: 'reduce' });
-  page.setDefaultTimeout(90_000);
-  const errors = [];
-  page.on('pageerror', (error) => errors.push(error.message));
-  onTestFinished(async () => {
-    await page.close();
-    expect(errors).toEqual([]);
-  });
-  await page.goto(`${demo.resolvedUrls.local[0]}room.html`);
+  const page = await open('', { reducedMotion: 'reduce' });
   await page.evaluate(() => document.querySelector('video').remove());
   await page.waitForFunction(() => customElements.get('alpha-video'));
   return page;

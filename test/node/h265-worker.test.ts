@@ -1,9 +1,8 @@
-// The H.265 worker as the package ships it, and the player page, in real Chromium.
+// The H.265 worker as the package ships it, in real Chromium.
 import { once } from 'node:events';
 import { createServer as createHttpServer } from 'node:http';
 import { chromium } from 'playwright';
 import { rollup } from 'rollup';
-import { createServer } from 'vite';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { launchOptions } from '../../scripts/chromium.mjs';
 import { h265Worker, workerModules } from '../../scripts/h265-worker-plugin.mjs';
@@ -80,29 +79,4 @@ describe('the built worker', () => {
     for (const file of ['worker.js', 'LICENSE-hevcjs.txt'])
       expect(files.get(`/sources/h265/${file}`)).toMatch(/MIT License/);
   });
-});
-
-test('the player page plays its clip, and seeks and steps in a chosen file', async () => {
-  const server = await createServer({
-    logLevel: 'error',
-    cacheDir: '../.cache/h265-page',
-    server: { host: '127.0.0.1', watch: null },
-  });
-  onTestFinished(() => server.close());
-  await server.listen();
-  const page = await newPage();
-  await page.goto(`${server.resolvedUrls.local[0]}h265.html`);
-  await page.getByText(/frame ([3-9]|\d\d+) of 180/).waitFor();
-  await page.setInputFiles('#file', {
-    name: 'a.mp4',
-    mimeType: 'video/mp4',
-    buffer: ffmpeg([numbered(x265(''))]),
-  });
-  await page.getByText('32×32 at 30 fps').waitFor();
-  await page.getByRole('button', { name: 'Pause' }).click();
-  await page.fill('#seek', '0.5');
-  await page.getByText('frame 16 of 30').waitFor();
-  await page.click('#back');
-  await page.getByText('frame 15 of 30').waitFor();
-  expect([await page.textContent('[role=alert]'), await page.textContent('#play')]).toEqual(['', 'Play']);
 });

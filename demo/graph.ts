@@ -35,7 +35,7 @@ async function play(source: URL | File): Promise<void> {
   movie = opened.addTarget(mask);
   movie.loop = true;
   applyControls();
-  await Promise.resolve(movie.play());
+  await movie.play();
 }
 
 function applyControls(): void {
