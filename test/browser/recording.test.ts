@@ -1,4 +1,4 @@
-import { Camera, defineFilter, Movie, MovieWriter } from 'framepipe';
+import { Camera, capture, defineFilter, Movie, MovieWriter } from 'framepipe';
 import { ALL_FORMATS, BlobSource, Input } from 'mediabunny';
 import { describe, expect, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
@@ -215,4 +215,15 @@ test('what a browser cannot do is named', async () => {
   const writer = source.pipe(new MovieWriter({ size: [66, 66] }));
   await expectError(() => writer.start(), 'UNSUPPORTED', /secure page/);
   expect(writer.state).toBe('idle');
+});
+
+test('a tiny clip, which Chromium writes as H.264 level 1b, opens again', async () => {
+  const { context, feed } = setUp();
+  const source = feed(flat(192, 64, [200, 60, 40]));
+  const writer = source.pipe(new MovieWriter({ codec: 'h264', frameRate: 10, bitrate: 140_000 }));
+  for (let frame = 0; frame < 3; frame++) await writer.addFrame();
+  const blob = await writer.finish();
+
+  const movie = await Movie.open(blob, { context, decoder: 'native' });
+  expect(maxDifference(await capture(movie), [200, 60, 40])).toBeLessThanOrEqual(3);
 });

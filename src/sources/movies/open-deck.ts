@@ -22,6 +22,9 @@ const DECODERS: Record<
   (file: MovieFile, options: MovieOptions) => Promise<DeckMaker | undefined>
 > = {
   async native(file, { videoFrames }) {
+    // Chromium writes tiny H.264 as level 1b and then refuses that name. Level 1.1 holds all of it.
+    const config = await file.video.getDecoderConfig();
+    if (config) config.codec = config.codec.replace(/^(avc\d\.\w{4})09$/, (_, start: string) => `${start}0b`);
     if (!(await file.video.canDecode())) return;
     return (host) => new DecoderDeck(file, new PlatformReader(file, videoFrames === 'whole'), host);
   },
