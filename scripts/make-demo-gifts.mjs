@@ -1,19 +1,10 @@
 // Draws the live room's gifts and its backdrop, and packs them, with Framepipe itself. Needs what `npm test` installs.
 // Usage: node scripts/make-demo-gifts.mjs
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { createServer } from 'vite';
-import { alias } from './aliases.mjs';
+import { loadSource } from './load-source.mjs';
 
-const server = { middlewareMode: true, watch: null, ws: false };
-const vite = await createServer({
-  configFile: false,
-  resolve: { alias },
-  optimizeDeps: { noDiscovery: true },
-  server,
-});
-const { defineFilter, MovieWriter, Picture } = await vite.ssrLoadModule('framepipe');
-const { createHeadlessContext } = await vite.ssrLoadModule('framepipe/node');
-const { packAlphaVideo } = await vite.ssrLoadModule('framepipe/player');
+const { createHeadlessContext, defineFilter, load, MovieWriter, Picture } = await loadSource();
+const { packAlphaVideo } = await load('framepipe/player');
 const context = await createHeadlessContext();
 const folder = new URL('../demo/assets/room/', import.meta.url);
 mkdirSync(folder, { recursive: true });

@@ -19,6 +19,8 @@ export interface Adapters {
   readonly decodePicture?: (source: unknown, signal: AbortSignal | undefined) => Promise<DecodedPicture>;
   /** `pixels` have straight alpha. `quality` runs from 0 to 1. */
   readonly encodePicture?: (pixels: Pixels, type: string, quality: number | undefined) => Promise<Blob>;
+  /** Opens a path or a `file:` URL, and reads nothing yet. */
+  readonly openFile?: (path: string) => Promise<Blob>;
   /** Await this before decoding or encoding a movie. */
   readonly loadMovieFiles?: () => Promise<MovieFiles>;
 }

@@ -1,3 +1,4 @@
+import { openAsBlob } from 'node:fs';
 import { Context, type ContextOptions } from '../core/context.js';
 import { FramepipeError } from '../core/errors.js';
 import { loadMovieFiles } from './movies.js';
@@ -6,6 +7,10 @@ import { decodePicture, encodePicture } from './pictures.js';
 import { startXvfb } from './x-display.js';
 
 export type HeadlessContextOptions = Omit<ContextOptions, 'canvas' | 'gl'>;
+
+async function openFile(path: string): Promise<Blob> {
+  return openAsBlob(path.startsWith('file:') ? new URL(path) : path);
+}
 
 /** A context on headless-gl, which reads and writes picture files with sharp. */
 export async function createHeadlessContext(options: HeadlessContextOptions = {}): Promise<Context> {
@@ -28,7 +33,11 @@ export async function createHeadlessContext(options: HeadlessContextOptions = {}
   const destroyer = gl.getExtension('STACKGL_destroy_context') as { destroy(): void };
   const close = (): void => destroyer.destroy();
   try {
-    return new Context(options, { gl, close, adapters: { decodePicture, encodePicture, loadMovieFiles } });
+    return new Context(options, {
+      gl,
+      close,
+      adapters: { decodePicture, encodePicture, loadMovieFiles, openFile },
+    });
   } catch (error) {
     close();
     throw error;

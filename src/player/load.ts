@@ -87,9 +87,7 @@ export async function readAtMost(
 
 /** Only a headless context has files. */
 function isPath(source: FileInput, context: Context): boolean {
-  return (
-    !!context.adapters.loadMovieFiles && isAddress(source) && !/^(https?|data|blob):/i.test(String(source))
-  );
+  return !!context.adapters.openFile && isAddress(source) && !/^(https?|data|blob):/i.test(String(source));
 }
 
 async function read(source: FileInput, loading: Loading): Promise<Uint8Array | undefined> {
@@ -99,10 +97,8 @@ async function read(source: FileInput, loading: Loading): Promise<Uint8Array | u
   if (!isAddress(source)) return new Uint8Array(source);
 
   const address = String(source);
-  if (isPath(address, loading.context)) {
-    const { openAsBlob } = process.getBuiltinModule('fs');
-    return read(await openAsBlob(address.startsWith('file:') ? new URL(address) : address), loading);
-  }
+  if (isPath(address, loading.context))
+    return read(await loading.context.adapters.openFile!(address), loading);
   const { ok, status, headers, body } = await (loading.fetch ?? fetch)(address, { signal: loading.signal });
   if (ok && body && !(Number(headers.get('content-length')) > MAX_FILE_BYTES))
     return readAtMost(body, MAX_FILE_BYTES);
