@@ -6,7 +6,7 @@ import { rollup } from 'rollup';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { launchOptions } from '../../scripts/chromium.mjs';
 import { h265Worker, workerModules } from '../../scripts/h265-worker-plugin.mjs';
-import { annexB, numbered, x265 } from '../support/clips.js';
+import { annexB } from '../support/clips.js';
 import { ffmpeg } from '../support/ffmpeg.js';
 
 let browser;
