@@ -3,16 +3,14 @@ import { defineFilter } from '../../core/filter/define-filter.js';
 import { liesWithin, scaleSize, sizeOf, toUv, type Rect, type Size } from '../../core/geometry.js';
 import { draw, type ReadOptions } from '../../core/recipe/draw.js';
 
-// Lossy coding leaves flat masks a few levels off. Twice the cut-off in, values are untouched.
-const SNAP = `float snapToZero(float value, float cutoff) { return clamp(2.0 * (value - cutoff), 0.0, value); }
-float snapMask(float mask, float cutoff) { return 1.0 - snapToZero(1.0 - snapToZero(mask, cutoff), cutoff); }`;
-
-const ALPHA = 'float alpha = snapMask(max(mix(1.0, mask.r, steepness), 0.0), cutoff);';
+// Lossy coding leaves flat masks a few levels off, so both ends are steeper. Twice the cut-off in, values are untouched.
+const ALPHA = `float choked = mask.r * ramp.x + ramp.y, doubled = choked + choked;
+  float alpha = clamp(max(min(choked, doubled - ramp.z), doubled - ramp.w), 0.0, 1.0);`;
 
 // Where both colour and alpha are next to nothing, the colour is noise rather than glow.
 const PREMULTIPLIED = `${ALPHA}
   float level = max(max(color.r, color.g), max(color.b, mask.r));
-  return vec4(color.rgb * (snapToZero(level, cutoff) / max(level, 1e-4)), alpha);`;
+  return vec4(color.rgb * clamp(level * perCutoff - 1.0, 0.0, 1.0), alpha);`;
 
 const STRAIGHT = `${ALPHA}
   return vec4(color.rgb, 1.0) * alpha;`;
@@ -47,8 +45,10 @@ export const alphaMask = defineFilter({
       alpha: 'premultiplied',
       // Interpolating straight colour would let what hides under zero alpha bleed out.
       rescaling: premultiplied ? 'always' : 'never',
-      helpers: [SNAP],
-      uniforms: { cutoff, steepness: 1 / (1 - choke) },
+      uniforms: {
+        ramp: [1 / (1 - choke), -choke / (1 - choke), 2 * cutoff, 1 - 2 * cutoff],
+        perCutoff: 1 / Math.max(cutoff, 1e-6),
+      },
       glsl: premultiplied ? PREMULTIPLIED : STRAIGHT,
     });
   },
