@@ -76,6 +76,7 @@ describe('the built package', () => {
     expect(shipped.filter((id) => /\/filters\/|mediabunny|json5/.test(id))).toEqual([
       expect.stringMatching(/sepia\.js$/),
     ]);
+    // A guard against growth, just above the present size.
     expect(gzipSync(output[0].code).length).toBeLessThan(28_000);
   });
 });
