@@ -9,7 +9,7 @@ import { launchOptions } from '../scripts/chromium.mjs';
 import { ffmpeg } from '../test/support/ffmpeg.js';
 import { serve } from './gift/server.mjs';
 
-const HEARTS = fileURLToPath(new URL('../demo/assets/room/hearts.mp4', import.meta.url));
+const HEARTS = fileURLToPath(new URL('../docs/public/samples/room/hearts.mp4', import.meta.url));
 const FRAMES = 150;
 const STARTS = 3;
 const MIN_PSNR = 34;

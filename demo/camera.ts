@@ -179,4 +179,4 @@ canvas.addEventListener('click', (event) => attempt(() => pickKey(event)));
 for (const control of [look, mirror, keying, tolerance])
   control.addEventListener('input', () => attempt(wire));
 onFile(byId('file', HTMLInputElement), loadBackdrop);
-attempt(() => loadBackdrop(new URL('./assets/lake.jpg', import.meta.url)));
+attempt(() => loadBackdrop(new URL('/samples/lake.jpg', location.href)));

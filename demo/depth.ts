@@ -44,7 +44,7 @@ const ground = new Mesh({
 });
 
 sharedContext().on('error', showError);
-const lake = await Picture.load(new URL('./assets/lake.jpg', import.meta.url));
+const lake = await Picture.load(new URL('/samples/lake.jpg', location.href));
 const paving = await painted(256, 256, (pen) => {
   for (let tile = 0; tile < 4; tile++) {
     pen.fillStyle = tile % 3 ? '#8d8577' : '#a39b8b';

@@ -10,7 +10,7 @@ const branching = byId('branching', HTMLInputElement);
 const nodeToSave = byId('node', HTMLSelectElement);
 
 const context = createContext({ canvas }).on('error', showError);
-const picture = await Picture.load(new URL('./assets/lake.jpg', import.meta.url), { context });
+const picture = await Picture.load(new URL('/samples/lake.jpg', location.href), { context });
 const backdrop = picture.pipe(crop());
 const mask = alphaMask();
 const blend = backdrop.pipe(normalBlend(), 0);
@@ -76,4 +76,4 @@ byId('save', HTMLButtonElement).addEventListener('click', () =>
 for (const control of [side, convention, radius, branching])
   control.addEventListener('input', () => attempt(applyControls));
 onFile(byId('file', HTMLInputElement), play);
-attempt(() => play(new URL('./assets/star.mp4', import.meta.url)));
+attempt(() => play(new URL('/samples/star.mp4', location.href)));

@@ -82,4 +82,4 @@ sound.addEventListener('click', unlockAudio);
 for (const input of [rate, loop, sound, volume, strength])
   input.addEventListener('input', () => attempt(applyControls));
 onFile(byId('file', HTMLInputElement), open);
-attempt(() => open(new URL('./assets/lake-h265.mp4', import.meta.url)));
+attempt(() => open(new URL('/samples/lake-h265.mp4', location.href)));

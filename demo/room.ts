@@ -12,9 +12,9 @@ import {
 import { attempt, byId, onFile, showError } from './shell.js';
 
 const GIFTS = {
-  banner: new URL('./assets/room/banner.mp4', import.meta.url),
-  hearts: new URL('./assets/room/hearts.mp4', import.meta.url),
-  medal: new URL('./assets/room/medal.mp4', import.meta.url),
+  banner: new URL('/samples/room/banner.mp4', location.href),
+  hearts: new URL('/samples/room/hearts.mp4', location.href),
+  medal: new URL('/samples/room/medal.mp4', location.href),
 };
 const VIEWERS = ['Ada', 'Katherine Johnson', 'Grace', 'Émilie du Châtelet', 'Hedy'];
 const LOG_LENGTH = 8;

@@ -27,8 +27,8 @@ function sceneOf(backdrop: GraphNode, ...layers: [GraphNode, LayerOptions][]): S
 
 /** Six scenes that share one picture and one movie. */
 export async function createScenes(): Promise<{ movie: Movie; scenes: Record<string, Scene> }> {
-  const lake = await Picture.load(new URL('./assets/lake.jpg', import.meta.url));
-  const movie = await Movie.open(new URL('./assets/star.mp4', import.meta.url), {
+  const lake = await Picture.load(new URL('/samples/lake.jpg', location.href));
+  const movie = await Movie.open(new URL('/samples/star.mp4', location.href), {
     untaggedColorSpace: { matrix: 'smpte170m' },
   });
   const star = movie.pipe(alphaMask({ alphaSide: 'left' }));

@@ -6,7 +6,7 @@ import { loadSource } from './load-source.mjs';
 
 const { capture, captureBlob, createHeadlessContext, defineFilter } = await loadSource();
 const context = await createHeadlessContext();
-const assets = new URL('../demo/assets/', import.meta.url);
+const assets = new URL('../docs/public/samples/', import.meta.url);
 
 const NOISE = `float hash(vec2 p) { return fract(sin(dot(p, vec2(41.7, 289.3))) * 45758.5); }
 float ridge(float x) {

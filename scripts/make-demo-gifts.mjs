@@ -6,7 +6,7 @@ import { loadSource } from './load-source.mjs';
 const { createHeadlessContext, defineFilter, load, MovieWriter, Picture } = await loadSource();
 const { packAlphaVideo } = await load('framepipe/player');
 const context = await createHeadlessContext();
-const folder = new URL('../demo/assets/room/', import.meta.url);
+const folder = new URL('../docs/public/samples/room/', import.meta.url);
 mkdirSync(folder, { recursive: true });
 
 const SHAPES = `float hash(float a, float b) { return fract(sin(a * 41.7 + b * 289.3) * 45758.5); }

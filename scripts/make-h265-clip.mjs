@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { ffmpeg } from '../test/support/ffmpeg.js';
 
 const SECONDS = 6;
-const asset = (name) => fileURLToPath(new URL(`../demo/assets/${name}`, import.meta.url));
+const asset = (name) => fileURLToPath(new URL(`../docs/public/samples/${name}`, import.meta.url));
 const TO_709 = 'out_color_matrix=bt709:out_range=tv';
 
 // The view sways and the star circles, once for the whole clip, so that it loops.

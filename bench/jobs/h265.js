@@ -50,7 +50,7 @@ async function bareDecoder(bytes) {
 
 async function setUp() {
   const bytes = await (
-    await fetch(new URL('../../demo/assets/lake-h265.mp4', import.meta.url))
+    await fetch(new URL('../../docs/public/samples/lake-h265.mp4', import.meta.url))
   ).arrayBuffer();
   // The bare decoder's "time over the first" is the share of its rate that playback reaches.
   return {
