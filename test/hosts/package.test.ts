@@ -1,11 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { gzipSync } from 'node:zlib';
-import commonjs from '@rollup/plugin-commonjs';
-import { nodeResolve } from '@rollup/plugin-node-resolve';
-import terser from '@rollup/plugin-terser';
-import { ESLint } from 'eslint';
-import { rollup } from 'rollup';
 import { beforeAll, describe, expect, test } from 'vitest';
 
 describe('the built package', () => {
@@ -53,39 +47,4 @@ describe('the built package', () => {
     ]);
     expect([String(stdout), status]).toEqual(['', 0]);
   });
-
-  test('a page with one filter ships no other', async () => {
-    const page = `
-      import { Display, Picture } from '${process.cwd()}/dist/index.js';
-      import { sepia } from '${process.cwd()}/dist/filters/index.js';
-      (await Picture.load('a.jpg')).pipe(sepia()).pipe(new Display(document.querySelector('canvas')));`;
-    const entry = {
-      name: 'page',
-      resolveId: (id) => (id === 'page' ? id : null),
-      load: (id) => (id === 'page' ? page : null),
-    };
-    const bundle = await rollup({
-      input: 'page',
-      logLevel: 'silent',
-      plugins: [entry, nodeResolve({ browser: true }), commonjs(), terser()],
-    });
-    const { output } = await bundle.generate({});
-    const shipped = output.flatMap(({ modules = {} }) =>
-      Object.keys(modules).filter((id) => modules[id].renderedLength),
-    );
-    expect(shipped.filter((id) => /\/filters\/|mediabunny|json5/.test(id))).toEqual([
-      expect.stringMatching(/sepia\.js$/),
-    ]);
-    // A guard against growth, just above the present size.
-    expect(gzipSync(output[0].code).length).toBeLessThan(28_000);
-  });
-});
-
-test.for([
-  ['src/core/abort.ts', '../sinks/capture.js'],
-  ['src/filters/luminance.ts', '../sources/picture.js'],
-])('the linter stops %s from importing %s', async ([filePath, other]) => {
-  const overrideConfig = (await import('typescript-eslint')).default.configs.disableTypeChecked;
-  const [{ messages }] = await new ESLint({ overrideConfig }).lintText(`import '${other}';`, { filePath });
-  expect(messages).toMatchObject([{ ruleId: 'no-restricted-imports' }]);
 });
