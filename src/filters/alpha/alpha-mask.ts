@@ -15,18 +15,23 @@ const PREMULTIPLIED = `${ALPHA}
 const STRAIGHT = `${ALPHA}
   return vec4(color.rgb, 1.0) * alpha;`;
 
-/** Unpacks a transparent video: colour from one part of the frame, and alpha from the red of another. */
+/**
+ * Unpacks a transparent video: colour from one part of the frame, and alpha from the red of another.
+ *
+ * Neither part bleeds into the other at any scale. `AlphaVideo` finds the layout in a file by itself.
+ */
 export const alphaMask = defineFilter({
   name: 'alphaMask',
   params: {
     /** Which half holds the alpha. */
     alphaSide: { type: 'choice', options: ['left', 'right', 'top', 'bottom'], default: 'left' },
-    /** In pixels. Give both in place of `alphaSide`. */
+    /** Where the colour is, in pixels. Give both rects in place of `alphaSide`. */
     colorRect: { type: 'rect', default: undefined },
+    /** Where the alpha is, in pixels. */
     alphaRect: { type: 'rect', default: undefined },
     /** Whether the colour was stored multiplied by alpha, as it is in nearly all gifts. */
     premultiplied: { type: 'boolean', default: true },
-    /** Alpha within this of 0 or 1 becomes exactly that. */
+    /** Alpha within this of 0 or 1 becomes exactly that, which clears the veil that lossy coding leaves. */
     cutoff: { type: 'number', default: 2 / 255, range: [0, 0.1], limits: [0, 0.25] },
     /** Alpha up to this becomes 0, and the rest is stretched. It trims the dark rim that a small mask leaves. */
     choke: { type: 'number', default: 0, range: [0, 0.6], limits: [0, 0.9] },

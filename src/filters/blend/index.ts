@@ -1,3 +1,14 @@
+/**
+ * Blends
+ *
+ * Input 0 is the base, and gives the size. Input 1, the top, is stretched over it. To place things, use a `Scene`.
+ *
+ * The modes follow the W3C's Compositing and Blending, as CSS does. A formula holds where both layers cover, and
+ * each layer shows unchanged where the other is transparent. Colour above alpha, a glow, goes through the formula
+ * in the plain arithmetic modes. It is added as light in add, divide, colour dodge, colour burn, soft light and
+ * the four that mix hue, saturation and luminosity.
+ */
+
 export { addBlend } from './add-blend.js';
 export { alphaBlend } from './alpha-blend.js';
 export { colorBlend } from './color-blend.js';

@@ -24,11 +24,16 @@ const relax = defineFilter({
     return under.rgb + (wanted - actual) * (over.a * share);`,
 });
 
-/** Gives input 0 the detail of input 1, where that is opaque, and keeps its own light. Each iteration is a pass. */
+/**
+ * Gives input 0 the detail of input 1, where that is opaque, and keeps its own light and alpha. Each iteration is
+ * a pass.
+ */
 export const poissonBlend = defineFilter({
   name: 'poissonBlend',
   params: {
+    /** How far each iteration moves towards the detail of input 1. */
     mix: { type: 'number', default: 0.5, range: [0, 1], limits: [0, 1] },
+    /** More carry the detail further. */
     numIterations: { type: 'integer', default: 10, range: [1, 100], limits: [1, 1000] },
   },
   inputCount: 2,

@@ -16,8 +16,9 @@ const addTap = (color: string, weight: number, index: number): string =>
 export const bilateral = defineFilter({
   name: 'bilateral',
   params: {
+    /** The distance between its nine taps. */
     texelSpacingMultiplier: { type: 'number', default: 4, range: [1, 8], limits: [0, 1000], unit: 'pixels' },
-    /** A neighbour counts for nothing once its colour is 1 / this away. */
+    /** A neighbour counts for nothing once its colour is 1 / this away, so a higher one keeps fainter edges. */
     distanceNormalizationFactor: { type: 'number', default: 8, range: [0, 10], limits: [0, 1e4] },
   },
   build({ texelSpacingMultiplier, distanceNormalizationFactor }, [image]) {

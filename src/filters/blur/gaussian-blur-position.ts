@@ -11,8 +11,9 @@ export const gaussianBlurPosition = defineFilter({
   params: {
     /** The distance between its nine taps. */
     blurSize: { type: 'number', default: 1, range: [0, 4], limits: [0, 1000], unit: 'pixels' },
+    /** The circle's centre. */
     blurCenter: CENTER,
-    /** In image widths. */
+    /** The circle's radius, in image widths. */
     blurRadius: { type: 'number', default: 1, range: [0, 1] },
   },
   build: ({ blurSize, blurCenter: center, blurRadius: radius }, [image]) =>

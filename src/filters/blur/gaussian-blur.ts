@@ -22,13 +22,14 @@ export const gaussianBlur = defineFilter({
   params: {
     /** The standard deviation, σ. */
     blurRadiusInPixels: { type: 'number', default: 2, range: [0, 40], limits: [0, 1e5], unit: 'pixels' },
-    /** Each of these, if set, gives σ in place of `blurRadiusInPixels`. */
+    /** If set, σ as a share of the width, in place of `blurRadiusInPixels`. */
     blurRadiusAsFractionOfImageWidth: {
       type: 'number',
       default: undefined,
       range: [0, 0.1],
       limits: [0, 10],
     },
+    /** The same as a share of the height. The width's comes first. */
     blurRadiusAsFractionOfImageHeight: {
       type: 'number',
       default: undefined,

@@ -9,10 +9,13 @@ import { SIGMA } from './sigma.js';
 export const gaussianSelectiveBlur = defineFilter({
   name: 'gaussianSelectiveBlur',
   params: {
+    /** The blur's σ. */
     blurRadiusInPixels: { ...SIGMA, default: 5 },
+    /** The sharp circle's centre. */
     excludeCirclePoint: CENTER,
-    /** In image widths, as is the soft rim inside it, `excludeBlurSize`. */
+    /** Its radius, in image widths. */
     excludeCircleRadius: { type: 'number', default: 0.1875, range: [0, 1] },
+    /** The soft rim inside that radius, in image widths. */
     excludeBlurSize: { type: 'number', default: 0.09375, range: [0, 1] },
     /** Multiplies vertical distances. Left out, it is height / width, which makes the circle round. */
     aspectRatio: { type: 'number', default: undefined, range: [0.25, 4] },

@@ -1,3 +1,9 @@
+/**
+ * Blurs
+ *
+ * Each keeps transparency, and none darkens a soft edge.
+ */
+
 export { bilateral } from './bilateral.js';
 export { boxBlur } from './box-blur.js';
 export { gaussianBlur } from './gaussian-blur.js';

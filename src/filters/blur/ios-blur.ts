@@ -8,10 +8,13 @@ import { SIGMA } from './sigma.js';
 export const iosBlur = defineFilter({
   name: 'iosBlur',
   params: {
+    /** The blur's σ, before `downsampling`. */
     blurRadiusInPixels: { ...SIGMA, default: 12 },
+    /** 0 is grey, and 1 changes nothing. */
     saturation: { type: 'number', default: 0.8, range: [0, 2] },
     /** Multiplies the radius. The blur chooses its own reduction. */
     downsampling: { type: 'number', default: 4, range: [1, 8], limits: [1, 100] },
+    /** How far luminance is pulled towards mid-grey. */
     rangeReductionFactor: { type: 'number', default: 0.6, range: [0, 1] },
   },
   build(params, [image], { apply }) {

@@ -7,7 +7,9 @@ import { SIGMA } from './sigma.js';
 export const singleComponentGaussianBlur = defineFilter({
   name: 'singleComponentGaussianBlur',
   params: {
+    /** The blur's σ. */
     blurRadiusInPixels: { ...SIGMA, default: 2 },
+    /** Spreads the taps. */
     texelSpacingMultiplier: { type: 'number', default: 1, range: [1, 4], limits: [0, 100] },
   },
   build: ({ blurRadiusInPixels, texelSpacingMultiplier }, [image], { apply }) =>

@@ -8,9 +8,13 @@ import { SIGMA } from './sigma.js';
 export const tiltShift = defineFilter({
   name: 'tiltShift',
   params: {
+    /** The blur's σ. */
     blurRadiusInPixels: { ...SIGMA, default: 7 },
+    /** Where the sharp band starts, in 0…1 from the top. */
     topFocusLevel: { type: 'number', default: 0.4, range: [0, 1] },
+    /** Where it ends. */
     bottomFocusLevel: { type: 'number', default: 0.6, range: [0, 1] },
+    /** How far beyond each side the blur takes to come in. */
     focusFallOffRate: { type: 'number', default: 0.2, range: [0, 1] },
   },
   build: ({ blurRadiusInPixels, topFocusLevel, bottomFocusLevel, focusFallOffRate }, [image], { apply }) =>

@@ -8,6 +8,7 @@ export const zoomBlur = defineWarp({
   params: {
     /** The distance between its nine taps, in hundredths of the way to the centre. */
     blurSize: { type: 'number', default: 1, range: [0, 5] },
+    /** Where the rays meet. */
     blurCenter: CENTER,
   },
   plan: ({ blurSize, blurCenter: center }) => ({

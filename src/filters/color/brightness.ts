@@ -3,6 +3,9 @@ import { defineFilter } from '../../core/filter/define-filter.js';
 /** Adds a constant to each channel. */
 export const brightness = defineFilter({
   name: 'brightness',
-  params: { brightness: { type: 'number', default: 0, range: [-1, 1] } },
+  params: {
+    /** 0 changes nothing. */
+    brightness: { type: 'number', default: 0, range: [-1, 1] },
+  },
   glsl: 'return image.rgb + brightness;',
 });

@@ -12,7 +12,9 @@ const IDENTITY = [
 export const colorMatrix = defineFilter({
   name: 'colorMatrix',
   params: {
+    /** Four rows of four, for red, green, blue and alpha. */
     colorMatrix: { type: 'matrix', default: IDENTITY },
+    /** From the original, at 0, to the whole effect. */
     intensity: { type: 'number', default: 1, range: [0, 1] },
   },
   alpha: 'straight',

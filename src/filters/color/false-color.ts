@@ -5,7 +5,9 @@ import { LUMINANCE } from '../luminance.js';
 export const falseColor = defineFilter({
   name: 'falseColor',
   params: {
+    /** What black becomes. */
     firstColor: { type: 'color', default: [0, 0, 0.5, 1] },
+    /** What white becomes. */
     secondColor: { type: 'color', default: [1, 0, 0, 1] },
   },
   helpers: [LUMINANCE],

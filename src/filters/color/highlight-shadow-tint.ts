@@ -1,13 +1,17 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
 import { LUMINANCE } from '../luminance.js';
 
-/** Tints the shadows with one colour and the highlights with another. */
+/** Split toning: tints the shadows with one colour and the highlights with another. */
 export const highlightShadowTint = defineFilter({
   name: 'highlightShadowTint',
   params: {
+    /** 0 leaves the shadows alone. */
     shadowTintIntensity: { type: 'number', default: 0, range: [0, 1] },
+    /** 0 leaves the highlights alone. */
     highlightTintIntensity: { type: 'number', default: 0, range: [0, 1] },
+    /** What the shadows rise towards. */
     shadowTintColor: { type: 'color', default: [1, 0, 0, 1] },
+    /** What the highlights fall towards. */
     highlightTintColor: { type: 'color', default: [0, 0, 1, 1] },
   },
   helpers: [LUMINANCE],

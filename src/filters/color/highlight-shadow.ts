@@ -1,10 +1,12 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
 
-/** Lifts the shadows as `shadows` rises from 0, and holds back the highlights as `highlights` falls from 1. */
+/** Lifts the shadows and holds back the highlights. */
 export const highlightShadow = defineFilter({
   name: 'highlightShadow',
   params: {
+    /** They lift as this rises from 0. */
     shadows: { type: 'number', default: 0, range: [0, 1], limits: [0, 10] },
+    /** They are held back as this falls from 1. */
     highlights: { type: 'number', default: 1, range: [0, 1], limits: [-10, 1] },
   },
   uniforms: ({ shadows, highlights }) => ({ exponents: [1 / (1 + shadows), 1 / (2 - highlights)] }),

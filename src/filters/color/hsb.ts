@@ -12,8 +12,11 @@ const PRIMARIES: vec3[] = [
 export const hsb = defineFilter({
   name: 'hsb',
   params: {
+    /** Above 0, red turns towards green. */
     rotateHue: { type: 'number', default: 0, range: [-180, 180], unit: 'degrees' },
+    /** Multiplies saturation. */
     adjustSaturation: { type: 'number', default: 1, range: [0, 2] },
+    /** Multiplies brightness. */
     adjustBrightness: { type: 'number', default: 1, range: [0, 2] },
   },
   uniforms({ rotateHue, adjustSaturation, adjustBrightness }) {

@@ -8,7 +8,10 @@ const FROM_IQY: mat3 = [0.9563, -0.2721, -1.107, 0.621, -0.6474, 1.7046, 1, 1, 1
 /** Turns every colour about the grey axis of YIQ. */
 export const hue = defineFilter({
   name: 'hue',
-  params: { hue: { type: 'number', default: 90, range: [0, 360], unit: 'degrees' } },
+  params: {
+    /** 0 changes nothing. */
+    hue: { type: 'number', default: 90, range: [0, 360], unit: 'degrees' },
+  },
   uniforms({ hue }) {
     const turn = mat3.rotate(mat3.create(), FROM_IQY, -glMatrix.toRadian(hue));
     return { turn: mat3.multiply(turn, turn, TO_IQY) };

@@ -1,3 +1,12 @@
+/**
+ * Colour
+ *
+ * These see straight colour and keep alpha, except for `opacity` and `colorMatrix`. A transparent pixel stays
+ * transparent. They fuse with each other and with their neighbours, so a chain of them is one draw.
+ *
+ * In a `float16` context colour may pass 0 and 1 between filters, but `levels`, curves and LUTs clamp their input.
+ */
+
 export { brightness } from './brightness.js';
 export { colorInvert } from './color-invert.js';
 export { colorMatrix } from './color-matrix.js';

@@ -5,11 +5,15 @@ import { rampOf } from './ramp.js';
 export const levels = defineFilter({
   name: 'levels',
   params: {
+    /** The input that becomes `minOut`. */
     min: { type: 'vector', default: [0, 0, 0] },
     /** Above 1 lightens. It acts within 0.1…10, as in Photoshop. */
     gamma: { type: 'vector', default: [1, 1, 1] },
+    /** The input that becomes `maxOut`. */
     max: { type: 'vector', default: [1, 1, 1] },
+    /** The darkest output. */
     minOut: { type: 'vector', default: [0, 0, 0] },
+    /** The lightest output. */
     maxOut: { type: 'vector', default: [1, 1, 1] },
   },
   uniforms: ({ min, gamma, max, minOut, maxOut }) => ({

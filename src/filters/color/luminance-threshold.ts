@@ -4,7 +4,10 @@ import { LUMINANCE } from '../luminance.js';
 /** White where luminance reaches `threshold`, and black elsewhere. */
 export const luminanceThreshold = defineFilter({
   name: 'luminanceThreshold',
-  params: { threshold: { type: 'number', default: 0.5, range: [0, 1] } },
+  params: {
+    /** The least luminance that becomes white. */
+    threshold: { type: 'number', default: 0.5, range: [0, 1] },
+  },
   helpers: [LUMINANCE],
   // A grey exactly at the threshold must not depend on rounding.
   uniforms: ({ threshold }) => ({ threshold: threshold - 1e-6 }),

@@ -3,7 +3,10 @@ import { defineFilter } from '../../core/filter/define-filter.js';
 /** Fades the picture towards transparent. */
 export const opacity = defineFilter({
   name: 'opacity',
-  params: { opacity: { type: 'number', default: 1, range: [0, 1], limits: [0, 1] } },
+  params: {
+    /** Multiplies alpha. */
+    opacity: { type: 'number', default: 1, range: [0, 1], limits: [0, 1] },
+  },
   alpha: 'premultiplied',
   rescaling: 'always',
   glsl: 'return image * opacity;',

@@ -4,7 +4,10 @@ import { LUMINANCE } from '../luminance.js';
 /** Moves each colour away from its grey, or towards it. */
 export const saturation = defineFilter({
   name: 'saturation',
-  params: { saturation: { type: 'number', default: 1, range: [0, 2] } },
+  params: {
+    /** 0 is grey, and 1 changes nothing. */
+    saturation: { type: 'number', default: 1, range: [0, 2] },
+  },
   helpers: [LUMINANCE],
   uniforms: ({ saturation }) => ({ saturation, grey: 1 - saturation }),
   glsl: 'return image.rgb * saturation + luminance(image.rgb) * grey;',

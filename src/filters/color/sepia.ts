@@ -3,7 +3,10 @@ import { defineFilter } from '../../core/filter/define-filter.js';
 /** Tints the picture brown, like an old photograph. */
 export const sepia = defineFilter({
   name: 'sepia',
-  params: { intensity: { type: 'number', default: 1, range: [0, 1] } },
+  params: {
+    /** From the original, at 0, to the whole effect. */
+    intensity: { type: 'number', default: 1, range: [0, 1] },
+  },
   uniforms: ({ intensity }) => ({
     original: 1 - intensity,
     tint: [1.2, 1, 0.8].map((share) => share * intensity),

@@ -1,15 +1,20 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
 
-/** Shifts colours near `skinHue` towards pink below 0, and above 0 towards `upperSkinToneColor`. */
+/** Shifts the colours of skin towards pink, green or orange, and leaves other hues alone. */
 export const skinTone = defineFilter({
   name: 'skinTone',
   params: {
+    /** Towards pink below 0, and towards `upperSkinToneColor` above. */
     skinToneAdjust: { type: 'number', default: 0, range: [-1, 1] },
+    /** The hue that counts as skin. */
     skinHue: { type: 'number', default: 0.05, range: [0, 1], unit: 'turns' },
     /** The higher, the narrower the band of hues. */
     skinHueThreshold: { type: 'number', default: 40, range: [0, 100], limits: [0, 1e6] },
+    /** How far a full adjustment turns it. */
     maxHueShift: { type: 'number', default: 0.25, range: [0, 0.5], unit: 'turns' },
+    /** How far a full adjustment towards orange saturates it. */
     maxSaturationShift: { type: 'number', default: 0.4, range: [0, 1] },
+    /** Green turns the hue, and orange saturates it. */
     upperSkinToneColor: { type: 'choice', options: ['green', 'orange'], default: 'green' },
   },
   uniforms({ skinToneAdjust: adjust, skinHue, skinHueThreshold, ...params }) {

@@ -5,9 +5,13 @@ import { RAMP, rampOf } from './ramp.js';
 export const vignette = defineFilter({
   name: 'vignette',
   params: {
+    /** The middle of what stays clear. */
     vignetteCenter: { type: 'point', default: [0.5, 0.5] },
+    /** What the edges fade to. */
     vignetteColor: { type: 'color', default: [0, 0, 0] },
+    /** The distance from the centre at which the fade starts. */
     vignetteStart: { type: 'number', default: 0.3, range: [0, 1] },
+    /** The distance at which it is complete. */
     vignetteEnd: { type: 'number', default: 0.75, range: [0, 1] },
   },
   helpers: [RAMP],

@@ -1,11 +1,13 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
 import { OVERLAY_TONES } from './overlay-tones.js';
 
-/** Warms the picture above 5000 K and cools it below. `tint` moves it from green to magenta, along YIQ's Q. */
+/** Makes the picture warmer or cooler, and greener or more magenta. */
 export const whiteBalance = defineFilter({
   name: 'whiteBalance',
   params: {
+    /** Warmer above 5000, and cooler below. */
     temperature: { type: 'number', default: 5000, range: [2500, 7500], unit: 'kelvin' },
+    /** Green below 0 and magenta above, along YIQ's Q. */
     tint: { type: 'number', default: 0, range: [-200, 200] },
   },
   helpers: [OVERLAY_TONES],

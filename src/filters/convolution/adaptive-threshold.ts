@@ -3,10 +3,15 @@ import { draw } from '../../core/recipe/draw.js';
 import { boxBlur } from '../blur/box-blur.js';
 import { LUMINANCE } from '../luminance.js';
 
-/** Black where a pixel is darker than its surroundings, and white elsewhere, however uneven the light. */
+/**
+ * Black where a pixel is darker than its surroundings, and white elsewhere, however uneven the light.
+ *
+ * Darker means a luminance more than 0.05 under the mean around it. Transparency is kept.
+ */
 export const adaptiveThreshold = defineFilter({
   name: 'adaptiveThreshold',
   params: {
+    /** How far the surroundings reach. */
     blurRadiusInPixels: { type: 'number', default: 4, range: [2, 40], limits: [0, 1e4], unit: 'pixels' },
   },
   build: ({ blurRadiusInPixels }, [image], { apply }) =>

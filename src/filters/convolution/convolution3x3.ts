@@ -1,10 +1,11 @@
 import { convolved, VISIBLE } from './kernel.js';
 import { defineNeighbourhood } from './neighbourhood.js';
 
-/** The weighted sum of each pixel's 3×3 neighbours. The first row weights those above. */
+/** The weighted sum of each pixel's 3×3 neighbours. */
 export const convolution3x3 = defineNeighbourhood({
   name: 'convolution3x3',
   params: {
+    /** Three rows of three. The first weights the pixels above. Nothing is normalised. */
     convolutionKernel: {
       type: 'matrix',
       default: [

@@ -1,3 +1,10 @@
+/**
+ * Convolutions and edges
+ *
+ * Those that sharpen, emboss or smooth keep transparency, and give a cut-out no rim. Edge detectors see the image
+ * over black, so a cut-out's outline is an edge, and their output is opaque.
+ */
+
 export { adaptiveThreshold } from './adaptive-threshold.js';
 export { convolution3x3 } from './convolution3x3.js';
 export { emboss } from './emboss.js';

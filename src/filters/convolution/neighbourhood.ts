@@ -6,9 +6,10 @@ import { draw, type DrawOptions, type ReadOptions } from '../../core/recipe/draw
 import type { Recipe, Uniforms } from '../../core/recipe/recipe.js';
 import { identifiersIn } from '../../core/shader/source-text.js';
 
-/** The distance between neighbours, in 0…1 of the image. Each defaults to one full-size pixel. */
 export const SPACING = {
+  /** The distance to the neighbours beside a pixel, in 0…1 of the image. Left out, one full-size pixel. */
   texelWidth: { type: 'number', default: undefined, range: [0, 0.05], limits: [0, 1] },
+  /** The same for those above and below. */
   texelHeight: { type: 'number', default: undefined, range: [0, 0.05], limits: [0, 1] },
 } as const satisfies ParamSpecs;
 

@@ -5,7 +5,10 @@ import { neighbourhood } from './neighbourhood.js';
 /** Pushes each pixel away from its four neighbours. */
 export const sharpen = defineFilter({
   name: 'sharpen',
-  params: { sharpness: { type: 'number', default: 0, range: [-4, 4] } },
+  params: {
+    /** 0 changes nothing. */
+    sharpness: { type: 'number', default: 0, range: [-4, 4] },
+  },
   build: ({ sharpness }, [image]) =>
     neighbourhood(
       image,

@@ -2,10 +2,13 @@ import { LUMINANCE } from '../luminance.js';
 import { EDGE_STRENGTH, gradient } from './gradient.js';
 import { defineNeighbourhood } from './neighbourhood.js';
 
-/** Edges in black on white, like a pencil drawing. */
+/** Sobel's edges in black on white, like a pencil drawing. */
 export const sketch = defineNeighbourhood({
   name: 'sketch',
-  params: { edgeStrength: EDGE_STRENGTH },
+  params: {
+    /** Multiplies the gradient. */
+    edgeStrength: EDGE_STRENGTH,
+  },
   helpers: [LUMINANCE],
   glsl: `return vec4(1.0 - edgeStrength * length(${gradient(2)}));`,
 });

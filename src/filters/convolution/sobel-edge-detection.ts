@@ -5,7 +5,10 @@ import { defineNeighbourhood } from './neighbourhood.js';
 /** Edges in white on black, by Sobel's gradient of the luminance. */
 export const sobelEdgeDetection = defineNeighbourhood({
   name: 'sobelEdgeDetection',
-  params: { edgeStrength: EDGE_STRENGTH },
+  params: {
+    /** Multiplies the gradient. */
+    edgeStrength: EDGE_STRENGTH,
+  },
   helpers: [LUMINANCE],
   glsl: `return vec4(edgeStrength * length(${gradient(2)}));`,
 });

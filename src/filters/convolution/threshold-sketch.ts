@@ -5,7 +5,12 @@ import { defineNeighbourhood } from './neighbourhood.js';
 /** Black where Sobel's gradient reaches a threshold, and white elsewhere. */
 export const thresholdSketch = defineNeighbourhood({
   name: 'thresholdSketch',
-  params: { threshold: EDGE_THRESHOLD, edgeStrength: EDGE_STRENGTH },
+  params: {
+    /** The least gradient that is an edge. */
+    threshold: EDGE_THRESHOLD,
+    /** Multiplies the gradient. */
+    edgeStrength: EDGE_STRENGTH,
+  },
   helpers: [LUMINANCE],
   glsl: `return vec4(edgeStrength * length(${gradient(2)}) < threshold);`,
 });

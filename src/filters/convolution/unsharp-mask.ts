@@ -2,11 +2,13 @@ import { defineFilter } from '../../core/filter/define-filter.js';
 import { draw } from '../../core/recipe/draw.js';
 import { gaussianBlur } from '../blur/gaussian-blur.js';
 
-/** Pushes each pixel away from a blurred copy. An `intensity` of 1 changes nothing. */
+/** Sharpens by pushing each pixel away from a blurred copy. */
 export const unsharpMask = defineFilter({
   name: 'unsharpMask',
   params: {
+    /** The blur's σ. */
     blurRadiusInPixels: { type: 'number', default: 4, range: [1, 20], limits: [0, 1e5], unit: 'pixels' },
+    /** 1 changes nothing, and 0 gives the blur. */
     intensity: { type: 'number', default: 1, range: [0, 5] },
   },
   build: ({ blurRadiusInPixels, intensity }, [image], { apply }) =>

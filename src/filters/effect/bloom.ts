@@ -10,8 +10,11 @@ export const bloom = defineFilter({
   params: {
     /** Light spills from a pixel as its largest channel rises from this to 1. */
     threshold: { type: 'number', default: 0.7, range: [0, 1], limits: [0, 1] },
+    /** Multiplies the light that spills. */
     intensity: { type: 'number', default: 1, range: [0, 4], limits: [0, 100] },
+    /** How far it spills, as a σ. */
     blurRadiusInPixels: { ...SIGMA, default: 12 },
+    /** Adds a margin of 3σ. Turn it off to keep a photo's or a camera's size. */
     grow: GROW,
   },
   build({ threshold, intensity, blurRadiusInPixels, grow }, [input], { apply }) {

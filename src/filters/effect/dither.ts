@@ -8,11 +8,17 @@ const BAYER = `float bayerThreshold(vec2 cell) {
   return (dot(2.0 * abs(x - y) + y, vec3(16.0, 4.0, 1.0)) + 0.5) / 64.0;
 }`;
 
-/** Reduces each channel to a few levels, in an ordered pattern that keeps the mean and holds still on video. */
+/**
+ * Reduces each channel to a few levels, in an ordered pattern that keeps the mean and holds still on video.
+ *
+ * The pattern is Bayer's, of 8×8 dots.
+ */
 export const dither = defineFilter({
   name: 'dither',
   params: {
+    /** How many each channel keeps. */
     levels: { type: 'integer', default: 4, range: [2, 32], limits: [2, 256] },
+    /** The side of one dot. */
     dotSize: { type: 'integer', default: 1, range: [1, 8], limits: [1, 1000], unit: 'pixels' },
   },
   rescaling: 'never',

@@ -18,11 +18,15 @@ const OFFSET = {
 export const dropShadow = defineFilter({
   name: 'dropShadow',
   params: {
-    /** Each is rounded to a whole pixel. */
+    /** To the right, rounded to a whole pixel. */
     offsetX: OFFSET,
+    /** Downwards, rounded to a whole pixel. */
     offsetY: OFFSET,
+    /** The blur's σ. */
     blurRadiusInPixels: { ...SIGMA, default: 6 },
+    /** The shadow's colour and opacity. */
     color: { type: 'color', default: [0, 0, 0, 0.5] },
+    /** Adds a margin of 3σ and the offset. */
     grow: GROW,
   },
   build({ offsetX, offsetY, blurRadiusInPixels, color, grow }, [input], { apply }) {

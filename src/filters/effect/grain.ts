@@ -23,9 +23,11 @@ export const grain = defineFilter({
   params: {
     /** Its standard deviation on mid grey. */
     amount: { type: 'number', default: 0.04, range: [0, 0.2], limits: [0, 1] },
+    /** The size of one grain. */
     size: { type: 'number', default: 1.5, range: [1, 8], limits: [1, 1000], unit: 'pixels' },
     /** From the same grain in every channel, at 0, to a different one in each. */
     chroma: { type: 'number', default: 0, range: [0, 1], limits: [0, 1] },
+    /** Each gives another pattern. */
     seed: { type: 'integer', default: 0, range: [0, 100] },
   },
   build({ amount, size, chroma, seed }, [image]) {

@@ -14,12 +14,19 @@ const EDGE = `float cover = image(uv).a;
   vec2 outward = vec2(image(uv - across).a - image(uv + across).a, image(uv - down).a - image(uv + down).a);
   return packOffset(outward / max(length(outward), 0.25) * (cover - 0.5) * ${UNIT}.0);`;
 
-/** Draws a border of even width round the image's shape, as on a sticker. */
+/**
+ * Draws a border of even width round the image's shape, as on a sticker.
+ *
+ * The shape is whatever has an alpha of at least a quarter. The border's corners are round.
+ */
 export const outline = defineFilter({
   name: 'outline',
   params: {
+    /** The border's width. */
     width: { type: 'number', default: 3, range: [0, 40], limits: [0, 500], unit: 'pixels' },
+    /** The border's colour. */
     color: { type: 'color', default: [1, 1, 1] },
+    /** Adds a margin of that width. */
     grow: GROW,
   },
   build({ width: fullWidth, color, grow }, [input], { apply }) {

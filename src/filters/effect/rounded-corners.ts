@@ -4,7 +4,10 @@ import { scaleOf } from '../../core/recipe/recipe.js';
 /** Cuts the corners round, with a smooth edge. A radius past half the shorter side gives a pill or a circle. */
 export const roundedCorners = defineFilter({
   name: 'roundedCorners',
-  params: { radius: { type: 'number', default: 16, range: [0, 200], limits: [0, 1e9], unit: 'pixels' } },
+  params: {
+    /** Of each corner. */
+    radius: { type: 'number', default: 16, range: [0, 200], limits: [0, 1e9], unit: 'pixels' },
+  },
   alpha: 'premultiplied',
   uniforms: ({ radius }, [image]) => ({
     radius: Math.min(radius * scaleOf(image), Math.min(...image.size) / 2),

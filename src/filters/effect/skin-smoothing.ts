@@ -15,10 +15,16 @@ float contrastWith(vec3 mean, vec3 color) {
   return length(color - mean) * 0.577 / (max(luminance(mean), 0.0) + 0.05);
 }`;
 
-/** Evens out skin where it varies little, and leaves eyes, hair, edges and other colours sharp. */
+/**
+ * Evens out skin where it varies little, and leaves eyes, hair, edges and other colours sharp.
+ *
+ * It judges by ratios, so dark and light skin are treated alike. It finds no faces: wood and sand are smoothed
+ * too.
+ */
 export const skinSmoothing = defineFilter({
   name: 'skinSmoothing',
   params: {
+    /** From the original, at 0, to the whole effect. */
     amount: { type: 'number', default: 0.75, range: [0, 1], limits: [0, 1] },
     /** About the size of the marks to remove. */
     blurRadiusInPixels: { ...SIGMA, default: 5, range: [0, 20] },

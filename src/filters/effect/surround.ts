@@ -4,7 +4,6 @@ import { draw, type DrawOptions } from '../../core/recipe/draw.js';
 import type { Recipe } from '../../core/recipe/recipe.js';
 import { pad } from '../geometry/pad.js';
 
-/** With it the output gains an equal margin on opposite sides. Without it the image is taken to go on past its edge. */
 export const GROW = { type: 'boolean', default: true } as const;
 
 /** How many σ from an edge a Gaussian blur has faded to under half a level. */

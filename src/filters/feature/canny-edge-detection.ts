@@ -6,13 +6,22 @@ import { directionalNonMaximumSuppression } from './directional-non-maximum-supp
 import { directionalSobelEdgeDetection } from './directional-sobel-edge-detection.js';
 import { weakPixelInclusion } from './weak-pixel-inclusion.js';
 
-/** Edges one pixel wide, in white on black. */
+/**
+ * Edges one pixel wide, in white on black.
+ *
+ * A blur, then `directionalSobelEdgeDetection`, `directionalNonMaximumSuppression` and `weakPixelInclusion`. Weak
+ * edges are judged by their neighbours, not traced.
+ */
 export const cannyEdgeDetection = defineFilter({
   name: 'cannyEdgeDetection',
   params: {
+    /** The σ of the blur that comes first. */
     blurRadiusInPixels: { type: 'number', default: 2, range: [1, 5], limits: [0, 1e5], unit: 'pixels' },
+    /** Spreads that blur's taps. */
     blurTexelSpacingMultiplier: { type: 'number', default: 1, range: [1, 4], limits: [0, 100] },
+    /** A weaker gradient is never an edge. */
     lowerThreshold: { type: 'number', default: 0.1, range: [0, 1] },
+    /** A gradient this strong counts in full. */
     upperThreshold: { type: 'number', default: 0.4, range: [0, 1] },
     ...SPACING,
   },

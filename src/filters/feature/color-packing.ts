@@ -2,7 +2,11 @@ import { defineFilter } from '../../core/filter/define-filter.js';
 import { draw } from '../../core/recipe/draw.js';
 import { countBlocks, inBlocks } from '../reduction/blocks.js';
 
-/** Packs the red of each 2×2 block, row by row, into the four channels of one pixel. */
+/**
+ * Packs the red of each 2×2 block, row by row, into the four channels of one pixel.
+ *
+ * The output is half the size, rounded up, and its alpha holds data.
+ */
 export const colorPacking = defineFilter({
   name: 'colorPacking',
   build: (_, [image]) =>

@@ -6,6 +6,7 @@ import { colourFASTSamplingOperation } from './colour-fast-sampling-operation.js
 export const colourFASTFeatureDetector = defineFilter({
   name: 'colourFASTFeatureDetector',
   params: {
+    /** The radius of the box blur. */
     blurRadiusInPixels: { type: 'number', default: 3, range: [0, 10], limits: [0, 1e4], unit: 'pixels' },
   },
   build: ({ blurRadiusInPixels }, [image], { apply }) =>

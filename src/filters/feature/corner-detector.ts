@@ -8,7 +8,14 @@ import { BLOCK, sumBlocks } from '../reduction/blocks.js';
 import { thresholdedNonMaximumSuppression } from './thresholded-non-maximum-suppression.js';
 
 type Slider = ParamSpec & { readonly type: 'number'; readonly default: number };
-type CornerParams = Record<'blurRadiusInPixels' | 'sensitivity' | 'threshold', Slider>;
+type CornerParams = {
+  /** The σ over which gradients are gathered. */
+  blurRadiusInPixels: Slider;
+  /** Multiplies the score. */
+  sensitivity: Slider;
+  /** The least score that is a corner. */
+  threshold: Slider;
+};
 
 /** A block's 64 pixels become 16 bits in each channel, so there is little to read back and no limit on corners. */
 const AS_BITS = 'value.r * float(1 << (index & 15)) * vec4(equal(ivec4(index >> 4), ivec4(0, 1, 2, 3)))';

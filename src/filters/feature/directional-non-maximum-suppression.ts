@@ -4,7 +4,9 @@ import { defineNeighbourhood } from '../convolution/neighbourhood.js';
 export const directionalNonMaximumSuppression = defineNeighbourhood({
   name: 'directionalNonMaximumSuppression',
   params: {
+    /** A ridge under this is black. */
     lowerThreshold: { type: 'number', default: 0.1, range: [0, 1] },
+    /** A ridge over this is white. */
     upperThreshold: { type: 'number', default: 0.5, range: [0, 1] },
   },
   ranks: true,

@@ -1,6 +1,6 @@
 import { defineCornerDetector } from './corner-detector.js';
 
-/** Corners as white dots, by Harris's score. `measure` lists them. */
+/** Corners as white dots, by Harris's score. `measure` gives each one's centre as [x, y] in 0…1, in scan order. */
 export const harrisCornerDetection = defineCornerDetector(
   'harrisCornerDetection',
   5,

@@ -10,7 +10,12 @@ const MAX_LINES = 1023;
 /** A peak is the highest cell this far around. */
 const PEAK_RADIUS = 4;
 
-/** Finds straight edges, and draws each as a dot in line space. `measure` lists them, strongest first. */
+/**
+ * Finds straight edges, and draws each as a dot in line space. `measure` gives up to 1023 {@link Line}s, strongest
+ * first.
+ *
+ * Lines are sought in a copy of at most 512 pixels a side.
+ */
 export const houghTransformLineDetector = defineFilter({
   name: 'houghTransformLineDetector',
   params: {

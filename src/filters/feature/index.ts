@@ -1,3 +1,14 @@
+/**
+ * Features
+ *
+ * Detectors of edges, corners, lines and textures. They see the image over black, and their output is opaque
+ * unless its alpha holds data.
+ *
+ * A reduced preview has fewer pixels than its export. Gradients, blurs and radii are scaled so that the two look
+ * alike. Thresholds, peaks, patterns and lines one pixel wide depend on detail that the preview lacks, so judge
+ * those from a `capture` of a `region`.
+ */
+
 export { cannyEdgeDetection } from './canny-edge-detection.js';
 export { colorLocalBinaryPattern } from './color-local-binary-pattern.js';
 export { colorPacking } from './color-packing.js';

@@ -4,7 +4,10 @@ import { IS_PEAK } from './peak.js';
 /** White where red peaks at or above a threshold, and black elsewhere. */
 export const thresholdedNonMaximumSuppression = defineNeighbourhood({
   name: 'thresholdedNonMaximumSuppression',
-  params: { threshold: { type: 'number', default: 0.9, range: [0, 1] } },
+  params: {
+    /** The least red that a peak needs. */
+    threshold: { type: 'number', default: 0.9, range: [0, 1] },
+  },
   ranks: true,
   // A level that equals the threshold must pass, however the GPU rounds it.
   glsl: `return vec4(here.r >= threshold - 1e-6 && ${IS_PEAK});`,

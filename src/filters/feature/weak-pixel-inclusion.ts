@@ -1,6 +1,10 @@
 import { defineNeighbourhood } from '../convolution/neighbourhood.js';
 
-/** White where a pixel has some red and its neighbourhood has enough, which drops faint edges that stand alone. */
+/**
+ * White where a pixel has some red and its neighbourhood has enough, which drops faint edges that stand alone.
+ *
+ * Some is 0.01, and enough is a sum of 1.5 over the 3×3.
+ */
 export const weakPixelInclusion = defineNeighbourhood({
   name: 'weakPixelInclusion',
   ranks: true,

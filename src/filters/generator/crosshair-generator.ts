@@ -6,9 +6,11 @@ import { drawStrokes, type Stroke } from './strokes.js';
 export const crosshairGenerator = defineFilter({
   name: 'crosshairGenerator',
   params: {
-    /** In 0…1 of the output. */
+    /** Up to 4096, in 0…1 of the output. */
     points: { type: 'points', default: [] },
+    /** From the end of one arm to the other. */
     crosshairWidth: { type: 'number', default: 5, range: [1, 50], limits: [0, 1e4], unit: 'pixels' },
+    /** The colour of the marks. */
     color: { type: 'color', default: [0, 1, 0] },
   },
   inputCount: 0,

@@ -3,10 +3,13 @@ import { defineFilter } from '../../core/filter/define-filter.js';
 import { premultiply } from '../../core/geometry.js';
 import { draw } from '../../core/recipe/draw.js';
 
-/** Draws the picture of `histogram` as a bar chart, with a bar for each of red, green and blue. */
+/** Draws the `histogram` that is piped into it as a bar chart, with a bar for each of red, green and blue. */
 export const histogramGenerator = defineFilter({
   name: 'histogramGenerator',
-  params: { backgroundColor: { type: 'color', default: [0, 0, 0, 0] } },
+  params: {
+    /** Shows above the bars. */
+    backgroundColor: { type: 'color', default: [0, 0, 0, 0] },
+  },
   build: ({ backgroundColor }, [bins], { outputSize: size = GENERATOR_SIZE }) =>
     draw({
       name: 'histogramGenerator',

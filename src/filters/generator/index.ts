@@ -1,3 +1,9 @@
+/**
+ * Generators
+ *
+ * A generator's size is its `outputSize`, or 256×256. One with no input takes `{ context }`.
+ */
+
 export { crosshairGenerator } from './crosshair-generator.js';
 export { histogramGenerator } from './histogram-generator.js';
 export { lineGenerator } from './line-generator.js';

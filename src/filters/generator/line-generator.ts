@@ -8,9 +8,11 @@ import { drawStrokes, type Stroke } from './strokes.js';
 export const lineGenerator = defineFilter({
   name: 'lineGenerator',
   params: {
-    /** Each is [slope, intercept], as `Line` describes. */
+    /** Up to 4096, each a {@link Line}: [slope, intercept]. */
     lines: { type: 'points', default: [] },
+    /** The width of each. */
     lineWidth: { type: 'number', default: 1, range: [0, 20], limits: [0, 1e4], unit: 'pixels' },
+    /** The colour of each. */
     color: { type: 'color', default: [0, 1, 0] },
   },
   inputCount: 0,

@@ -21,7 +21,9 @@ export const perlinNoise = defineFilter({
   params: {
     /** Cells across the frame. */
     scale: { type: 'number', default: 8, range: [1, 30], limits: [0, 1e5] },
+    /** The colour of the troughs. */
     colorStart: { type: 'color', default: [0, 0, 0, 1] },
+    /** The colour of the peaks. */
     colorFinish: { type: 'color', default: [1, 1, 1, 1] },
   },
   build: ({ scale, colorStart, colorFinish }, [{ size, fullSize }]) =>

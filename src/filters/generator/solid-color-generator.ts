@@ -5,6 +5,7 @@ import { premultiply } from '../../core/geometry.js';
 export const solidColorGenerator = defineFilter({
   name: 'solidColorGenerator',
   params: {
+    /** It may be translucent. */
     color: { type: 'color', default: [0, 0, 0.5, 1] },
     /** Accepted so that GPUImage's settings load. Here as there, a generator has no alpha to keep. */
     useExistingAlpha: { type: 'boolean', default: false },

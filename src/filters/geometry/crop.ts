@@ -3,7 +3,7 @@ import { defineFilter } from '../../core/filter/define-filter.js';
 import { liesWithin, sizeOf, toUv, type Rect } from '../../core/geometry.js';
 import { draw } from '../../core/recipe/draw.js';
 
-/** Cuts out a rectangle, on whole pixels so that nothing is resampled. */
+/** Cuts out a rectangle, on whole pixels so that nothing is resampled. It needs no pass. */
 export const crop = defineFilter({
   name: 'crop',
   params: {

@@ -6,6 +6,7 @@ import { draw } from '../../core/recipe/draw.js';
 export const flip = defineFilter({
   name: 'flip',
   params: {
+    /** `horizontal` swaps left and right. */
     direction: { type: 'choice', default: 'horizontal', options: ['horizontal', 'vertical', 'both'] },
   },
   build({ direction }, [image]) {

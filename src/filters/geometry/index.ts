@@ -1,3 +1,9 @@
+/**
+ * Geometry
+ *
+ * These move pixels. Each keeps transparency, and none darkens a soft edge.
+ */
+
 export { bulgeDistortion } from './bulge-distortion.js';
 export { crop } from './crop.js';
 export { flip } from './flip.js';

@@ -15,10 +15,15 @@ const MARGIN = {
 export const pad = defineFilter({
   name: 'pad',
   params: {
+    /** The margin above. */
     top: MARGIN,
+    /** The margin on the right. */
     right: MARGIN,
+    /** The margin below. */
     bottom: MARGIN,
+    /** The margin on the left. */
     left: MARGIN,
+    /** Fills the margin. */
     color: { type: 'color', default: [0, 0, 0, 0] },
   },
   build({ top, right, bottom, left, color }, [image]) {

@@ -5,9 +5,11 @@ import { CENTER, defineWarp } from './warp.js';
 export const pinchDistortion = defineWarp({
   name: 'pinchDistortion',
   params: {
+    /** The circle's centre. */
     center: CENTER,
     /** In image widths. */
     radius: { type: 'number', default: 1, range: [0, 2] },
+    /** Above 0 draws inwards, and below 0 pushes outwards. */
     scale: { type: 'number', default: 0.5, range: [-2, 2] },
   },
   plan: ({ center, radius, scale }, aspect) => ({

@@ -10,12 +10,13 @@ const SIDE = {
   unit: 'pixels',
 } as const;
 
-/** Resamples to a width, a height or a box, sharply and without aliasing at any ratio. */
+/** Resamples to a width, a height or a box with Lanczos's kernel, sharply and without aliasing at any ratio. */
 export const resize = defineFilter({
   name: 'resize',
   params: {
-    /** A side that is left out follows from the other. */
+    /** Left out, it follows from the height. */
     width: SIDE,
+    /** Left out, it follows from the width. */
     height: SIDE,
     /** Given both sides, `contain` is the largest size within them, `cover` crops to them and `fill` stretches. */
     fit: { type: 'choice', default: 'contain', options: FITS },

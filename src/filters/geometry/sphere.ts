@@ -4,9 +4,11 @@ import { distancesFrom, scaledAbout } from './bounds.js';
 import { CENTER, type WarpPlan } from './warp.js';
 
 export const SPHERE_PARAMS = {
+  /** The ball's centre. */
   center: CENTER,
   /** In image widths. */
   radius: { type: 'number', default: 0.25, range: [0, 1], limits: [0, 100] },
+  /** The ratio of the air's index to the ball's. */
   refractiveIndex: { type: 'number', default: 0.71, range: [0, 1], limits: [0, 1] },
 } as const;
 

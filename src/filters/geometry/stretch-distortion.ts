@@ -9,7 +9,10 @@ function stretched(position: number, center: number): number {
 /** Doubles the size of a row and a column through the centre, and squeezes what lies beside them. */
 export const stretchDistortion = defineWarp({
   name: 'stretchDistortion',
-  params: { center: CENTER },
+  params: {
+    /** Where the row and the column cross. */
+    center: CENTER,
+  },
   plan: ({ center }) => ({
     uniforms: { center },
     reach: (area) =>

@@ -7,7 +7,9 @@ import { CENTER, defineWarp } from './warp.js';
 export const swirl = defineWarp({
   name: 'swirl',
   params: {
+    /** The point. */
     center: CENTER,
+    /** How far the twist reaches, in 0…1 of each side. */
     radius: { type: 'number', default: 0.5, range: [0, 1] },
     /** The centre turns by eight times this, in radians. */
     angle: { type: 'number', default: 1, range: [-2, 2] },

@@ -23,7 +23,11 @@ function reachThrough(toInput: mat3, area: Rect): Rect {
   return boundsOf(corners.map((corner): Point => [corner[0] / corner[2], corner[1] / corner[2]]));
 }
 
-/** Moves the image within its frame, whose x runs from −1 to 1, as Core Animation's matrices do. */
+/**
+ * Moves the image within its frame, whose x runs from −1 to 1, as Core Animation's matrices do.
+ *
+ * The edge is hard and each pixel is one bilinear read, so `resize` first to shrink by more than half.
+ */
 export const transform = defineWarp({
   name: 'transform',
   params: {

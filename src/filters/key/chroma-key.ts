@@ -2,7 +2,11 @@ import { defineFilter } from '../../core/filter/define-filter.js';
 import { RAMP } from '../color/ramp.js';
 import { CHROMA_LENGTH, CHROMA_PARAMS, chromaUniforms } from './chroma.js';
 
-/** Makes colours transparent whose chroma is near that of `colorToReplace`. For a camera, use `greenScreen`. */
+/**
+ * Makes colours transparent whose chroma is near that of `colorToReplace`. For a camera, use `greenScreen`.
+ *
+ * It is GPUImage's key, by distance in Cb and Cr.
+ */
 export const chromaKey = defineFilter({
   name: 'chromaKey',
   params: CHROMA_PARAMS,

@@ -3,8 +3,11 @@ import type { Uniforms } from '../../core/recipe/recipe.js';
 import { rampOf } from '../color/ramp.js';
 
 export const CHROMA_PARAMS = {
+  /** The key. */
   colorToReplace: { type: 'color', default: [0, 1, 0] },
+  /** Chroma within this of the key's vanishes. A high one keys greys too. */
   thresholdSensitivity: { type: 'number', default: 0.4, range: [0, 1] },
+  /** For this much further it is translucent. */
   smoothing: { type: 'number', default: 0.1, range: [0, 0.5], limits: [0, 10] },
 } as const satisfies ParamSpecs;
 

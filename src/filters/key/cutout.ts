@@ -5,18 +5,26 @@ import { applyKey, MATTE_PARAMS } from './matte.js';
 
 const CHANNELS = { red: [1, 0, 0, 0], green: [0, 1, 0, 0], blue: [0, 0, 1, 0], alpha: [0, 0, 0, 1] };
 
-/** Cuts input 0 out by one channel of input 1, which may have any size: a segmentation model's mask, say. */
+/**
+ * Cuts input 0 out by one channel of input 1, which may have any size: a segmentation model's mask, say.
+ *
+ * It draws nothing until the first mask arrives, and then uses the latest. `MaskSync` matches masks to frames by
+ * timestamp.
+ */
 export const cutout = defineFilter({
   name: 'cutout',
   params: {
+    /** What to read of the mask. */
     channel: {
       type: 'choice',
       options: ['luminance', 'red', 'green', 'blue', 'alpha'],
       default: 'luminance',
     },
-    /** The mask's values that become transparent and opaque. Closer together, they firm up a coarse mask. */
+    /** The mask's value that becomes transparent. */
     low: { type: 'number', default: 0, range: [0, 1] },
+    /** The value that becomes opaque. Close to `low`, it firms up a coarse mask. */
     high: { type: 'number', default: 1, range: [0, 1] },
+    /** Keeps what the mask would hide. */
     invert: { type: 'boolean', default: false },
     ...MATTE_PARAMS,
   },

@@ -25,16 +25,19 @@ float screenShare(vec3 color, vec3 along, vec3 across, float noise, float darkes
 /**
  * Keys out a screen of any colour, shadows included, and takes its light off the subject. It measures how
  * saturated a pixel is in the key's hue, so black, white and grey stay at any setting.
+ *
+ * Heavy spill on dark cloth can still look like a deep shadow.
  */
 export const greenScreen = defineFilter({
   name: 'greenScreen',
   params: {
-    /** `pickKeyColor` finds it. The default is green cloth as a camera sees it. A grey keys nothing. */
+    /** {@link pickKeyColor} finds it. The default is green cloth as a camera sees it. A grey keys nothing. */
     keyColor: { type: 'color', default: [0.25, 0.65, 0.3] },
     /** How much paler than the key, or off its hue, a pixel may be and still vanish. */
     tolerance: { type: 'number', default: 0.55, range: [0, 1], limits: [0, 1] },
     /** How far from there towards grey pixels are translucent. */
     softness: { type: 'number', default: 0.3, range: [0, 1], limits: [0, 1] },
+    /** How much of the screen's light to take off colours within 60° of its hue. */
     spillRemoval: { type: 'number', default: 1, range: [0, 1], limits: [0, 1] },
     ...MATTE_PARAMS,
   },

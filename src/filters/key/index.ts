@@ -1,3 +1,10 @@
+/**
+ * Keys and masks
+ *
+ * With `choke` and `feather` unset, a key fuses with its neighbours. Setting either adds passes, even at 0, so
+ * start a slider at 0 and moving it compiles nothing.
+ */
+
 export { chromaKeyBlend } from './chroma-key-blend.js';
 export { chromaKey } from './chroma-key.js';
 export { cutout } from './cutout.js';

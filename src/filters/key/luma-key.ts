@@ -7,6 +7,7 @@ import { applyKey, MATTE_PARAMS } from './matte.js';
 export const lumaKey = defineFilter({
   name: 'lumaKey',
   params: {
+    /** Which to key out. */
     background: { type: 'choice', options: ['black', 'white'], default: 'black' },
     /** Luminance within this of the background's vanishes. */
     threshold: { type: 'number', default: 0.1, range: [0, 1] },

@@ -1,6 +1,10 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
 
-/** Keeps input 0 where input 1 is white and opaque, and hides it where that is black or transparent. */
+/**
+ * Keeps input 0 where input 1 is white and opaque, and hides it where that is black or transparent.
+ *
+ * It multiplies input 0 by the alpha of input 1 and by the mean of its colour.
+ */
 export const mask = defineFilter({
   name: 'mask',
   inputs: { image: {}, mask: {} },

@@ -7,7 +7,7 @@ import { gaussianBlur } from '../blur/gaussian-blur.js';
 
 /** `choke` and `feather` each add passes once they are set, even to 0, so that their sliders compile nothing. */
 export const MATTE_PARAMS = {
-  /** Moves the edge inwards, or outwards if negative. */
+  /** Moves the edge inwards, or outwards if negative. Past 4 it can step over one-pixel detail. */
   choke: { type: 'number', default: undefined, range: [-4, 4], limits: [-8, 8], unit: 'pixels' },
   /** Softens the edge by a Gaussian of this σ. */
   feather: { type: 'number', default: undefined, range: [0, 10], limits: [0, 1000], unit: 'pixels' },

@@ -5,8 +5,9 @@ import { checkOptions, numberList, type ParamSpecs } from '../../core/params.js'
 import { readNode } from '../../core/read-still.js';
 import { checkNode } from '../../core/still.js';
 
+/** For {@link pickKeyColor}. */
 export interface PickOptions extends Abortable {
-  /** Where to look, in 0…1. Without it, the screen is the commonest hue along the top and the sides. */
+  /** Takes the average around this point instead, over 1/64 of each side. In 0…1. */
   at?: Point;
 }
 
@@ -30,7 +31,10 @@ const LEAST_CHROMA = 0.08;
 const LEAST_SHARE = 0.2;
 const HUES = 24;
 
-/** The colour of the screen in a node's picture, for `greenScreen`. Undefined if there is only grey to be found. */
+/**
+ * The colour of the screen in a node's picture, for `greenScreen`: the median of the commonest hue along its top
+ * and sides. Where there is only grey it gives `undefined`, which `set` takes as the default.
+ */
 export function pickKeyColor(
   node: GraphNode,
   { signal, ...options }: PickOptions = {},

@@ -37,7 +37,7 @@ export function emptyCube(side: number): { texels: Float32Array; cube: CubeLayou
   return { texels: new Float32Array(size[0] * size[1] * 4), cube: { layout: 'hald', side, size } };
 }
 
-/** Samples any function of colour at `size` points along each axis. */
+/** Makes a table for `lut` by sampling any function of colour at `size` points along each axis, from 2 to 129. */
 export function generateTable(colorFor: (color: Rgb) => readonly number[], size = 33): ColorTable {
   if (typeof colorFor !== 'function' || !Number.isInteger(size) || size < 2 || size > MAX_FLOAT_SIDE) {
     throw new FramepipeError(

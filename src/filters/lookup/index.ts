@@ -1,3 +1,9 @@
+/**
+ * LUTs and curves
+ *
+ * Grades from tables: `.cube` and `.acv` files, Hald images, tiles, or a function of your own.
+ */
+
 export { look } from './look.js';
 export { lookup } from './lookup.js';
 export { lut } from './lut.js';

@@ -6,7 +6,9 @@ export const LAYOUT_NAMES = ['tiles', 'hald'] as const;
 /**
  * How a cube of colours lies in an image. Red always runs left to right.
  * - `tiles`: one square for each blue, in reading order, with green running down. A strip is one row of them.
- * - `hald`: all entries in reading order, red changing fastest and blue slowest.
+ *   The usual sizes are 512×512 and 1024×32.
+ * - `hald`: all entries in reading order, red changing fastest and blue slowest. The usual sizes are 512×512
+ *   (level 8) and 1728×1728 (level 12).
  */
 export type TableLayout = (typeof LAYOUT_NAMES)[number];
 

@@ -5,15 +5,26 @@ import { develop, LOOKS } from './looks.js';
 
 const tables: Partial<Record<keyof typeof LOOKS, ColorTable>> = {};
 
-/** One of six ready-made grades. Its table is generated on first use. */
+/**
+ * One of six ready-made grades. Its table is generated on first use, so there is no file to ship.
+ *
+ * - `golden`: low, warm sunlight
+ * - `cinema`: teal shadows under warm highlights
+ * - `faded`: an old matte print
+ * - `frost`: cool, pale and bright
+ * - `bleach`: hard, with little colour
+ * - `noir`: black and white through an orange filter
+ */
 export const look = defineFilter({
   name: 'look',
   params: {
+    /** Which grade. */
     look: {
       type: 'choice',
       options: ['golden', 'cinema', 'faded', 'frost', 'bleach', 'noir'],
       default: 'golden',
     },
+    /** From the original, at 0, to the whole effect. */
     intensity: INTENSITY,
   },
   build({ look, intensity }, [image]) {

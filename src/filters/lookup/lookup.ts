@@ -4,10 +4,20 @@ import { sameNumbers } from '../../core/geometry.js';
 import { grade, INTENSITY } from './grade.js';
 import { LAYOUT_NAMES, layoutsFor } from './layout.js';
 
-/** Grades input 0 by the 3D LUT whose image is input 1. */
+/**
+ * Grades input 0 by the 3D LUT whose image is input 1.
+ *
+ * Load the table with no `previewSize`. This filter checks the table's size but never sees its pixels, so it
+ * cannot tell a 512×512 Hald image from tiles: for files that users bring, use {@link tableFromImage} and `lut`.
+ */
 export const lookup = defineFilter({
   name: 'lookup',
-  params: { intensity: INTENSITY, layout: { type: 'choice', options: LAYOUT_NAMES, default: 'tiles' } },
+  params: {
+    /** From the original, at 0, to the whole effect. */
+    intensity: INTENSITY,
+    /** How the image is arranged: see {@link TableLayout}. */
+    layout: { type: 'choice', options: LAYOUT_NAMES, default: 'tiles' },
+  },
   inputCount: 2,
   build({ intensity, layout }, [image, table]) {
     const [cube] = layoutsFor(table.fullSize, [layout]);

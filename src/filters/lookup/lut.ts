@@ -2,16 +2,23 @@ import { defineFilter } from '../../core/filter/define-filter.js';
 import { ColorTable } from './color-table.js';
 import { INTENSITY } from './grade.js';
 
-/** Grades the picture by a 3D LUT in memory. Until it has one, it changes nothing. */
+/**
+ * Grades the picture by a 3D LUT in memory. Until it has one, it changes nothing.
+ *
+ * Interpolation is tetrahedral, so greys are read from the table's grey diagonal alone. It takes four exact reads
+ * and needs no `OES_texture_float_linear`.
+ */
 export const lut = defineFilter({
   name: 'lut',
   params: {
+    /** From {@link parseCube}, {@link tableFromImage} or {@link generateTable}. */
     table: {
       type: 'custom',
       default: undefined,
       expected: 'a table from parseCube, tableFromImage or generateTable',
       check: (value: unknown) => (value instanceof ColorTable ? value : undefined),
     },
+    /** From the original, at 0, to the whole effect. */
     intensity: INTENSITY,
   },
   build: ({ table, intensity }, [image]) => table?.applyTo(image, 'lut', intensity) ?? image,

@@ -9,7 +9,12 @@ export interface ToneCurves {
   readonly blueControlPoints: readonly Point[];
 }
 
-/** Reads a Photoshop curves file. Curves past the first four, which are for other channels, are ignored. */
+/**
+ * Reads a Photoshop `.acv` file for an RGB image, as parameters for `toneCurve`. Curves past the first four, which
+ * are for other channels, are ignored.
+ *
+ * @throws `INVALID_TABLE`, naming the field, if the file is damaged.
+ */
 export function parseAcv(file: ArrayBuffer | ArrayBufferView): ToneCurves {
   if (!(file instanceof ArrayBuffer || ArrayBuffer.isView(file)))
     throw new FramepipeError('INVALID_ARGUMENT', `parseAcv was given ${show(file)}. Pass the file's bytes.`);

@@ -7,7 +7,17 @@ const MAX_LENGTH = 128 * 2 ** 20;
 
 const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
-/** Reads a 3D LUT in the `.cube` format of Adobe and DaVinci Resolve, from its text or its bytes. */
+/**
+ * Reads a 3D LUT in the `.cube` format of Adobe and DaVinci Resolve, from its text or its bytes. It takes files of
+ * up to 128 MiB, with 2 to 129 entries along an axis, and keeps them as floats.
+ *
+ * It knows `TITLE`, `LUT_3D_SIZE`, `DOMAIN_MIN`, `DOMAIN_MAX` and `LUT_3D_INPUT_RANGE`, in either case. Line
+ * endings, a UTF-8 byte-order mark, `#` comments, tabs and blank lines make no difference. Colours outside the
+ * domain take its edge.
+ *
+ * @throws `INVALID_TABLE`, naming the line, for 1D LUTs and shapers, other keywords, decimal commas, and too few
+ * or too many rows.
+ */
 export function parseCube(file: string | ArrayBuffer | ArrayBufferView): ColorTable {
   const reader = new CubeReader();
   // One line at a time, so that a wrong file is refused at its first line. `trim` also drops a byte-order mark.

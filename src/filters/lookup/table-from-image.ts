@@ -12,8 +12,11 @@ const OPTIONS = {
 const CLEARLY = 2;
 
 /**
- * Reads a 3D LUT from the pixels of a Hald image or of tiles. A square such as 512×512 can be either, so
- * the layout is the one in which its colours run smoothly. A `layout` that they clearly contradict is refused.
+ * Reads a 3D LUT from the 8-bit pixels of a Hald image or of tiles, with 2 to 256 entries along an axis. A square
+ * such as 512×512 can be either, so the layout is the one in which its colours run smoothly.
+ *
+ * @throws `INVALID_TABLE` if the size fits no {@link TableLayout}, if the colours contradict the `layout` that you
+ * name, or if neither reading is clearly smoother and you name none.
  */
 export function tableFromImage(image: PixelsLike, options: { layout?: TableLayout } = {}): ColorTable {
   const { layout } = checkOptions('tableFromImage', OPTIONS, options);

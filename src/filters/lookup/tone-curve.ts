@@ -11,13 +11,23 @@ const CURVE = {
   ],
 } as const;
 
-/** Sends each channel through its own curve, then through the composite one. `parseAcv` reads them from a file. */
+/**
+ * Sends each channel through its own curve, then through the composite one. {@link parseAcv} reads them from a
+ * Photoshop file.
+ *
+ * A curve is the natural cubic spline through its points, level beyond the first and last. The points are [x, y]
+ * from 0 to 1, in any order, and an empty list is the diagonal. The result is held in 256 entries of 8 bits.
+ */
 export const toneCurve = defineFilter({
   name: 'toneCurve',
   params: {
+    /** The curve for red. */
     redControlPoints: CURVE,
+    /** The curve for green. */
     greenControlPoints: CURVE,
+    /** The curve for blue. */
     blueControlPoints: CURVE,
+    /** The curve for all three. */
     rgbCompositeControlPoints: CURVE,
   },
   build({ redControlPoints, greenControlPoints, blueControlPoints, rgbCompositeControlPoints }, [image]) {

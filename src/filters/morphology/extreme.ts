@@ -2,14 +2,16 @@ import type { ParamSpecs } from '../../core/params.js';
 import { draw } from '../../core/recipe/draw.js';
 import { scaleOf, type Recipe } from '../../core/recipe/recipe.js';
 
-/** Half the side of the square, less its centre. A fraction moves an edge part of the way. */
 export const RADIUS = {
+  /** The square's side is twice this, plus one. A fraction moves an edge part of the way. */
   radius: { type: 'number', default: 1, range: [0, 40], limits: [0, 1e5], unit: 'pixels' },
 } as const satisfies ParamSpecs;
 
 export const SPACED_RADIUS = {
   ...RADIUS,
+  /** Multiplies the distance between taps, downwards. */
   verticalTexelSpacing: { type: 'number', default: 1, range: [0, 4], limits: [0, 1e3] },
+  /** The same across. */
   horizontalTexelSpacing: { type: 'number', default: 1, range: [0, 4], limits: [0, 1e3] },
 } as const satisfies ParamSpecs;
 

@@ -1,3 +1,9 @@
+/**
+ * Morphology
+ *
+ * These grow and shrink shapes by a square. Tripling the radius adds one pass on each axis.
+ */
+
 export { closing } from './closing.js';
 export { dilation } from './dilation.js';
 export { erosion } from './erosion.js';

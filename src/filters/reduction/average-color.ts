@@ -1,7 +1,11 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
 import { meanColor, showMean } from './mean.js';
 
-/** Fills the frame with its mean colour. `measure` gives that as straight red, green, blue and alpha. */
+/**
+ * Fills the frame with its mean colour. `measure` gives that as straight red, green, blue and alpha.
+ *
+ * Each pixel counts by its alpha.
+ */
 export const averageColor = defineFilter({
   name: 'averageColor',
   build: (_, [image]) => showMean('averageColor', meanColor(image), image),

@@ -7,7 +7,10 @@ import { meanLuminance } from './mean.js';
 /** White where the luminance reaches a multiple of the same frame's mean, and black elsewhere. */
 export const averageLuminanceThreshold = defineFilter({
   name: 'averageLuminanceThreshold',
-  params: { thresholdMultiplier: { type: 'number', default: 1, range: [0, 2] } },
+  params: {
+    /** That multiple. */
+    thresholdMultiplier: { type: 'number', default: 1, range: [0, 2] },
+  },
   build: ({ thresholdMultiplier }, [image]) =>
     draw({
       name: 'averageLuminanceThreshold',

@@ -16,6 +16,7 @@ const EQUALIZED = {
 export const histogramEqualization = defineFilter({
   name: 'histogramEqualization',
   params: {
+    /** Which channels to spread. */
     histogramType: HISTOGRAM_TYPE,
     /** Counts one pixel in so many, but never fewer than 65,536. */
     downsamplingFactor: { type: 'integer', default: 16, range: [1, 32], limits: [1, 1e6] },

@@ -8,12 +8,16 @@ import { countLevels, HISTOGRAM_TYPE, LEVELS, type CHANNELS, type HistogramType 
 export type Histogram = Record<(typeof CHANNELS)[number], Uint32Array>;
 
 /**
- * Counts the straight colour of every pixel that is not fully transparent. `measure` gives the counts.
- * The picture is 256×3, with a byte for each count in its middle row, scaled down if any is over 255.
+ * Counts the straight colour of every pixel that is not fully transparent. `measure` gives the counts, as a
+ * {@link Histogram}.
+ *
+ * Luminance is rounded down to a level. The picture is 256×3, with a byte for each count in its middle row, scaled
+ * down if any is over 255. `histogramGenerator` charts it.
  */
 export const histogram = defineFilter({
   name: 'histogram',
   params: {
+    /** Which channels to count. */
     histogramType: HISTOGRAM_TYPE,
     /** Counts one pixel in so many, but never fewer than 65,536. */
     downsamplingFactor: { type: 'integer', default: 1, range: [1, 32], limits: [1, 1e6] },

@@ -5,7 +5,9 @@ import { neighbourhood, SPACING } from '../convolution/neighbourhood.js';
 import { LUMINANCE } from '../luminance.js';
 
 export const CARTOON_PARAMS = {
+  /** The least gradient that gets a line. */
   threshold: { type: 'number', default: 0.2, range: [0, 1] },
+  /** How many steps each channel keeps. */
   quantizationLevels: { type: 'number', default: 10, range: [2, 20], limits: [1, 65536] },
   ...SPACING,
 } as const;

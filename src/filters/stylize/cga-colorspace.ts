@@ -10,7 +10,7 @@ const NEAREST_INK = `vec4 nearerInk(vec4 best, vec3 ink, vec3 color) {
   return away < best.w ? vec4(ink, away) : best;
 }`;
 
-/** Black, white, cyan and magenta on a coarse grid, as on a CGA screen. */
+/** Black, white, cyan and magenta on a 200×320 grid, as on a CGA screen. */
 export const cgaColorspace = defineWarp({
   name: 'cgaColorspace',
   helpers: [NEAREST_INK],

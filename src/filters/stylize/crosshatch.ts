@@ -7,12 +7,13 @@ const LINES = `vec2 diagonals = vec2(uv.x + uv.y, uv.x - uv.y) * frequency + 1e-
   vec4 darkEnough = step(vec4(luminance(image.rgb)), vec4(0.9999, 0.75, 0.5, 0.3));
   return vec3(1.0 - min(dot(onLine, darkEnough), 1.0));`;
 
-/** Black diagonal lines on white, in more layers where the image is darker. */
+/** Black diagonal lines on white, in up to four layers where the image is darker. */
 export const crosshatch = defineFilter({
   name: 'crosshatch',
   params: {
-    /** Both are in 0…1 of the image. */
+    /** Between lines, in 0…1 of the image. */
     crossHatchSpacing: { type: 'number', default: 0.03, range: [0.01, 0.1], limits: [1e-4, 10] },
+    /** In 0…1 of the image. */
     lineWidth: { type: 'number', default: 0.003, range: [0, 0.02], limits: [0, 10] },
   },
   rescaling: 'never',

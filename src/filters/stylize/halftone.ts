@@ -5,7 +5,10 @@ import { CELL_CENTER, CELL_WIDTH, planCells } from './cells.js';
 /** Black dots on white, larger where the image is darker, as in newsprint. */
 export const halftone = defineWarp({
   name: 'halftone',
-  params: { fractionalWidthOfAPixel: { ...CELL_WIDTH, default: 0.01 } },
+  params: {
+    /** A cell's side, in image widths. */
+    fractionalWidthOfAPixel: { ...CELL_WIDTH, default: 0.01 },
+  },
   patterned: true,
   helpers: [LUMINANCE],
   plan: ({ fractionalWidthOfAPixel }, aspect) => planCells(fractionalWidthOfAPixel, aspect),

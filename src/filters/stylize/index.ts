@@ -1,3 +1,9 @@
+/**
+ * Stylisation
+ *
+ * These redraw the picture as cells, dots, lines or paint. Each keeps transparency.
+ */
+
 export { cgaColorspace } from './cga-colorspace.js';
 export { crosshatch } from './crosshatch.js';
 export { halftone } from './halftone.js';

@@ -2,7 +2,11 @@ import { defineFilter } from '../../core/filter/define-filter.js';
 import { draw } from '../../core/recipe/draw.js';
 import { jumpFlood, OFFSETS, PACKED } from './jump-flood.js';
 
-/** Gives each pixel the colour of the nearest seed, which is any pixel that is not fully transparent. */
+/**
+ * Gives each pixel the colour of the nearest seed, which is any pixel that is not fully transparent.
+ *
+ * Load seeds without `previewSize`, since single pixels do not survive a reduction.
+ */
 export const jfaVoronoi = defineFilter({
   name: 'jfaVoronoi',
   params: {

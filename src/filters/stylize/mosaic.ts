@@ -14,7 +14,7 @@ const TILE = `vec2 place = ${NUDGED_UV} / cell;
   vec2 within = clamp(fract(place) * tile, inset, tile - inset);
   return sheet(vec2(index - row * columns, row) * tile + within) * (colorOn ? color : color.aaaa);`;
 
-/** Rebuilds the image on input 1 from the tiles of the sheet on input 0, which run from light to dark. */
+/** Rebuilds the image on input 1 from the tiles of the sheet on input 0, which run from light to dark, row by row. */
 export const mosaic = defineFilter({
   name: 'mosaic',
   inputCount: 2,
@@ -23,6 +23,7 @@ export const mosaic = defineFilter({
     displayTileSize: { type: 'point', default: [0.025, 0.025] },
     /** A tile, in 0…1 of the sheet. */
     inputTileSize: { type: 'point', default: [0.125, 0.125] },
+    /** How many the sheet holds. */
     numTiles: { type: 'integer', default: 64, range: [1, 256], limits: [1, 65536] },
     /** Tints each tile with its cell's colour. */
     colorOn: { type: 'boolean', default: true },

@@ -5,7 +5,9 @@ import { CELL_CENTER, CELL_WIDTH, planCells } from './cells.js';
 export const pixellatePosition = defineWarp({
   name: 'pixellatePosition',
   params: {
+    /** A cell's side, in image widths. */
     fractionalWidthOfAPixel: CELL_WIDTH,
+    /** The circle's centre. */
     center: CENTER,
     /** In image widths. */
     radius: { type: 'number', default: 0.25, range: [0, 1] },

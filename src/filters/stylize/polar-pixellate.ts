@@ -10,6 +10,7 @@ const INSET = 0.015;
 export const polarPixellate = defineWarp({
   name: 'polarPixellate',
   params: {
+    /** The point. */
     center: CENTER,
     /** A ring's width, where the image spans 2, and a sector's angle in radians. */
     pixelSize: { type: 'point', default: [0.05, 0.05] },

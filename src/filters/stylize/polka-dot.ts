@@ -5,6 +5,7 @@ import { CELL_CENTER, CELL_WIDTH, planCells } from './cells.js';
 export const polkaDot = defineWarp({
   name: 'polkaDot',
   params: {
+    /** A cell's side, in image widths. */
     fractionalWidthOfAPixel: CELL_WIDTH,
     /** A dot's diameter, as a share of its cell. */
     dotScaling: { type: 'number', default: 0.9, range: [0, 1], limits: [0, 100] },

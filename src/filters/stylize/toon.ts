@@ -1,7 +1,11 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
 import { cartoon, CARTOON_PARAMS } from './cartoon.js';
 
-/** Flat colours with black lines along the edges, as in a cartoon. */
+/**
+ * Flat colours with black lines along the edges, as in a cartoon.
+ *
+ * A reduced preview cannot show the lines that the export draws round finer detail.
+ */
 export const toon = defineFilter({
   name: 'toon',
   params: CARTOON_PARAMS,

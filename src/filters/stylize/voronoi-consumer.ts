@@ -1,8 +1,12 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
 
 /**
- * Reads the image on input 0 at the positions that the map on input 1 holds. Red and green are x and y within
- * a block of 256 pixels, and blue numbers the block, eight to a row.
+ * Reads the image on input 0 at the positions that the map on input 1 holds, which fills Voronoi cells from a
+ * picture.
+ *
+ * Colour the seed at pixel (x, y) with its own position, `[x % 256, y % 256, (x >> 8) + 8 * (y >> 8)]`, and pipe
+ * the seeds through `jfaVoronoi` to input 1. That allows a seed image of up to 2048×8192, which is stretched over
+ * the picture.
  */
 export const voronoiConsumer = defineFilter({
   name: 'voronoiConsumer',

@@ -4,7 +4,10 @@ import { draw } from '../../core/recipe/draw.js';
 /** Delays the stream by some frames. Until it has that many it passes the current one on. */
 export const buffer = defineFilter({
   name: 'buffer',
-  params: { bufferSize: { type: 'integer', default: 1, range: [1, 30], limits: [1, 240], unit: 'frames' } },
+  params: {
+    /** How many frames. Each takes a texture. */
+    bufferSize: { type: 'integer', default: 1, range: [1, 30], limits: [1, 240], unit: 'frames' },
+  },
   build({ bufferSize }, [image], { history }) {
     const past = history(image, bufferSize);
     return draw({

@@ -5,7 +5,10 @@ import { FILTER_STRENGTH, lowPass } from './low-pass.js';
 /** How far each frame is from its `lowPass`: black where nothing moves. */
 export const highPass = defineFilter({
   name: 'highPass',
-  params: { filterStrength: FILTER_STRENGTH },
+  params: {
+    /** The share of the past in `lowPass`. */
+    filterStrength: FILTER_STRENGTH,
+  },
   build: ({ filterStrength }, [image], { apply }) =>
     draw({
       name: 'highPass',

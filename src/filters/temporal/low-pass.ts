@@ -1,13 +1,15 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
 import { draw } from '../../core/recipe/draw.js';
 
-/** The share of the past in each frame. */
 export const FILTER_STRENGTH = { type: 'number', default: 0.5, range: [0, 1], limits: [0, 1] } as const;
 
 /** Mixes each frame with the output before it, so that movement leaves a trail and noise settles. */
 export const lowPass = defineFilter({
   name: 'lowPass',
-  params: { filterStrength: FILTER_STRENGTH },
+  params: {
+    /** The share of the past in each frame. */
+    filterStrength: FILTER_STRENGTH,
+  },
   build({ filterStrength }, [image], { history }) {
     const past = history(image);
     const mixed = draw({

@@ -11,10 +11,16 @@ export interface Motion {
   readonly intensity: number;
 }
 
-/** Marks the pixels that differ from their recent past as (u, v, 1, 1). `measure` gives where and how many. */
+/**
+ * Marks the pixels that are 0.2 or more from their `lowPass` as (u, v, 1, 1), on transparency. `measure` gives a
+ * {@link Motion}.
+ */
 export const motionDetector = defineFilter({
   name: 'motionDetector',
-  params: { lowPassFilterStrength: FILTER_STRENGTH },
+  params: {
+    /** The share of the past in `lowPass`. */
+    lowPassFilterStrength: FILTER_STRENGTH,
+  },
   build({ lowPassFilterStrength: filterStrength }, [image], { apply }) {
     const moving = draw({
       name: 'motionDetector',
