@@ -1,6 +1,8 @@
 import { FramepipeError } from './errors.js';
 
+/** Options of a slow call. */
 export interface Abortable {
+  /** Aborting it rejects the call with `ABORTED`. */
   signal?: AbortSignal;
 }
 

@@ -1,5 +1,6 @@
 import type { Size } from './geometry.js';
 
+/** A canvas on a page, or off it. */
 export type AnyCanvas = HTMLCanvasElement | OffscreenCanvas;
 export type AnyCanvas2D = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
 

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'eventemitter3';
 
-/** `Events` maps each event's name to its arguments. */
+/** A listener for one event. `Events` maps each event's name to its arguments. */
 type Listener<Events, Name extends keyof Events> = (...args: Extract<Events[Name], unknown[]>) => void;
 
 export class Emitter<Events> {
@@ -11,16 +11,19 @@ export class Emitter<Events> {
     return 'Framepipe';
   }
 
+  /** Calls `listener` each time the event happens. */
   on<Name extends keyof Events & string>(event: Name, listener: Listener<Events, Name>): this {
     this.events.on(event, listener as () => void);
     return this;
   }
 
+  /** Calls `listener` the next time only. */
   once<Name extends keyof Events & string>(event: Name, listener: Listener<Events, Name>): this {
     this.events.once(event, listener as () => void);
     return this;
   }
 
+  /** Undoes `on` or `once`. */
   off<Name extends keyof Events & string>(event: Name, listener: Listener<Events, Name>): this {
     this.events.off(event, listener as () => void);
     return this;

@@ -1,7 +1,10 @@
 import { FramepipeError, show } from './errors.js';
 
+/** [x, y], from the top left. */
 export type Point = readonly [x: number, y: number];
+/** [width, height]. */
 export type Size = readonly [width: number, height: number];
+/** [x, y, width, height], from the top left. */
 export type Rect = readonly [x: number, y: number, width: number, height: number];
 /** Red, green, blue and optionally alpha, from 0 to 1. The alpha is straight. */
 export type Color = readonly [number, number, number] | readonly [number, number, number, number];
@@ -81,6 +84,14 @@ export function partOf([x, y, width, height]: Rect, whole: Rect): Rect {
 
 /** The ways to place a picture in a box: those of CSS's `object-fit`, and matching one side. */
 export const FITS = ['contain', 'cover', 'fill', 'none', 'scale-down', 'width', 'height'] as const;
+/**
+ * How a picture sits in a box.
+ * - `fill` stretches it to the box's shape.
+ * - `contain` fits it inside, and `scale-down` does so without enlarging it.
+ * - `cover` covers the box.
+ * - `width` and `height` match that side.
+ * - `none` keeps its size.
+ */
 export type Fit = (typeof FITS)[number];
 
 export const CENTRE: Point = [0.5, 0.5];

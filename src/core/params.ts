@@ -16,26 +16,31 @@ const MAX_POINTS = 4096;
 
 type Span = readonly [min: number, max: number];
 
+/** A parameter whose type says all there is to say. */
 export interface Spec<Type extends string, Value> {
   readonly type: Type;
   /** `undefined` makes the parameter optional. */
   readonly default: Value | undefined;
 }
 
+/** A parameter that is one number. */
 export interface NumberSpec extends Spec<'number' | 'integer', number> {
   /** The useful range, for a slider. Values outside it are accepted. */
   readonly range?: Span;
   /** Values outside these are refused. */
   readonly limits?: Span;
+  /** For a label, such as `pixels` or `degrees`. */
   readonly unit?: string;
 }
 
+/** A parameter that is one of a few strings. */
 export interface ChoiceSpec extends Spec<'choice', string> {
   readonly options: readonly string[];
 }
 
 /** For anything else. `check` returns the value to keep, or undefined to refuse it. */
 export interface CustomSpec<Value> extends Spec<'custom', Value> {
+  /** Finishes the sentence "It must be …" in an error. */
   readonly expected: string;
   check(value: unknown): Value | undefined;
 }
@@ -54,6 +59,7 @@ export type ParamSpec =
   | Spec<'matrix', Matrix>
   | CustomSpec<unknown>;
 
+/** Describes parameters, by name. */
 export type ParamSpecs = Readonly<Record<string, ParamSpec>>;
 
 interface ValueOfType {
@@ -69,12 +75,14 @@ interface ValueOfType {
   matrix: Matrix;
 }
 
+/** The type of the value that a {@link ParamSpec} describes. */
 type ValueOf<S extends ParamSpec> = S extends ChoiceSpec
   ? S['options'][number]
   : S extends { check(value: unknown): infer Value }
     ? NonNullable<Value>
     : ValueOfType[S['type'] & keyof ValueOfType];
 
+/** The values of some parameters, typed by their descriptions. */
 export type Params<Specs extends ParamSpecs> = {
   readonly [Name in keyof Specs]: ValueOf<Specs[Name]> | Extract<Specs[Name]['default'], undefined>;
 };

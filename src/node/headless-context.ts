@@ -6,6 +6,7 @@ import { optional } from './optional.js';
 import { decodePicture, encodePicture } from './pictures.js';
 import { startXvfb } from './x-display.js';
 
+/** For {@link createHeadlessContext}. */
 export type HeadlessContextOptions = Omit<ContextOptions, 'canvas' | 'gl'>;
 
 async function openFile(path: string): Promise<Blob> {

@@ -15,8 +15,9 @@ import type { SlotValues } from './slots/slot-value.js';
 export interface AlphaFileOptions {
   /** Which half holds the alpha. */
   alphaSide?: AlphaSide;
-  /** In the frame's pixels. Give both in place of `alphaSide`. */
+  /** Where the colour is, in the frame's pixels. Give both rects in place of `alphaSide`. */
   colorRect?: Rect;
+  /** Where the alpha is. */
   alphaRect?: Rect;
   /** Names a format that leaves no mark in its files. */
   format?: 'alphaplayer' | 'stacked';
@@ -26,18 +27,23 @@ export interface AlphaFileOptions {
   metadata?: FileInput | object;
   /** Which entry of AlphaPlayer's config to use. Default the window's. */
   orientation?: Orientation;
+  /** What to show in the file's slots. */
   slots?: SlotValues;
   /** How long opening waits for slots, in seconds. Slower ones appear when they arrive. Default 2. */
   slotTimeout?: number;
-  /** As for `alphaMask`. */
+  /** Alpha within this of 0 or 1 becomes exactly that. Default 2/255. Raise it to clear a veil. */
   cutoff?: number;
+  /** Alpha up to this becomes 0, and the rest is stretched. It trims a small mask's dark rim. */
   choke?: number;
   /** As for `Movie`. */
   colorSpace?: ColorSpace;
+  /** As for `Movie`. */
   videoFrames?: 'planes' | 'whole';
+  /** As for `Movie`. */
   decoder?: MovieDecoder;
 }
 
+/** For {@link AlphaVideo.open}. */
 export interface AlphaVideoOptions extends AlphaFileOptions, SourceOptions, Abortable {
   /** Fetches the video and its metadata, but not the pictures for its slots. */
   fetch?: Fetch;

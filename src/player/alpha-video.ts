@@ -26,21 +26,27 @@ import { waitAtMost } from './wait.js';
 
 /** What was found in a file. */
 export interface AlphaVideoInfo extends Packing {
-  /** Of the packed frame, and of the animation. */
+  /** Of the packed frame. */
   readonly frameSize: Size;
+  /** Of the animation. */
   readonly size: Size;
   readonly frameCount: number;
+  /** What the caller can fill. */
   readonly slots: readonly SlotInfo[];
   /** What AlphaPlayer's config asks for. It suits a `Display` as it is. */
   readonly framing?: Framing;
 }
 
+/** What an {@link AlphaVideo} emits: a movie's events, and this. */
 export interface AlphaVideoEvents extends MovieEvents {
   /** A slot stays empty. Those that failed while opening are in `slotErrors`. */
   sloterror: [error: FramepipeError, name: string];
 }
 
-/** A movie whose output is a transparent animation, unpacked, with its slots drawn. */
+/**
+ * A movie whose output is a transparent animation, unpacked, with its slots drawn. It plays, seeks and steps as
+ * a {@link Movie} does, through members of the same names.
+ */
 export class AlphaVideo extends GraphNode<AlphaVideoEvents> {
   private readonly mask: GraphNode;
   private readonly slots: SlotLayer;

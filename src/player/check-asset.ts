@@ -5,12 +5,20 @@ import { EXCESS, LIT, MAX_EXCESS_SHARE } from './formats/detect.js';
 import type { FileInput } from './load.js';
 import { sampleFrames } from './sample.js';
 
+/** One thing in a file that will look wrong or start slowly. */
 export interface AssetWarning {
+  /**
+   * - `small-mask`: the mask is smaller than the art, so hard edges may have a dark rim.
+   * - `straight-color`: much of the art is brighter than its alpha, so it is probably straight.
+   * - `veil`: nothing is wholly clear, which usually means a wrong range.
+   * - `no-metadata`: the layout has to be read from pixels, which delays the start.
+   */
   readonly kind: 'small-mask' | 'straight-color' | 'veil' | 'no-metadata';
   /** What will be seen, and the remedy. */
   readonly message: string;
 }
 
+/** What {@link checkAsset} gives. */
 export interface AssetReport {
   readonly info: AlphaVideoInfo;
   readonly warnings: readonly AssetWarning[];

@@ -9,6 +9,7 @@ import type { Pixels } from '../core/pictures.js';
 import { readNode, readRecipe } from '../core/read-still.js';
 import { checkNode, type StillOptions } from '../core/still.js';
 
+/** Any node, or a framebuffer that a {@link Target} was lent. */
 export type Capturable = GraphNode | BorrowedFramebuffer;
 
 interface Framing extends Abortable {
@@ -18,13 +19,15 @@ interface Framing extends Abortable {
   size?: Size;
 }
 
+/** For {@link capture}. */
 export interface CaptureOptions extends Framing {
   /** Gives the stored bytes instead of straight alpha. */
   premultiplied?: boolean;
 }
 
+/** For {@link captureBlob}. */
 export interface CaptureBlobOptions extends Framing {
-  /** Default `image/png`. */
+  /** Default `image/png`. If the platform cannot encode it, the call rejects rather than giving another. */
   type?: string;
   /** From 0 to 1, for lossy types. */
   quality?: number;

@@ -6,6 +6,7 @@ import { FrameFeed } from './frames/frame-feed.js';
 import type { Bytes, FrameInit, FrameOptions } from './frames/frame-init.js';
 import { invalidFrame } from './frames/frame-shape.js';
 
+/** For a {@link FrameSource}. */
 export interface FrameSourceOptions extends SourceOptions {
   /**
    * How a YUV `VideoFrame` reaches the GPU. With `planes`, the default, its planes are copied out and

@@ -8,21 +8,26 @@ import { toBytes } from './frames/planes.js';
 import { AnnexBSplitter } from './h265/annex-b-splitter.js';
 import type { LiveStream, SkipReason } from './h265/live-stream.js';
 
+/** For an {@link H265Source}. */
 export interface H265SourceOptions extends SourceOptions {
-  /** Replaces the tags that it names. */
+  /** Replaces the stream's own tags. */
   colorSpace?: ColorSpace;
   /** Whether each packet ends with a whole picture. It is then decoded at once, and not when the next begins. */
   wholePictures?: boolean;
-  /** With more pictures than this waiting when a key picture comes, they are skipped. Default 8. */
+  /**
+   * With more pictures than this waiting when a key picture comes, they are skipped. Default 8. Past 64 MiB they
+   * always are.
+   */
   maxBacklog?: number;
   /** How the browser's own decoder's frames reach the GPU, as for a `FrameSource`. Default `planes`. */
   videoFrames?: 'planes' | 'whole';
 }
 
+/** What an {@link H265Source} emits, besides `resize`. */
 export interface H265SourceEvents {
   /** Pictures are being left out until a key picture. It is a good moment to ask the camera for one. */
   skip: [reason: SkipReason];
-  /** The stream cannot be shown. With no listener it goes to the context. */
+  /** The stream cannot be shown. Each later key picture is still tried. With no listener it goes to the context. */
   error: [error: FramepipeError];
 }
 

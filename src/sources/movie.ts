@@ -18,10 +18,11 @@ export type MovieInput = string | URL | Blob | ArrayBuffer | ArrayBufferView;
 /** WebCodecs or Node's codecs, a hidden `<video>`, or the WASM decoder for H.265. */
 export type MovieDecoder = 'native' | 'element' | 'wasm';
 
+/** For {@link Movie.open}. */
 export interface MovieOptions extends SourceOptions, Abortable {
   /** Replaces the file's own tags. */
   colorSpace?: ColorSpace;
-  /** Stands in for tags that the file lacks. */
+  /** Stands in for tags that the file lacks. Default BT.601 below 720 rows, and else BT.709. */
   untaggedColorSpace?: ColorSpace;
   /** With `false`, frames keep their coded pixels whatever the file's pixel aspect. */
   squarePixels?: boolean;
@@ -31,6 +32,7 @@ export interface MovieOptions extends SourceOptions, Abortable {
   decoder?: MovieDecoder;
 }
 
+/** For {@link Movie.frames}. */
 export interface FramesOptions extends Abortable {
   /** The first frame is the one on show at this time. Default 0. */
   from?: number;
@@ -38,8 +40,9 @@ export interface FramesOptions extends Abortable {
   to?: number;
 }
 
+/** What a {@link Movie} emits, besides `resize`. */
 export interface MovieEvents {
-  /** A new frame is in the graph, and has not been drawn yet. */
+  /** A new frame is in the graph and has not been drawn yet, so a listener can set parameters for that very frame. */
   frame: [position: FramePosition];
   /** Playback reached the end, and `loop` is off. */
   ended: [];
@@ -71,6 +74,7 @@ const TIMES = {
 
 /** A video file: its picture as a source, and its sound. */
 export class Movie extends FrameFeed<MovieEvents> {
+  /** The one in use. */
   readonly decoder: MovieDecoder;
   private readonly file: MovieFile;
   private readonly transport: Transport;
@@ -132,6 +136,7 @@ export class Movie extends FrameFeed<MovieEvents> {
     return this.file.timeline.duration;
   }
 
+  /** Exact, except in a long WebM, Matroska or fragmented file whose rate varies. */
   get frameCount(): number {
     return this.file.timeline.frameCount;
   }
@@ -141,6 +146,7 @@ export class Movie extends FrameFeed<MovieEvents> {
     return Number((this.frameCount / this.duration).toPrecision(10));
   }
 
+  /** Whether the file has sound. */
   get hasAudio(): boolean {
     return !!this.file.audio;
   }
@@ -155,6 +161,7 @@ export class Movie extends FrameFeed<MovieEvents> {
     return this.transport.shown!.index;
   }
 
+  /** True until `play`, and after `pause`, the end or a failure. */
   get paused(): boolean {
     return !this.transport.playing;
   }
@@ -164,6 +171,7 @@ export class Movie extends FrameFeed<MovieEvents> {
     return this.isSoundBlocked;
   }
 
+  /** Whether playback starts again at the end. */
   get loop(): boolean {
     return this.settings.loop;
   }
@@ -172,7 +180,7 @@ export class Movie extends FrameFeed<MovieEvents> {
     this.change({ loop });
   }
 
-  /** From 1/16 to 16. */
+  /** From 1/16 to 16. Pitch follows it, except when an element plays the sound. */
   get playbackRate(): number {
     return this.settings.playbackRate;
   }
@@ -190,6 +198,7 @@ export class Movie extends FrameFeed<MovieEvents> {
     this.change({ volume });
   }
 
+  /** Silences it, and leaves `volume` as it is. */
   get muted(): boolean {
     return this.settings.muted;
   }
@@ -207,11 +216,15 @@ export class Movie extends FrameFeed<MovieEvents> {
     return this.transport.play();
   }
 
+  /** Holds the frame on show. */
   pause(): void {
     this.transport.pause();
   }
 
-  /** Goes to the frame on show at `time`, and plays on if playing. Of several seeks at once, the last wins. */
+  /**
+   * Goes to the frame on show at `time`, and plays on if playing. Times outside the movie go to its ends. Of
+   * several seeks at once, all settle and the last wins.
+   */
   async seek(time: number, { signal }: Abortable = {}): Promise<void> {
     this.checkUsable();
     checkOptions('seek', TIMES, { time: time ?? null });
@@ -229,7 +242,10 @@ export class Movie extends FrameFeed<MovieEvents> {
     return transport.seek(timeline.timeOf(index + count));
   }
 
-  /** Pauses, and puts each frame in the graph in turn, as fast as they are asked for. None is dropped. */
+  /**
+   * Pauses, and puts each frame in the graph in turn, as fast as they are asked for. None is dropped. Targets and
+   * writers see each one after the loop's body has run.
+   */
   async *frames({ signal, ...range }: FramesOptions = {}): AsyncGenerator<FramePosition, void> {
     const { from, to } = checkOptions('frames', { from: TIMES.from, to: TIMES.to }, range);
     if (from >= Math.min(to, this.duration)) return;

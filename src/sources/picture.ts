@@ -24,6 +24,7 @@ import { decodeInBrowser } from './pictures/decode-in-browser.js';
 export type PictureInput =
   string | URL | Blob | ArrayBuffer | ArrayBufferView | ImageBitmapSource | PixelsLike;
 
+/** For {@link Picture.load}. */
 export interface PictureOptions extends SourceOptions, Abortable {
   /** Displays work from a copy reduced to this longest side, or to fit this `[width, height]`. Captures do not. */
   previewSize?: number | readonly [number, number];

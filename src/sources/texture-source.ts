@@ -15,6 +15,7 @@ const INIT = {
   timestamp: { type: 'number', default: undefined },
 } as const satisfies ParamSpecs;
 
+/** For {@link TextureSource.push}. */
 export interface TextureInit {
   width: number;
   height: number;

@@ -3,6 +3,7 @@ import type { SourceOptions } from '../core/graph/source.js';
 import { FrameFeed } from './frames/frame-feed.js';
 import { VideoPainter, watchFrames } from './frames/video-element.js';
 
+/** What a {@link VideoSource} emits, besides `resize`. */
 export interface VideoSourceEvents {
   /** A new frame is in the graph, and has not been drawn yet. `time` is the element's. */
   frame: [position: { time: number }];

@@ -6,8 +6,10 @@ import { COMMON_PARAMS, Filter, type FilterOptions } from './filter.js';
 /** Each input takes a sampler and a varying, of which WebGL2 guarantees few. */
 const MAX_INPUTS = 12;
 
+/** Makes filters of one kind, as `sepia` does. */
 export interface FilterFactory<Specs extends ParamSpecs = ParamSpecs, Result = unknown> {
   (options?: FilterOptions<Specs>): Filter<Specs, Result>;
+  /** What they are made from, with the type, default and range of each parameter. */
   readonly definition: FilterDefinition<Specs, Result>;
 }
 

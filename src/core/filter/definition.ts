@@ -11,32 +11,40 @@ export type Derived<Specs extends ParamSpecs, Value> =
 export type Images = readonly [Recipe, Recipe, Recipe, Recipe, ...Recipe[]];
 
 interface BaseDefinition<Specs extends ParamSpecs> {
+  /** What errors, `explain` and presets call the filter. */
   readonly name: string;
+  /** Its TypeScript types, validation and uniforms all follow from these. */
   readonly params?: Specs;
 }
 
+/** How a {@link StageDefinition} reads one input. */
 export interface InputDefinition<Specs extends ParamSpecs> {
   /**
    * How far from this pixel the input is read, in full-size pixels; `Infinity` for anywhere. With it the
    * GLSL calls `name(uv)`. Without it `name` is this pixel's value, and the filter above can fuse in.
    */
   readonly reach?: Derived<Specs, number>;
+  /** Default linear, and clamped to the edge. */
   readonly sampling?: Partial<Sampling>;
 }
 
-/** A filter that is one GLSL function. `draw` documents the fields that they share. */
+/** A filter that is one GLSL function. */
 export interface StageDefinition<Specs extends ParamSpecs> extends BaseDefinition<Specs> {
   /** By their names in GLSL, in order. Defaults to one, `image`. */
   readonly inputs?: Readonly<Record<string, InputDefinition<Specs>>>;
   /** In full-size pixels. Defaults to the first input's. */
   readonly size?: Derived<Specs, Size>;
+  /** Default `kept`. */
   readonly alpha?: AlphaMode;
+  /** Whether the result always has alpha 1, which spares conversions below. */
   readonly opaque?: Derived<Specs, boolean>;
+  /** Default `onDisplay`, or `never` if an input has a reach. */
   readonly rescaling?: Rescaling;
   /** Defaults to the parameters themselves. Work out here whatever is the same for every pixel. */
   readonly uniforms?: (params: Params<Specs>, inputs: Images) => Uniforms;
+  /** Top-level GLSL. Equal strings are included once, so give their functions distinct names. */
   readonly helpers?: readonly string[];
-  /** Depend only on choices here, never on numbers: each different text is compiled. */
+  /** The function's body. Depend only on choices here, never on numbers: each different text is compiled. */
   readonly glsl: Derived<Specs, string>;
 }
 
@@ -50,6 +58,7 @@ export interface History {
   record(image: Recipe): Recipe;
 }
 
+/** The third argument of a definition's `build`. */
 export interface BuildTools {
   /** Runs another filter as a part of this one. */
   readonly apply: <Specs extends ParamSpecs>(
@@ -73,6 +82,7 @@ export interface GroupDefinition<Specs extends ParamSpecs, Result> extends BaseD
   decode?(values: Float32Array, size: Size, params: Params<Specs>, fullSize: Size): Result;
 }
 
+/** What {@link defineFilter} takes: one GLSL function, or several steps. */
 export type FilterDefinition<Specs extends ParamSpecs, Result = never> =
   StageDefinition<Specs> | GroupDefinition<Specs, Result>;
 

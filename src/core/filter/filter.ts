@@ -16,6 +16,7 @@ export const COMMON_PARAMS = {
   bypass: { type: 'boolean', default: false },
 } as const satisfies ParamSpecs;
 
+/** A filter's own parameters, with `outputSize` and `bypass`, which every filter has. */
 export type FilterParams<Specs extends ParamSpecs> = Params<Specs> & Params<typeof COMMON_PARAMS>;
 
 /** `context` matters only to generators: other filters take theirs from what feeds them. */

@@ -1,5 +1,6 @@
 import type { Rect } from '../geometry.js';
 
+/** How a draw combines with what is there: summed, source-over, or as GL states it. */
 export type Blend = 'add' | 'over' | BlendState;
 
 /** The name of one of GL's constants. */

@@ -53,6 +53,7 @@ export class BorrowedFramebuffer {
     return this;
   }
 
+  /** Undoes one `retain()`. */
   release(): void {
     if (!this.retained) {
       throw new FramepipeError(

@@ -23,6 +23,7 @@ export abstract class GraphNode<Events = unknown> extends Vertex<Events> {
     return target;
   }
 
+  /** Undoes `addTarget` or `pipe`. */
   removeTarget(target: GraphNode | Target): this {
     receiverOf(target).disconnect(this);
     return this;

@@ -3,11 +3,13 @@ import { FramepipeError, show } from '../errors.js';
 import { sameNumbers, type Size } from '../geometry.js';
 import { GraphNode } from './node.js';
 
+/** What every source takes. */
 export interface SourceOptions {
   /** Defaults to the shared context. */
   context?: Context;
 }
 
+/** What every source emits. */
 export interface SourceEvents {
   /** The frame's size changed, or became known. */
   resize: [size: { width: number; height: number }];
@@ -36,11 +38,12 @@ export abstract class Source<Events = unknown> extends GraphNode<Events & Source
     return super.context!;
   }
 
-  /** In upright, square, full-size pixels. Both are 0 before the first frame. */
+  /** In upright, square, full-size pixels. It is 0 before the first frame. */
   get width(): number {
     return this.size?.[0] ?? 0;
   }
 
+  /** The same as `width`, downwards. */
   get height(): number {
     return this.size?.[1] ?? 0;
   }

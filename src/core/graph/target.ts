@@ -6,11 +6,13 @@ import type { TargetOutput } from '../render/output.js';
 import { BorrowedFramebuffer } from './borrowed-framebuffer.js';
 import { Vertex, type Description, type Inputs } from './vertex.js';
 
+/** What a {@link Target} receives. */
 export interface TargetFrame {
   /** Premultiplied, top row first. Valid until `receive` returns, unless retained. */
   readonly framebuffer: BorrowedFramebuffer;
   /** The time of the newest source frame in it, in seconds. */
   readonly time: number;
+  /** Which of the target's inputs it came to. */
   readonly input: number;
 }
 
@@ -20,6 +22,10 @@ export interface Target {
   readonly inputCount?: number;
   /** By default every pushed frame is received. With this, only the newest of those pushed between flushes. */
   readonly skipsFrames?: boolean;
+  /**
+   * Called for each frame, and again with the same `time` when only a parameter changed. It runs after the flush
+   * has drawn, so it may change the graph.
+   */
   receive(frame: TargetFrame): void;
 }
 

@@ -6,15 +6,19 @@ import type { SourceOptions } from '../graph/source.js';
 import type { Preset, PresetAssets, PresetLink, PresetNode } from './preset.js';
 import { invalidPreset, isRecord, readPreset } from './read-preset.js';
 
+/** For {@link loadPreset}. */
 export interface LoadPresetOptions extends SourceOptions {
   /** The only filters that the preset may use: a list of factories, or a module of them. */
   filters: readonly unknown[] | Readonly<Record<string, unknown>>;
+  /** What the preset names, under the names that it was saved with. */
   assets?: PresetAssets;
 }
 
+/** What {@link loadPreset} gives. */
 export interface LoadedPreset {
   /** The first of `outputs`. */
   readonly output: GraphNode;
+  /** What the preset was saved from, in order. */
   readonly outputs: readonly GraphNode[];
   /** In the preset's order. They are ordinary filters. */
   readonly nodes: readonly Filter[];

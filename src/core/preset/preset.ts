@@ -4,7 +4,9 @@ export const PRESET_VERSION = 1;
 /** An earlier entry of `nodes`, or something that the caller supplies by name. */
 export type PresetLink = { readonly node: number } | { readonly asset: string };
 
+/** One filter of a {@link Preset}. */
 export interface PresetNode {
+  /** The name in its definition. */
   readonly filter: string;
   /** A value that is not plain data, such as a lookup table, is `{ asset }`. */
   readonly params?: Readonly<Record<string, unknown>>;

@@ -12,6 +12,7 @@ import {
   type PresetNode,
 } from './preset.js';
 
+/** For {@link savePreset}. */
 export interface SavePresetOptions {
   /** Names for what is not a filter. One unnamed source is called `input`. Saving stops at any node named here. */
   assets?: PresetAssets;

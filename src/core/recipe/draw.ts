@@ -30,6 +30,7 @@ import {
 } from './recipe.js';
 import { Stamp } from './stamp.js';
 
+/** An input of a step, and how it is read. */
 export interface ReadOptions {
   readonly image: Recipe;
   /** The part of the input, in 0…1, that lies over the output. A negative side flips it. */
@@ -40,28 +41,37 @@ export interface ReadOptions {
   readonly edge?: Edge;
   /** Makes the input a function, `name(uv)`, instead of this pixel's value. */
   readonly reach?: Reach;
+  /** Default linear, and clamped to the edge. */
   readonly sampling?: Partial<Sampling>;
 }
 
+/** One step of a filter, for {@link draw}. */
 export interface DrawOptions {
+  /** What `explain` and errors call the step. */
   readonly name: string;
+  /** By their names in GLSL, in order. */
   readonly inputs?: Readonly<Record<string, Recipe | ReadOptions>>;
-  /** In drawn pixels and in full-size pixels. Either follows from the other; both default to the first input's. */
+  /** In drawn pixels. Default: what follows from `fullSize`, or else the first input's. */
   readonly size?: Size;
+  /** In full-size pixels. Default: what follows from `size`, or else the first input's. */
   readonly fullSize?: Size;
   /** The body of the function. Without it the first input is copied. */
   readonly glsl?: string;
   /** Top-level GLSL that the function calls. Equal strings are included once in a fused shader. */
   readonly helpers?: readonly string[];
+  /** By their names in GLSL. */
   readonly uniforms?: Uniforms;
   /** Default `kept`. */
   readonly alpha?: AlphaMode;
   /** Whether the result always has alpha 1, which saves conversions below. Known already for `kept`. */
   readonly opaque?: boolean;
+  /** Default `onDisplay`, or `never` if an input has a reach. */
   readonly rescaling?: Rescaling;
+  /** Gives the step a framebuffer of this format, whatever the context's precision. */
   readonly format?: RenderFormat;
-  /** With these the stage is drawn onto transparent black, and nothing fuses onto it. */
+  /** With this or `blend`, the step is drawn onto transparent black and nothing fuses onto it. */
   readonly geometry?: Geometry;
+  /** How overlapping primitives combine. */
   readonly blend?: Blend;
 }
 

@@ -8,8 +8,11 @@ import type { RenderFormat } from '../gpu/texture-format.js';
 import type { Stamp } from './stamp.js';
 
 /**
- * How to make an image: plain data that names no GPU object. Nodes describe themselves as recipes,
- * and the planner sees nothing else.
+ * How to make an image: plain data that names no GPU object. Nodes describe themselves as recipes, and the
+ * planner sees nothing else.
+ *
+ * A filter's `build` passes these on, and may read `size` in drawn pixels, `fullSize` in full-size ones, and
+ * `content`.
  */
 export type Recipe = Stored | Stage | Composite;
 
@@ -67,6 +70,7 @@ export type Uniform =
   | { readonly list: ArrayLike<number> }
   | ((frame: { readonly time: number }) => number);
 
+/** Values for a GLSL function, by their names in it. */
 export type Uniforms = Readonly<Record<string, Uniform>>;
 
 /** How far a freely sampled input is read: so many of its own pixels, or from which part (in 0…1) for which. */

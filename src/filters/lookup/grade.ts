@@ -3,6 +3,7 @@ import { draw } from '../../core/recipe/draw.js';
 import type { Recipe } from '../../core/recipe/recipe.js';
 import type { CubeLayout } from './layout.js';
 
+/** A colour with no alpha, from 0 to 1. */
 export type Rgb = readonly [red: number, green: number, blue: number];
 
 /** The input colours at a cube's first and last entries. */

@@ -3,6 +3,7 @@ import type { Point } from '../../core/geometry.js';
 
 /** Parameters for `toneCurve`. */
 export interface ToneCurves {
+  /** Applied last, to all three channels. */
   readonly rgbCompositeControlPoints: readonly Point[];
   readonly redControlPoints: readonly Point[];
   readonly greenControlPoints: readonly Point[];

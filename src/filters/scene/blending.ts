@@ -30,9 +30,12 @@ const OPERATIONS = {
   max: [undefined, 'max(color, backdrop)'],
 } as const satisfies Record<string, readonly [GlName | undefined, string]>;
 
+/** What a {@link BlendComponent} multiplies by, under WebGPU's names. */
 export type BlendFactor = keyof typeof FACTORS;
+/** How a {@link BlendComponent} combines its two sides, under WebGPU's names. */
 export type BlendOperation = keyof typeof OPERATIONS;
 
+/** How colour, or alpha, is blended: `operation(source × srcFactor, destination × dstFactor)`. */
 export interface BlendComponent {
   /** Default `add`. `min` and `max` ignore the factors. */
   readonly operation?: BlendOperation;
@@ -44,11 +47,13 @@ export interface BlendComponent {
 
 /** Blending as a GPU states it. */
 export interface RawBlend {
+  /** For red, green and blue. */
   readonly color: BlendComponent;
   /** Defaults to the same as `color`. */
   readonly alpha?: BlendComponent;
+  /** The colour that the `constant` factors use. Default transparent black. */
   readonly constant?: Color;
-  /** With `false` the factors see the layer's straight colour. Default true. */
+  /** With `false` the factors see the layer's straight colour, as in most OpenGL code. Default true. */
   readonly premultiplied?: boolean;
 }
 

@@ -31,8 +31,9 @@ export interface SceneCamera {
   readonly fieldOfView?: number;
   /** Orthographic: units from top to bottom. Default 2. */
   readonly viewHeight?: number;
-  /** Default 0.1 and 100. */
+  /** Default 0.1. */
   readonly near?: number;
+  /** Default 100. */
   readonly far?: number;
   /** A matrix in place of `eye`, `target` and `up`. */
   readonly view?: ArrayLike<number>;

@@ -50,18 +50,22 @@ export const LAYER_PARAMS = {
   wrap: { type: 'choice', options: ['clamp', 'repeat'], default: 'clamp' },
 } as const satisfies ParamSpecs;
 
+/** A layer's {@link LayerOptions}, with every default filled in. */
 export type LayerParams = Params<typeof LAYER_PARAMS>;
 
+/** A layer's settings, for {@link Scene.add} and {@link SceneLayer.set}. */
 export interface LayerOptions {
-  /** Where the anchor lies, in the scene's pixels. */
+  /** Where the anchor lies, in the scene's pixels. Fractions are allowed. */
   x?: number;
+  /** The same, downwards. */
   y?: number;
-  /** The box. A side that is left out follows the picture's shape, and both default to its size. */
+  /** The box's. A side that is left out follows the picture's shape, and both default to its size. */
   width?: number;
+  /** The box's. */
   height?: number;
   /** The point of the box, in 0…1, that lies at `x`, `y` and about which it turns. Default the top left. */
   anchor?: Point;
-  /** Degrees, clockwise. */
+  /** Degrees, clockwise. Edges are antialiased. */
   rotation?: number;
   /** How the picture sits in the box. Default `fill`. */
   fit?: Fit;
@@ -69,19 +73,30 @@ export interface LayerOptions {
   align?: Point;
   /** Whether what overflows the box is cut off. Default true. */
   clip?: boolean;
+  /** In the scene's pixels. */
   cornerRadius?: number;
   /** The part of the source to show, in its full-size pixels. */
   crop?: Rect;
+  /** Swaps left and right. */
   flipX?: boolean;
+  /** Swaps top and bottom. */
   flipY?: boolean;
+  /**
+   * Default `auto`, which is bilinear, as `linear` is. `bicubic` is Catmull-Rom. In depth, `nearest` and `linear`
+   * read the picture as it is, and the others use mipmaps, in 8 bits.
+   */
   scaleFilter?: LayerParams['scaleFilter'];
   /** A node that is stretched over the cropped picture, and multiplies it. */
   mask?: GraphNode;
+  /** What to read of the mask. Default `alpha`. */
   maskChannel?: LayerParams['maskChannel'];
+  /** Default 1. */
   opacity?: number;
-  /** Discards the pixels whose alpha, before `opacity`, is under this. */
+  /** Discards the pixels whose alpha, after the mask and before `opacity`, is under this. */
   alphaCutoff?: number;
+  /** Default `normal`. */
   blendMode?: BlendMode | RawBlend;
+  /** A hidden layer draws nothing, and neither do its filters. Default true. */
   visible?: boolean;
   /** The greater lies in front. Equal ones lie as they were added. */
   order?: number;
@@ -91,7 +106,7 @@ export interface LayerOptions {
   matrix?: ArrayLike<number>;
   /** Defaults to a unit square about the origin, facing +z. */
   mesh?: Mesh | MeshData;
-  /** What a mesh's texture coordinates find outside 0…1. */
+  /** What a mesh's texture coordinates find outside 0…1. Default `clamp`. */
   wrap?: LayerParams['wrap'];
 }
 

@@ -6,6 +6,7 @@ const MAX_INDICES = 2 ** 20;
 /** Two texels: x, y, z, 1 and u, v, 1, 0. */
 const CORNER_LENGTH = 8;
 
+/** What a {@link Mesh} is made from. */
 export interface MeshData {
   /** x, y, z for each vertex. */
   readonly positions: ArrayLike<number>;

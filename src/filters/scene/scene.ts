@@ -32,6 +32,7 @@ const PARAMS = {
   camera: { type: 'custom', default: {}, expected: 'an object', check: checkCamera },
 } as const satisfies ParamSpecs;
 
+/** For a {@link Scene} and its `set`. */
 export interface SceneOptions extends SourceOptions {
   width: number;
   height: number;

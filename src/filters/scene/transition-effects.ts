@@ -45,6 +45,7 @@ export const SWITCH_PARAMS = {
 
 export type SwitchParams = Params<typeof SWITCH_PARAMS>;
 
+/** For {@link Transition.switchTo}. */
 export interface SwitchOptions extends Abortable {
   /** Default `fade`. */
   type?: SwitchParams['type'];
@@ -52,6 +53,7 @@ export interface SwitchOptions extends Abortable {
   duration?: number;
   /** Real time, which is the default; `manual`, for `progress` alone; or the time of a node's frames. */
   clock?: SwitchParams['clock'];
+  /** Default `linear`. */
   easing?: SwitchParams['easing'];
   /** What `fade-through-color` passes through. Default black. */
   color?: Color;
@@ -63,9 +65,11 @@ export interface SwitchOptions extends Abortable {
   reveal?: boolean;
   /** A luma wipe's picture. Its dark parts change first. */
   matte?: GraphNode;
+  /** The width of a luma wipe's edge, in levels from 0 to 1. Default 0.05. */
   softness?: number;
+  /** A luma wipe's light parts change first. */
   invert?: boolean;
-  /** A stinger's animation, with alpha. */
+  /** A stinger's animation: any node with alpha. Start its playback yourself. */
   overlay?: GraphNode;
 }
 

@@ -31,6 +31,7 @@ const OPTIONS = {
 
 const PROGRESS = { progress: { type: 'number', default: 0, limits: [0, 1] } } as const satisfies ParamSpecs;
 
+/** For a {@link Transition}. */
 export interface TransitionOptions extends SourceOptions {
   width: number;
   height: number;

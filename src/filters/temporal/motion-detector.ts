@@ -4,6 +4,7 @@ import { draw } from '../../core/recipe/draw.js';
 import { sumAll } from '../reduction/blocks.js';
 import { FILTER_STRENGTH, lowPass } from './low-pass.js';
 
+/** What `measure` gives for `motionDetector`. */
 export interface Motion {
   /** The middle of what moves, in 0…1. Undefined if nothing does. */
   readonly centroid: Point | undefined;

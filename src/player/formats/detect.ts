@@ -1,6 +1,7 @@
 import type { Pixels } from '../../core/pictures.js';
 
 export const ALPHA_SIDES = ['left', 'right', 'top', 'bottom'] as const;
+/** Which half of a frame holds the alpha. */
 export type AlphaSide = (typeof ALPHA_SIDES)[number];
 
 export interface Halves {

@@ -8,6 +8,7 @@ export type SlotFit = 'fill' | 'contain' | 'cover' | 'reveal';
 
 export const TEXT_ALIGNS = ['center', 'left', 'right'] as const;
 
+/** How a slot's text is drawn. */
 export interface TextStyle {
   /** A CSS colour. */
   readonly color?: string;

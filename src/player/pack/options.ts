@@ -11,6 +11,7 @@ import { ALPHA_SIDES, type AlphaSide } from '../formats/detect.js';
 import { MAX_PLACEMENTS, MAX_SLOT_SIDE } from '../formats/metadata.js';
 import { isFunction, option, TEXT_OPTION } from '../options.js';
 
+/** A node that can be stepped through, frame by frame. */
 export type Footage = Movie | AlphaVideo;
 
 /** A slot to write into a VAP file. Later ones lie in front. */
@@ -31,12 +32,13 @@ export interface PackedSlot {
   readonly bold?: boolean;
 }
 
+/** For {@link packAlphaVideo}. */
 export interface PackOptions extends SourceOptions, Abortable {
   /** Default `vap`. */
   format?: 'vap' | 'side-by-side';
   /** Side by side only. Default `left`, which is what AlphaPlayer reads. */
   alphaSide?: AlphaSide;
-  /** VAP only: the mask's size over the art's, from 0.25 to 1. Default 1, which leaves no dark rim. */
+  /** VAP only: the mask's size over the art's, from 0.25 to 1. Default 1. At 0.5 hard edges get a dark rim. */
   alphaScale?: number;
   /** VAP only. */
   slots?: readonly PackedSlot[];
@@ -50,10 +52,11 @@ export interface PackOptions extends SourceOptions, Abortable {
   onFrame?: (frame: FramePosition) => unknown;
   /** Default `h264`. */
   codec?: 'h264' | 'h265' | 'vp9' | 'av1';
-  /** They make a smaller file. VAP goes without by default, as Tencent's own tool does. */
+  /** Default true, except for VAP, whose own tool writes none. In Node, files without them are larger and coarser. */
   bFrames?: boolean;
   /** As for `MovieWriter`. */
   quality?: number;
+  /** As for `MovieWriter`. */
   bitrate?: number;
 }
 

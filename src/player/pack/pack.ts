@@ -22,6 +22,7 @@ import {
 } from './options.js';
 import { vapJson, type Places } from './vap-json.js';
 
+/** What {@link packAlphaVideo} gives. */
 export interface PackedVideo {
   /** An MP4. A VAP file carries its metadata inside it. */
   readonly file: Blob;

@@ -16,7 +16,7 @@ export type GiftOutcome =
   | 'timed-out'
   | 'stalled';
 
-/** One that waits or plays. */
+/** A gift that waits or plays. */
 export interface Gift {
   readonly source: FileInput;
   readonly priority: number;
@@ -29,22 +29,29 @@ export interface Gift {
 
 /** Seconds spent in each phase, and 0 for one that was never reached. */
 export interface GiftTimings {
+  /** In the queue. */
   readonly waiting: number;
   /** From its turn to its first frame. */
   readonly loading: number;
+  /** From its first frame to its end. */
   readonly playing: number;
 }
 
+/** What became of one call to {@link GiftPlayer.play}. */
 export interface GiftResult {
   readonly outcome: GiftOutcome;
+  /** Why it failed, timed out, stalled or was blocked. */
   readonly error?: FramepipeError;
+  /** 1, and one more for each gift that was merged into it. */
   readonly count: number;
   readonly timings: GiftTimings;
-  /** How many frames reached the graph, and how many were skipped for being late. */
+  /** How many frames reached the graph. */
   readonly frames: number;
+  /** How many were skipped for being late. */
   readonly droppedFrames: number;
   /** Whether the browser was refusing its sound. See `unlock`. */
   readonly soundBlocked: boolean;
+  /** Why each slot that failed stayed empty, by name. */
   readonly slotErrors: ReadonlyMap<string, FramepipeError>;
 }
 

@@ -13,31 +13,43 @@ import { option, WAIT_LIMITS } from '../options.js';
 
 /** Set for the player, or for one gift. */
 interface Presentation {
-  /** Default: what the gift's config asks for, or else `contain` and the centre. */
+  /** As for a `Display`. Default: what the gift's config asks for, or else `contain`. */
   fit?: Fit;
+  /** As for a `Display`. Default: what the gift's config asks for, or else the centre. */
   align?: Point;
   /** With `hold`, the last frame stays until the next gift appears or `clear()` is called. Default `clear`. */
   end?: 'clear' | 'hold';
 }
 
+/** For a {@link GiftPlayer}. */
 export interface GiftPlayerOptions extends Presentation, SourceOptions {
-  /** How many gifts play at once. Default 1. */
+  /** How many gifts play at once, up to 32. Later ones lie in front. Default 1. */
   concurrency?: number;
   /** How many may wait. Past it, the newest of the lowest priority is dropped. Default 100. */
   maxQueue?: number;
-  /** How many bytes of files are kept. Default 32 MiB. */
+  /**
+   * How many bytes of files are kept, by URL, least lately used out first. Broken ones are not kept. Default 32
+   * MiB.
+   */
   cacheBytes?: number;
   /** Seconds that a gift may take to open once its turn has come. Default 10. */
   loadTimeout?: number;
-  /** Seconds that a playing gift may go without a new frame. Default 5. */
+  /**
+   * Seconds that a playing gift may go without a new frame. Default 5. Raise it for files that hold one frame
+   * longer.
+   */
   stallTimeout?: number;
   muted?: boolean;
   /** From 0 to 1. */
   volume?: number;
-  /** Fetches gifts and their metadata, but not the pictures for their slots. */
+  /**
+   * For headers, credentials or a cache of your own. It fetches gifts and their metadata, but not the pictures for
+   * their slots.
+   */
   fetch?: Fetch;
 }
 
+/** For {@link GiftPlayer.play}. Its `signal` cancels the gift, waiting or playing. */
 export interface GiftOptions extends AlphaFileOptions, Presentation, Abortable {
   /** Higher ones play first. Default 0. */
   priority?: number;

@@ -6,6 +6,7 @@ import { TEXT_ALIGNS, type SlotInfo } from '../formats/metadata.js';
 import { given, TEXT_OPTION } from '../options.js';
 import { drawText, type SlotText } from './text.js';
 
+/** A picture for a slot, with another in reserve. */
 export interface SlotPicture {
   readonly picture: PictureInput;
   /** Shown if the picture does not load. */

@@ -5,6 +5,7 @@ import type { TextStyle } from '../formats/metadata.js';
 import { canvasPen } from './canvas-pen.js';
 import { svgPen } from './svg-pen.js';
 
+/** Text for a slot. What is left out has the file's own style. */
 export interface SlotText extends TextStyle {
   readonly text: string;
   /** As in CSS. Default `sans-serif`. */

@@ -42,6 +42,7 @@ const OPTIONS = {
   pauseOutOfView: { type: 'boolean', default: true },
 } as const satisfies ParamSpecs;
 
+/** For a {@link Display} and its `set`. */
 export interface DisplayOptions {
   /** Default `contain`. */
   fit?: Fit;
@@ -51,7 +52,7 @@ export interface DisplayOptions {
   background?: Color;
   /** Swaps left and right, on this display only. */
   mirror?: boolean;
-  /** Magnifies the fitted picture about the point that `align` names. */
+  /** Magnifies the fitted picture about the point that `align` names. Default 1. */
   zoom?: number;
   /** Moves the picture, in CSS pixels. */
   pan?: Point;
@@ -65,6 +66,7 @@ export interface DisplayOptions {
   pauseOutOfView?: boolean;
 }
 
+/** What a {@link Display} emits. */
 export interface DisplayEvents {
   /** After each draw, with the time of the newest source frame in it, in seconds. */
   frame: [frame: { time: number }];
@@ -98,6 +100,7 @@ export class Display extends GraphNode<DisplayEvents> {
     return this.options;
   }
 
+  /** Changes some options, or throws and changes none. `undefined` restores a default. */
   set(changes: DisplayOptions): this {
     this.checkUsable();
     this.options = withChanges('Display', OPTIONS, this.options, changes, 'INVALID_ARGUMENT');

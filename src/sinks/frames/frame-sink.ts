@@ -10,6 +10,7 @@ import {
   type RawSettings,
 } from './raw-frames.js';
 
+/** What a {@link FrameSink} emits. */
 export interface FrameSinkEvents {
   /** In order. The bytes are the listener's to keep. `timestamp` is the source frame's, in microseconds. */
   frame: [frame: RawFrame & { readonly timestamp: number }];

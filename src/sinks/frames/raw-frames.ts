@@ -13,6 +13,12 @@ import { checkNode, planStill, type Still } from '../../core/still.js';
 import { inFrame, FRAMING, type Framing } from './framing.js';
 import { packYuv, toPlanes } from './yuv-packing.js';
 
+/**
+ * How a {@link RawFrame} holds its pixels.
+ * - `RGBA` has straight alpha.
+ * - `I420` is Y, U and V planes. Chroma is half the size, rounded up, and left-sited.
+ * - `NV12` is Y, and then U and V interleaved.
+ */
 export type RawFormat = 'RGBA' | 'I420' | 'NV12';
 
 /** How colour is coded as YUV. */
@@ -23,6 +29,7 @@ export interface YuvCoding {
   fullRange?: boolean;
 }
 
+/** For {@link captureFrame} and a {@link FrameSink}. */
 export interface RawFrameOptions extends Framing, YuvCoding {
   /** Default `RGBA`, with straight alpha. */
   format?: RawFormat;

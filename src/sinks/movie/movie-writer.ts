@@ -20,11 +20,13 @@ import { RecordingClock } from './recording-clock.js';
 /** `writing` is frame by frame. `starting`, `recording` and `paused` are live. */
 export type MovieWriterState = 'idle' | 'writing' | 'starting' | 'recording' | 'paused' | 'finished';
 
+/** What a {@link MovieWriter} emits. */
 export interface MovieWriterEvents {
   /** A live recording could not go on. `finish()` still gives all that came before. */
   error: [error: FramepipeError];
 }
 
+/** For {@link MovieWriter.transcode}. */
 export interface TranscodeOptions extends Abortable {
   /** After each frame. `progress` runs from 0 to 1. */
   onProgress?: (progress: number) => void;
@@ -55,6 +57,7 @@ export class MovieWriter<
     this.settings = settingsOf(options);
   }
 
+  /** What it is doing. */
   get state(): MovieWriterState {
     return this.current;
   }
@@ -127,11 +130,13 @@ export class MovieWriter<
     });
   }
 
+  /** Stops a live recording's clock, so that the pause is left out of the movie. */
   pause(): void {
     this.expectState('pause', 'recording', 'paused');
     this.halt('paused');
   }
 
+  /** Goes on after `pause`. */
   resume(): void {
     this.expectState('resume', 'recording', 'paused');
     if (this.current === 'recording' || this.hasFailed) return;

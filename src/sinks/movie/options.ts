@@ -18,22 +18,35 @@ export const CODECS = { mp4: ['h264', 'h265', 'vp9', 'av1'], webm: ['vp9', 'vp8'
 
 export type VideoCodecName = (typeof CODECS)[keyof typeof CODECS][number];
 
+/**
+ * For a {@link MovieWriter}. Its `size` needs even sides, and defaults to the first frame's, less an odd row or
+ * column.
+ */
 export interface MovieWriterOptions extends Framing, YuvCoding {
   /** A path (in Node) or a stream. Without it, `finish()` gives a Blob. */
   to?: string | WritableStream;
   /** Default: what the path's extension says, or else `mp4`. */
   container?: keyof typeof CODECS;
-  /** Default: the container's usual codec, or the next that the platform can encode. */
+  /**
+   * Default: the first that the platform encodes, of `h264`, `h265`, `vp9` and `av1` in MP4, or of `vp9`, `vp8`
+   * and `av1` in WebM.
+   */
   codec?: VideoCodecName;
   /** From 0 to 1. Default 0.75. */
   quality?: number;
   /** In bits a second, in place of `quality`. */
   bitrate?: number;
-  /** Puts every frame on this grid. Without it, frames keep their own times. */
+  /**
+   * Puts every frame on this grid, and leaves out those that share a place. Without it frames keep their own
+   * times, and `addFrame()` steps 1/30 s.
+   */
   frameRate?: number;
   /** In seconds. Default 2. */
   keyFrameInterval?: number;
-  /** With `false`, frames are stored in the order in which they are shown. */
+  /**
+   * With `false`, frames are stored in the order in which they are shown. In Node that takes H.264's and H.265's
+   * fastest preset, so files grow.
+   */
   bFrames?: boolean;
   /** Puts an MP4's index first, which keeps the movie in memory until it is finished. Default: only for a Blob. */
   fastStart?: boolean;

@@ -9,6 +9,7 @@ import type { TargetOutput, ViewOutput } from '../../core/render/output.js';
 import { inFrame, FRAMING, type Framing } from '../frames/framing.js';
 import { createTrackWriter, type TrackWriter } from './track-writer.js';
 
+/** For a {@link StreamSink}. Without `size` its frames follow the picture's. */
 export type StreamSinkOptions = Framing;
 
 /**
@@ -16,6 +17,7 @@ export type StreamSinkOptions = Framing;
  * holds its last picture while the graph has none.
  */
 export class StreamSink extends GraphNode {
+  /** The same track for the sink's whole life. */
   readonly track: MediaStreamTrack;
   /** Holds `track`. Add the microphone's to it. */
   readonly stream: MediaStream;
@@ -35,6 +37,7 @@ export class StreamSink extends GraphNode {
     this.stream = new MediaStream([this.track]);
   }
 
+  /** Ends the track. */
   override dispose(): void {
     super.dispose();
     this.writer.close();

@@ -17,16 +17,19 @@ import { CHOICE, listCameras, type CameraChoice, type CameraDevice, type Facing 
 import { largestStill } from './still-photo.js';
 import type { TrackFrame } from './track-frames.js';
 
+/** For {@link Camera.from}. */
 export interface StreamOptions extends SourceOptions {
   /** How frames reach the GPU, as for a `FrameSource`. Default `planes`. */
   videoFrames?: 'planes' | 'whole';
 }
 
+/** For {@link Camera.open}. */
 export interface CameraOptions extends StreamOptions, CameraChoice, Abortable {
   /** Opens the microphone too, as `audioTrack`. */
   audio?: boolean | MediaTrackConstraints;
 }
 
+/** What a {@link Camera} emits, besides `resize`. */
 export interface CameraEvents {
   /** A new frame is in the graph. `image` is unfiltered, and is valid until the listener returns. */
   frame: [frame: { image: VideoFrame | OffscreenCanvas; timestamp: number }];
@@ -103,6 +106,7 @@ export class Camera extends FrameFeed<CameraEvents> {
     return camera;
   }
 
+  /** The cameras that there are. */
   static devices(): Promise<CameraDevice[]> {
     return listCameras();
   }
@@ -112,6 +116,7 @@ export class Camera extends FrameFeed<CameraEvents> {
     return this.connection.track;
   }
 
+  /** Which camera it is, as in {@link Camera.devices}. */
   get deviceId(): string | undefined {
     return this.track.getSettings().deviceId;
   }
@@ -161,6 +166,7 @@ export class Camera extends FrameFeed<CameraEvents> {
     });
   }
 
+  /** Releases the camera and the microphone, if it opened them. A stream of the caller's runs on. */
   override dispose(): void {
     super.dispose();
     this.switching?.abort();

@@ -5,6 +5,7 @@ import { framesOf, type TrackFrame } from './track-frames.js';
 /** How long a camera that we opened may take to give its first frame. */
 const FIRST_FRAME_TIMEOUT_MS = 20_000;
 
+/** A video track, or a stream that has one. */
 export type LiveInput = MediaStream | MediaStreamTrack;
 
 export function isLiveInput(value: unknown): value is LiveInput {

@@ -2,6 +2,7 @@ import { coded, FramepipeError, type ErrorCode } from '../../core/errors.js';
 import type { Size } from '../../core/geometry.js';
 import type { ParamSpecs } from '../../core/params.js';
 
+/** Which way a phone's camera looks: `user` is the front one. */
 export type Facing = 'user' | 'environment';
 
 /** Which camera to open. All but `deviceId` are wishes, which the browser meets as nearly as it can. */
@@ -12,9 +13,11 @@ export interface CameraChoice {
   facing?: Facing;
   /** Default 1280×720. */
   size?: Size;
+  /** Default the camera's own. */
   frameRate?: number;
 }
 
+/** One entry of {@link Camera.devices}. */
 export interface CameraDevice {
   readonly deviceId: string;
   /** Empty until the user has allowed a camera. */

@@ -10,11 +10,13 @@ import type { Content, Patch, Recipe } from '../../core/recipe/recipe.js';
 import { Stamp } from '../../core/recipe/stamp.js';
 import type { TargetOutput } from '../../core/render/output.js';
 
+/** For a {@link MaskSync}. */
 export interface MaskSyncOptions extends SourceOptions {
-  /** How many frames wait on the GPU for their masks. Default 16. */
+  /** How many frames wait on the GPU for their masks. Default 16, and at most 240. */
   maxFrames?: number;
 }
 
+/** What a {@link MaskSync} emits. */
 export interface MaskSyncEvents {
   /** A mask came after its frame had stopped waiting, or names a frame that never was. In microseconds. */
   late: [mask: { timestamp: number }];
@@ -35,7 +37,9 @@ interface Held {
  * and only then, so a mask that is late or never comes freezes the picture instead of uncovering it.
  */
 export class MaskSync extends GraphNode<MaskSyncEvents> {
+  /** The newest frame that has its mask. */
   readonly image: Source;
+  /** That frame's mask. */
   readonly mask: Source;
   private readonly halves: readonly [Half, Half];
   private readonly maxFrames: number;

@@ -4,6 +4,7 @@ import type { ColorSpace, FrameInit, FrameOptions } from './frame-init.js';
 import { invalidFrame } from './frame-shape.js';
 import { PIXEL_FORMATS, type PixelFormat } from './pixel-formats.js';
 
+/** Pixels that the browser already holds. */
 export type Drawable = AnyCanvas | ImageBitmap;
 
 function isInstance(value: unknown, name: 'VideoFrame' | 'ImageBitmap'): boolean {

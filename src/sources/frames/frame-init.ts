@@ -7,7 +7,7 @@ export interface ColorSpace {
   matrix?: string | null;
   /** Untagged: limited range, except for `GREY`. */
   fullRange?: boolean | null;
-  /** `bt2020` and `smpte432` are converted to sRGB's. Untagged: no conversion. */
+  /** `bt2020` and `smpte432` are converted to sRGB's. SD's primaries, and untagged ones, are shown as they are. */
   primaries?: string | null;
   /** `pq` and `hlg` are tone-mapped to SDR. Any other is shown as it is. */
   transfer?: string | null;
@@ -20,29 +20,32 @@ export type ChromaLocation = 'left' | 'center' | 'top-left';
 export interface FrameOptions {
   /** Replaces the tags that it names. */
   colorSpace?: ColorSpace;
-  /** Default `left`. */
+  /** Default `left`. JPEG's is `center`, and HDR video's `top-left`. */
   chromaLocation?: ChromaLocation;
   /** Degrees clockwise that make the frame upright. */
   rotation?: Rotation;
   /** Mirrors the frame left to right, after `rotation`. */
   flip?: boolean;
-  /** The size once upright and with square pixels. */
+  /** With `displayHeight`, the size once upright and with square pixels. Default the visible size. */
   displayWidth?: number;
   displayHeight?: number;
   /** Whether the colour is already multiplied by alpha. Default false. */
   premultiplied?: boolean;
-  /** In microseconds. */
+  /** In microseconds. Default the time of the push. */
   timestamp?: number;
 }
 
 /** Describes raw pixels, in the shape of WebCodecs' `VideoFrameBufferInit`. */
 export interface FrameInit extends FrameOptions {
   format: PixelFormat;
+  /** With `codedHeight`, the size of the planes in pixels. */
   codedWidth: number;
   codedHeight: number;
   /** In bytes, for each plane. By default planes follow each other with no padding. */
   layout?: readonly { offset?: number; stride?: number }[];
+  /** Nothing outside it reaches the GPU. Default all. */
   visibleRect?: { x?: number; y?: number; width?: number; height?: number };
 }
 
+/** Raw bytes, in a buffer or any view of one. */
 export type Bytes = ArrayBufferLike | ArrayBufferView;

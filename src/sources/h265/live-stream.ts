@@ -7,6 +7,7 @@ import { isKeySlice } from './nal-units.js';
 /** With no key picture to catch up at, a backlog is thrown away once it is this large. */
 const MAX_BACKLOG_BYTES = 2 ** 26;
 
+/** Why pictures are left out: one was lost or damaged, or the decoder is behind. */
 export type SkipReason = 'damaged' | 'behind';
 
 export interface LiveHost extends Omit<LiveOutput, 'damaged'> {
