@@ -56,7 +56,8 @@ if (forTests || forBench) {
     ...(isLinux && { xvfb: findProgram('Xvfb'), xauth: findProgram('xauth') }),
     ...(isLinux && !hasGl && compiler),
   });
-  if (!hasGl) run('npm', ['rebuild', 'gl']);
+  // package.json denies this script, so that installing Framepipe from git compiles nothing.
+  if (!hasGl) run('npm', ['run', 'install'], { cwd: 'node_modules/gl' });
 }
 
 if (forBench) installNpmPackages('bench');
