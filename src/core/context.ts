@@ -102,8 +102,8 @@ export class Context extends Emitter<ContextEvents> {
     this.options = checkOptions('createContext', OPTIONS, options);
     const { canvas, gl, fuse, precision } = this.options;
     this.madeCanvas = !canvas && !gl && !host;
-    this.renderer = new Renderer(this.attach(host?.gl ?? gl ?? openGl(canvas), !!gl), {
-      options: { fuse, float: precision === 'float16' },
+    const planning = { fuse, float: precision === 'float16' };
+    this.renderer = new Renderer(this.attach(host?.gl ?? gl ?? openGl(canvas), !!gl), planning, {
       privateCanvas: this.madeCanvas,
       outputs: () => this.collectOutputs(),
       report: (error) => this.report(error),
@@ -121,6 +121,19 @@ export class Context extends Emitter<ContextEvents> {
 
   get stats(): ContextStats {
     return { ...this.counters, ...this.gpu.cache.stats };
+  }
+
+  /** Whether filters share draws. It may change while the graph runs, to compare. */
+  get fuse(): boolean {
+    return this.renderer.options.fuse;
+  }
+
+  set fuse(fuse: boolean) {
+    this.renderer.options = {
+      ...this.renderer.options,
+      fuse: checkOptions('Context', OPTIONS, { fuse }).fuse,
+    };
+    this.renderer.replan();
   }
 
   get disposed(): boolean {

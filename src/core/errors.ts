@@ -31,9 +31,22 @@ export type ErrorCode =
   | 'UNSUPPORTED'
   | 'WEBGL_UNAVAILABLE';
 
+/** Where an author's GLSL does not compile. */
+export interface ShaderFault {
+  readonly filter: string;
+  /** `GLSL` for the filter's own function, or `helper`. */
+  readonly part: string;
+  /** Within that text, from 1. */
+  readonly line: number;
+  /** In the compiler's words. */
+  readonly complaint: string;
+}
+
 /** Everything that Framepipe throws, rejects with or emits. */
 export class FramepipeError extends Error {
   override readonly name = 'FramepipeError';
+  /** Set on a `SHADER_FAILED` that lies in a filter's own text. */
+  declare readonly fault?: ShaderFault;
 
   constructor(
     readonly code: ErrorCode,

@@ -1,10 +1,12 @@
 export { createContext, sharedContext } from './context.js';
 export type { Context, ContextEvents, ContextOptions, ContextStats } from './context.js';
-export { FramepipeError, type ErrorCode } from './errors.js';
+export { FramepipeError, type ErrorCode, type ShaderFault } from './errors.js';
 export type { Color, Fit, Point, Rect, Size } from './geometry.js';
 export type { Pixels, PixelsLike } from './pictures.js';
 export type { CutReason } from './plan/plan.js';
 export type { Explanation, PassExplanation } from './plan/explain.js';
+export { inspectFramebuffers, inspectNode, timeFrame } from './introspect.js';
+export type { FramebufferReport, FrameTiming, NodeReport } from './introspect.js';
 export type { BorrowedFramebuffer } from './graph/borrowed-framebuffer.js';
 export { FrameHistory } from './graph/frame-history.js';
 export type { GraphNode } from './graph/node.js';

@@ -2,11 +2,14 @@ import type { Context } from './context.js';
 import { FramepipeError } from './errors.js';
 import { nextTask } from './gpu/readback.js';
 import type { GraphNode } from './graph/node.js';
-import { rootsOf } from './graph/vertex.js';
+import { rootsOf, type Vertex } from './graph/vertex.js';
 import { explainPass, passesFor, type Explanation } from './plan/explain.js';
 import type { Pass, Plan } from './plan/plan.js';
+import type { Recipe } from './recipe/recipe.js';
+import { ownRecipes } from './recipe/refit.js';
 import { propagateStamps, Run } from './render/run.js';
 import { checkNode, planStill } from './still.js';
+import { postOrder } from './traverse.js';
 
 /** The passes that make `node` today, and the plan that they belong to. None if it has no frame. */
 function passesOf(context: Context, node: GraphNode): { plan: Plan; passes: Pass[]; isLive?: true } {
@@ -31,7 +34,21 @@ function passesOf(context: Context, node: GraphNode): { plan: Plan; passes: Pass
 export function explain(context: Context, node: GraphNode): Explanation {
   const { passes } = passesOf(context, node);
   const onCanvas = new Set(context.renderer.views.map((view) => view.recipe));
-  return { passes: passes.map((pass) => explainPass(pass, onCanvas.has(pass.recipe))) };
+  const below = postOrder<Vertex>([node], ({ readers }) => readers);
+  const parts = postOrder(below, ({ inputs }) => inputs).map(
+    (each) => [each as GraphNode, partsOf(each)] as const,
+  );
+  return { passes: passes.map((pass) => explainPass(pass, onCanvas.has(pass.recipe), parts)) };
+}
+
+/** A node that only hands a picture on is wherever that picture is made. */
+function partsOf(node: Vertex): Recipe[] {
+  const roots = rootsOf(node.resolve());
+  const own = ownRecipes(
+    roots,
+    node.inputs.map((input) => input?.resolve().image),
+  );
+  return own.length ? own : roots;
 }
 
 export async function prepare(context: Context, node: GraphNode): Promise<void> {

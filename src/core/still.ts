@@ -33,7 +33,7 @@ const stills = new WeakMap<Recipe, { key: string; still: Still }>();
 
 /** Plans from a root that no display asked for. The plan lasts as long as the image's structure. */
 export function planStill(context: Context, image: Recipe, options: StillOptions, tiled = false): Still {
-  const key = JSON.stringify([options, tiled]);
+  const key = JSON.stringify([options, tiled, context.fuse]);
   const known = stills.get(image);
   if (known?.key === key) return known.still;
 

@@ -1,5 +1,6 @@
 export { FrameSource, type FrameSourceOptions } from './frame-source.js';
 export type { ChromaLocation, ColorSpace, FrameInit, FrameOptions } from './frames/frame-init.js';
+export { frameLength, pixelFormats } from './frames/frame-length.js';
 export type { PixelFormat } from './frames/pixel-formats.js';
 export { H265Source, type H265SourceEvents, type H265SourceOptions } from './h265-source.js';
 export {

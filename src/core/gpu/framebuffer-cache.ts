@@ -17,13 +17,13 @@ function keyOf(size: Size, format: TextureFormat): string {
   return `${size[0]}x${size[1]}${format}`;
 }
 
-function bytesOf({ size, format, depth }: Texture): number {
+export function bytesOf({ size, format, depth }: Texture): number {
   return size[0] * size[1] * (TEXTURE_FORMATS[format].bytes + (depth ? 4 : 0));
 }
 
 /** Exact-sized textures, reused by size and format. Idle ones past the budget go, oldest first. */
 export class FramebufferCache {
-  private readonly all = new Set<Framebuffer>();
+  readonly all = new Set<Framebuffer>();
   private readonly idleByAge = new Set<Framebuffer>();
   private readonly idleByKey = new Map<string, Framebuffer[]>();
   private idleBytes = 0;

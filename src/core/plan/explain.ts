@@ -1,4 +1,5 @@
 import type { Size } from '../geometry.js';
+import type { GraphNode } from '../graph/node.js';
 import type { Recipe } from '../recipe/recipe.js';
 import { postOrder } from '../traverse.js';
 import { readsOf, stagesOf, type CutReason, type Pass, type Plan } from './plan.js';
@@ -6,6 +7,8 @@ import { readsOf, stagesOf, type CutReason, type Pass, type Plan } from './plan.
 export interface PassExplanation {
   /** The stages fused into the pass, in the order in which they apply. */
   readonly stages: readonly string[];
+  /** The nodes that those stages belong to, inputs first. A node of several steps is in several passes. */
+  readonly nodes: readonly GraphNode[];
   readonly size: Size;
   readonly draws: number;
   readonly target: 'canvas' | 'framebuffer';
@@ -35,11 +38,18 @@ export function passesFor(plan: Plan, recipes: readonly Recipe[]): Pass[] {
   return postOrder(holders, inputsOf).filter((pass) => pass.recipe.kind !== 'stored');
 }
 
-export function explainPass({ recipe, draws, reason }: Pass, onCanvas: boolean): PassExplanation {
+/** `parts` has the recipes that each node contributes. */
+export function explainPass(
+  { recipe, composite, draws, reason }: Pass,
+  onCanvas: boolean,
+  parts: readonly (readonly [GraphNode, readonly Recipe[]])[],
+): PassExplanation {
   // A source that is read twice is still one stage.
-  const stages = [...new Set(draws.flatMap((draw) => stagesOf(draw.root)))].map((stage) => stage.name);
+  const stages = [...new Set(draws.flatMap((draw) => stagesOf(draw.root)))];
+  const drawn = new Set([recipe, composite, ...stages]);
   return {
-    stages,
+    stages: stages.map((stage) => stage.name),
+    nodes: parts.filter(([, own]) => own.some((part) => drawn.has(part))).map(([node]) => node),
     size: recipe.size,
     draws: draws.length,
     target: onCanvas ? 'canvas' : 'framebuffer',

@@ -11,7 +11,6 @@ import { Scheduler } from './scheduler.js';
 import { present, wipe } from './surface.js';
 
 export interface RendererHost {
-  readonly options: PlanOptions;
   /** Whether the GL canvas is one that nobody sees. */
   readonly privateCanvas: boolean;
   /** The outputs of the graph as it stands. */
@@ -34,6 +33,7 @@ export class Renderer {
 
   constructor(
     public gpu: Gpu,
+    public options: PlanOptions,
     private readonly host: RendererHost,
   ) {}
 
@@ -61,7 +61,7 @@ export class Renderer {
   /** Plans for other roots, as a capture does. */
   planFor(roots: readonly Recipe[], partial = false): Plan {
     this.gpu.device.counters.plans++;
-    return plan(roots, { ...this.host.options, partial });
+    return plan(roots, { ...this.options, partial });
   }
 
   plan(): Plan {

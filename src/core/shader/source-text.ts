@@ -48,6 +48,7 @@ export class SourceText {
     const message = piece
       ? `The ${piece.part} of ${piece.filter} does not compile. Fix line ${number}, "${lines[number - 1]?.trim()}": ${complaint}`
       : `The shader for ${filters.join(', ')} does not compile. Check its GLSL and its names: ${log}`;
-    return new FramepipeError('SHADER_FAILED', message);
+    const fault = piece && { filter: piece.filter, part: piece.part, line: number, complaint };
+    return Object.assign(new FramepipeError('SHADER_FAILED', message), { fault });
   }
 }

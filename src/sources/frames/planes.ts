@@ -1,6 +1,7 @@
 import { show } from '../../core/errors.js';
 import type { Bytes, FrameInit } from './frame-init.js';
 import { invalidFrame, rowOf, wholeNumber, type FrameShape } from './frame-shape.js';
+import type { PlaneFormat } from './pixel-formats.js';
 
 /** One plane's bytes, from its first sample to its last. */
 export interface Plane {
@@ -21,13 +22,25 @@ export function toBytes(data: unknown, name: string): Uint8Array {
     : new Uint8Array(data);
 }
 
+/** A plane's size with no padding. */
+export function extentOf(
+  { block, samples }: PlaneFormat,
+  shape: FrameShape,
+): [rowBytes: number, rows: number] {
+  const [width, height] = shape.coded;
+  return [
+    Math.ceil(width / block[0]) * samples * Math.ceil(rowOf(shape).bits / 8),
+    Math.ceil(height / block[1]),
+  ];
+}
+
 /** Finds each plane in the caller's data, and checks that all of it is there. */
 export function locatePlanes(
   data: Bytes | readonly Bytes[],
   layout: FrameInit['layout'],
   shape: FrameShape,
 ): Plane[] {
-  const { planes, bits } = rowOf(shape);
+  const { planes } = rowOf(shape);
   const separate = Array.isArray(data);
   for (const [name, list] of [
     ['data', separate ? data : undefined],
@@ -41,11 +54,10 @@ export function locatePlanes(
     }
   }
   let next = 0;
-  return planes.map(({ name, block, samples }, index) => {
-    const label = `The ${name} plane`;
+  return planes.map((plane, index) => {
+    const label = `The ${plane.name} plane`;
     const bytes = toBytes(separate ? data[index] : data, separate ? label : 'data');
-    const rowBytes = Math.ceil(shape.coded[0] / block[0]) * samples * Math.ceil(bits / 8);
-    const rows = Math.ceil(shape.coded[1] / block[1]);
+    const [rowBytes, rows] = extentOf(plane, shape);
     const stride = wholeNumber(`${label}'s stride`, layout?.[index]?.stride ?? rowBytes, rowBytes);
     const offset = wholeNumber(`${label}'s offset`, layout?.[index]?.offset ?? (separate ? 0 : next), 0);
     const end = offset + stride * (rows - 1) + rowBytes;
