@@ -73,8 +73,15 @@ function lightOf({ primaries, hdr }: FrameShape): string | undefined {
 function decode(shape: FrameShape, row: FormatRow): string {
   if (row.model === 'rgb') return `pixels.${row.order}a`;
   const { matrix, offset } = yuvToRgb(row.chroma ? shape.matrix : 'rgb', shape.fullRange, row.bits);
-  const samples = row.chroma ? 'vec3(luma.r, chroma.rg)' : 'luma.rrr';
-  return `vec4(${literal('mat3', matrix)} * ${samples} + ${literal('vec3', offset)}, ${row.alpha ? 'alpha.r' : '1.0'})`;
+  const samples = row.chroma ? ['luma.r', 'chroma.r', 'chroma.g'] : ['luma.r', 'luma.r', 'luma.r'];
+  // Written out, the matrix's zeros cost nothing and the three equal luma terms are worked out once.
+  const channels = [0, 1, 2].map((channel) =>
+    samples.reduce((sum, sample, column) => {
+      const weight = matrix[column * 3 + channel]!;
+      return weight ? `${sum} + ${sample} * ${weight.toFixed(7)}` : sum;
+    }, offset[channel]!.toFixed(7)),
+  );
+  return `vec4(${channels.join(', ')}, ${row.alpha ? 'alpha.r' : '1.0'})`;
 }
 
 function readOf(shape: FrameShape, row: FormatRow, { name, area }: FrameTexture, image: Recipe): ReadOptions {

@@ -78,8 +78,7 @@ export class TexelPacker {
       readers.forEach((reader, channel) => gatherWords(reader, size, row, data, channel, channels));
       return { data };
     }
-    if (channels === 2)
-      gatherPairs(readers[0]!, readers[1]!, size, new Uint16Array(this.scratch.buffer, 0, length / 2));
+    if (channels === 2) gatherPairs(readers[0]!, readers[1]!, size, viewOf(this.scratch));
     else readers.forEach((reader, channel) => gatherBytes(reader, size, this.scratch, channel, channels));
     return { data: this.scratch };
   }
@@ -104,16 +103,29 @@ function gatherBytes(
   }
 }
 
-/** The same for both chroma channels at once, which halves the stores on the commonest path. */
-function gatherPairs(u: Reader, v: Reader, [width, height]: Size, out: Uint16Array): void {
-  const { bytes: uBytes, step } = u;
-  const vBytes = v.bytes;
+/** The same for both chroma channels at once. Separate planes, the commonest case, go four samples at a time. */
+function gatherPairs(u: Reader, v: Reader, [width, height]: Size, out: DataView): void {
+  const [uView, vView] = [viewOf(u.bytes), viewOf(v.bytes)];
+  const { step } = u;
+  const inFours = step === 1 ? width & ~3 : 0;
   for (let y = 0, to = 0; y < height; y++) {
-    let fromU = u.start + y * u.stride;
-    let fromV = v.start + y * v.stride;
-    for (const end = to + width; to < end; to++, fromU += step, fromV += step)
-      out[to] = uBytes[fromU]! | (vBytes[fromV]! << 8);
+    const fromU = u.start + y * u.stride;
+    const fromV = v.start + y * v.stride;
+    for (let x = 0; x < inFours; x += 4, to += 8) {
+      const us = uView.getInt32(fromU + x, true);
+      const vs = vView.getInt32(fromV + x, true);
+      const even = (us & 0x00ff00ff) | ((vs << 8) & 0xff00ff00);
+      const odd = ((us >> 8) & 0x00ff00ff) | (vs & 0xff00ff00);
+      out.setInt32(to, (even & 0xffff) | (odd << 16), true);
+      out.setInt32(to + 4, (even >>> 16) | (odd & 0xffff0000), true);
+    }
+    for (let x = inFours * step; x < width * step; x += step, to += 2)
+      out.setUint16(to, uView.getUint8(fromU + x) | (vView.getUint8(fromV + x) << 8), true);
   }
+}
+
+function viewOf({ buffer, byteOffset, byteLength }: Uint8Array): DataView {
+  return new DataView(buffer, byteOffset, byteLength);
 }
 
 function gatherWords(
