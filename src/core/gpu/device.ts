@@ -1,7 +1,7 @@
 import { coded, contextLostError, disposedError, FramepipeError } from '../errors.js';
 import type { Color, Point, Rect, Size } from '../geometry.js';
 import { GlState, type Blend, type Depth, type Sampling } from './gl-state.js';
-import { Program, type ProgramSource } from './program.js';
+import { NO_PERSPECTIVE, Program, type ProgramSource } from './program.js';
 import { readLater, readNow, type PixelArray } from './readback.js';
 import { TEXTURE_FORMATS, type TextureFormat } from './texture-format.js';
 
@@ -67,6 +67,7 @@ export class Device {
     this.rendersFloat = !!(
       gl.getExtension('EXT_color_buffer_float') ?? gl.getExtension('EXT_color_buffer_half_float')
     );
+    gl.getExtension(NO_PERSPECTIVE);
     this.maxTextureSize = Math.min(maxTextureSize, (gl.getParameter(gl.MAX_TEXTURE_SIZE) as number) || 2048);
     this.state = new GlState(gl, !this.headless);
   }

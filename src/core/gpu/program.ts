@@ -6,6 +6,9 @@ import type { GlState } from './gl-state.js';
 export const NUMBERS = 'fp_numbers';
 export const SAMPLER = 'fp_texture';
 
+/** The extension that generated shaders use if it is there. */
+export const NO_PERSPECTIVE = 'NV_shader_noperspective_interpolation';
+
 export type ShaderKind = 'vertex' | 'fragment';
 
 export interface ProgramSource {

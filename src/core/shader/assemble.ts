@@ -1,6 +1,6 @@
 import type { mat2d } from 'gl-matrix';
 import { FramepipeError, show } from '../errors.js';
-import { SAMPLER, type ProgramSource } from '../gpu/program.js';
+import { NO_PERSPECTIVE, SAMPLER, type ProgramSource } from '../gpu/program.js';
 import { MAX_VARYINGS } from '../plan/budget.js';
 import { stagesOf, type Draw, type Inlined, type PlanOptions, type Tap } from '../plan/plan.js';
 import { limitOf, WHOLE_VIEW, type View } from '../plan/view.js';
@@ -19,7 +19,17 @@ export interface Shader extends ProgramSource {
 /** A parameter of a generated function, and what is passed to it. */
 type Argument = readonly [declaration: string, value: string];
 
-const HEADER = '#version 300 es\nprecision highp float;\nprecision highp int;\nprecision highp sampler2D;';
+// A flat draw needs no perspective correction, which costs a software rasteriser a twentieth of a frame.
+const HEADER = `#version 300 es
+#ifdef GL_${NO_PERSPECTIVE}
+#extension GL_${NO_PERSPECTIVE} : enable
+#define fp_affine noperspective
+#else
+#define fp_affine
+#endif
+precision highp float;
+precision highp int;
+precision highp sampler2D;`;
 
 /** Writes the two shaders of a draw. The text depends on the draw's structure alone, never on a number. */
 export function assemble(draw: Draw, options: PlanOptions): Shader {
@@ -67,7 +77,7 @@ class Assembler {
     const prelude = (direction: 'in' | 'out'): string[] => [
       HEADER,
       numbers.declaration,
-      ...coordinates.map(({ name }) => `${direction} vec2 ${name};`),
+      ...coordinates.map(({ name }) => `${geometry ? '' : 'fp_affine '}${direction} vec2 ${name};`),
       ...flats.map(([name]) => `flat ${direction} vec4 ${name};`),
       geometry ? `${direction} vec4 fp_carried;` : '',
     ];
