@@ -196,9 +196,9 @@ export class Context extends Emitter<ContextEvents> {
     if (this.isDisposed) throw disposedError('context');
   }
 
-  /** @internal Reports each error once, however many frames it spoils. */
+  /** @internal Reports each error once, however many frames it spoils. A loss has an event of its own. */
   report(error: FramepipeError): void {
-    if (this.reported.has(error)) return;
+    if (this.reported.has(error) || error.code === 'CONTEXT_LOST') return;
     this.reported.add(error);
     try {
       if (!this.emit('error', error)) console.error(error);
@@ -242,9 +242,16 @@ export class Context extends Emitter<ContextEvents> {
     for (const root of this.roots) root.contextLost();
     this.renderer.evict();
     this.gpu.cache.dispose();
-    if (this.madeCanvas)
-      this.replacement = setTimeout(() => this.guard(() => this.restore(openGl())), RESTORE_TIMEOUT_MS);
+    if (this.madeCanvas) this.replaceLater();
     this.guard(() => this.emit('lost'));
+  }
+
+  /** A browser whose GPU process is restarting has no context to give, so it is asked again. */
+  private replaceLater(): void {
+    this.replacement = setTimeout(() => {
+      this.replaceLater();
+      this.guard(() => this.restore(openGl()));
+    }, RESTORE_TIMEOUT_MS);
   }
 
   private restore(gl: WebGL2RenderingContext): void {

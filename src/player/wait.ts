@@ -1,3 +1,6 @@
+import { abortable } from '../core/abort.js';
+import type { Context } from '../core/context.js';
+
 /** Resolves when `work` settles, either way, or after so many seconds. */
 export function waitAtMost(seconds: number, work: Promise<unknown>): Promise<void> {
   return new Promise((resolve) => {
@@ -5,4 +8,14 @@ export function waitAtMost(seconds: number, work: Promise<unknown>): Promise<voi
     const done = (): void => resolve(clearTimeout(timer));
     work.then(done, done);
   });
+}
+
+/** Resolves once the context can draw. */
+export async function untilRestored(context: Context, signal: AbortSignal): Promise<void> {
+  if (context.gpu.device.alive) return;
+  let wake = (): void => {};
+  await abortable(
+    signal,
+    () => new Promise<void>((resolve) => context.on('restored', (wake = resolve))),
+  ).finally(() => context.off('restored', wake));
 }

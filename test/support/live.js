@@ -2,6 +2,7 @@
 import { onTestFinished, vi } from 'vitest';
 import { splitFrames } from './clips.js';
 import { ffmpeg, pixelsOf } from './page.js';
+import { connectPeers } from './peers.js';
 
 /** A video track that carries what `send` is given. */
 export function scriptedTrack() {
@@ -34,16 +35,8 @@ const Processor = MediaStreamTrackProcessor;
 
 /** Sends a track through a call to this same page, and gives the track that arrives. */
 export async function loopback(track) {
-  const [near, far] = [new RTCPeerConnection(), new RTCPeerConnection()];
-  onTestFinished(() => [near, far].forEach((peer) => peer.close()));
-  const arrived = new Promise((resolve) => (far.ontrack = (event) => resolve(event.track)));
-  near.onicecandidate = ({ candidate }) => far.addIceCandidate(candidate);
-  far.onicecandidate = ({ candidate }) => near.addIceCandidate(candidate);
-  near.addTrack(track);
-  await near.setLocalDescription();
-  await far.setRemoteDescription(near.localDescription);
-  await far.setLocalDescription();
-  await near.setRemoteDescription(far.localDescription);
+  const { arrived, close } = await connectPeers(track);
+  onTestFinished(close);
   return arrived;
 }
 

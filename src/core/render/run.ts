@@ -105,6 +105,7 @@ export class Run {
     const job = this.jobs.get(root)!;
     this.produce(job.inputs);
     this.paint(job, null, origin);
+    this.gpu.device.checkAlive();
   }
 
   /** Releases what a failed pass left unread, and hands GL back. */
@@ -181,7 +182,7 @@ export class Run {
         read.find((input) => input.failure)?.failure ??
         attempt(() => calls.push(callFor(gpu, draw, plan.options, patches, placement)));
       if (failure) {
-        if (!draw.layer.onFailure) throw failure;
+        if (!draw.layer.onFailure || !gpu.device.alive) throw failure;
         draw.layer.onFailure();
         this.survived.add(failure);
       }

@@ -49,7 +49,7 @@ export function present(
       canvas,
       transfers ? [width, height] : [Math.max(width, canvas.width), Math.max(height, canvas.height)],
     );
-    if (paintAll(group, [width, height])) deliver(canvas, other, transfers);
+    if (paintAll(group, [width, height]) && device.alive) deliver(canvas, other, transfers);
   }
   if (transfers) return;
   resizeCanvas(canvas, size);

@@ -1,8 +1,9 @@
 import type { Context } from '../../core/context.js';
-import { disposedError, FramepipeError } from '../../core/errors.js';
+import { contextLostError, disposedError, FramepipeError } from '../../core/errors.js';
 import type { FileSettings } from '../alpha-video-options.js';
 import { AlphaVideo } from '../alpha-video.js';
 import { isAddress, loadFile, nameOf } from '../load.js';
+import { untilRestored } from '../wait.js';
 import { FileCache } from './file-cache.js';
 import type { QueuedGift } from './gift.js';
 import type { PlayerSettings } from './options.js';
@@ -33,7 +34,9 @@ export class GiftFiles {
     if (given?.aborted) abort();
     given?.addEventListener('abort', abort);
     const late = `Opening ${nameOf(source)} took over ${loadTimeout} s. Preload it, or raise loadTimeout.`;
-    const timer = setTimeout(() => opening.abort(new FramepipeError('TIMED_OUT', late)), loadTimeout * 1e3);
+    const giveUp = (): void =>
+      opening.abort(context.gpu.device.alive ? new FramepipeError('TIMED_OUT', late) : contextLostError());
+    const timer = setTimeout(giveUp, loadTimeout * 1e3);
 
     const addresses: string[] = [];
     const load = (file: unknown): Promise<Uint8Array> => {
@@ -41,9 +44,17 @@ export class GiftFiles {
       addresses.push(String(file));
       return cache.get(String(file), signal);
     };
+    // Finding a bare file's layout needs the GPU, and a lost context is no fault of the gift's.
+    const attempt = (): Promise<AlphaVideo> =>
+      AlphaVideo.openWith({ context, signal, load }, source, { ...settings, slots: undefined }).catch(
+        (error: FramepipeError) =>
+          error.code === 'CONTEXT_LOST'
+            ? untilRestored(context, signal).then(attempt)
+            : Promise.reject(error),
+      );
     this.openings.add(opening);
     try {
-      return await AlphaVideo.openWith({ context, signal, load }, source, { ...settings, slots: undefined });
+      return await attempt();
     } catch (error) {
       if (signal.reason instanceof FramepipeError) throw signal.reason;
       // A portal's login page must not stand in for the gift for ever.

@@ -210,8 +210,9 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
     this.context.render();
     if (signal.aborted) return;
     gift.nextPhase();
-    watchPlayback(gift, video, stallTimeout, (outcome, error) => this.finish(gift, outcome, error));
-    const started = video.play();
+    const started = watchPlayback(gift, video, stallTimeout, (outcome, error) =>
+      this.finish(gift, outcome, error),
+    );
     this.context.guard(() => this.emit('start', gift));
     await started;
   }

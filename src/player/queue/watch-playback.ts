@@ -1,4 +1,4 @@
-import { disposedError, FramepipeError } from '../../core/errors.js';
+import { contextLostError, disposedError, FramepipeError } from '../../core/errors.js';
 import type { AlphaVideo } from '../alpha-video.js';
 import { nameOf } from '../load.js';
 import type { GiftOutcome, QueuedGift } from './gift.js';
@@ -12,13 +12,13 @@ export function outcomeOf({ code }: FramepipeError): GiftOutcome {
   return code === 'PLAYBACK_BLOCKED' ? 'blocked' : 'failed';
 }
 
-/** Counts a gift's frames and laps from its first frame on, and says how it ends. */
+/** Plays a gift, counts its frames and laps, and says how it ends. It resolves once playback has begun. */
 export function watchPlayback(
   gift: QueuedGift,
   video: AlphaVideo,
   stallTimeout: number,
   finish: Finish,
-): void {
+): Promise<void> {
   let lapsLeft = gift.settings.loops;
   let lastIndex = 0;
   let idleChecks = 0;
@@ -35,14 +35,36 @@ export function watchPlayback(
   video.on('ended', () => finish('played'));
   video.on('error', (error) => finish(outcomeOf(error), error));
 
+  // Nobody would see what played while the context is lost.
+  const { context } = video;
+  let isHeld = false;
+  const hold = (): void => {
+    isHeld ||= !video.paused;
+    video.pause();
+  };
+  const resume = (): void => {
+    // A failure is an `error` event too.
+    if (isHeld) video.play().catch(() => {});
+    isHeld = false;
+    idleChecks = 0;
+  };
+  context.on('lost', hold).on('restored', resume);
+
   const check = (): void => {
     if (video.disposed) return finish('failed', disposedError(video.name));
-    // A pause is the application's own doing.
-    idleChecks = video.paused ? 0 : idleChecks + 1;
+    // Any other pause is the application's own doing.
+    idleChecks = video.paused && !isHeld ? 0 : idleChecks + 1;
     if (idleChecks <= STALL_CHECKS) return;
+    if (isHeld) return finish('failed', contextLostError());
     const message = `No frame of ${nameOf(gift.source)} came for ${stallTimeout} s. Check the file, or raise stallTimeout.`;
     finish('stalled', new FramepipeError('TIMED_OUT', message));
   };
   const timer = setInterval(check, (stallTimeout * 1e3) / STALL_CHECKS);
-  gift.signal.addEventListener('abort', () => clearInterval(timer));
+  gift.signal.addEventListener('abort', () => {
+    clearInterval(timer);
+    context.off('lost', hold).off('restored', resume);
+  });
+  const started = video.play();
+  if (!context.gpu.device.alive) hold();
+  return started;
 }

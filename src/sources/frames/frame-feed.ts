@@ -101,7 +101,8 @@ export abstract class FrameFeed<Events = unknown> extends Source<Events> {
 
   /** @internal Uploads a frame now. It lands now too, unless earlier ones are still on their way. */
   protected feed(shape: FrameShape, timestamp: number | undefined, texels: TexelsOf): void {
-    if (!this.context.gpu.device.alive) return;
+    // A movie or camera that opens while the context is lost must still know its size.
+    if (!this.context.gpu.device.alive) return this.resize(shape.display);
     const frame = frameOf(shape, timestamp);
     if (!this.waiting.length) return this.land(frame, texels);
     frame.planes = this.upload(frame, texels);
