@@ -8,7 +8,7 @@ export type { SlotText } from './slots/text.js';
 export { checkAsset, type AssetReport, type AssetWarning } from './check-asset.js';
 export { AlphaVideoElement, defineAlphaVideo } from './element/alpha-video-element.js';
 export type { PackInput } from './pack/art.js';
-export type { PackedSlot, PackOptions } from './pack/options.js';
+export type { Footage, PackedSlot, PackOptions } from './pack/options.js';
 export { packAlphaVideo, type PackedVideo } from './pack/pack.js';
 export { GiftPlayer, type GiftPlayerEvents } from './queue/gift-player.js';
 export type { Gift, GiftOutcome, GiftResult, GiftTimings } from './queue/gift.js';

@@ -2,10 +2,10 @@ import { defineFilter } from '../../core/filter/define-filter.js';
 import { draw } from '../../core/recipe/draw.js';
 import type { Recipe } from '../../core/recipe/recipe.js';
 import { exactly } from './blocks.js';
-import { countLevels, HISTOGRAM_TYPE, LEVELS, type CHANNELS, type HistogramType } from './count-levels.js';
+import { countLevels, HISTOGRAM_TYPE, LEVELS, type HistogramType } from './count-levels.js';
 
-/** Pixels counted at each level. Channels that were not asked for are all zero. */
-export type Histogram = Record<(typeof CHANNELS)[number], Uint32Array>;
+/** Pixels counted at each of 256 levels. Channels that were not asked for are all zero. */
+export type Histogram = Record<'red' | 'green' | 'blue' | 'luminance', Uint32Array>;
 
 /**
  * Counts the straight colour of every pixel that is not fully transparent. `measure` gives the counts, as a

@@ -30,8 +30,10 @@ export interface LayerHost extends Vertex {
 }
 
 /**
- * One node's place in a scene. It is a node of its own between the two, so a change to it describes nothing
- * else again. Its image is the layer alone on an empty scene, and the scene takes the draws from that.
+ * One node's place in a scene, as `scene.add` gives it.
+ *
+ * @privateRemarks It is a node of its own between the two, so a change to it describes nothing else again. Its
+ * image is the layer alone on an empty scene, and the scene takes the draws from that.
  */
 export class SceneLayer extends Vertex {
   private values: LayerParams;

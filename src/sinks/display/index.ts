@@ -1,1 +1,1 @@
-export { Display, type DisplayOptions } from './display.js';
+export { Display, type DisplayEvents, type DisplayOptions } from './display.js';

@@ -33,7 +33,7 @@ export interface TranscodeOptions extends Abortable {
 }
 
 /** A Blob, unless the movie goes to a path or a stream. */
-type Written<To> = To extends undefined ? Blob : undefined;
+export type Written<To> = To extends undefined ? Blob : undefined;
 
 /** Writes what is piped into it as an MP4 or WebM movie: frame by frame, or live. */
 export class MovieWriter<
