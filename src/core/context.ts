@@ -39,6 +39,7 @@ const OPTIONS = {
   maxTextureSize: { type: 'integer', default: undefined, limits: [256, Infinity] },
 } as const satisfies ParamSpecs;
 
+/** For {@link createContext}. */
 export interface ContextOptions {
   /** The canvas that gets the GL context. A `Display` on it draws with no copy. */
   canvas?: AnyCanvas;
@@ -46,7 +47,7 @@ export interface ContextOptions {
   gl?: WebGL2RenderingContext;
   /** `false` gives every filter its own framebuffer. */
   fuse?: boolean;
-  /** With `float16`, colour is neither clamped nor rounded to 8 bits between filters. */
+  /** With `float16`, colour is neither clamped nor rounded to 8 bits between filters. Default `unorm8`. */
   precision?: 'unorm8' | 'float16';
   /** How many bytes of idle framebuffers are kept for reuse. Default 256 MiB. */
   cacheBytes?: number;
@@ -54,13 +55,17 @@ export interface ContextOptions {
   maxTextureSize?: number;
 }
 
+/** What a {@link Context} emits. */
 export interface ContextEvents {
   /** Something failed outside any call. With no listener it goes to `console.error`. */
   error: [error: FramepipeError];
+  /** The browser took the GL context away. Nothing draws until `restored`. */
   lost: [];
+  /** The graph draws again. */
   restored: [];
 }
 
+/** What {@link Context.stats} gives. */
 export type ContextStats = Readonly<Counters & CacheStats>;
 
 /** A platform other than the browser. */
@@ -111,7 +116,10 @@ export class Context extends Emitter<ContextEvents> {
     });
   }
 
-  /** Once this has been read, the engine expects GL's state to change between its own calls. */
+  /**
+   * The GL context. The engine sets all the state that it needs, and does not restore yours. Once this has been
+   * read, it expects that state to change between its own calls.
+   */
   get gl(): WebGL2RenderingContext {
     const { device } = this.gpu;
     device.shared = true;
@@ -119,6 +127,7 @@ export class Context extends Emitter<ContextEvents> {
     return device.gl;
   }
 
+  /** Totals so far, and the state of the framebuffer cache. */
   get stats(): ContextStats {
     return { ...this.counters, ...this.gpu.cache.stats };
   }
@@ -264,6 +273,7 @@ export class Context extends Emitter<ContextEvents> {
   }
 }
 
+/** Makes a context of your own. Most pages need only {@link sharedContext}, which sources use by default. */
 export function createContext(options: ContextOptions = {}): Context {
   return new Context(options);
 }

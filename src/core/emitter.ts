@@ -1,7 +1,7 @@
 import { EventEmitter } from 'eventemitter3';
 
 /** A listener for one event. `Events` maps each event's name to its arguments. */
-type Listener<Events, Name extends keyof Events> = (...args: Extract<Events[Name], unknown[]>) => void;
+export type Listener<Events, Name extends keyof Events> = (...args: Extract<Events[Name], unknown[]>) => void;
 
 export class Emitter<Events> {
   private readonly events = new EventEmitter();

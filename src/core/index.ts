@@ -1,7 +1,14 @@
+export type { Abortable } from './abort.js';
+export type { AnyCanvas } from './canvas.js';
 export { createContext, sharedContext } from './context.js';
 export type { Context, ContextEvents, ContextOptions, ContextStats } from './context.js';
+export type { Listener } from './emitter.js';
 export { FramepipeError, type ErrorCode, type ShaderFault } from './errors.js';
 export type { Color, Fit, Point, Rect, Size } from './geometry.js';
+export type { Counters, Primitive } from './gpu/device.js';
+export type { CacheStats } from './gpu/framebuffer-cache.js';
+export type { Blend, BlendState, GlName, Sampling } from './gpu/gl-state.js';
+export type { RenderFormat } from './gpu/texture-format.js';
 export type { Pixels, PixelsLike } from './pictures.js';
 export type { CutReason } from './plan/plan.js';
 export type { Explanation, PassExplanation } from './plan/explain.js';
@@ -10,18 +17,42 @@ export type { FramebufferReport, FrameTiming, NodeReport } from './introspect.js
 export type { BorrowedFramebuffer } from './graph/borrowed-framebuffer.js';
 export { FrameHistory } from './graph/frame-history.js';
 export type { GraphNode } from './graph/node.js';
-export type { Source, SourceOptions } from './graph/source.js';
+export type { Source, SourceEvents, SourceOptions } from './graph/source.js';
 export type { Target, TargetFrame } from './graph/target.js';
 export { defineFilter, type FilterFactory } from './filter/define-filter.js';
 export type {
   BuildTools,
+  Derived,
   FilterDefinition,
   GroupDefinition,
   History,
+  Images,
+  InputDefinition,
   StageDefinition,
 } from './filter/definition.js';
 export type { Filter, FilterOptions, FilterParams } from './filter/filter.js';
-export type { Params, ParamSpec, ParamSpecs } from './params.js';
+export type {
+  ChoiceSpec,
+  CustomSpec,
+  Matrix,
+  NumberSpec,
+  Params,
+  ParamSpec,
+  ParamSpecs,
+  Spec,
+  ValueOf,
+} from './params.js';
 export { draw, type DrawOptions, type ReadOptions } from './recipe/draw.js';
-export { scaleOf, type Recipe, type Uniform, type Uniforms } from './recipe/recipe.js';
+export type { Rotation } from './recipe/mapping.js';
+export {
+  scaleOf,
+  type AlphaMode,
+  type Edge,
+  type Geometry,
+  type Reach,
+  type Recipe,
+  type Rescaling,
+  type Uniform,
+  type Uniforms,
+} from './recipe/recipe.js';
 export { table } from './recipe/table.js';

@@ -10,6 +10,7 @@ import type { GraphNode } from './graph/node.js';
 import { contextOf } from './graph/source.js';
 import { checkNode } from './still.js';
 
+/** What {@link inspectNode} gives. */
 export interface NodeReport {
   /** A filter's inputs, in order: the name that its GLSL uses, if it has one, and what feeds it. */
   readonly inputs: readonly { readonly name?: string; readonly node?: GraphNode }[];
@@ -19,6 +20,7 @@ export interface NodeReport {
   readonly error?: FramepipeError;
 }
 
+/** One texture in the cache, from {@link inspectFramebuffers}. */
 export interface FramebufferReport {
   readonly size: Size;
   readonly format: TextureFormat;
@@ -29,6 +31,7 @@ export interface FramebufferReport {
   readonly drawnInto: boolean;
 }
 
+/** What {@link timeFrame} gives. */
 export interface FrameTiming {
   readonly seconds: number;
   readonly draws: number;

@@ -10,11 +10,9 @@ import {
 } from './geometry.js';
 
 /** Rows. A matrix has the shape of its default, and a vector the length. */
-type Matrix = readonly (readonly number[])[];
+export type Matrix = readonly (readonly number[])[];
 
 const MAX_POINTS = 4096;
-
-type Span = readonly [min: number, max: number];
 
 /** A parameter whose type says all there is to say. */
 export interface Spec<Type extends string, Value> {
@@ -26,9 +24,9 @@ export interface Spec<Type extends string, Value> {
 /** A parameter that is one number. */
 export interface NumberSpec extends Spec<'number' | 'integer', number> {
   /** The useful range, for a slider. Values outside it are accepted. */
-  readonly range?: Span;
+  readonly range?: readonly [min: number, max: number];
   /** Values outside these are refused. */
-  readonly limits?: Span;
+  readonly limits?: readonly [min: number, max: number];
   /** For a label, such as `pixels` or `degrees`. */
   readonly unit?: string;
 }
@@ -76,7 +74,7 @@ interface ValueOfType {
 }
 
 /** The type of the value that a {@link ParamSpec} describes. */
-type ValueOf<S extends ParamSpec> = S extends ChoiceSpec
+export type ValueOf<S extends ParamSpec> = S extends ChoiceSpec
   ? S['options'][number]
   : S extends { check(value: unknown): infer Value }
     ? NonNullable<Value>

@@ -1,3 +1,9 @@
+/**
+ * The filters, and the readers of their LUT and curve files.
+ *
+ * @module framepipe/filters
+ */
+
 export * from './alpha/index.js';
 export * from './blend/index.js';
 export * from './blur/index.js';

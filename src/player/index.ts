@@ -1,3 +1,9 @@
+/**
+ * Transparent video: a source, a gift queue, an element and a packer.
+ *
+ * @module framepipe/player
+ */
+
 export { AlphaVideo, type AlphaVideoEvents, type AlphaVideoInfo } from './alpha-video.js';
 export type { AlphaFileOptions, AlphaVideoOptions } from './alpha-video-options.js';
 export type { AlphaSide } from './formats/detect.js';

@@ -1,8 +1,10 @@
 export { FrameSource, type FrameSourceOptions } from './frame-source.js';
-export type { ChromaLocation, ColorSpace, FrameInit, FrameOptions } from './frames/frame-init.js';
+export type { Drawable } from './frames/drawables.js';
+export type { Bytes, ChromaLocation, ColorSpace, FrameInit, FrameOptions } from './frames/frame-init.js';
 export { frameLength, pixelFormats } from './frames/frame-length.js';
 export type { PixelFormat } from './frames/pixel-formats.js';
 export { H265Source, type H265SourceEvents, type H265SourceOptions } from './h265-source.js';
+export type { SkipReason } from './h265/live-stream.js';
 export {
   Movie,
   type MovieDecoder,

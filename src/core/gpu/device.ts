@@ -23,6 +23,7 @@ export type Texels =
   | { readonly data: ArrayBufferView; readonly rowLength?: number }
   | { readonly drawable: TexImageSource; readonly origin?: Point };
 
+/** What a {@link Geometry} draws. */
 export type Primitive = 'points' | 'lines' | 'triangles';
 
 export interface DrawCall {

@@ -3,6 +3,7 @@ import type { Device, Texels, Texture } from './device.js';
 import { Framebuffer } from './framebuffer.js';
 import { TEXTURE_FORMATS, type TextureFormat } from './texture-format.js';
 
+/** The state of a context's framebuffer cache. */
 export interface CacheStats {
   /** Textures in the cache, in use or idle, and how many of them have been drawn into. */
   textures: number;

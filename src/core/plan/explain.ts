@@ -4,6 +4,7 @@ import type { Recipe } from '../recipe/recipe.js';
 import { postOrder } from '../traverse.js';
 import { readsOf, stagesOf, type CutReason, type Pass, type Plan } from './plan.js';
 
+/** One pass of an {@link Explanation}. */
 export interface PassExplanation {
   /** The stages fused into the pass, in the order in which they apply. */
   readonly stages: readonly string[];
@@ -16,6 +17,7 @@ export interface PassExplanation {
   readonly reason: CutReason;
 }
 
+/** What {@link Context.explain} gives. */
 export interface Explanation {
   /** In the order in which they run. */
   readonly passes: readonly PassExplanation[];

@@ -22,6 +22,7 @@ import {
 import { CanvasStage, SceneStage, type Stage } from './stage.js';
 import { outcomeOf, watchPlayback } from './watch-playback.js';
 
+/** What a {@link GiftPlayer} emits. */
 export interface GiftPlayerEvents {
   /** Its first frame is on show. */
   start: [gift: Gift];
@@ -68,6 +69,7 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
     return [...this.active];
   }
 
+  /** How much of `cacheBytes` is in use. */
   get cachedBytes(): number {
     return this.files.cache.bytes;
   }
@@ -76,6 +78,7 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
     return this.isDisposed;
   }
 
+  /** Takes effect at once, as `volume` does. */
   get muted(): boolean {
     return this.settings.muted;
   }
@@ -84,6 +87,7 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
     this.changeSound({ muted });
   }
 
+  /** From 0 to 1. */
   get volume(): number {
     return this.settings.volume;
   }
