@@ -1,4 +1,5 @@
 import { psnr } from '../test/support/compare.js';
+import { openLedger } from '../test/support/gl-ledger.js';
 
 // Each file in jobs/ exports a list of { name, setUp, frames? }, and setUp gives { expected, contenders }.
 // A contender has a name, `draw`, and `finish`, which waits for the GPU. With `pixels` and `minPsnr` its
@@ -7,8 +8,10 @@ const modules = import.meta.glob('./jobs/*.js', { import: 'default' });
 
 const WARM_UP_FRAMES = 2;
 
-async function run(file, name, frames) {
-  const job = (await modules[file]()).find((each) => each.name === name);
+const jobOf = async (file, name) => (await modules[file]()).find((each) => each.name === name);
+
+async function time(file, name, frames) {
+  const job = await jobOf(file, name);
   const { expected, contenders } = await job.setUp();
   const times = contenders.map(() => []);
   // Taking turns spreads any drift in the machine's speed over all of them.
@@ -44,6 +47,19 @@ async function check(contender, expected) {
   return { psnr: quality, right: quality >= contender.minPsnr };
 }
 
+/** What one warm frame of each contender asks of WebGL. */
+async function count(file, name) {
+  const ledger = openLedger();
+  const { contenders } = await (await jobOf(file, name)).setUp();
+  const results = [];
+  for (const contender of contenders) {
+    const draw = () => (contender.drawOnce ?? contender.draw)(0);
+    for (let frame = 0; frame < WARM_UP_FRAMES; frame++) await draw();
+    results.push({ name: contender.name, ...(await ledger.count(draw)) });
+  }
+  return results.filter(({ draws }) => draws);
+}
+
 async function describe() {
   const gl = document.createElement('canvas').getContext('webgl2');
   const renderer = gl.getParameter(gl.getExtension('WEBGL_debug_renderer_info').UNMASKED_RENDERER_WEBGL);
@@ -53,4 +69,4 @@ async function describe() {
   return { renderer, jobs };
 }
 
-window.bench = { describe, run };
+window.bench = { describe, time, count };

@@ -1,83 +1,97 @@
-// npm run bench [-- --renderer=swiftshader|gl|gpu] [--only=<part of a job's name>] [--frames=N]
-//   [--filters=<pattern of names, for the job that times every filter>]
+// npm run bench [-- --renderer=swiftshader|gl|gpu] [--parts=times,counts,start-up,gifts,node,transcode]
+// Each part rewrites its figures in docs/performance.md. These narrow the times and counts, and then nothing is written:
+//   [--only=<part of a job's name>] [--frames=N] [--filters=<pattern of names, for the job that times every filter>]
+import { execFileSync } from 'node:child_process';
+import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
-import { chromium } from 'playwright';
-import { createServer } from 'vite';
-import { alias } from '../scripts/aliases.mjs';
-import { launchOptions } from '../scripts/chromium.mjs';
+import { openBrowser } from './browser.mjs';
+import { chart } from './report/chart.mjs';
+import { folded, writeChart, writeFigures } from './report/manual.mjs';
+import { countsTable, timesTable } from './report/tables.mjs';
+import startUp from './start-up.mjs';
+
+/** The jobs whose GL work is counted. */
+const COUNTED =
+  /^(Six adjustments|Blur, σ (4|16|64)|I420 bytes to the screen), 1920×1080|wall of 12|eight filtered|64×64$/;
 
 const { values: options } = parseArgs({
   options: {
     renderer: { type: 'string', default: 'swiftshader' },
+    parts: { type: 'string' },
     only: { type: 'string', default: '' },
     frames: { type: 'string' },
     filters: { type: 'string', default: '' },
   },
 });
+const { renderer, only, frames, filters } = options;
+const isWhole = !only && !frames && !filters;
 
-if (options.renderer === 'gl' && process.platform === 'linux' && !process.env.DISPLAY) {
+if (renderer === 'gl' && process.platform === 'linux' && !process.env.DISPLAY) {
   console.error('This renderer needs an X display. Run: xvfb-run -a npm run bench -- --renderer=gl');
   process.exit(1);
 }
 
-const server = await createServer({
-  configFile: false,
-  root: import.meta.dirname,
-  cacheDir: '../.cache/bench',
-  logLevel: 'error',
-  resolve: { alias },
-  server: {
-    host: '127.0.0.1',
-    hmr: false,
-    // Isolation gives the page a finer clock.
-    headers: { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' },
-    fs: { allow: ['..'] },
+const browser = await openBrowser(renderer, filters);
+const machine = `${browser.description}, ${browser.isSoftware ? '**a software rasteriser**' : 'a GPU'}, with ${availableParallelism()} cores.`;
+const chosen = browser.jobs.filter(([, name]) => name.toLowerCase().includes(only.toLowerCase()));
+
+function show(markdown) {
+  console.log(`\n${markdown}`);
+  if (markdown.includes('WRONG')) process.exitCode = 1;
+  return markdown;
+}
+
+async function runJobs(method, jobs, toTable) {
+  const done = [];
+  for (const [file, name] of jobs) {
+    done.push({ name, results: await browser.call(method, file, name, frames && Number(frames)) });
+    show(toTable(done.slice(-1)));
+  }
+  return done;
+}
+
+function chartAndTable(name, jobs) {
+  const title = "The fastest peer's time over Framepipe's";
+  return `${writeChart(name, title, chart(title, jobs))}\n\n${folded('Every time', timesTable(jobs))}`;
+}
+
+const script = (file, ...args) =>
+  show(String(execFileSync(process.execPath, [`${import.meta.dirname}/${file}`, ...args])).trim());
+
+/** Each prints as it goes, and returns its figures for the manual. */
+const PARTS = {
+  async times() {
+    const jobs = await runJobs('time', chosen, timesTable);
+    return isWhole && `${machine}\n\n${chartAndTable(renderer, jobs)}`;
   },
-});
-await server.listen();
-const browser = await chromium.launch(launchOptions(options.renderer));
+  counts: async () =>
+    countsTable(
+      await runJobs(
+        'count',
+        chosen.filter(([, name]) => COUNTED.test(name)),
+        countsTable,
+      ),
+    ),
+  'start-up': async () => `${machine}\n\n${show(await startUp(renderer))}`,
+  gifts: () => script('gift.mjs', `--renderer=${renderer}`),
+  async node() {
+    const jobs = await (await import('./node.mjs')).default();
+    show(timesTable(jobs));
+    return chartAndTable('node', jobs);
+  },
+  transcode: () => script('transcode.mjs'),
+};
 
-/** Each job gets a fresh page, so that no job inherits another's contexts. */
-async function inPage(call, argument) {
-  const page = await browser.newPage();
-  page.on('pageerror', (error) => console.error(error));
-  await page.goto(`${server.resolvedUrls.local[0]}?${new URLSearchParams({ filters: options.filters })}`);
-  await page.waitForFunction(() => window.bench);
-  try {
-    return await page.evaluate(call, argument);
-  } finally {
-    await page.close();
-  }
-}
-
-function print(name, results) {
-  const ours = results[0].median;
-  console.log(`\n### ${name}\n\n| Contender | Median ms | 95th percentile | Time over the first | Picture |`);
-  console.log('| --- | --: | --: | --: | --- |');
-  for (const { name, median, p95, psnr, right } of results) {
-    const picture = `${psnr === undefined ? '' : psnr === Infinity ? 'exact' : `${psnr.toFixed(1)} dB`}${right ? '' : ', WRONG'}`;
-    console.log(
-      `| ${name} | ${median.toFixed(2)} | ${p95.toFixed(2)} | ${(median / ours).toFixed(2)}× | ${picture} |`,
-    );
-    if (!right) process.exitCode = 1;
-  }
-}
+/** These do not depend on the browser's renderer. */
+const SAME_FOR_ALL = ['counts', 'node', 'transcode'];
 
 try {
-  const { renderer, jobs } = await inPage(() => window.bench.describe());
-  console.log(`Chromium ${browser.version()} on ${renderer}`);
-  for (const [file, name] of jobs.filter(([, name]) =>
-    name.toLowerCase().includes(options.only.toLowerCase()),
-  )) {
-    print(
-      name,
-      await inPage(
-        (args) => window.bench.run(...args),
-        [file, name, options.frames && Number(options.frames)],
-      ),
-    );
+  console.log(machine);
+  for (const part of options.parts?.split(',') ?? (isWhole ? Object.keys(PARTS) : ['times'])) {
+    if (!PARTS[part]) throw new Error(`No part '${part}'. Use ${Object.keys(PARTS).join(', ')}.`);
+    const figures = await PARTS[part]();
+    if (isWhole) await writeFigures(SAME_FOR_ALL.includes(part) ? part : `${part}, ${renderer}`, figures);
   }
 } finally {
   await browser.close();
-  await server.close();
 }

@@ -1,0 +1,98 @@
+// On a picture this small the pixels are free, so what is left is each library's own work.
+import { brightness, saturation } from 'framepipe/filters';
+import { ColorMatrixFilter } from 'pixi.js';
+import { BlendFunction, BrightnessContrastEffect, EffectPass, HueSaturationEffect } from 'postprocessing';
+import { Camera } from 'three';
+import { createContext, FrameSource } from 'framepipe';
+import { applyAll } from '../../test/support/reference.js';
+import { glfx, pixi, postprocessing } from '../peers.js';
+import { createCanvas, framepipe, testPicture } from '../stage.js';
+
+const FRAMES_A_TURN = 20;
+const LIFT = 0.004;
+const PAIRS = Array.from({ length: 10 });
+
+/** The first filter's brightness. It is back at `LIFT` in the frame that is checked. */
+const liftAt = (frame, moves) => LIFT + (moves ? frame / 1e4 : 0);
+
+/** Only the script is timed: the GPU is waited for outside the clock. */
+function scriptOf(contender, moves, slide) {
+  const drawOnce = (frame) => {
+    if (moves) slide(liftAt(frame, moves));
+    contender.draw();
+  };
+  return {
+    ...contender,
+    drawOnce,
+    framesPerDraw: FRAMES_A_TURN,
+    draw: () => Array.from({ length: FRAMES_A_TURN }, (_, frame) => drawOnce(frame + 1)),
+    finish() {},
+    leave: contender.finish,
+  };
+}
+
+function job(moves) {
+  async function setUp() {
+    const { pixels, canvas } = testPicture([64, 64]);
+    const ours = PAIRS.flatMap(() => [brightness({ brightness: LIFT }), saturation({ saturation: 0.98 })]);
+    const effects = PAIRS.flatMap(() => [
+      new BrightnessContrastEffect({ brightness: LIFT }),
+      new HueSaturationEffect({ saturation: -0.02 }),
+    ]);
+    for (const effect of effects) {
+      effect.inputColorSpace = null;
+      effect.blendMode.blendFunction = BlendFunction.SRC;
+    }
+    const matrices = PAIRS.flatMap(() => [new ColorMatrixFilter(), new ColorMatrixFilter()]);
+    const lift = (filter, by) => (filter.matrix[4] = filter.matrix[9] = filter.matrix[14] = by);
+    matrices.forEach((filter, index) => (index % 2 ? filter.saturate(-0.02) : lift(filter, LIFT)));
+    let first = LIFT;
+    const inGlfx = (chain) =>
+      PAIRS.forEach((_, index) =>
+        chain.brightnessContrast(index ? LIFT : first, 0).hueSaturation(0, -0.02),
+      ) ?? chain;
+    const pass = () => new EffectPass(new Camera(), ...effects);
+    const steps = ours.map((filter) => [filter.name, filter.params]);
+    return {
+      expected: applyAll(pixels, steps),
+      contenders: [
+        scriptOf(await framepipe(canvas, ours, 45), moves, (by) => ours[0].set({ brightness: by })),
+        scriptOf(
+          postprocessing('postprocessing', canvas, pass, 30),
+          moves,
+          (by) => (effects[0].brightness = by),
+        ),
+        scriptOf(glfx('glfx', canvas, inGlfx, 30), moves, (by) => (first = by)),
+        scriptOf(await pixi('PixiJS', canvas, matrices, 30), moves, (by) => lift(matrices[0], by)),
+      ],
+    };
+  }
+  return {
+    name: `Script time for 20 filters at 64×64${moves ? ', with a slider moving' : ''}`,
+    frames: 101,
+    setUp,
+  };
+}
+
+/** A chain is described and planned afresh in each turn, by a change of the source's size. */
+function chainOf(count) {
+  const context = createContext({ canvas: createCanvas([1, 1]) });
+  const source = new FrameSource({ context });
+  const last = Array.from({ length: count }).reduce((node) => node.pipe(brightness()), source);
+  let side = 1;
+  return {
+    name: `${count} nodes`,
+    enter() {
+      side = 3 - side;
+      source.push(new Uint8Array(4), { format: 'GREY', codedWidth: side, codedHeight: 1 });
+    },
+    draw: () => context.explain(last),
+    finish() {},
+  };
+}
+
+export default [
+  job(false),
+  job(true),
+  { name: 'Planning a chain', frames: 41, setUp: () => ({ contenders: [100, 300, 1000].map(chainOf) }) },
+];
