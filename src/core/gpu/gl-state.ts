@@ -1,4 +1,4 @@
-import type { Rect } from '../geometry.js';
+import { sameNumbers, type Rect } from '../geometry.js';
 
 /** How a draw combines with what is there: summed, source-over, or as GL states it. */
 export type Blend = 'add' | 'over' | BlendState;
@@ -41,7 +41,7 @@ const UNUSED_CAPABILITIES = [
 /** Sets GL's state, and skips each call that would change nothing. */
 export class GlState {
   private readonly current = new Map<string | number, unknown>();
-  private readonly samplers = new Map<string, WebGLSampler>();
+  private readonly samplers = new Map<number, WebGLSampler>();
   private readonly boundSamplers: (WebGLSampler | undefined)[] = [];
   private readonly noAttributes: WebGLVertexArrayObject;
   private baseline = false;
@@ -88,7 +88,9 @@ export class GlState {
   }
 
   viewport(rect: Rect): void {
-    if (this.changes('viewport', rect.join())) this.gl.viewport(...rect);
+    if (sameNumbers(this.current.get('viewport') as Rect | undefined, rect)) return;
+    this.current.set('viewport', rect);
+    this.gl.viewport(...rect);
   }
 
   program(program: WebGLProgram): void {
@@ -162,7 +164,7 @@ export class GlState {
   }
 
   private samplerFor({ filter, wrap }: Sampling, mipmapped: boolean): WebGLSampler {
-    const key = filter + wrap + mipmapped;
+    const key = Number(filter === 'linear') + 2 * Number(wrap === 'repeat') + 4 * Number(mipmapped);
     let sampler = this.samplers.get(key);
     if (!sampler) {
       const { gl } = this;

@@ -2,7 +2,7 @@ import type { Size } from '../geometry.js';
 import type { GraphNode } from '../graph/node.js';
 import type { Recipe } from '../recipe/recipe.js';
 import { postOrder } from '../traverse.js';
-import { readsOf, stagesOf, type CutReason, type Pass, type Plan } from './plan.js';
+import { stagesOf, type CutReason, type Pass, type Plan } from './plan.js';
 
 /** One pass of an {@link Explanation}. */
 export interface PassExplanation {
@@ -35,8 +35,7 @@ export function passesFor(plan: Plan, recipes: readonly Recipe[]): Pass[] {
       ].some((part) => recipes.includes(part)),
     );
   const holders = [...plan.passes.values()].filter(holdsOne).reverse();
-  const inputsOf = (pass: Pass): (Pass | undefined)[] =>
-    readsOf(pass).map((recipe) => plan.passes.get(recipe));
+  const inputsOf = (pass: Pass): (Pass | undefined)[] => pass.reads.map((recipe) => plan.passes.get(recipe));
   return postOrder(holders, inputsOf).filter((pass) => pass.recipe.kind !== 'stored');
 }
 

@@ -54,6 +54,8 @@ export interface Pass {
   readonly recipe: Recipe;
   readonly reason: CutReason;
   readonly draws: readonly Draw[];
+  /** The image under each tap of each draw. */
+  readonly reads: readonly Recipe[];
   /** Whose background and layers it draws: the recipe's own, or those of the composite that it only copies. */
   readonly composite?: Composite;
   /** Its readers are expected to change more often than it does, so its result is worth keeping. */
@@ -68,10 +70,9 @@ export interface Plan {
   readonly passes: ReadonlyMap<Recipe, Pass>;
 }
 
-export function stagesOf({ stage, inputs }: Inlined): Stage[] {
-  return [...inputs.flatMap((input) => ('stage' in input ? stagesOf(input) : [])), stage];
-}
-
-export function readsOf(pass: Pass): Recipe[] {
-  return pass.draws.flatMap((draw) => draw.taps.map((tap) => tap.read.recipe));
+/** In the order in which they run. */
+export function stagesOf({ stage, inputs }: Inlined, stages: Stage[] = []): Stage[] {
+  for (const input of inputs) if ('stage' in input) stagesOf(input, stages);
+  stages.push(stage);
+  return stages;
 }

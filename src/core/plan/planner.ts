@@ -45,7 +45,8 @@ export function plan(roots: readonly Recipe[], options: PlanOptions): Plan {
     const layers =
       recipe.kind === 'stage' ? [{ stage: recipe, at: wholeRect(recipe.size) }] : (composite?.layers ?? []);
     const draws = layers.map((layer) => planDraw(layer, facts, survey, options));
-    passes.set(recipe, { recipe, reason: facts.reason, keep: facts.keep, draws, composite });
+    const reads = draws.flatMap(({ taps }) => taps.map((tap) => tap.read.recipe));
+    passes.set(recipe, { recipe, reason: facts.reason, keep: facts.keep, draws, reads, composite });
   }
   return { options, recipes, passes };
 }

@@ -113,7 +113,17 @@ export function drawn(image: Recipe): Recipe {
 export function createStage(
   options: DrawOptions & Pick<Stage, 'presents' | 'repeatable' | 'backdrop'>,
 ): Stage {
-  const { glsl, helpers = [], uniforms = {}, presents } = options;
+  const {
+    name,
+    glsl,
+    helpers = [],
+    uniforms = {},
+    format,
+    geometry,
+    presents,
+    repeatable,
+    backdrop,
+  } = options;
   const wanted = Object.entries(options.inputs ?? {}).map(([key, input]) => toRead(key, input));
   const first = wanted[0]?.recipe;
   const { size, fullSize } = sizesOf(options, first);
@@ -124,8 +134,26 @@ export function createStage(
   const sampled = reads.some((read) => read.reach !== undefined);
   const rescaling = options.rescaling ?? (glsl === undefined ? 'always' : sampled ? 'never' : 'onDisplay');
   const content = contentOf(options, alpha, first);
-  const derived = { size, fullSize, content, helpers, alpha, reads, uniforms, rescaling };
-  return { ...options, ...derived, kind: 'stage', stamp: new Stamp() };
+  // With no spread, every stage has one shape, which keeps the code that walks them fast.
+  return {
+    kind: 'stage',
+    stamp: new Stamp(),
+    name,
+    size,
+    fullSize,
+    content,
+    glsl,
+    helpers,
+    alpha,
+    reads,
+    uniforms,
+    rescaling,
+    format,
+    geometry,
+    presents,
+    repeatable,
+    backdrop,
+  };
 }
 
 function toRead(name: string, input: Recipe | ReadOptions): Read {

@@ -8,7 +8,7 @@ import type { Gpu } from './gpu.js';
 import { seesEveryFrame, type Output, type ViewOutput } from './output.js';
 import { drawingError, propagateStamps, Run } from './run.js';
 import { Scheduler } from './scheduler.js';
-import { present, wipe } from './surface.js';
+import { byCanvas, present, wipe } from './surface.js';
 
 export interface RendererHost {
   /** Whether the GL canvas is one that nobody sees. */
@@ -25,8 +25,10 @@ export class Renderer {
   flushedAt = 0;
   /** Called before each flush, by nodes that follow a clock or gather many changes into one. */
   readonly updaters = new Set<() => void>();
+  views: readonly ViewOutput[] = [];
   private current?: Plan;
   private outputs: Output[] = [];
+  private canvases = byCanvas([]);
   private drawnAt = new WeakMap<Output, number>();
   private readonly callbacks: (() => void)[] = [];
   private readonly scheduler = new Scheduler(() => this.flush());
@@ -40,10 +42,6 @@ export class Renderer {
   /** Whether the GL canvas can give its pixels away to other canvases, rather than have them copied. */
   get transfersFrames(): boolean {
     return this.host.privateCanvas && 'transferToImageBitmap' in this.gpu.device.gl.canvas;
-  }
-
-  get views(): ViewOutput[] {
-    return this.outputs.filter((output) => output.kind === 'view');
   }
 
   /** Something has new pixels. */
@@ -68,6 +66,8 @@ export class Renderer {
     if (!this.current) {
       const before = this.outputs;
       this.outputs = this.host.outputs();
+      this.views = this.outputs.filter((output) => output.kind === 'view');
+      this.canvases = byCanvas(this.views);
       this.current = this.planFor(this.outputs.map((output) => output.recipe));
       this.gpu.kept.dropAllBut(this.current);
       const recording = new Set(this.outputs.map((output) => output.kind === 'memory' && output.memory));
@@ -135,18 +135,19 @@ export class Renderer {
   private draw(stale: Output[]): void {
     if (!stale.length) return;
     const { device } = this.gpu;
-    const canvases = new Set(
-      stale.flatMap((output) => (output.kind === 'view' && !output.dormant ? [output.canvas] : [])),
-    );
-    // A canvas is drawn whole, and serving any other paints over the context's own.
-    if (canvases.size) canvases.add(device.gl.canvas);
-    const served = this.views.filter((view) => !view.dormant && canvases.has(view.canvas));
+    const served = new Map<AnyCanvas, ViewOutput[]>();
     const stored = stale.filter((output) => output.kind !== 'view');
-    const run = new Run(
-      this.gpu,
-      this.plan(),
-      [...stored, ...served].map((output) => output.recipe),
-    );
+    const roots = stored.map((output) => output.recipe);
+    const serve = (canvas: AnyCanvas): void => {
+      const views = this.canvases.get(canvas);
+      if (!views || served.has(canvas)) return;
+      served.set(canvas, views);
+      for (const view of views) roots.push(view.recipe);
+    };
+    // A canvas is drawn whole, and serving any other paints over the context's own.
+    for (const output of stale) if (output.kind === 'view' && !output.dormant) serve(output.canvas);
+    if (served.size) serve(device.gl.canvas);
+    const run = new Run(this.gpu, this.plan(), roots);
 
     for (const output of stored) {
       this.attempt(output, () =>
@@ -161,7 +162,7 @@ export class Renderer {
         }),
       );
     }
-    if (served.length) {
+    if (served.size) {
       present(device, served, this.transfersFrames, (view, origin) =>
         this.attempt(view, () => {
           run.show(view.recipe, origin);

@@ -3,7 +3,7 @@ import { sizeOf, wholeRect, type Point, type Rect } from '../geometry.js';
 import type { Texture } from '../gpu/device.js';
 import type { RenderFormat } from '../gpu/texture-format.js';
 import type { Areas } from '../plan/areas.js';
-import { readsOf, type Pass, type Plan } from '../plan/plan.js';
+import { type Pass, type Plan } from '../plan/plan.js';
 import type { Composite, Patch, Recipe, Stage } from '../recipe/recipe.js';
 import { postOrder } from '../traverse.js';
 import type { Gpu } from './gpu.js';
@@ -64,7 +64,7 @@ export class Run {
     for (const pass of plan.passes.values()) {
       const job = this.jobs.get(pass.recipe);
       if (!job || job.result) continue;
-      job.inputs = readsOf(pass).map((recipe) => this.use(recipe));
+      job.inputs = pass.reads.map((recipe) => this.use(recipe));
       // Whatever is changing now, a slider say, will probably change again: keep what lies just above it.
       if (pass.reason === 'output' || !kept.isUnchanged(pass.recipe)) {
         for (const input of job.inputs) input.keep ||= kept.isUnchanged(input.pass.recipe);

@@ -3,24 +3,35 @@ const FRAME_TIMEOUT_MS = 50;
 
 /** Runs one flush for any number of requests. */
 export class Scheduler {
-  private timer?: ReturnType<typeof setTimeout>;
-  private frame?: number;
-  private urgent = false;
+  private wanted?: 'next task' | 'next frame';
+  private disarm?: () => void;
+  private arming = false;
 
   constructor(private readonly flush: () => void) {}
 
   /** An urgent flush runs as the next task. Otherwise it waits until the screen can show it. */
   request(urgent: boolean): void {
-    if (this.timer !== undefined && (this.urgent || !urgent)) return;
+    if (this.wanted === 'next task' || (this.wanted && !urgent)) return;
     this.cancel();
-    this.urgent = urgent || typeof requestAnimationFrame === 'undefined';
-    this.timer = setTimeout(this.flush, this.urgent ? 0 : FRAME_TIMEOUT_MS);
-    if (!this.urgent) this.frame = requestAnimationFrame(this.flush);
+    this.wanted = urgent || typeof requestAnimationFrame === 'undefined' ? 'next task' : 'next frame';
+    // Timers cost as much as the rest of a small frame, and a caller who renders at once needs none.
+    if (!this.arming) void Promise.resolve().then(this.arm);
+    this.arming = true;
   }
 
   cancel(): void {
-    clearTimeout(this.timer);
-    if (this.frame !== undefined) cancelAnimationFrame(this.frame);
-    this.timer = this.frame = undefined;
+    this.disarm?.();
+    this.wanted = this.disarm = undefined;
   }
+
+  private readonly arm = (): void => {
+    this.arming = false;
+    if (!this.wanted) return;
+    const frame = this.wanted === 'next frame' && requestAnimationFrame(this.flush);
+    const timer = setTimeout(this.flush, frame === false ? 0 : FRAME_TIMEOUT_MS);
+    this.disarm = () => {
+      clearTimeout(timer);
+      if (frame) cancelAnimationFrame(frame);
+    };
+  };
 }

@@ -18,31 +18,36 @@ export function inletOf(
   return (offer(first) ?? offer(second)) as ReturnType<typeof inletOf>;
 }
 
+/** The views that can be seen on each canvas, from the bottom up. */
+export function byCanvas(views: readonly ViewOutput[]): Map<AnyCanvas, ViewOutput[]> {
+  const groups = new Map<AnyCanvas, ViewOutput[]>();
+  for (const view of views.filter(({ dormant }) => !dormant).sort((a, b) => a.rank - b.rank)) {
+    if (!groups.has(view.canvas)) groups.set(view.canvas, []);
+    groups.get(view.canvas)!.push(view);
+  }
+  return groups;
+}
+
 /**
  * Serves any number of canvases from the one that has the GL context: each view is drawn on it and
  * moved off. Its own view comes last, in the same task, so the others never show on it.
  */
 export function present(
   device: Device,
-  views: readonly ViewOutput[],
+  groups: ReadonlyMap<AnyCanvas, readonly ViewOutput[]>,
   transfers: boolean,
   paint: Paint,
 ): void {
   const { canvas } = device.gl;
   const size: Size = [canvas.width, canvas.height];
-  const groups = new Map<AnyCanvas, ViewOutput[]>();
-  for (const view of views.toSorted((a, b) => a.rank - b.rank))
-    groups.set(view.canvas, [...(groups.get(view.canvas) ?? []), view]);
-  const own = groups.get(canvas) ?? [];
-  groups.delete(canvas);
-
-  const paintAll = (group: ViewOutput[], [width, height]: Size): boolean => {
+  const paintAll = (group: readonly ViewOutput[], [width, height]: Size): boolean => {
     if (group.length > 1 || !sameNumbers(group[0]?.recipe.size, [width, height])) clear(device);
     const painted = (view: ViewOutput): boolean =>
       paint(view, [view.corner[0], canvas.height - view.corner[1] - view.recipe.size[1]]);
     return group.filter(painted).length > 0;
   };
   for (const [other, group] of groups) {
+    if (other === canvas) continue;
     const { width, height } = other;
     // A transfer takes the whole canvas. For a copy it only has to be large enough.
     resizeCanvas(
@@ -52,8 +57,10 @@ export function present(
     if (paintAll(group, [width, height]) && device.alive) deliver(canvas, other, transfers);
   }
   if (transfers) return;
-  resizeCanvas(canvas, size);
-  if (!paintAll(own, size) && groups.size) clear(device);
+  const own = groups.get(canvas);
+  const servedOthers = groups.size > Number(!!own);
+  if (servedOthers) resizeCanvas(canvas, size);
+  if (!paintAll(own ?? [], size) && servedOthers) clear(device);
 }
 
 function clear(device: Device): void {
