@@ -84,6 +84,7 @@ function job(size) {
         postprocessing('postprocessing, one EffectPass', canvas, effectPass, ALIKE),
         glfx('glfx', canvas, inGlfx, ALIKE),
         await pixi('PixiJS, one matrix and a vignette', canvas, pixiFilters(), ALIKE),
+        { ...(await framepipe(canvas, [], 45)), name: 'One plain copy', expected: pixels },
       ],
     };
   }
