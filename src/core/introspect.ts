@@ -5,7 +5,6 @@ import { Filter } from './filter/filter.js';
 import type { Size } from './geometry.js';
 import { bytesOf } from './gpu/framebuffer-cache.js';
 import { readNow } from './gpu/readback.js';
-import type { TextureFormat } from './gpu/texture-format.js';
 import type { GraphNode } from './graph/node.js';
 import { contextOf } from './graph/source.js';
 import { checkNode } from './still.js';
@@ -23,7 +22,8 @@ export interface NodeReport {
 /** One texture in the cache, from {@link inspectFramebuffers}. */
 export interface FramebufferReport {
   readonly size: Size;
-  readonly format: TextureFormat;
+  /** Such as `rgba8`. */
+  readonly format: string;
   readonly bytes: number;
   /** At 0 it is idle, and waits to be used again. */
   readonly references: number;

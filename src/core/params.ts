@@ -82,7 +82,7 @@ export type ValueOf<S extends ParamSpec> = S extends ChoiceSpec
 
 /** The values of some parameters, typed by their descriptions. */
 export type Params<Specs extends ParamSpecs> = {
-  readonly [Name in keyof Specs]: ValueOf<Specs[Name]> | Extract<Specs[Name]['default'], undefined>;
+  readonly [Name in keyof Specs]: ValueOf<Specs[Name]> | (Specs[Name]['default'] & undefined);
 };
 
 /** A frozen copy of `value` if it is a list of finite numbers with one of `lengths`. */

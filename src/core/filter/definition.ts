@@ -5,7 +5,8 @@ import type { AlphaMode, Recipe, Rescaling, Uniforms } from '../recipe/recipe.js
 
 /** A value, or a function that derives it from the parameters and the inputs. */
 export type Derived<Specs extends ParamSpecs, Value> =
-  Value | ((params: Params<Specs>, inputs: Images) => Value);
+  // Typed as a method, as `uniforms` and `build` are, so that every filter is assignable to plain `Filter`.
+  Value | { derive(params: Params<Specs>, inputs: Images): Value }['derive'];
 
 /** A filter's inputs, in order. Typed so that the usual ones destructure without a check. */
 export type Images = readonly [Recipe, Recipe, Recipe, Recipe, ...Recipe[]];
@@ -41,7 +42,7 @@ export interface StageDefinition<Specs extends ParamSpecs> extends BaseDefinitio
   /** Default `onDisplay`, or `never` if an input has a reach. */
   readonly rescaling?: Rescaling;
   /** Defaults to the parameters themselves. Work out here whatever is the same for every pixel. */
-  readonly uniforms?: (params: Params<Specs>, inputs: Images) => Uniforms;
+  uniforms?(params: Params<Specs>, inputs: Images): Uniforms;
   /** Top-level GLSL. Equal strings are included once, so give their functions distinct names. */
   readonly helpers?: readonly string[];
   /** The function's body. Depend only on choices here, never on numbers: each different text is compiled. */
