@@ -1,0 +1,79 @@
+const INTRODUCTION = `Every filter is a function from \`framepipe/filters\`, and a bundle holds only those that it imports.
+
+- Each also takes \`outputSize: [width, height]\`, and \`bypass: true\` to pass its first input on.
+- A parameter's range is what suits a slider. Other values work too, up to its limits.
+- Changing a number compiles no shader.
+- Lengths in pixels are full-size pixels, so a reduced preview looks like the export. Reads past the edge repeat the edge.
+- Filters work on the stored values, with no conversion to linear light. Luminance is 0.2125 r + 0.7154 g + 0.0721 b.`;
+
+const SHAPES = {
+  boolean: '`true`, `false`',
+  point: '[x, y] in 0…1',
+  size: '[width, height]',
+  rect: '[x, y, width, height]',
+  color: 'RGB or RGBA in 0…1',
+  points: 'A list of pairs',
+};
+
+const span = (ends) => ends.map((end) => end.toLocaleString('en').replace('-', '−')).join('…');
+
+function literal(value) {
+  if (Array.isArray(value)) return `[${value.map(literal).join(', ')}]`;
+  if (typeof value === 'string') return `'${value}'`;
+  return String(typeof value === 'number' ? Number(value.toPrecision(4)) : value);
+}
+
+function valuesOf({ type, range, limits, unit, options, default: value }) {
+  if (type === 'choice') return options.map((option) => `\`${literal(option)}\``).join(', ');
+  if (type === 'vector') return `${value.length} numbers`;
+  if (type === 'matrix') return `${value.length} rows of ${value[0].length}`;
+  if (!range) return SHAPES[type] ?? '';
+  const useful = [span(range), unit].filter(Boolean).join(' ') + (type === 'integer' ? ', whole' : '');
+  return limits && span(limits) !== span(range)
+    ? `${useful}<br><small>limits ${span(limits)}</small>`
+    : useful;
+}
+
+/** The Markdown of the filter reference, by page. */
+export function filterPages(families) {
+  const links = new Map(
+    families.flatMap(({ folder, filters }) =>
+      filters.map(({ name }) => [name, `[\`${name}\`](${folder}.md#${name.toLowerCase()})`]),
+    ),
+  );
+
+  /** `own` are names that mean the filter itself or a parameter, even if another filter has them. */
+  const linked = (comment, own = []) =>
+    comment
+      .replace(/`(\w+)`/g, (code, name) => (!own.includes(name) && links.get(name)) || code)
+      .replace(/\{@link (\w+) ?\}/g, '[`$1`](../api/framepipe/filters/$1.md)');
+
+  function section({ name, description, params }) {
+    const own = [name, ...params.map((param) => param.name)];
+    const rows = params.map((param) => {
+      const value = param.default === undefined ? 'unset' : `\`${literal(param.default)}\``;
+      const meaning = linked(param.description, own).replaceAll('\n', ' ');
+      return `| \`${param.name}\` | ${value} | ${valuesOf(param)} | ${meaning} |`;
+    });
+    return [
+      `## ${name}`,
+      linked(description, own),
+      `<FilterPicture name="${name}" />`,
+      `[Try it](/?filter=${name})`,
+      rows.length && ['| Parameter | Default | Range | Meaning |', '| - | - | - | - |', ...rows].join('\n'),
+    ];
+  }
+
+  const page = (...blocks) => `${blocks.flat(2).filter(Boolean).join('\n\n')}\n`;
+  const contents = families.map(({ folder, title, filters }) => [
+    `## [${title}](${folder}.md)`,
+    filters.map(({ name }) => links.get(name)).join(' '),
+  ]);
+  return Object.fromEntries([
+    ['index', page(`# The ${links.size} filters`, INTRODUCTION, contents)],
+    ...families.map(({ folder, title, introduction, filters }) => [
+      folder,
+      page(`# ${title}`, linked(introduction), filters.map(section)),
+    ]),
+  ]);
+}

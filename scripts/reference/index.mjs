@@ -1,0 +1,17 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { loadSource } from '../load-source.mjs';
+import { readApi } from './api.mjs';
+import { filterPages } from './filter-pages.mjs';
+import { readFilters } from './read-filters.mjs';
+
+/** Writes `api` and `filters` into a folder. */
+export async function writeReference(folder) {
+  const [api, { filters: factories }] = await Promise.all([readApi(), loadSource()]);
+  await api.write(join(folder, 'api'));
+
+  const families = readFilters(api.program, factories);
+  await mkdir(join(folder, 'filters'), { recursive: true });
+  for (const [name, text] of Object.entries(filterPages(families)))
+    await writeFile(join(folder, 'filters', `${name}.md`), text);
+}

@@ -1,0 +1,46 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import * as factories from 'framepipe/filters';
+import { expect, test } from 'vitest';
+import { readApi } from '../../scripts/reference/api.mjs';
+import { filterPages } from '../../scripts/reference/filter-pages.mjs';
+import { readFilters } from '../../scripts/reference/read-filters.mjs';
+import { scratchFolder } from '../support/written.js';
+
+const api = await readApi();
+const families = readFilters(api.program, factories);
+
+test('every public name has a comment, and every type that one mentions is exported', () => {
+  expect(api.problems()).toEqual([]);
+});
+
+test('every filter is in the reference, and it and each of its parameters is described', () => {
+  const filters = families.flatMap((family) => family.filters);
+  const names = Object.keys(factories).filter((name) => factories[name].definition);
+  expect(filters.map(({ name }) => name).sort()).toEqual(names.sort());
+  const undescribed = filters.flatMap((filter) =>
+    [filter, ...filter.params]
+      .filter((part) => !part.description)
+      .map(({ name }) => `${filter.name}: ${name}`),
+  );
+  expect(undescribed).toEqual([]);
+});
+
+test("a filter's entry has its picture, its link, and each parameter's default and range", () => {
+  const [entry] = /## exposure\n[^#]*/.exec(filterPages(families).color);
+  expect(entry).toContain('<FilterPicture name="exposure" />');
+  expect(entry).toContain('(/?filter=exposure)');
+  expect(entry).toMatch(/`exposure` \| `0` \| −4…4 stops.*limits −64…64.* \| 0 changes nothing/);
+});
+
+test("a class's page has its own members, and a type's page spells out its choices", async () => {
+  const folder = scratchFolder();
+  await api.write(folder);
+  const page = (name) => readFileSync(join(folder, 'framepipe', `${name}.md`), 'utf8');
+  expect(page('Movie')).toMatch(/`playbackRate` \| `number` \| From 1\/16 to 16/);
+  expect([page('GraphNode'), page('Movie')].map((text) => text.includes('### pipe()'))).toEqual([
+    true,
+    false,
+  ]);
+  expect(page('BlendMode')).toContain('"soft-light"');
+});
