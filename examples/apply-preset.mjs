@@ -1,8 +1,23 @@
 // Applies a preset to every picture and movie in a folder:
 //   node examples/apply-preset.mjs examples/warm-film.json <input folder> <output folder>
-import { mkdir, readdir, readFile, realpath, rename, rm, writeFile } from 'node:fs/promises';
+import {
+  mkdir,
+  readdir,
+  readFile,
+  realpath,
+  rename,
+  rm,
+  writeFile,
+} from 'node:fs/promises';
 import { extname, join } from 'node:path';
-import { captureBlob, FrameSource, loadPreset, Movie, MovieWriter, Picture } from 'framepipe';
+import {
+  captureBlob,
+  FrameSource,
+  loadPreset,
+  Movie,
+  MovieWriter,
+  Picture,
+} from 'framepipe';
 import * as filters from 'framepipe/filters';
 import { createHeadlessContext } from 'framepipe/node';
 
@@ -13,7 +28,13 @@ const PICTURES = {
   '.webp': 'image/webp',
   '.avif': 'image/avif',
 };
-const MOVIES = { '.mp4': 'mp4', '.m4v': 'mp4', '.mov': 'mp4', '.webm': 'webm', '.mkv': 'webm' };
+const MOVIES = {
+  '.mp4': 'mp4',
+  '.m4v': 'mp4',
+  '.mov': 'mp4',
+  '.webm': 'webm',
+  '.mkv': 'webm',
+};
 
 const kindOf = (name, kinds) => kinds[extname(name).toLowerCase()];
 
@@ -39,11 +60,15 @@ async function render(from, to, { preset, context, signal, onProgress }) {
   let look, writer;
   try {
     look = loadPreset(preset, { filters, assets: { input } });
-    if (container) {
+    if (input instanceof Movie) {
       writer = look.output.pipe(new MovieWriter({ to: partial, container }));
       await writer.transcode(input, { signal, onProgress });
     } else {
-      const blob = await captureBlob(look.output, { type: kindOf(from, PICTURES), quality: 0.9, signal });
+      const blob = await captureBlob(look.output, {
+        type: kindOf(from, PICTURES),
+        quality: 0.9,
+        signal,
+      });
       await writeFile(partial, blob.stream());
     }
     await rename(partial, to);
@@ -55,14 +80,18 @@ async function render(from, to, { preset, context, signal, onProgress }) {
 
 async function main(presetPath, inputFolder, outputFolder) {
   if (!outputFolder)
-    throw new Error('Usage: node apply-preset.mjs <preset.json> <input folder> <output folder>');
+    throw new Error(
+      'Usage: node apply-preset.mjs <preset.json> <input folder> <output folder>',
+    );
   const preset = await readFile(presetPath, 'utf8');
   const names = (await readdir(inputFolder)).filter(
     (name) => !name.startsWith('.') && kindOf(name, { ...PICTURES, ...MOVIES }),
   );
   await mkdir(outputFolder, { recursive: true });
   if ((await realpath(inputFolder)) === (await realpath(outputFolder)))
-    throw new Error('That would replace the originals. Choose another output folder.');
+    throw new Error(
+      'That would replace the originals. Choose another output folder.',
+    );
 
   const context = await createHeadlessContext();
   const interrupt = new AbortController();
@@ -71,10 +100,14 @@ async function main(presetPath, inputFolder, outputFolder) {
   let written = 0;
   try {
     // A bad preset is one error, not one for each file.
-    loadPreset(preset, { filters, assets: { input: new FrameSource({ context }) } }).dispose();
+    loadPreset(preset, {
+      filters,
+      assets: { input: new FrameSource({ context }) },
+    }).dispose();
     for (const [index, name] of names.entries()) {
       if (signal.aborted) break;
-      const onProgress = (share) => showProgress((index + share) / names.length, name);
+      const onProgress = (share) =>
+        showProgress((index + share) / names.length, name);
       onProgress(0);
       await render(join(inputFolder, name), join(outputFolder, name), {
         preset,
