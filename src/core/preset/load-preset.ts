@@ -3,8 +3,13 @@ import type { FilterFactory } from '../filter/define-filter.js';
 import type { Filter } from '../filter/filter.js';
 import { GraphNode } from '../graph/node.js';
 import type { SourceOptions } from '../graph/source.js';
+import { rootsOf } from '../graph/vertex.js';
+import { ownRecipes } from '../recipe/refit.js';
 import type { Preset, PresetAssets, PresetLink, PresetNode } from './preset.js';
 import { invalidPreset, isRecord, readPreset } from './read-preset.js';
+
+/** One filter may have a thousand, so the number of nodes alone does not bound the work. */
+const MAX_STAGES = 20_000;
 
 /** For {@link loadPreset}. */
 export interface LoadPresetOptions extends SourceOptions {
@@ -36,6 +41,7 @@ export function loadPreset(source: Preset | string, options: LoadPresetOptions):
       .map((factory) => [factory.definition.name, factory]),
   );
   const nodes: Filter[] = [];
+  let stages = 0;
   const dispose = (): void => nodes.toReversed().forEach((node) => node.dispose());
 
   function assetOf(field: string, name: unknown): unknown {
@@ -70,6 +76,16 @@ export function loadPreset(source: Preset | string, options: LoadPresetOptions):
     });
     // Some parameters can be judged only against the input's size.
     blame(`${field}.params`, () => filter.set({}));
+    stages += ownRecipes(
+      rootsOf(filter.resolve()),
+      filter.inputs.map((input) => input?.resolve().image),
+    ).length;
+    if (stages > MAX_STAGES) {
+      throw new FramepipeError(
+        'TOO_LARGE',
+        `The preset's filters have over ${MAX_STAGES} stages by ${field}. Use fewer filters or iterations.`,
+      );
+    }
   }
 
   try {

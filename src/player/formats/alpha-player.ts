@@ -31,7 +31,8 @@ const FRAMINGS: readonly Framing[] = [
 export function readAlphaPlayer(json: Field, orientation: Orientation): AlphaPlayerConfig {
   const entry = [orientation, ...ORIENTATIONS].map((name) => json.get(name)).find((each) => each.present)!;
   const [path, align] = [entry.get('path'), entry.get('align')];
-  if (!path.present) throw path.refuse("the video's file name");
+  // Half of a surrogate pair cannot go into an address.
+  if (!path.present || /\p{Cs}/u.test(path.text())) throw path.refuse("the video's file name");
   return {
     format: 'alphaplayer',
     path: path.text().trim(),

@@ -2,6 +2,9 @@ import { FramepipeError, show } from '../../core/errors.js';
 import { MAX_SIDE, type Rect } from '../../core/geometry.js';
 import { numberList } from '../../core/params.js';
 
+/** A slot may fly in from well outside the animation. */
+const FAR = 1e6;
+
 export function invalidMetadata(problem: string, cause?: unknown): FramepipeError {
   return new FramepipeError(
     'INVALID_METADATA',
@@ -33,7 +36,7 @@ export class Field {
   }
 
   /** A list that is missing is empty. */
-  list(limit = Infinity): Field[] {
+  list(limit: number): Field[] {
     if (!this.present) return [];
     if (!Array.isArray(this.value)) throw this.refuse('a list');
     if (this.value.length > limit) {
@@ -54,7 +57,7 @@ export class Field {
   /** A number of pixels. */
   length(limit = MAX_SIDE): number {
     const value = this.number();
-    if (!(value > 0 && value <= limit)) throw this.refuse(`above 0 and at most ${limit}`);
+    if (!(value >= 1 && value <= limit)) throw this.refuse(`from 1 to ${limit}`);
     return value;
   }
 
@@ -66,7 +69,8 @@ export class Field {
   /** Its sides may be zero. */
   rect(): Rect {
     const rect = Array.isArray(this.value) && numberList(this.value.map(unquoted), 4);
-    if (!rect) throw this.refuse('[x, y, width, height]');
+    if (!rect || rect.some((pixels) => Math.abs(pixels) > FAR))
+      throw this.refuse(`[x, y, width, height], each within ±${FAR}`);
     return rect as Rect;
   }
 

@@ -1,7 +1,14 @@
-import { show } from '../../core/errors.js';
+import { FramepipeError, show } from '../../core/errors.js';
 import { confine, wholeRect, type Rect, type Size } from '../../core/geometry.js';
 import { invalidMetadata } from './field.js';
-import type { Metadata, Placement, SlotTable } from './metadata.js';
+import {
+  MAX_SLOT_PIXELS,
+  MAX_SLOT_SIDE,
+  type Metadata,
+  type Placement,
+  type SlotInfo,
+  type SlotTable,
+} from './metadata.js';
 
 /** Where everything is, in the pixels of the frame that was really decoded. */
 export interface Layout {
@@ -29,8 +36,9 @@ export function layoutOf(metadata: Metadata, frame: Size, name: string): Layout 
     ...slot,
     width: slot.width * across,
     height: slot.height * down,
-    ...(slot.fontSize && { fontSize: slot.fontSize * down }),
+    ...(slot.fontSize && { fontSize: Math.min(slot.fontSize * down, MAX_SLOT_SIDE) }),
   }));
+  checkSlots(slots, name);
   const move = (placement: Placement): Placement => ({
     ...placement,
     at: rescale(placement.at, across, down),
@@ -38,6 +46,19 @@ export function layoutOf(metadata: Metadata, frame: Size, name: string): Layout 
   });
   const frames = new Map(Array.from(table.frames, ([index, placements]) => [index, placements.map(move)]));
   return { colorRect, alphaRect, table: { ...table, slots, frames } };
+}
+
+function checkSlots(slots: readonly SlotInfo[], name: string): void {
+  const pixels = slots.reduce((sum, { width, height }) => sum + width * height, 0);
+  if (
+    pixels <= MAX_SLOT_PIXELS &&
+    slots.every(({ width, height }) => Math.max(width, height) <= MAX_SLOT_SIDE)
+  )
+    return;
+  throw new FramepipeError(
+    'TOO_LARGE',
+    `The slots of ${name} are too large. Keep each within ${MAX_SLOT_SIDE} pixels a side, and all within ${MAX_SLOT_PIXELS} pixels.`,
+  );
 }
 
 function rescale([x, y, width, height]: Rect, across: number, down: number): Rect {

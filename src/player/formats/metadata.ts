@@ -71,3 +71,6 @@ export const MAX_METADATA_BYTES = 8 * 2 ** 20;
 export const MAX_SLOTS = 64;
 export const MAX_SLOT_SIDE = 4096;
 export const MAX_PLACEMENTS = 32;
+/** All slots together. Text is drawn at its slot's size, so a small file could otherwise ask for gigabytes. */
+export const MAX_SLOT_PIXELS = 2 ** 26;
+export const MAX_TABLE_FRAMES = 100_000;

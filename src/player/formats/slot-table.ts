@@ -1,5 +1,12 @@
 import type { Field } from './field.js';
-import { MAX_PLACEMENTS, MAX_SLOTS, type Placement, type SlotInfo, type SlotTable } from './metadata.js';
+import {
+  MAX_PLACEMENTS,
+  MAX_SLOTS,
+  MAX_TABLE_FRAMES,
+  type Placement,
+  type SlotInfo,
+  type SlotTable,
+} from './metadata.js';
 
 /** How one vendor spells a slot table. */
 export interface Dialect {
@@ -31,7 +38,7 @@ export function readSlotTable(slotList: Field, frameList: Field, dialect: Dialec
 
   const frames = new Map<number, Placement[]>();
   let length = 0;
-  for (const frame of frameList.list()) {
+  for (const frame of frameList.list(MAX_TABLE_FRAMES)) {
     const index = frame.get(dialect.frameNumber).number();
     const entries = frame.get(dialect.placements).list(MAX_PLACEMENTS);
     entries.sort((a, b) => optional(a.get('z')) - optional(b.get('z')));

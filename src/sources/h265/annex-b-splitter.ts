@@ -19,6 +19,7 @@ export class AnnexBSplitter {
   private unitTimestamp?: number;
   private picture: AccessUnit = { units: [], timestamp: 0 };
   private pictureBytes = 0;
+  private hasSlice = false;
 
   constructor(private readonly deliver: (picture: AccessUnit) => void) {}
 
@@ -48,7 +49,7 @@ export class AnnexBSplitter {
     this.endUnit(this.buffer.subarray(0, this.length));
     this.length = 0;
     this.unitTimestamp = undefined;
-    if (this.picture.units.some(isSlice)) this.deliver(this.takePicture());
+    if (this.hasSlice) this.deliver(this.takePicture());
   }
 
   private append(bytes: Uint8Array): Uint8Array {
@@ -67,11 +68,13 @@ export class AnnexBSplitter {
     if (this.unitTimestamp === undefined || !isBaseLayer(unit)) return;
     this.endPictureBefore(unit);
     const type = typeOf(unit);
-    if (isSlice(unit) && !this.picture.units.some(isSlice)) this.picture.timestamp = this.unitTimestamp;
+    if (isSlice(unit) && !this.hasSlice) this.picture.timestamp = this.unitTimestamp;
+    this.hasSlice ||= isSlice(unit);
     if (isSlice(unit) || (type >= VPS && type <= PPS) || type === END_OF_SEQUENCE || type === END_OF_STREAM) {
       this.picture.units.push(unit);
       // Each unit costs memory of its own, however short it is.
       this.pictureBytes += unit.length + 1024;
+      if (this.pictureBytes > MAX_PICTURE_BYTES) this.takePicture();
     }
   }
 
@@ -79,13 +82,14 @@ export class AnnexBSplitter {
     const type = typeOf(unit);
     // Parameter sets and delimiters, which are type 35, belong to the picture that follows them.
     const begins = isSlice(unit) ? unit[2]! >= 0x80 : type >= VPS && type <= 35;
-    if (begins && isBaseLayer(unit) && this.picture.units.some(isSlice)) this.deliver(this.takePicture());
+    if (begins && isBaseLayer(unit) && this.hasSlice) this.deliver(this.takePicture());
   }
 
   private takePicture(): AccessUnit {
     const { picture } = this;
     this.picture = { units: [], timestamp: 0 };
     this.pictureBytes = 0;
+    this.hasSlice = false;
     return picture;
   }
 }

@@ -3,6 +3,9 @@ import * as nal from './nal-units.js';
 import { readPictureSet, readSequenceSet, type PictureSet, type SequenceSet } from './parameter-sets.js';
 import { readSliceHeader, type SliceHeader } from './slice-header.js';
 
+/** The most that a container can hold. Real ones have about a hundred, and 96 of them may be kept. */
+const MAX_SET_BYTES = 2 ** 16;
+
 /** A picture that has all that it needs to be decoded. */
 export interface CodedPicture {
   /** In Annex B form, with any parameter sets that the decoder lacks. */
@@ -55,6 +58,7 @@ export class Inspector {
     for (const unit of units.filter(nal.isBaseLayer)) {
       const type = nal.typeOf(unit);
       if (type < nal.VPS || type > nal.PPS) continue;
+      if (unit.length > MAX_SET_BYTES) throw new RangeError('A parameter set is too long.');
       let id = unit[2]! >> 4;
       if (type === nal.SPS) id = this.rememberSequence(unit);
       else if (type === nal.PPS) {
