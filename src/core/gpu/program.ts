@@ -16,7 +16,7 @@ export interface ProgramSource {
   readonly fragment: string;
   readonly samplers: number;
   /** Turns the compiler's log into an error that names the author's own filter and line. */
-  explainFailure(kind: ShaderKind, log: string): FramepipeError;
+  readonly explainFailure: (kind: ShaderKind, log: string) => FramepipeError;
 }
 
 /** A program that starts compiling when created, and is waited for only when first used. */
@@ -24,18 +24,21 @@ export class Program {
   deleted = false;
   private readonly handle: WebGLProgram;
   private readonly shaders: Record<ShaderKind, WebGLShader>;
+  private readonly source: Pick<ProgramSource, 'samplers' | 'explainFailure'>;
   private numbersLocation?: WebGLUniformLocation | null;
   private sent?: Float32Array;
   private failure?: FramepipeError;
 
   constructor(
     private readonly gl: WebGL2RenderingContext,
-    private readonly source: ProgramSource,
+    { vertex, fragment, samplers, explainFailure }: ProgramSource,
   ) {
+    // Only these, since the rest of a shader leads to its nodes, and they to their files.
+    this.source = { samplers, explainFailure };
     this.handle = gl.createProgram();
     this.shaders = {
-      vertex: this.compile(gl.VERTEX_SHADER, source.vertex),
-      fragment: this.compile(gl.FRAGMENT_SHADER, source.fragment),
+      vertex: this.compile(gl.VERTEX_SHADER, vertex),
+      fragment: this.compile(gl.FRAGMENT_SHADER, fragment),
     };
     gl.linkProgram(this.handle);
   }

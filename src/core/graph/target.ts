@@ -44,7 +44,7 @@ export function adapterFor(target: Target): Vertex {
 
 class TargetAdapter extends Vertex {
   /** Reused, so that a change to one input does not deliver the others again. */
-  private readonly made: { image: Recipe; output: TargetOutput }[] = [];
+  private readonly made: ({ image: Recipe; output: TargetOutput } | undefined)[] = [];
 
   constructor(private readonly target: Target) {
     super('Target', target.inputCount ?? 1);
@@ -54,10 +54,21 @@ class TargetAdapter extends Vertex {
     return true;
   }
 
+  override disconnect(source: Vertex): void {
+    super.disconnect(source);
+    this.forgetAllBut(this.inputs);
+  }
+
   protected describe(inputs: Inputs): Description {
+    this.forgetAllBut(inputs);
     return {
       outputs: inputs.flatMap((image, input) => (image ? [this.outputFor(image, input, this.context!)] : [])),
     };
+  }
+
+  /** An output leads to every source above it, which may have been disposed since. */
+  private forgetAllBut(fed: readonly unknown[]): void {
+    fed.forEach((feed, input) => feed || (this.made[input] = undefined));
   }
 
   private outputFor(image: Recipe, input: number, context: Context): TargetOutput {

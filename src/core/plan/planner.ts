@@ -124,8 +124,13 @@ function planDraw(layer: Layer, pass: Facts, survey: Survey, options: PlanOption
     return { stage, view, inputs };
   }
 
+  return drawOf(inline(top, WHOLE_VIEW, !!top.presents), taps, layer);
+}
+
+/** Apart, so that the getter does not hold the survey: a draw outlives its plan, and would keep all its nodes alive. */
+function drawOf(root: Inlined, taps: Tap[], layer: Layer): Draw {
   return {
-    root: inline(top, WHOLE_VIEW, !!top.presents),
+    root,
     taps,
     layer,
     get at() {

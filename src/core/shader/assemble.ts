@@ -1,6 +1,6 @@
 import type { mat2d } from 'gl-matrix';
 import { FramepipeError, show } from '../errors.js';
-import { NO_PERSPECTIVE, SAMPLER, type ProgramSource } from '../gpu/program.js';
+import { NO_PERSPECTIVE, SAMPLER, type ProgramSource, type ShaderKind } from '../gpu/program.js';
 import { MAX_VARYINGS } from '../plan/budget.js';
 import { stagesOf, type Draw, type Inlined, type PlanOptions, type Tap } from '../plan/plan.js';
 import { limitOf, WHOLE_VIEW, type View } from '../plan/view.js';
@@ -89,7 +89,7 @@ class Assembler {
       fragment: [...prelude('in'), 'out vec4 fp_color;', fragment, '}'].join('\n'),
       samplers: draw.taps.length + Number(!!backdrop),
       numbers,
-      explainFailure: (kind, log) => sources[kind].explain(log, filters),
+      explainFailure: explainerOf(sources, filters),
     };
   }
 
@@ -290,4 +290,12 @@ function placeTriangle(visible: string): string {
   return `vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;
 gl_Position = vec4(corner * 2.0 - 1.0, 0.0, 1.0);
 vec2 uv = ${visible}.xy + corner * ${visible}.zw;`;
+}
+
+/** A closure of its own: a program outlives the graph that it was made for, and must not keep that alive. */
+function explainerOf(
+  sources: Record<ShaderKind, SourceText>,
+  filters: readonly string[],
+): Shader['explainFailure'] {
+  return (kind, log) => sources[kind].explain(log, filters);
 }
