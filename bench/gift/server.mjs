@@ -1,8 +1,9 @@
+import { basename } from 'node:path';
 import { createServer } from 'vite';
 import { alias } from '../../scripts/aliases.mjs';
 
-/** Serves this folder's pages from the source, and `files` at /files/, with ranges as a CDN has. */
-export async function serve(files) {
+/** Serves a folder's pages from the source, and `files` at /files/, with ranges as a CDN has. */
+export async function serve(files, root = import.meta.dirname) {
   const sendFile = (request, response) => {
     const file = files[new URL(request.url, 'http://127.0.0.1').pathname.slice(1)];
     if (!file) return response.writeHead(404).end();
@@ -18,8 +19,8 @@ export async function serve(files) {
   };
   const server = await createServer({
     configFile: false,
-    root: import.meta.dirname,
-    cacheDir: '../../.cache/bench-gift',
+    root,
+    cacheDir: `../../.cache/bench-${basename(root)}`,
     logLevel: 'error',
     resolve: { alias },
     plugins: [
