@@ -24,6 +24,10 @@ export class ColorTable {
     return this.cube.side;
   }
 
+  get [Symbol.toStringTag](): string {
+    return 'Framepipe';
+  }
+
   /** @internal */
   applyTo(image: Recipe, name: string, intensity: number): Recipe {
     return grade(name, image, table(this.texels, this.cube.size), this.cube, intensity, this.domain);

@@ -1,6 +1,5 @@
 import {
   AudioSampleSource,
-  canEncodeAudio,
   EncodedAudioPacketSource,
   Quality,
   type AudioSample,
@@ -13,6 +12,7 @@ import { Encoder } from './encoder.js';
 import { liveSound, partOf } from './live-sound.js';
 import { isMovie, type SoundSource, type WriterSettings } from './options.js';
 import type { RecordingClock } from './recording-clock.js';
+import { soundCodecFor } from './sound-codec.js';
 
 /** Samples this near to where the last one ended are joined to it. Filling each tiny gap would crackle. */
 const JITTER_SECONDS = 0.02;
@@ -47,7 +47,7 @@ async function open(
   return track && { samples: liveSound(track, clock, signal) };
 }
 
-/** A file's sound: AAC in MP4, and Opus in WebM. */
+/** A file's sound. */
 export class SoundTrack {
   private next?: AudioSample;
   /** Where the samples written so far end. */
@@ -72,9 +72,7 @@ export class SoundTrack {
     const listening = new AbortController();
     const sound = await open(source, clock, listening.signal);
     if (!sound) return;
-    const codec = container === 'mp4' ? 'aac' : 'opus';
-    if (codec === 'aac' && !(await canEncodeAudio('aac')))
-      (await import('@mediabunny/aac-encoder')).registerAacEncoder();
+    const codec = await soundCodecFor(container);
     const { sampleRate = 0, numberOfChannels = 2 } = sound.first ?? {};
     const transform: AudioTransformOptions | undefined =
       SAMPLE_RATES[codec].includes(sampleRate) && numberOfChannels <= 2

@@ -30,7 +30,7 @@ export class DecoderWorker {
       })
       .catch((cause: unknown) => {
         const remedy =
-          "It needs workers and WebAssembly with SIMD; a content security policy must allow 'wasm-unsafe-eval'.";
+          "It needs workers and WebAssembly with SIMD; a content security policy must allow 'wasm-unsafe-eval', and workers from 'self' or blob:.";
         throw coded(cause, 'UNSUPPORTED', `The H.265 decoder could not start. ${remedy}`);
       });
     return new DecoderWorker(worker);
