@@ -78,6 +78,10 @@ export class QueuedGift implements Gift {
     this.result = new Promise((resolve) => (this.resolve = resolve));
   }
 
+  get [Symbol.toStringTag](): string {
+    return 'Framepipe';
+  }
+
   get mergeKey(): string | number | undefined {
     return this.settings.mergeKey;
   }

@@ -1,3 +1,4 @@
+import { runsInBlobWorker } from '../../core/blob-worker.js';
 import type { Context } from '../../core/context.js';
 import { coded, FramepipeError } from '../../core/errors.js';
 import type { MovieDecoder, MovieInput, MovieOptions } from '../movie.js';
@@ -26,6 +27,9 @@ const DECODERS: Record<
     const config = await file.video.getDecoderConfig();
     if (config) config.codec = config.codec.replace(/^(avc\d\.\w{4})09$/, (_, start: string) => `${start}0b`);
     if (!(await file.video.canDecode())) return;
+    // WebCodecs gives VP9's colour and alpha apart, and mediabunny joins them in a `blob:` worker.
+    const needsWorker = 'VideoDecoder' in globalThis && (await file.video.canBeTransparent());
+    if (needsWorker && !(await runsInBlobWorker())) return;
     return (host) => new DecoderDeck(file, new PlatformReader(file, videoFrames === 'whole'), host);
   },
   async element(file) {
