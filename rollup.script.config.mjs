@@ -60,7 +60,7 @@ export default {
     nodeResolve({ browser: true }),
     commonjs(),
     notices,
-    // Compressing too would take three times as long, and save little once gzipped.
+    // Compressing too would take twice as long, and save little once gzipped.
     terser({
       compress: false,
       format: { comments: false, preamble: `/*! Framepipe ${version}, MIT. See ${NOTICES}. */` },

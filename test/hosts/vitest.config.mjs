@@ -1,7 +1,50 @@
+import { resolve } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
-// The built package, as its users meet it.
+/** Tests that use public names alone, run again on the build: minifying can break what the source does right. */
+const PUBLIC = [
+  'alpha-video',
+  'define-filter',
+  'every-filter',
+  'formats',
+  'fusion',
+  'gift-player',
+  'graph',
+  'hdr',
+  'mask-sync',
+  'movie-writer',
+  'pack',
+  'pictures',
+  'presets',
+  'raw-frames',
+  'scene-depth',
+  'slots',
+  'transition',
+];
+
+const alias = [
+  { find: /^framepipe$/, replacement: resolve('dist/index.js') },
+  { find: /^framepipe\/(.+)$/, replacement: resolve('dist/$1/index.js') },
+];
+
+const timeouts = { testTimeout: 600_000, hookTimeout: 600_000 };
+
 export default defineConfig({
   cacheDir: '.cache/hosts',
-  test: { include: ['test/hosts/*.test.ts'], testTimeout: 300_000, hookTimeout: 300_000 },
+  test: {
+    globalSetup: 'test/hosts/install.js',
+    maxWorkers: 2,
+    projects: [
+      { test: { ...timeouts, name: 'installed', include: ['test/hosts/*.test.ts'] } },
+      {
+        resolve: { alias },
+        test: {
+          ...timeouts,
+          name: 'built',
+          include: PUBLIC.map((name) => `test/node/${name}.test.ts`),
+          server: { deps: { external: [/\/dist\//] } },
+        },
+      },
+    ],
+  },
 });
