@@ -9,6 +9,7 @@ import { forgetResults, readAsItStands } from '../../core/read-still.js';
 import type { Recipe } from '../../core/recipe/recipe.js';
 import type { TargetOutput } from '../../core/render/output.js';
 import { propagateStamps, Run } from '../../core/render/run.js';
+import type { SpareBuffers } from '../../core/spare-buffers.js';
 import { checkNode, planStill, type Still } from '../../core/still.js';
 import { inFrame, FRAMING, type Framing } from './framing.js';
 import { packYuv, toPlanes } from './yuv-packing.js';
@@ -65,7 +66,7 @@ interface Coding {
 
 /** What to draw, and how to read a frame from the result. The framebuffer may be reused once `read` returns. */
 interface Conversion extends Still {
-  read(framebuffer: Framebuffer): Promise<RawFrame>;
+  read(framebuffer: Framebuffer, buffers?: SpareBuffers): Promise<RawFrame>;
 }
 
 /** The last one for each image, so that a run of frames is planned once. */
@@ -104,9 +105,10 @@ function conversionOf(context: Context, image: Recipe, settings: RawSettings): C
       : { root: recipe, plan: context.renderer.planFor([recipe]) };
   return {
     ...still,
-    async read({ texture }) {
+    async read({ texture }, buffers) {
       const { device } = context.gpu;
-      const bytes = new Uint8Array(texture.size[0] * texture.size[1] * 4);
+      const length = texture.size[0] * texture.size[1] * 4;
+      const bytes = buffers?.take(length) ?? new Uint8Array(length);
       const reading = device.read(texture, bytes);
       device.yield();
       await reading;
@@ -119,7 +121,11 @@ function conversionOf(context: Context, image: Recipe, settings: RawSettings): C
  * Reads a node as the graph stands now. `settle` gives the settings once the picture is known. Unlike a
  * capture, it refuses a scene with a failed layer, which may be the one that hid something.
  */
-export function readFrame(node: Vertex, settle: (image: Recipe) => RawSettings): Promise<RawFrame> {
+export function readFrame(
+  node: Vertex,
+  settle: (image: Recipe) => RawSettings,
+  buffers?: SpareBuffers,
+): Promise<RawFrame> {
   return readAsItStands(
     node,
     ({ image }) => image,
@@ -132,7 +138,7 @@ export function readFrame(node: Vertex, settle: (image: Recipe) => RawSettings):
       const { plan, root } = conversion;
       propagateStamps(plan);
       const reading = Run.once(context.gpu, plan, root, undefined, ({ framebuffer }, complete) =>
-        complete ? conversion.read(framebuffer) : undefined,
+        complete ? conversion.read(framebuffer, buffers) : undefined,
       );
       forgetResults(context, root, lasts ? image : undefined);
       if (reading) return reading;
@@ -161,13 +167,13 @@ export function rawOutput(
   context: Context,
   image: Recipe,
   settings: RawSettings,
-  receive: (read: () => Promise<RawFrame>, time: number) => void,
+  receive: (read: (buffers?: SpareBuffers) => Promise<RawFrame>, time: number) => void,
 ): TargetOutput {
   const conversion = conversionOf(context, image, settings);
   return {
     kind: 'target',
     recipe: conversion.root,
     everyFrame: true,
-    receive: (framebuffer, time) => receive(() => conversion.read(framebuffer), time),
+    receive: (framebuffer, time) => receive((buffers) => conversion.read(framebuffer, buffers), time),
   };
 }

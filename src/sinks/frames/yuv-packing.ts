@@ -80,13 +80,35 @@ export function toPlanes(bytes: Uint8Array<ArrayBuffer>, size: Size, format: 'I4
   if (format === 'NV12') return { data, layout: [luma, { offset: lumaBytes, stride: 2 * across }] };
 
   // Splitting the pairs here saves the GPU from reading the picture once for U and again for V.
-  const chroma = data.subarray(lumaBytes);
-  const v = new Uint8Array(planeBytes);
-  for (let index = 0; index < planeBytes; index++) {
-    v[index] = chroma[2 * index + 1]!;
-    chroma[index] = chroma[2 * index]!;
-  }
-  chroma.set(v, planeBytes);
+  splitPairs(data.subarray(lumaBytes));
   const planeAt = (offset: number): Planes['layout'][0] => ({ offset, stride: across });
   return { data, layout: [luma, planeAt(lumaBytes), planeAt(lumaBytes + planeBytes)] };
+}
+
+let scratch = new Uint8Array(0);
+
+/** Turns UVUV… into UU…VV…, in place. */
+function splitPairs(pairs: Uint8Array): void {
+  const count = pairs.length / 2;
+  if (scratch.length < count) scratch = new Uint8Array(count);
+  const [view, v] = [viewOf(pairs), viewOf(scratch)];
+  let index = 0;
+  // Four pairs at a time, and then the rest.
+  for (; index + 4 <= count; index += 4) {
+    const low = byPlane(view.getUint32(2 * index, true));
+    const high = byPlane(view.getUint32(2 * index + 4, true));
+    view.setUint32(index, (low & 0xffff) | (high << 16), true);
+    v.setUint32(index, (low >>> 16) | (high & 0xffff0000), true);
+  }
+  for (; index < count; index++) [pairs[index], scratch[index]] = [pairs[2 * index]!, pairs[2 * index + 1]!];
+  pairs.set(scratch.subarray(0, count), count);
+}
+
+function viewOf({ buffer, byteOffset, length }: Uint8Array): DataView {
+  return new DataView(buffer, byteOffset, length);
+}
+
+/** UVUV as UUVV. */
+function byPlane(word: number): number {
+  return (word & 0xff0000ff) | ((word >>> 8) & 0xff00) | ((word & 0xff00) << 8);
 }

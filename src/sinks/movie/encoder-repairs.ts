@@ -1,8 +1,13 @@
-import type { AudioSample, AudioSampleSource, EncodedPacket } from 'mediabunny';
+import type { AudioSample, AudioSampleSource, EncodedPacket, VideoSampleSource } from 'mediabunny';
 
 interface ServerEncoder {
   frame?: { unref(): void };
+  lastBuffer?: Uint8Array | null;
   encode(sample: AudioSample): unknown;
+}
+
+function serverEncoderOf(source: AudioSampleSource | VideoSampleSource): ServerEncoder | null | undefined {
+  return (source as { _encoder?: { customEncoder?: ServerEncoder | null } })._encoder?.customEncoder;
 }
 
 const repaired = new WeakSet<ServerEncoder>();
@@ -13,7 +18,7 @@ const repaired = new WeakSet<ServerEncoder>();
  * the encoder exists and before it is given a sample.
  */
 export function emptyFrameBeforeEachSample(source: AudioSampleSource): void {
-  const encoder = (source as { _encoder?: { customEncoder?: ServerEncoder | null } })._encoder?.customEncoder;
+  const encoder = serverEncoderOf(source);
   const frame = encoder?.frame;
   if (!frame || repaired.has(encoder)) return;
   repaired.add(encoder);
@@ -30,4 +35,13 @@ export function tagVp9({ type, data }: EncodedPacket, { matrix, fullRange }: Vid
   if (type !== 'key' || !isProfile0 || data[4]! >> 5 !== 0) return;
   // After one byte of flags and a three-byte sync code come three bits of colour space and one of range.
   data[4] = ((matrix === 'bt709' ? 2 : 3) << 5) | (Number(fullRange) << 4) | (data[4]! & 0x0f);
+}
+
+/**
+ * The picture encoder of `@mediabunny/server` 1.64 makes its staging buffer from an array-like, which takes
+ * 180 ms at 1080p. Call this when the encoder exists and before it is given a sample of `length` bytes.
+ */
+export function provideStagingBuffer(source: VideoSampleSource, length: number): void {
+  const encoder = serverEncoderOf(source);
+  if (encoder?.lastBuffer === null) encoder.lastBuffer = new Uint8Array(length);
 }

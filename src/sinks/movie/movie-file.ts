@@ -9,6 +9,7 @@ import {
 } from 'mediabunny';
 import type { Adapters, PendingFile } from '../../core/adapters.js';
 import { FramepipeError } from '../../core/errors.js';
+import type { SpareBuffers } from '../../core/spare-buffers.js';
 import type { RawFrame } from '../frames/raw-frames.js';
 import type { WriterSettings } from './options.js';
 import { PictureTrack } from './picture-track.js';
@@ -79,8 +80,8 @@ export class MovieFile {
     return this.picture.isEmpty;
   }
 
-  async add(frame: RawFrame, time: number): Promise<void> {
-    await this.picture.add(frame, time);
+  async add(frame: RawFrame, time: number, lender: SpareBuffers): Promise<void> {
+    await this.picture.add(frame, time, lender);
     await this.sound?.keepUp(time);
   }
 

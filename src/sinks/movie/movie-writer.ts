@@ -3,6 +3,7 @@ import { coded, disposedError, FramepipeError, show } from '../../core/errors.js
 import { GraphNode } from '../../core/graph/node.js';
 import type { Description, Inputs } from '../../core/graph/vertex.js';
 import type { Recipe } from '../../core/recipe/recipe.js';
+import { SpareBuffers } from '../../core/spare-buffers.js';
 import { Backlog } from '../frames/backlog.js';
 import { rawOutput, readFrame, type RawFrame, type RawSettings } from '../frames/raw-frames.js';
 import { onGrid, timeAfter } from './frame-times.js';
@@ -50,6 +51,7 @@ export class MovieWriter<
   private flushing?: Promise<void>;
   private result?: Promise<Blob | undefined>;
   private readonly backlog = new Backlog();
+  private readonly buffers = new SpareBuffers();
   private readonly unsettled = new Set<(error: FramepipeError) => void>();
 
   constructor(options: MovieWriterOptions & { to?: To } = {}) {
@@ -81,7 +83,7 @@ export class MovieWriter<
       this.expectState('addFrame', 'idle', 'writing');
       const before = this.lastTime;
       const at = timeAfter(before, time, this.settings.frameRate);
-      const reading = readFrame(this, (image) => this.fixSize(image));
+      const reading = readFrame(this, (image) => this.fixSize(image), this.buffers);
       this.current = 'writing';
       this.lastTime = at;
       reading.catch(() => this.lastTime === at && (this.lastTime = before));
@@ -186,7 +188,7 @@ export class MovieWriter<
       if (this.current !== 'recording') return;
       if (this.backlog.isFull) return void this.droppedFrames++;
       this.fixSize(image);
-      const reading = read();
+      const reading = read(this.buffers);
       this.write(reading, this.liveTime(this.clock!.run())).catch((cause: unknown) =>
         reading.then(
           () => this.fail(cause),
@@ -222,7 +224,7 @@ export class MovieWriter<
     await this.backlog.add(this.settings.size ?? [0, 0], reading, async (frame) => {
       this.checkUsable();
       try {
-        await (await this.open()).add(frame, time);
+        await (await this.open()).add(frame, time, this.buffers);
       } catch (cause) {
         if (!this.clock) this.hasFailed = true;
         throw cause;

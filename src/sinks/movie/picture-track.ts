@@ -8,10 +8,12 @@ import {
   type VideoCodec,
 } from 'mediabunny';
 import { FramepipeError } from '../../core/errors.js';
+import type { SpareBuffers } from '../../core/spare-buffers.js';
 import type { RawFrame } from '../frames/raw-frames.js';
-import { tagVp9 } from './encoder-repairs.js';
+import { provideStagingBuffer, tagVp9 } from './encoder-repairs.js';
 import { Encoder } from './encoder.js';
 import { DEFAULT_FRAME_RATE } from './frame-times.js';
+import { LentFrame } from './lent-frame.js';
 import { CODECS, type VideoCodecName, type WriterSettings } from './options.js';
 
 const CODEC_IDS: Record<VideoCodecName, VideoCodec> = {
@@ -24,7 +26,7 @@ const CODEC_IDS: Record<VideoCodecName, VideoCodec> = {
 
 /** A file's video. It holds each frame back until the next one says how long it lasts. */
 export class PictureTrack {
-  private held?: { readonly frame: RawFrame; readonly time: number };
+  private held?: { readonly frame: LentFrame; readonly time: number };
   private lastDuration: number;
   private colorSpace?: VideoColorSpaceInit;
   private readonly encoder: Encoder<VideoSample, EncodedVideoChunkMetadata>;
@@ -43,11 +45,12 @@ export class PictureTrack {
     const track = new EncodedVideoPacketSource(codec);
     output.addVideoTrack(track, { frameRate });
     this.encoder = new Encoder(track, (scratch, store) => {
-      const source = new VideoSampleSource({
+      const source: VideoSampleSource = new VideoSampleSource({
         codec,
         quality,
         keyFrameInterval,
         latencyMode: live || inOrder ? 'realtime' : 'quality',
+        onEncodedSample: (sample) => provideStagingBuffer(source, sample.allocationSize()),
         onEncodedPacket: (packet, meta) => {
           if (codec === 'vp9') tagVp9(packet, this.colorSpace!);
           store(packet, this.tagged(meta));
@@ -82,11 +85,11 @@ export class PictureTrack {
     return this.held ? this.held.time + this.lastDuration : 0;
   }
 
-  /** A frame at the same time as the one before takes its place. */
-  async add(frame: RawFrame, time: number): Promise<void> {
+  /** A frame at the same time as the one before takes its place. Its buffer goes back to `lender`. */
+  async add(frame: RawFrame, time: number, lender: SpareBuffers): Promise<void> {
     this.colorSpace = frame.colorSpace;
     const { held } = this;
-    this.held = { frame, time };
+    this.held = { frame: new LentFrame(frame, lender), time };
     if (held && time > held.time) await this.encode(held.frame, held.time, time);
   }
 
@@ -110,8 +113,8 @@ export class PictureTrack {
     return meta?.decoderConfig ? { ...meta, decoderConfig: { ...meta.decoderConfig, colorSpace } } : meta;
   }
 
-  private encode({ data, ...init }: RawFrame, timestamp: number, end: number): Promise<void> {
+  private encode(frame: LentFrame, timestamp: number, end: number): Promise<void> {
     this.lastDuration = end - timestamp;
-    return this.encoder.add(new VideoSample(data, { ...init, timestamp, duration: this.lastDuration }));
+    return this.encoder.add(new VideoSample(frame, { timestamp, duration: this.lastDuration }));
   }
 }
