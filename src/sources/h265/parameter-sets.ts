@@ -154,7 +154,7 @@ export function readPictureSet(unit: Uint8Array): PictureSet {
 }
 
 /** The first name whose condition holds. */
-export function firstOf(conditions: Record<string, boolean>): string | undefined {
+function firstOf(conditions: Record<string, boolean>): string | undefined {
   return Object.keys(conditions).find((name) => conditions[name]);
 }
 
