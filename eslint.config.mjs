@@ -1,4 +1,5 @@
 import js from '@eslint/js';
+import vue from 'eslint-plugin-vue';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
@@ -34,13 +35,26 @@ export default tseslint.config(
   tseslint.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
   {
-    files: ['src/**/*.ts', 'demo/**/*.ts'],
+    files: ['src/**/*.ts', 'docs/.vitepress/{demos,playground}/**/*.ts'],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       // Vue's proxies cannot reach #private fields.
       'no-restricted-syntax': ['error', { selector: 'PrivateIdentifier', message: 'Use `private` instead.' }],
+    },
+  },
+  // vue-tsc checks the components' types, and Prettier their layout.
+  vue.configs['flat/recommended-error'],
+  { rules: vue.configs['no-layout-rules'].rules },
+  { files: ['**/*.vue'], languageOptions: { parserOptions: { parser: tseslint.parser } } },
+  {
+    files: ['docs/.vitepress/**'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { patterns: [{ regex: '/src/', message: 'The site is built on the public API alone.' }] },
+      ],
     },
   },
   ...importDirection,

@@ -1,5 +1,5 @@
-// Draws the demo's picture and transparent clip with Framepipe itself. Needs what `npm test` installs.
-// Usage: node scripts/make-demo-assets.mjs
+// Draws the site's sample pictures and clips with Framepipe itself. Needs what `npm test` installs.
+// Usage: node scripts/make-demo-assets.mjs [file name…]
 import { writeFileSync } from 'node:fs';
 import { ffmpeg, rgbaInput } from '../test/support/ffmpeg.js';
 import { loadSource } from './load-source.mjs';
@@ -34,18 +34,95 @@ const LANDSCAPE = `vec3 landscape(vec2 p) {
   return color;
 }`;
 
+// `turn` runs once round for a whole loop.
+const TURN = { turn: { type: 'number', default: 0 } };
+
+const LANTERNS = `vec3 lanterns(vec2 p, float turn) {
+  vec3 light = vec3(0.0);
+  for (float i = 0.0; i < 26.0; i++) {
+    float life = fract(turn / 6.2832 + hash(vec2(i, 5.0))), near = hash(vec2(i, 6.0));
+    vec2 at = vec2(1.78 * hash(vec2(i, 7.0)) + 0.03 * sin(6.3 * life + i) + 0.1 * life, 0.72 - life * (0.3 + 0.4 * near));
+    vec2 q = (p - at) / (0.004 + 0.011 * near * near);
+    float body = smoothstep(1.0, 0.75, length(pow(abs(q * vec2(1.25 + 0.25 * q.y, 1.0)), vec2(1.6))));
+    float fade = smoothstep(0.0, 0.15, life) * smoothstep(1.0, 0.7, life);
+    light += fade * (body * vec3(0.9, 0.5 + 0.2 * q.y, 0.1) + vec3(0.4, 0.2, 0.05) * exp(-0.6 * length(q)));
+  }
+  return light;
+}`;
+
 const lake = defineFilter({
   name: 'lake',
+  params: { ...TURN, lit: { type: 'number', default: 0 } },
   inputs: {},
-  helpers: [NOISE, LANDSCAPE],
+  helpers: [NOISE, LANDSCAPE, LANTERNS],
   glsl: `vec2 p = uv * vec2(16.0 / 9.0, 1.0);
-    float depth = p.y - 0.75;
-    if (depth < 0.0) return landscape(p);
-    float ripple = ridge(14.0 / (depth + 0.1) + sin(p.x * 7.0 + depth * 90.0) * 0.4) - 1.0;
-    return landscape(vec2(p.x + ripple * depth * 0.12, 0.75 - depth * 1.35 + ripple * depth * 0.1)) * vec3(0.66, 0.68, 0.8);`,
+    float depth = max(p.y - 0.75, 0.0);
+    float ripple = ridge(14.0 / (depth + 0.1) + sin(p.x * 7.0 + depth * 90.0 - 3.0 * turn) * 0.4) - 1.0;
+    if (depth > 0.0) p = vec2(p.x + ripple * depth * 0.12, 0.75 - depth * 1.35 + ripple * depth * 0.1);
+    return (landscape(p) + lit * lanterns(p, turn)) * (depth > 0.0 ? vec3(0.66, 0.68, 0.8) : vec3(1.0));`,
 });
 
-// Premultiplied. `turn` runs once round for the whole loop.
+// Every hue, hard and soft edges, fine texture and a green to key out, so that each filter has something to work on.
+const FAIR = `float cloud(vec2 p) {
+  float sum = 0.0;
+  for (float octave = 1.0; octave < 40.0; octave *= 2.03) {
+    vec2 cell = floor(p * octave), t = smoothstep(0.0, 1.0, fract(p * octave));
+    sum += mix(mix(hash(cell), hash(cell + vec2(1, 0)), t.x), mix(hash(cell + vec2(0, 1)), hash(cell + 1.0), t.x), t.y) / octave;
+  }
+  return 0.5 * sum;
+}
+vec3 land(vec2 p, float turn) {
+  vec3 color = mix(vec3(0.1, 0.33, 0.72), vec3(0.62, 0.82, 0.95), smoothstep(-0.1, 0.55, p.y));
+  color = mix(color, vec3(1.0, 0.88, 0.72), smoothstep(0.4, 0.75, p.y));
+  vec2 sky = vec2(p.x * 2.0 + 0.12 * sin(turn), p.y * 5.5) + 3.0;
+  float puff = cloud(sky), shade = clamp(0.6 + 5.0 * (puff - cloud(sky - vec2(0.04, 0.12))), 0.0, 1.0);
+  color = mix(color, mix(vec3(0.74, 0.78, 0.9), vec3(1.0, 0.98, 0.95), shade), smoothstep(0.52, 0.7, puff));
+  float peak = 0.8 - 0.19 * ridge(p.x * 2.3 + 4.0), crag = cloud(p * vec2(22.0, 12.0));
+  vec3 rock = mix(vec3(0.3, 0.36, 0.56) + 0.25 * crag, vec3(0.97), smoothstep(0.61, 0.59, p.y + 0.14 * (crag - 0.5)));
+  color = mix(color, rock, smoothstep(-0.001, 0.001, p.y - peak));
+  for (float hill = 0.0; hill < 3.0; hill++) {
+    float top = 0.73 + 0.08 * hill + 0.035 * sin(p.x * (3.4 - 0.5 * hill) + 2.4 * hill);
+    float across = p.x * (34.0 - 9.0 * hill), tall = step(0.55, cloud(vec2(floor(across) * 0.23, 5.0 * hill))) * (0.035 + 0.03 * hill);
+    float tree = top + 0.01 - tall * (0.7 + 0.6 * hash(vec2(floor(across), hill))) * (1.0 - abs(2.0 * fract(across) - 1.0));
+    color = mix(color, vec3(0.12, 0.3, 0.22) - 0.04 * hill + 0.08 * fract(across), smoothstep(-0.003, 0.003, p.y - tree));
+    vec3 grass = mix(vec3(0.52, 0.74, 0.36), vec3(0.2, 0.6, 0.2), 0.5 * hill) * (1.05 - 1.6 * (p.y - top));
+    grass *= 0.86 + 0.22 * cloud(p * vec2(60.0, 110.0)) + 0.05 * sin((p.x + (5.0 - 4.5 * hill) * (p.y - top)) * 90.0);
+    color = mix(color, grass, smoothstep(-0.001, 0.001, p.y - top));
+  }
+  return color;
+}
+vec3 balloon(vec3 color, vec2 p, vec3 place, float hue, float spread, float turn) {
+  vec2 q = (p - place.xy - place.z * vec2(0.2 * cos(turn + 9.0 * hue), 0.14 * sin(turn + 20.0 * hue))) / place.z;
+  float soft = 0.0015 / place.z;
+  float rope = smoothstep(0.008 + soft, 0.004, abs(abs(q.x) - 0.2 + 0.45 * (q.y - 1.35))) * step(1.3, q.y) * step(q.y, 1.6);
+  color = mix(color, vec3(0.15, 0.1, 0.08), rope);
+  float basket = smoothstep(soft, -soft, max(abs(q.x) - 0.12, abs(q.y - 1.67) - 0.1));
+  color = mix(color, vec3(0.45, 0.27, 0.12) * (0.9 - 2.0 * q.x + 0.2 * sin(70.0 * q.x) * sin(70.0 * q.y)), basket);
+  float side = q.y < 0.55 ? sqrt(max(1.0 - q.y * q.y, 1e-6)) : 0.835 - 0.66 * (q.y - 0.55) - 0.16 * pow(q.y - 0.55, 2.0);
+  float edge = max(q.y < 0.55 ? length(q) - 1.0 : 0.8 * (abs(q.x) - side), q.y - 1.35);
+  float round = asin(clamp(q.x / side, -1.0, 1.0)), gore = round * 3.82 + 0.5 * sin(turn) + 20.0;
+  float band = floor(3.0 * q.y + 0.5 * abs(mod(gore, 2.0) - 1.0) + 0.5 * cos(round));
+  vec3 cloth = 0.56 + 0.5 * cos(6.2832 * (hue + spread * band + vec3(0.0, 0.67, 0.33)));
+  if (spread == 0.0 && mod(gore, 2.0) < 1.0) cloth = vec3(1.0, 0.96, 0.88);
+  cloth *= (0.62 + 0.42 * cos(round + 0.6) - 0.12 * q.y) * (0.8 + 0.2 * sqrt(sin(3.1416 * fract(gore)) + 0.001));
+  return mix(color, cloth + 0.2 * exp(-5.0 * dot(q + 0.45, q + 0.45)), smoothstep(soft, -soft, edge));
+}`;
+
+const balloons = defineFilter({
+  name: 'balloons',
+  params: TURN,
+  inputs: {},
+  helpers: [NOISE, FAIR],
+  glsl: `vec2 p = uv * vec2(16.0 / 9.0, 1.0);
+    vec3 color = land(p, turn);
+    color = balloon(color, p, vec3(0.56, 0.52, 0.04), 0.12, 0.0, turn);
+    color = balloon(color, p, vec3(1.62, 0.17, 0.06), 0.8, 0.0, turn);
+    color = balloon(color, p, vec3(0.3, 0.27, 0.125), 0.0, 0.0, turn);
+    color = balloon(color, p, vec3(1.38, 0.46, 0.115), 0.7, 0.06, turn);
+    return balloon(color, p, vec3(0.87, 0.33, 0.25), 0.08, -0.11, turn);`,
+});
+
+// Premultiplied.
 const STAR = `vec4 over(vec4 top, vec4 base) { return top + base * (1.0 - top.a); }
 vec4 sparks(vec2 p, float turn, float side) {
   vec4 color = vec4(0.0);
@@ -75,44 +152,35 @@ vec4 star(vec2 p, float turn) {
 
 const gift = defineFilter({
   name: 'gift',
-  params: { turn: { type: 'number', default: 0 } },
+  params: TURN,
   inputs: {},
   helpers: [NOISE, STAR],
   glsl: `vec4 art = star((vec2(fract(uv.x * 2.0), uv.y) - 0.5) * vec2(32.0 / 9.0, 2.0), turn);
     return uv.x < 0.5 ? art.aaa : art.rgb;`,
 });
 
-const picture = await captureBlob(lake({ context, outputSize: [1280, 720] }), {
-  type: 'image/jpeg',
-  quality: 0.88,
-});
-writeFileSync(new URL('lake.jpg', assets), new Uint8Array(await picture.arrayBuffer()));
+async function savePicture(name, node) {
+  const picture = await captureBlob(node, { type: 'image/jpeg', quality: 0.88 });
+  writeFileSync(new URL(name, assets), new Uint8Array(await picture.arrayBuffer()));
+}
 
-const FRAMES = 90;
-const packed = gift({ context, outputSize: [1920, 540] });
-const frames = [];
-for (let index = 0; index < FRAMES; index++)
-  frames.push(await capture(packed.set({ turn: (2 * Math.PI * index) / FRAMES })));
-const tags = [
-  '-colorspace',
-  'bt709',
-  '-color_primaries',
-  'bt709',
-  '-color_trc',
-  'iec61966-2-1',
-  '-color_range',
-  'tv',
-];
-const encode = [
-  '-vf',
-  'scale=out_color_matrix=bt709',
-  '-pix_fmt',
-  'yuv420p',
-  '-crf',
-  '23',
-  '-movflags',
-  'faststart',
-  ...tags,
-];
-const raw = Buffer.concat(frames.map(({ data }) => new Uint8Array(data.buffer)));
-writeFileSync(new URL('star.mp4', assets), ffmpeg([[...rgbaInput(frames[0]), ...encode, 'out.mp4']], raw));
+async function saveLoop(name, node, count, crf) {
+  const frames = [];
+  for (let index = 0; index < count; index++)
+    frames.push(await capture(node.set({ turn: (2 * Math.PI * index) / count })));
+  const encode = `-vf scale=out_color_matrix=bt709 -pix_fmt yuv420p -crf ${crf} -movflags faststart
+    -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv`.split(/\s+/);
+  const raw = Buffer.concat(frames.map(({ data }) => new Uint8Array(data.buffer)));
+  writeFileSync(new URL(name, assets), ffmpeg([[...rgbaInput(frames[0]), ...encode, 'out.mp4']], raw));
+}
+
+const FILES = {
+  'lake.jpg': (name) => savePicture(name, lake({ context, outputSize: [1280, 720] })),
+  'balloons.jpg': (name) => savePicture(name, balloons({ context, outputSize: [1280, 720] })),
+  'lake.mp4': (name) => saveLoop(name, lake({ context, lit: 1, outputSize: [960, 540] }), 180, 22),
+  'balloons.mp4': (name) => saveLoop(name, balloons({ context, outputSize: [960, 540] }), 120, 24),
+  'star.mp4': (name) => saveLoop(name, gift({ context, outputSize: [1920, 540] }), 90, 23),
+};
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(FILES))
+  await FILES[name](name);
+context.dispose();

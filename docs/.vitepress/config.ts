@@ -2,20 +2,41 @@ import { defineConfig } from 'vitepress';
 import { alias } from '../../scripts/aliases.mjs';
 import { manualNav, sidebar } from './sidebar.js';
 
+const base = process.env.SITE_BASE ?? '/';
+
+const DEMOS = [
+  { text: 'Live room', link: '/demos/room' },
+  { text: 'Studio', link: '/demos/studio' },
+  { text: 'Depth', link: '/demos/depth' },
+  { text: 'Camera', link: '/demos/camera' },
+  { text: 'H.265 player', link: '/demos/h265' },
+];
+
 export default defineConfig({
   title: 'Framepipe',
   description: 'A GPUImage-style filter graph on WebGL2 that fuses chains into single draws.',
+  base,
   cacheDir: '../.cache/docs',
   outDir: '../.cache/site',
-  head: [['link', { rel: 'icon', href: 'data:,' }]],
+  // The sidebar goes in one script, and not into every page.
+  metaChunk: true,
+  head: [['link', { rel: 'icon', href: `${base}logo.svg` }]],
   themeConfig: {
-    nav: [{ text: 'Playground', link: '/' }, ...manualNav],
+    logo: { src: '/logo.svg', alt: '' },
+    nav: [{ text: 'Playground', link: '/' }, { text: 'Demos', items: DEMOS }, ...manualNav],
     sidebar,
     outline: [2, 3],
     search: { provider: 'local' },
   },
+  vue: { template: { compilerOptions: { isCustomElement: (tag) => tag === 'alpha-video' } } },
   vite: {
     resolve: { alias },
-    build: { target: 'es2022' },
+    // The AAC encoder is 1 MB, and loads on first need.
+    build: { target: 'es2022', chunkSizeWarningLimit: 1100 },
+    // Found late, any of these would reload the page under the user.
+    optimizeDeps: {
+      entries: ['.vitepress/{theme,playground,demos}/**/*.{ts,vue}'],
+      esbuildOptions: { target: 'es2022' },
+    },
   },
 });

@@ -22,13 +22,18 @@ type Choose = (description: Description & { image: Recipe }) => Recipe;
 type Read<T> = (context: Context, image: Recipe, lasts: boolean) => Promise<T>;
 
 /** Has `read` draw a node as the graph stands now, whatever happens to it while a frame is still landing. */
-export async function readAsItStands<T>(node: Vertex, choose: Choose, read: Read<T>): Promise<T> {
+export async function readAsItStands<T>(
+  node: Vertex,
+  choose: Choose,
+  read: Read<T>,
+  preview = false,
+): Promise<T> {
   const snapshot = new Snapshot();
   try {
     node.context?.gpu.device.checkAlive();
     // History must have seen the frame before anything reads it.
     node.context?.renderer.flush(true);
-    const image = choose(describeStill(node, snapshot));
+    const image = choose(describeStill(node, preview ? undefined : snapshot));
     const context = node.context!;
     const lasts = isCurrent(node, image);
     return await snapshot.whenReady(() => {
@@ -46,14 +51,15 @@ export function readNode(
   choose: Choose = ({ image }) => image,
   mayRetry = true,
 ): Promise<Values> {
-  return readAsItStands(node, choose, (context, image, lasts) => {
+  const read: Read<Values> = (context, image, lasts) => {
     let layerFailed = false;
     const reading = readRecipe(context, image, options, lasts, () => (layerFailed = true));
     if (layerFailed) context.renderer.update();
     if (!(layerFailed && lasts && mayRetry) || isCurrent(node, image)) return reading;
     // The scene has only now learnt of it, and uncovered what lay under it.
     return Promise.all([readNode(node, options, choose, false), reading]).then(([again]) => again);
-  });
+  };
+  return readAsItStands(node, choose, read, options.preview);
 }
 
 function isCurrent(node: Vertex, image: Recipe): boolean {

@@ -17,6 +17,8 @@ export interface StillOptions {
   readonly matte?: Color;
   /** Reads the values as they are, in 32-bit floats. */
   readonly float?: boolean;
+  /** Reads the node as displays see it. */
+  readonly preview?: boolean;
 }
 
 export interface Still {
@@ -81,11 +83,14 @@ export function checkNode(node: unknown): asserts node is Vertex {
   node.checkUsable();
 }
 
-/** A node as a capture sees it: at full size, with the newest frame pushed even if that has not landed. */
-export function describeStill(node: Vertex, snapshot: Snapshot): Description & { image: Recipe } {
+/**
+ * A node as a capture sees it: at full size, with the newest frame pushed even if that has not landed.
+ * With no snapshot, as displays see it.
+ */
+export function describeStill(node: Vertex, snapshot?: Snapshot): Description & { image: Recipe } {
   const above = postOrder([node], ({ inputs }) => inputs);
   const descriptions = new Map<Vertex | undefined, Description>();
-  const afresh = above.some((each) => each.needsSnapshot);
+  const afresh = snapshot && above.some((each) => each.needsSnapshot);
   for (const each of above) {
     const inputs = each.inputs.map((input) => descriptions.get(input));
     descriptions.set(each, afresh ? each.describeFrom(inputs, snapshot) : each.resolve());

@@ -23,6 +23,8 @@ interface Framing extends Abortable {
 export interface CaptureOptions extends Framing {
   /** Gives the stored bytes instead of straight alpha. */
   premultiplied?: boolean;
+  /** Reads what displays see, which for a picture with a `previewSize` is its reduced copy. It suits thumbnails. */
+  preview?: boolean;
 }
 
 /** For {@link captureBlob}. */
@@ -43,6 +45,7 @@ const FRAMING = {
 const CAPTURE_OPTIONS = {
   ...FRAMING,
   premultiplied: { type: 'boolean', default: undefined },
+  preview: { type: 'boolean', default: undefined },
 } as const satisfies ParamSpecs;
 
 const BLOB_OPTIONS = {
@@ -122,6 +125,11 @@ export function measure<Specs extends ParamSpecs, Result>(
 }
 
 async function readPixels(node: Capturable, options: StillOptions): Promise<Pixels> {
+  if (options.preview && options.region)
+    throw new FramepipeError(
+      'INVALID_ARGUMENT',
+      'A region is in full-size pixels, so a preview takes none. Leave one of them out.',
+    );
   const isFramebuffer = node instanceof BorrowedFramebuffer;
   if (!isFramebuffer) checkNode(node);
   const { size, values } = await (isFramebuffer

@@ -7,10 +7,11 @@ import {
   pixelFormats,
   timeFrame,
 } from 'framepipe';
-import { contrast, crop, gaussianBlur, normalBlend, sepia } from 'framepipe/filters';
+import { colorInvert, contrast, crop, gaussianBlur, normalBlend, sepia } from 'framepipe/filters';
 import { expect, test } from 'vitest';
+import { maxDifference } from '../support/compare.js';
 import { setUp } from '../support/headless.js';
-import { photo } from '../support/images.js';
+import { flat, photo } from '../support/images.js';
 
 async function chain() {
   const { context, feed } = await setUp();
@@ -88,6 +89,14 @@ test("a shader's error gives the author's line as data", async () => {
     line: 2,
     complaint: expect.stringMatching(/nothing/),
   });
+});
+
+test('a preview capture reads the reduced copy', async () => {
+  const { picture } = await setUp();
+  const node = (await picture(flat(400, 200, [10, 100, 250]), { previewSize: 100 })).pipe(colorInvert());
+  expect(maxDifference(await capture(node, { preview: true }), flat(100, 50, [245, 155, 5]))).toBe(0);
+  expect(await capture(node)).toMatchObject({ width: 400 });
+  await expect(capture(node, { preview: true, region: [0, 0, 9, 9] })).rejects.toThrow(/takes none/);
 });
 
 test('frameLength is the fewest bytes that push accepts, in every format', async () => {

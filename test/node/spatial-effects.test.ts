@@ -17,7 +17,7 @@ import {
   turnClockwise,
 } from '../support/images.js';
 import { bilinear, clamp, gaussian } from '../support/reference.js';
-import { tileSheet, voronoiSeeds } from '../support/samples/spatial.js';
+import { tileSheet, voronoiSeeds } from '../support/sample-inputs.js';
 import { lanczos, padded, SPATIAL } from '../support/spatial-reference.js';
 import { shareOff, statisticsOf, stored, translucent } from '../support/spatial.js';
 

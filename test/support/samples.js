@@ -1,23 +1,20 @@
+import { loadPreset, Picture } from 'framepipe';
 import * as filters from 'framepipe/filters';
-import { colorSamples } from './samples/color.js';
-import { featureSamples } from './samples/feature.js';
-import { spatialSamples } from './samples/spatial.js';
-
-/**
- * Settings at which a filter visibly does its job, where its defaults do not. Each is its parameters, or a
- * function of the source that gives `{ params, inputs }`. Inputs that it leaves out are the source.
- */
-const SAMPLES = { ...colorSamples, ...featureSamples, ...spatialSamples };
+import { assetsOf, exampleOf, FILTERS } from '../../docs/.vitepress/playground/model/examples.ts';
+import { PICTURES, warm } from './sample-inputs.js';
 
 export function factories() {
-  return Object.entries(filters).filter(([, factory]) => factory.definition);
+  return [...FILTERS];
 }
 
-/** A filter at its sample settings, fed by `source`. */
+/** A filter at the settings of its example, fed by `source`. */
 export async function sampleOf(name, source) {
-  const sample = SAMPLES[name];
-  const { params, inputs = [] } = typeof sample === 'function' ? await sample(source) : { params: sample };
-  const filter = filters[name]({ ...params, context: source.context });
-  filter.inputs.forEach((_, index) => (inputs[index] ?? source).pipe(filter, index));
-  return filter;
+  const { context } = source;
+  const preset = exampleOf(name);
+  const assets = { input: source };
+  for (const asset of assetsOf(preset)) {
+    assets[asset] ??=
+      asset === 'warm' ? filters.generateTable(warm) : await Picture.load(PICTURES[asset](), { context });
+  }
+  return loadPreset(preset, { filters, assets, context }).output;
 }

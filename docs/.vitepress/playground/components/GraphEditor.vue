@@ -1,0 +1,200 @@
+<script setup lang="ts">
+import { Background } from '@vue-flow/background';
+import {
+  ConnectionMode,
+  Handle,
+  Position,
+  useVueFlow,
+  VueFlow,
+  type Connection,
+  type Edge,
+  type Node,
+} from '@vue-flow/core';
+import '@vue-flow/core/dist/style.css';
+import { watchDebounced } from '@vueuse/core';
+import type { GraphNode } from 'framepipe';
+import { Braces, Monitor, Scan } from 'lucide-vue-next';
+import { computed } from 'vue';
+import { attempt } from '../../theme/notices.js';
+import { arrange } from '../model/arrange.js';
+import { addShader, addSource, connect, move, remove, show, tidy } from '../model/edits.js';
+import { colorOfPass, passesOf } from '../model/passes.js';
+import { bench, feedsOf } from '../model/workbench.js';
+import NodeCard from './NodeCard.vue';
+import SourceMenu from './SourceMenu.vue';
+
+const OUTPUT = 'output';
+const flow = useVueFlow();
+const cardOf = (id: string): GraphNode | undefined =>
+  bench.cards.value.find((card) => bench.idOf(card) === id);
+
+const edges = computed<Edge[]>(() => {
+  const wire = (feed: GraphNode, target: string, input: number): Edge => ({
+    id: `${bench.idOf(feed)} ${target} ${input}`,
+    source: bench.idOf(feed),
+    sourceHandle: 'out',
+    target,
+    targetHandle: String(input),
+    ariaLabel: `Wire from ${bench.titleOf(feed)}`,
+    // Vue Flow spells it tabIndex, which SVG ignores.
+    domAttributes: { tabindex: 0 },
+    style: () => (passesOf(feed).length ? { stroke: colorOfPass(passesOf(feed).at(-1)!) } : {}),
+  });
+  const wires = bench.cards.value.flatMap((card) =>
+    feedsOf(card).flatMap((feed, input) => (feed ? wire(feed, bench.idOf(card), input) : [])),
+  );
+  return bench.shown.value ? [...wires, wire(bench.shown.value, OUTPUT, 0)] : [];
+});
+
+const nodes = computed<Node[]>(() => {
+  const cards = bench.cards.value;
+  const places = arrange([...cards.map((card) => bench.idOf(card)), OUTPUT], edges.value);
+  const place = (id: string, [x, y] = places.get(id)!): Pick<Node, 'id' | 'position'> => ({
+    id,
+    position: { x, y },
+  });
+  return [
+    ...cards.map((node) => ({
+      ...place(bench.idOf(node), bench.places.get(node)),
+      type: 'card',
+      ariaLabel: bench.titleOf(node),
+      class: () => (node === bench.selected.value ? 'chosen' : ''),
+      data: { node, title: bench.titleOf(node) },
+    })),
+    { ...place(OUTPUT), type: 'screen', draggable: false, selectable: false, focusable: false },
+  ];
+});
+
+const fit = (): unknown => flow.dimensions.value.width && flow.fitView({ padding: 0.06, maxZoom: 1.15 });
+watchDebounced(() => [nodes.value.map(({ id }) => id).join(), flow.dimensions.value], fit, { debounce: 60 });
+flow.onNodesInitialized(fit);
+
+flow.onConnect(({ source, target, targetHandle }: Connection) =>
+  attempt(() =>
+    target === OUTPUT
+      ? show(cardOf(source)!)
+      : connect(cardOf(source), cardOf(target)!, Number(targetHandle)),
+  ),
+);
+flow.onNodeDragStop(({ node: { id, position } }) =>
+  attempt(() => move(cardOf(id)!, [Math.round(position.x), Math.round(position.y)])),
+);
+flow.onNodeDoubleClick(({ node }) => node.id !== OUTPUT && attempt(() => show(cardOf(node.id)!)));
+flow.onNodeClick(({ node }) => (bench.selected.value = cardOf(node.id) ?? bench.shown.value));
+
+function onKey({ key, target }: KeyboardEvent): void {
+  const id = (target as Element).closest('[data-id]')?.getAttribute('data-id') ?? '';
+  const [card, wire] = [cardOf(id), edges.value.find((edge) => edge.id === id)];
+  if (card && (key === 'Enter' || key === ' ')) bench.selected.value = card;
+  if (key !== 'Delete' && key !== 'Backspace') return;
+  if (card) void attempt(() => remove(card));
+  else if (wire && wire.target !== OUTPUT)
+    void attempt(() => connect(undefined, cardOf(wire.target)!, Number(wire.targetHandle)));
+}
+
+function tidyAndFit(): void {
+  tidy();
+  setTimeout(fit);
+}
+</script>
+
+<template>
+  <section class="graph" aria-label="Graph" @keydown="onKey">
+    <div class="bar buttons">
+      <SourceMenu
+        label="Add a source"
+        loose
+        @choose="(spec) => attempt(() => bench.editWith([spec], addSource))"
+      />
+      <button title="Write a filter of your own" @click="attempt(addShader)"><Braces />GLSL</button>
+      <button @click="attempt(tidyAndFit)"><Scan />Tidy</button>
+      <p>Drag between dots to connect. Double-click a node to show it.</p>
+    </div>
+    <VueFlow
+      :nodes
+      :edges
+      :delete-key-code="null"
+      :selection-key-code="null"
+      :min-zoom="0.2"
+      :zoom-on-double-click="false"
+      :connection-radius="28"
+      :connection-mode="ConnectionMode.Strict"
+    >
+      <Background :gap="18" pattern-color="#8885" />
+      <template #node-card="{ data }"><NodeCard v-bind="data" /></template>
+      <template #node-screen>
+        <div class="screen"><Monitor />Output<Handle id="0" type="target" :position="Position.Left" /></div>
+      </template>
+    </VueFlow>
+  </section>
+</template>
+
+<style scoped>
+.graph {
+  display: grid;
+  overflow: hidden;
+  grid-template: auto minmax(0, 1fr) / minmax(0, 1fr);
+  border: 1px solid var(--vp-c-divider);
+  border-radius: 12px;
+  background: var(--fp-panel);
+  container-type: inline-size;
+}
+.bar {
+  padding: 6px 12px 6px 6px;
+  border-bottom: 1px solid var(--vp-c-divider);
+}
+.bar p {
+  margin-left: auto;
+  font-size: 12px;
+}
+@container (width < 700px) {
+  .bar p {
+    display: none;
+  }
+}
+.screen {
+  position: relative;
+  display: flex;
+  gap: 6px;
+  align-items: center;
+  margin: 34px 0;
+  padding: 0 14px;
+  border-radius: 18px;
+  color: #fff;
+  background: var(--vp-c-brand-3);
+  font-weight: 600;
+  line-height: 36px;
+}
+:deep(.vue-flow__node) {
+  border-radius: 10px;
+}
+:deep(.chosen .card) {
+  border-color: var(--vp-c-brand-1);
+  box-shadow: 0 0 0 2px var(--vp-c-brand-1);
+}
+:deep(.vue-flow__handle) {
+  width: 12px;
+  height: 12px;
+  border: 2px solid var(--vp-c-text-2);
+  border-radius: 50%;
+  background: var(--fp-panel);
+}
+:deep(.vue-flow__handle:hover) {
+  border-color: var(--vp-c-brand-1);
+}
+/* A finger needs more than the dot. */
+:deep(.vue-flow__handle)::after {
+  content: '';
+  position: absolute;
+  inset: -10px;
+}
+:deep(.vue-flow__edge-path),
+:deep(.vue-flow__connection-path) {
+  stroke: var(--vp-c-text-3);
+  stroke-width: 2.5;
+}
+:deep(.vue-flow__edge:focus .vue-flow__edge-path) {
+  stroke: var(--vp-c-brand-1) !important;
+  stroke-width: 4;
+}
+</style>

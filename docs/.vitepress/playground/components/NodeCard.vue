@@ -1,0 +1,80 @@
+<script setup lang="ts">
+import { Handle, Position } from '@vue-flow/core';
+import { inspectNode, type GraphNode } from 'framepipe';
+import { computed } from 'vue';
+import { CARD } from '../model/arrange.js';
+import { colorOfPass, passesOf } from '../model/passes.js';
+import { snapshotOf } from '../model/snapshots.js';
+import { bench } from '../model/workbench.js';
+import SnapshotCanvas from './SnapshotCanvas.vue';
+
+const props = defineProps<{ node: GraphNode; title: string }>();
+const inputs = computed(() => (props.node.disposed ? [] : inspectNode(props.node).inputs));
+const snapshot = computed(() => {
+  const [node] = [props.node, bench.revision.value, bench.playing.value];
+  return () => snapshotOf(node, [2 * CARD.width, CARD.height * 1.5]);
+});
+const moves = computed(() => {
+  const [node] = [props.node, bench.cards.value];
+  if (node.disposed || bench.exporting.value) return false;
+  return bench
+    .assetsAbove(node)
+    .some(({ spec, clip }) => (clip ? bench.playing.value : spec.kind === 'camera'));
+});
+const passes = computed(() => passesOf(props.node));
+const passLabel = computed(() => [...new Set([passes.value[0]! + 1, passes.value.at(-1)! + 1])].join('–'));
+</script>
+
+<template>
+  <div class="card" :style="{ width: `${CARD.width}px`, height: `${CARD.height}px` }">
+    <SnapshotCanvas :snapshot :moves />
+    <div class="caption">
+      <span class="title" :title>{{ title }}</span>
+      <span
+        v-if="passes.length"
+        class="pass-badge"
+        :title="`Drawn in pass ${passLabel}`"
+        :style="{ background: colorOfPass(passes.at(-1)!) }"
+      >
+        {{ passLabel }}
+      </span>
+    </div>
+    <Handle
+      v-for="({ name }, index) in inputs"
+      :id="String(index)"
+      :key="index"
+      type="target"
+      :position="Position.Left"
+      :title="name"
+      :style="{ top: `${(100 * (index + 1)) / (inputs.length + 1)}%` }"
+    />
+    <Handle id="out" type="source" :position="Position.Right" />
+  </div>
+</template>
+
+<style scoped>
+.card {
+  border: 1px solid var(--vp-c-divider);
+  border-radius: 10px;
+  background: var(--vp-c-bg-elv);
+  box-shadow: var(--vp-shadow-2);
+}
+.snapshot {
+  border-radius: 9px 9px 0 0;
+}
+.caption {
+  display: flex;
+  gap: 4px;
+  align-items: center;
+  height: 27px;
+  padding: 0 6px 0 8px;
+}
+.title {
+  overflow: hidden;
+  flex: 1;
+  font-size: 12px;
+  font-weight: 600;
+  text-overflow: ellipsis;
+  white-space: nowrap;
+}
+</style>

@@ -1,0 +1,132 @@
+<script setup lang="ts">
+import { inspectNode, type Filter, type GraphNode, type ParamSpec } from 'framepipe';
+import { Monitor, Trash2 } from 'lucide-vue-next';
+import { withBase } from 'vitepress';
+import { computed, defineAsyncComponent } from 'vue';
+import { attempt } from '../../theme/notices.js';
+import { CATALOGUE, inWords } from '../model/catalogue.js';
+import { connect, remove, show } from '../model/edits.js';
+import { andAbove, bench, glslOf, isFilter } from '../model/workbench.js';
+import ParamControl from './ParamControl.vue';
+import SourcePanel from './SourcePanel.vue';
+
+const props = defineProps<{ node: GraphNode }>();
+const ShaderEditor = defineAsyncComponent(() => import('./ShaderEditor.vue'));
+
+const COMMON: Record<string, ParamSpec> = {
+  outputSize: { type: 'size', default: undefined },
+  bypass: { type: 'boolean', default: false },
+};
+const filter = computed(() => (isFilter(props.node) ? props.node : undefined));
+const asset = computed(() => bench.assetOf(props.node));
+const entry = computed(() => CATALOGUE.find(({ name }) => name === filter.value?.name));
+const params = computed(() => (bench.revision.value, filter.value?.params));
+const inputs = computed(() => (bench.cards.value, inspectNode(props.node).inputs));
+/** Those that would make no cycle. */
+const feeds = computed(() => bench.cards.value.filter((card) => !andAbove(card).has(props.node)));
+
+function set(name: string, value: unknown): void {
+  const change = (): void => bench.set(filter.value as Filter, { [name]: value });
+  // A table is an asset, which may have to be closed.
+  void attempt(
+    filter.value!.definition.params?.[name]?.type === 'custom' ? () => bench.edit(change) : change,
+  );
+}
+
+const feed = (input: number, { target }: Event): unknown =>
+  attempt(() => connect(feeds.value[(target as HTMLSelectElement).selectedIndex - 1], props.node, input));
+</script>
+
+<template>
+  <section class="panel" aria-label="Selected node">
+    <div class="row">
+      <h2 class="name">{{ bench.titleOf(node) }}</h2>
+      <button
+        class="quiet"
+        :disabled="node === bench.shown.value"
+        aria-label="Show on the output"
+        title="Show on the output"
+        @click="attempt(() => show(node))"
+      >
+        <Monitor />
+      </button>
+      <button class="quiet" aria-label="Remove" title="Remove" @click="attempt(() => remove(node))">
+        <Trash2 />
+      </button>
+    </div>
+    <SourcePanel v-if="asset" :asset />
+    <template v-else-if="filter && params">
+      <p v-if="entry" class="description">
+        {{ entry.description.split(/(?<=\.) (?=[A-Z])/)[0] }} <a :href="withBase(entry.page)">Reference</a>
+      </p>
+      <ShaderEditor v-if="glslOf(filter) !== undefined" :filter />
+      <ParamControl
+        v-for="(spec, name) in filter.definition.params"
+        :key="name"
+        :name
+        :spec
+        :value="params[name]"
+        :hint="entry?.params.get(name)"
+        @set="set(name, $event)"
+      />
+      <details :open="inputs.length > 1 || inputs.some((input) => !input.node)">
+        <summary>Inputs, size and bypass</summary>
+        <div class="stack">
+          <label v-for="(input, index) in inputs" :key="index">
+            {{ input.name ? inWords(input.name) : `Input ${index + 1}` }}
+            <select
+              :aria-label="`Input ${index + 1}`"
+              :value="input.node ? bench.idOf(input.node) : ''"
+              @change="feed(index, $event)"
+            >
+              <option value="">Nothing</option>
+              <option v-for="card in feeds" :key="bench.idOf(card)" :value="bench.idOf(card)">
+                {{ bench.titleOf(card) }}
+              </option>
+            </select>
+          </label>
+          <ParamControl
+            v-for="(spec, name) in COMMON"
+            :key="name"
+            :name
+            :spec
+            :value="params[name]"
+            @set="set(name, $event)"
+          />
+        </div>
+      </details>
+    </template>
+  </section>
+</template>
+
+<style scoped>
+.panel > .row {
+  gap: 0;
+}
+.name {
+  flex: 1;
+  color: var(--vp-c-text-1);
+  font-size: 16px;
+  letter-spacing: 0;
+  overflow-wrap: anywhere;
+  text-transform: none;
+}
+.description {
+  margin-top: -6px;
+}
+details {
+  padding-top: 8px;
+  border-top: 1px solid var(--vp-c-divider);
+}
+summary {
+  margin: 0;
+  color: var(--vp-c-text-2);
+  cursor: pointer;
+}
+details .stack {
+  margin-top: 8px;
+}
+label select {
+  width: 60%;
+}
+</style>

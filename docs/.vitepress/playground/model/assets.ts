@@ -1,0 +1,76 @@
+import { Camera, Movie, Picture, type GraphNode } from 'framepipe';
+import { parseCube, type ColorTable } from 'framepipe/filters';
+import { AlphaVideo } from 'framepipe/player';
+import { RawClip } from './raw-clip.js';
+import { SAMPLES, sampleUrl, type Sample } from './samples.js';
+import type { AssetSpec, FileSpec } from './sketch.js';
+
+/** Larger pictures are shown from a reduced copy, and saved at full size. */
+const PREVIEW_SIZE = 2048;
+
+export type Clip = Movie | AlphaVideo | RawClip;
+
+/** What a name in a preset stands for, once it is open. */
+export interface Asset {
+  readonly spec: AssetSpec;
+  readonly node?: GraphNode;
+  readonly table?: ColorTable;
+  readonly clip?: Clip;
+}
+
+/** The bytes behind the specs that were made in this page. Undo may need them again. */
+const files = new WeakMap<AssetSpec, File>();
+
+export function specOf(file: File, spec: FileSpec): FileSpec {
+  files.set(spec, file);
+  return spec;
+}
+
+export function fileOf(spec: AssetSpec): File | undefined {
+  return files.get(spec);
+}
+
+export function kindOf(spec: AssetSpec): Exclude<AssetSpec['kind'], 'sample'> {
+  return spec.kind === 'sample' ? SAMPLES[spec.id].kind : spec.kind;
+}
+
+export function titleOf(spec: AssetSpec): string {
+  return spec.kind === 'sample' ? SAMPLES[spec.id].title : spec.kind === 'camera' ? 'Camera' : spec.file;
+}
+
+export async function openAsset(spec: AssetSpec): Promise<Asset> {
+  if (spec.kind === 'camera') return { spec, node: await Camera.open({ facing: 'user' }) };
+  if (spec.kind === 'sample')
+    return { spec, ...(await openFile(sampleUrl(SAMPLES[spec.id].path), SAMPLES[spec.id])) };
+  if (spec.kind !== 'raw') return { spec, ...(await openFile(files.get(spec)!, spec)) };
+  const clip = await RawClip.open(files.get(spec)!, spec.layout);
+  return { spec, clip, node: clip.source };
+}
+
+export function closeAsset({ clip, node }: Asset): void {
+  (clip ?? node)?.dispose();
+}
+
+async function openFile(
+  source: File | string,
+  { kind, alphaSide }: Pick<Sample, 'kind' | 'alphaSide'>,
+): Promise<Omit<Asset, 'spec'>> {
+  if (kind === 'picture') return { node: await Picture.load(source, { previewSize: PREVIEW_SIZE }) };
+  if (kind === 'table')
+    return {
+      table: parseCube(await (typeof source === 'string' ? await fetch(source) : source).arrayBuffer()),
+    };
+  const clip = await (kind === 'movie' ? Movie.open(source) : openGift(source, alphaSide));
+  clip.loop = clip.muted = true;
+  return { node: clip, clip };
+}
+
+async function openGift(source: File | string, alphaSide?: 'left'): Promise<AlphaVideo> {
+  const gift = await AlphaVideo.open(source, { alphaSide });
+  const avatar = sampleUrl(SAMPLES.input.path);
+  const slots = gift.info.slots.map(
+    ({ name, type }) => [name, type === 'text' ? 'Framepipe' : avatar] as const,
+  );
+  await gift.setSlots(Object.fromEntries(slots));
+  return gift;
+}

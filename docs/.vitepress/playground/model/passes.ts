@@ -1,0 +1,27 @@
+import type { CutReason, GraphNode, PassExplanation } from 'framepipe';
+import { shallowRef } from 'vue';
+
+/** How the picture on show is drawn. The preview keeps it up to date. */
+export const passes = shallowRef<readonly PassExplanation[]>([]);
+
+export const REASONS: Record<CutReason, string> = {
+  output: 'It is the output.',
+  'fusion is off': 'Fusion is off, so each step gets a framebuffer.',
+  'several readers': 'It has several readers, and is computed once for them all.',
+  'sampled freely': 'Its reader looks at other pixels than its own.',
+  'own draws': 'It is made of draws of its own.',
+  'own format': 'It needs a float framebuffer.',
+  'rescaled by its reader': 'Its reader scales it, and that would change its pixels.',
+  'still under live': 'It is still and costly, so it is drawn once and kept.',
+  'shader budget': 'One shader cannot hold any more.',
+};
+
+/** Neighbouring passes get hues that are far apart. */
+export const colorOfPass = (index: number): string => `oklch(0.72 0.15 ${165 + 137.5 * index})`;
+
+export function passesOf(node: GraphNode): number[] {
+  return passes.value.flatMap((pass, index) => (pass.nodes.includes(node) ? index : []));
+}
+
+export const counted = (count: number, one: string, many = `${one}s`): string =>
+  `${count} ${count === 1 ? one : many}`;

@@ -1,0 +1,131 @@
+// Writes a sketch as a module that shows the same picture.
+import type { ParamSpecs, PresetLink, PresetNode } from 'framepipe';
+import { kindOf } from './assets.js';
+import { settingsOf, UNIFORMS_CODE } from './custom-filter.js';
+import { FILTERS } from './examples.js';
+import { SAMPLES, sampleUrl } from './samples.js';
+import type { AssetSpec, Sketch } from './sketch.js';
+
+export function toTypeScript(sketch: Sketch): string {
+  return new ModuleWriter(sketch).text();
+}
+
+class ModuleWriter {
+  private readonly imports = new Map<string, Set<string>>();
+  private readonly counts = new Map<string, number>();
+  private readonly assetNames = new Map<string, string>();
+  private readonly nodeNames: string[] = [];
+  private readonly opening: string[] = [];
+  private readonly playing: string[] = [];
+
+  constructor(private readonly sketch: Sketch) {}
+
+  text(): string {
+    const { preset, assets, shaders } = this.sketch;
+    const definitions = Object.entries(shaders).map(([name, glsl]) => this.define(name, glsl));
+    for (const [name, spec] of Object.entries(assets)) this.assetNames.set(name, this.open(spec));
+    const wiring = preset.nodes.map((node) => this.wire(node));
+    const showing = [
+      "const canvas = document.body.appendChild(document.createElement('canvas'));",
+      "canvas.style.cssText = 'width: 100%; height: 90vh';",
+      `${this.nameOf(preset.outputs[0]!)}.pipe(new ${this.use('Display')}(canvas));`,
+    ];
+    const imports = [...this.imports]
+      .sort(([a], [b]) => a.localeCompare(b))
+      .map(([entry, names]) => `import { ${[...names].sort().join(', ')} } from '${entry}';`);
+    const blocks = [
+      imports,
+      ...definitions.map((each) => [each]),
+      this.opening,
+      wiring,
+      showing,
+      this.playing,
+    ];
+    return `${blocks.flatMap((lines) => lines.join('\n') || []).join('\n\n')}\n`;
+  }
+
+  private use(name: string, entry = 'framepipe'): string {
+    this.imports.set(entry, (this.imports.get(entry) ?? new Set<string>()).add(name));
+    return name;
+  }
+
+  /** The underscore keeps `sepia_2` apart from any filter's own name. */
+  private variable(stem: string, always = false): string {
+    const count = (this.counts.get(stem) ?? 0) + 1;
+    this.counts.set(stem, count);
+    return count > 1 || always ? `${stem}_${count}` : stem;
+  }
+
+  private nameOf(link: PresetLink): string {
+    return 'node' in link ? this.nodeNames[link.node]! : this.assetNames.get(link.asset)!;
+  }
+
+  private define(name: string, glsl: string): string {
+    const { params = {}, alpha, inputs } = settingsOf(glsl);
+    return [
+      `const ${name} = ${this.use('defineFilter')}({`,
+      `  name: ${literal(name)},`,
+      '  params: {',
+      ...Object.entries(params).map(([key, spec]) => `    ${key}: ${literal(spec)},`),
+      '  },',
+      `  inputs: ${literal(inputs)},`,
+      `  alpha: ${literal(alpha)},`,
+      `  uniforms: ${UNIFORMS_CODE},`,
+      `  glsl: \`${glsl.replace(/[\\`]|\$\{/g, '\\$&')}\`,`,
+      '});',
+    ].join('\n');
+  }
+
+  private open(spec: AssetSpec): string {
+    const kind = kindOf(spec);
+    const name = this.variable(kind);
+    const sample = spec.kind === 'sample' ? SAMPLES[spec.id] : undefined;
+    const url = literal(sample ? sampleUrl(sample.path) : 'file' in spec && encodeURIComponent(spec.file));
+    const bytes = `await (await fetch(${url})).arrayBuffer()`;
+    const options = sample?.alphaSide ? `, ${literal({ alphaSide: sample.alphaSide })}` : '';
+    const openers = {
+      camera: () => `await ${this.use('Camera')}.open({ facing: 'user' })`,
+      picture: () => `await ${this.use('Picture')}.load(${url})`,
+      movie: () => `await ${this.use('Movie')}.open(${url})`,
+      gift: () => `await ${this.use('AlphaVideo', 'framepipe/player')}.open(${url}${options})`,
+      table: () => `${this.use('parseCube', 'framepipe/filters')}(${bytes})`,
+      raw: () => `new ${this.use('FrameSource')}()`,
+    };
+    this.opening.push(
+      `const ${name} = ${openers[kind]()};${'file' in spec ? ' // Serve your file beside the page.' : ''}`,
+    );
+    if (spec.kind === 'raw')
+      this.opening.push(`${name}.push(${bytes}, ${literal(spec.layout)}); // Its first frame.`);
+    if (kind === 'movie' || kind === 'gift')
+      this.playing.push(`${name}.loop = true;`, `await ${name}.play();`);
+    return name;
+  }
+
+  private wire({ filter, params = {}, inputs = [] }: PresetNode): string {
+    const factory = FILTERS.get(filter);
+    const specs: ParamSpecs = (factory?.definition ?? settingsOf('')).params ?? {};
+    const changed = Object.entries(params)
+      .filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(specs[key]?.default))
+      .map(
+        ([key, value]) =>
+          `${key}: ${specs[key]?.type === 'custom' ? this.nameOf(value as PresetLink) : literal(value)}`,
+      );
+    if (factory) this.use(filter, 'framepipe/filters');
+    const made = `${filter}(${changed.length ? `{ ${changed.join(', ')} }` : ''})`;
+    const name = this.variable(filter, true);
+    this.nodeNames.push(name);
+    if (inputs.length === 1 && inputs[0]) return `const ${name} = ${this.nameOf(inputs[0])}.pipe(${made});`;
+    const pipes = inputs.flatMap((link, input) =>
+      link ? `${this.nameOf(link)}.pipe(${name}, ${input});` : [],
+    );
+    return [`const ${name} = ${made};`, ...pipes].join('\n');
+  }
+}
+
+function literal(value: unknown): string {
+  if (typeof value === 'string') return /^[ -&(-[\]-~]*$/.test(value) ? `'${value}'` : JSON.stringify(value);
+  if (Array.isArray(value)) return `[${value.map(literal).join(', ')}]`;
+  if (typeof value !== 'object' || !value) return String(value);
+  const fields = Object.entries(value).map(([key, field]) => `${key}: ${literal(field)}`);
+  return fields.length ? `{ ${fields.join(', ')} }` : '{}';
+}

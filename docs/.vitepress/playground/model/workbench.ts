@@ -1,0 +1,289 @@
+import {
+  inspectNode,
+  loadPreset,
+  savePreset,
+  type Filter,
+  type GraphNode,
+  type LoadedPreset,
+  type Point,
+  type Preset,
+} from 'framepipe';
+import { ref, shallowRef, triggerRef, watch } from 'vue';
+import { showError } from '../../theme/notices.js';
+import { closeAsset, openAsset, titleOf, type Asset } from './assets.js';
+import { customFilter } from './custom-filter.js';
+import { assetsOf, FILTERS } from './examples.js';
+import { History } from './history.js';
+import type { AssetSpec, Sketch } from './sketch.js';
+
+export const isFilter = (node: GraphNode | undefined): node is Filter => !!node && 'definition' in node;
+
+export const feedsOf = (node: GraphNode): (GraphNode | undefined)[] =>
+  inspectNode(node).inputs.map((input) => input.node);
+
+/** `node` and all that feeds it, inputs first. */
+export function andAbove(node: GraphNode, found = new Set<GraphNode>()): Set<GraphNode> {
+  if (!found.has(node)) for (const feed of feedsOf(node)) if (feed) andAbove(feed, found);
+  return found.add(node);
+}
+
+/** The start of the chain of first inputs that ends at `node`. */
+export function originOf(node: GraphNode): GraphNode {
+  const [first] = feedsOf(node);
+  return first ? originOf(first) : node;
+}
+
+export function glslOf(node: GraphNode | undefined): string | undefined {
+  return isFilter(node) && !FILTERS.has(node.name) && 'glsl' in node.definition
+    ? String(node.definition.glsl)
+    : undefined;
+}
+
+/** The live graph that the playground edits. After each edit it is saved as a sketch. */
+export class Workbench {
+  /** The sources and filters. Triggered whenever the wiring changes. */
+  readonly cards = shallowRef<readonly GraphNode[]>([]);
+  readonly shown = shallowRef<GraphNode>();
+  readonly selected = shallowRef<GraphNode>();
+  /** Goes up with every change, however small. */
+  readonly revision = ref(0);
+  readonly playing = ref(true);
+  /** While set, an export moves the clips. */
+  readonly exporting = ref(false);
+  readonly history = new History();
+  readonly places = new WeakMap<GraphNode, Point>();
+  private assets = new Map<string, Asset>();
+  private readonly ids = new WeakMap<GraphNode, string>();
+  private serial = 0;
+  private loading: Promise<unknown> = Promise.resolve();
+  private closings = 0;
+
+  constructor() {
+    watch([this.playing, this.exporting], () => this.runClips(), { flush: 'sync' });
+  }
+
+  idOf(node: GraphNode): string {
+    if (!this.ids.has(node)) this.ids.set(node, `card${++this.serial}`);
+    return this.ids.get(node)!;
+  }
+
+  /** Lets a node that stands in for another keep its card. */
+  succeed(old: GraphNode, node: GraphNode): void {
+    this.ids.set(node, this.idOf(old));
+    if (this.places.has(old)) this.places.set(node, this.places.get(old)!);
+  }
+
+  titleOf(node: GraphNode): string {
+    const plain = (each: GraphNode): string => {
+      const asset = this.assetOf(each);
+      return asset ? titleOf(asset.spec) : each.name;
+    };
+    const place = this.cards.value.filter((card) => plain(card) === plain(node)).indexOf(node);
+    return place > 0 ? `${plain(node)} ${place + 1}` : plain(node);
+  }
+
+  assetOf(value: unknown): Asset | undefined {
+    return [...this.assets.values()].find((asset) => (asset.node ?? asset.table) === value);
+  }
+
+  /** The open assets that `node` is made from. */
+  assetsAbove(node: GraphNode): Asset[] {
+    return [...andAbove(node)].flatMap((each) => this.assetOf(each) ?? []);
+  }
+
+  /** Makes one step of undo from whatever `change` does. If it throws, the graph goes back to how it was. */
+  edit(change: () => void): void {
+    const before = this.history.at(0)!;
+    try {
+      change();
+      this.commit();
+    } catch (error) {
+      this.build(before);
+      throw error;
+    } finally {
+      this.settle();
+    }
+  }
+
+  /** Opens assets and then makes an edit with them. Those that it leaves unused are closed. */
+  async editWith(specs: readonly AssetSpec[], change: (...assets: Asset[]) => void): Promise<void> {
+    this.editWithOpen(await this.open(specs), change);
+  }
+
+  editWithOpen(assets: readonly Asset[], change: (...assets: Asset[]) => void): void {
+    if (!this.shown.value) return assets.forEach(closeAsset);
+    for (const asset of assets)
+      if (![...this.assets.values()].includes(asset)) this.assets.set(this.freeAssetName(), asset);
+    this.edit(() => change(...assets));
+  }
+
+  /** Changes parameters. It leaves the editor alone, so a drag costs no more than its draws. */
+  set(filter: Filter, changes: Record<string, unknown>): void {
+    filter.set(changes as Filter['params']);
+    this.commit(`${this.idOf(filter)} ${Object.keys(changes).join()}`);
+  }
+
+  add(...nodes: GraphNode[]): void {
+    this.cards.value = [...new Set([...this.cards.value, ...nodes])];
+  }
+
+  /** A source stays open until the edit is over, in case that fails. */
+  drop(node: GraphNode): void {
+    this.cards.value = this.cards.value.filter((card) => card !== node);
+    if (isFilter(node)) node.dispose();
+    else for (const card of this.cards.value.filter(isFilter)) node.removeTarget(card);
+  }
+
+  /** Adds a preset's filters, unconnected to any but `assets`. */
+  addPreset(preset: Preset, assets: ReadonlyMap<string, Pick<Asset, 'node' | 'table'>>): LoadedPreset {
+    const loaded = loadPreset(preset, { filters: [...FILTERS.values()], assets: valuesOf(assets) });
+    this.add(...andAbove(loaded.output), ...loaded.nodes);
+    return loaded;
+  }
+
+  /** Replaces the graph, as one more step. If the sketch is refused, the graph stays. */
+  load(sketch: Sketch): Promise<void> {
+    return this.inTurn(async () => {
+      if (!(await this.restore(sketch))) return;
+      this.selected.value = this.shown.value;
+      this.commit();
+    });
+  }
+
+  /** Undoes with −1 and redoes with 1. 0 reopens the graph after `close`. */
+  travel(offset: number): Promise<void> {
+    return this.inTurn(async () => {
+      const sketch = this.history.at(offset);
+      if (sketch && (await this.restore(sketch)) && this.history.at(offset) === sketch)
+        this.history.move(offset);
+    });
+  }
+
+  /** Frees the graph and its sources, and keeps the history. */
+  close(): void {
+    this.closings++;
+    for (const card of this.cards.value) card.dispose();
+    this.assets.forEach(closeAsset);
+    this.assets.clear();
+    this.cards.value = [];
+    this.shown.value = this.selected.value = undefined;
+  }
+
+  private inTurn(job: () => Promise<void>): Promise<void> {
+    const done = this.loading.then(job);
+    this.loading = done.catch(() => {});
+    return done;
+  }
+
+  /** False if the playground was closed meanwhile. */
+  private async restore(sketch: Sketch): Promise<boolean> {
+    const { closings } = this;
+    const opened = await this.open(Object.values(sketch.assets));
+    if (closings !== this.closings) {
+      opened.forEach(closeAsset);
+      return false;
+    }
+    const before = this.assets;
+    this.assets = new Map(Object.keys(sketch.assets).map((name, index) => [name, opened[index]!]));
+    let unused = [...before.values()];
+    try {
+      this.build(sketch);
+    } catch (error) {
+      [this.assets, unused] = [before, opened];
+      throw error;
+    } finally {
+      unused.filter((asset) => ![...this.assets.values()].includes(asset)).forEach(closeAsset);
+      this.settle();
+    }
+    return true;
+  }
+
+  /** Reuses those that are open. If one fails, none of the others is left open. */
+  private async open(specs: readonly AssetSpec[]): Promise<Asset[]> {
+    const spare = new Set(this.assets.values());
+    const results = await Promise.allSettled(
+      specs.map((spec) => {
+        const isSame = (other: AssetSpec): boolean =>
+          'file' in spec ? other === spec : JSON.stringify(other) === JSON.stringify(spec);
+        const known = [...spare].find((asset) => isSame(asset.spec));
+        return known && spare.delete(known) ? Promise.resolve(known) : openAsset(spec);
+      }),
+    );
+    const assets = results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
+    const failure = results.find((result) => result.status === 'rejected');
+    if (!failure) return assets;
+    assets.filter((asset) => ![...this.assets.values()].includes(asset)).forEach(closeAsset);
+    throw failure.reason;
+  }
+
+  private build({ preset, shaders, places }: Sketch): void {
+    const custom = Object.entries(shaders).map(([name, glsl]) => customFilter(name, glsl));
+    const filters = [...FILTERS.values(), ...custom];
+    const { output, outputs, nodes } = loadPreset(preset, { filters, assets: valuesOf(this.assets) });
+    const old = this.cards.value;
+    const reached = [...outputs, ...nodes].flatMap((node) => [...andAbove(node)]);
+    const cards = [...new Set([...outputs.slice(1), ...reached])];
+    const twinOf = (card: GraphNode | undefined): GraphNode | undefined =>
+      cards.find((other, index) => other === card || (old[index] === card && other.name === card?.name));
+    for (const card of old.filter(isFilter)) {
+      if (isFilter(twinOf(card))) this.succeed(card, twinOf(card)!);
+      card.dispose();
+    }
+    cards.forEach((card, index) =>
+      places[index] ? this.places.set(card, places[index]) : this.places.delete(card),
+    );
+    this.selected.value = twinOf(this.selected.value);
+    this.cards.value = cards;
+    this.shown.value = output;
+  }
+
+  private commit(gesture?: string): void {
+    this.history.push(this.sketch(), gesture);
+    this.revision.value++;
+  }
+
+  private sketch(): Sketch {
+    const cards = this.cards.value;
+    const preset = savePreset([this.shown.value!, ...cards], { assets: valuesOf(this.assets) });
+    const custom = cards.filter((card) => glslOf(card) !== undefined);
+    return {
+      preset,
+      assets: Object.fromEntries(assetsOf(preset).map((name) => [name, this.assets.get(name)!.spec])),
+      shaders: Object.fromEntries(custom.map((card) => [card.name, glslOf(card)!])),
+      places: cards.map((card) => this.places.get(card) ?? null),
+    };
+  }
+
+  /** Closes what the graph no longer uses, which frees a camera, and tells the page. */
+  private settle(): void {
+    const used = this.shown.value ? this.sketch().assets : {};
+    for (const [name, asset] of this.assets) {
+      if (!Object.hasOwn(used, name) && this.assets.delete(name)) closeAsset(asset);
+    }
+    if (!this.cards.value.includes(this.selected.value!)) this.selected.value = this.shown.value;
+    this.runClips();
+    triggerRef(this.cards);
+    this.revision.value++;
+  }
+
+  private runClips(): void {
+    for (const { clip } of this.assets.values()) {
+      if (this.playing.value && !this.exporting.value) clip?.play().catch(showError);
+      else clip?.pause();
+    }
+  }
+
+  private freeAssetName(): string {
+    const name = `source${++this.serial}`;
+    return this.assets.has(name) ? this.freeAssetName() : name;
+  }
+}
+
+export function valuesOf(
+  assets: ReadonlyMap<string, Pick<Asset, 'node' | 'table'>>,
+): Record<string, unknown> {
+  return Object.fromEntries([...assets].map(([name, { node, table }]) => [name, node ?? table]));
+}
+
+/** One for the whole visit, so that the graph is still there after a look at the manual. */
+export const bench = new Workbench();

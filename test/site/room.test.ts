@@ -1,0 +1,81 @@
+// What needs a whole page, or a second origin.
+import { once } from 'node:events';
+import { createServer as createHttpServer } from 'node:http';
+import sharp from 'sharp';
+import { expect, onTestFinished, test } from 'vitest';
+import { maxDifference } from '../support/compare.js';
+import { ffmpeg } from '../support/ffmpeg.js';
+import { giftMaker } from '../support/gifts.js';
+import { photo } from '../support/images.js';
+import { useSite } from '../support/site.js';
+
+const { encode, plain, slotted } = giftMaker(ffmpeg);
+const open = useSite();
+
+/** With reduced motion, the room sends no gifts by itself. */
+async function openRoom(options) {
+  const page = await open('demos/room.html', { reducedMotion: 'reduce', ...options });
+  await page.waitForFunction(() => customElements.get('alpha-video'));
+  return page;
+}
+
+test('the room plays a gift, and shows what is in a file as text', async () => {
+  const page = await openRoom();
+  await page.getByRole('button', { name: 'Banner' }).click();
+  await page.getByText('banner ×1: played').waitFor();
+
+  const choose = (bytes) =>
+    page
+      .getByLabel('Open a transparent MP4')
+      .setInputFiles({ name: 'gift.mp4', mimeType: 'video/mp4', buffer: Buffer.from(bytes) });
+  await choose(await slotted({ srcTag: '<b>who</b>' }));
+  await page.getByText('<b>who</b>').waitFor();
+  expect(await page.textContent('.found dl')).toMatch(/vap, from its metadata.*48×32 in a 96×72 frame/);
+  await choose(await encode([photo(64, 64)]));
+  await page.getByRole('alert').getByText('alphaSide').waitFor();
+  await page.getByLabel('Alpha is').selectOption('top');
+  await page.getByText('plain, from its options').waitFor();
+});
+
+test('case 43: another origin plays with CORS, with or without ranges, and without CORS gives one error', async () => {
+  const file = await plain([0, 0, 255, 255]);
+  const cdn = createHttpServer(({ url }, response) => {
+    if (url.includes('cors')) response.setHeader('Access-Control-Allow-Origin', '*');
+    if (url.includes('ranges')) response.setHeader('Accept-Ranges', 'bytes');
+    response.end(file);
+  }).listen(0, '127.0.0.1');
+  onTestFinished(() => void cdn.close());
+  await once(cdn, 'listening');
+  const page = await openRoom({ tolerated: new RegExp(`:${cdn.address().port}/|ERR_FAILED`) });
+
+  const play = (path) =>
+    page.evaluate(async (src) => {
+      document.querySelector('#test')?.remove();
+      const element = Object.assign(document.createElement('alpha-video'), { id: 'test', src });
+      element.style.cssText = 'position: fixed; z-index: 99';
+      let errors = 0;
+      element.addEventListener('error', () => errors++);
+      document.body.prepend(element);
+      const failure = await element.play().catch(({ code, message }) => ({ code, message }));
+      await new Promise((resolve) => setTimeout(resolve, 100));
+      return { errors, ...failure };
+    }, `http://127.0.0.1:${cdn.address().port}/${path}`);
+
+  for (const path of ['cors.mp4', 'cors-ranges.mp4']) {
+    expect(await play(path)).toEqual({ errors: 0 });
+    const shot = sharp(await page.locator('#test').screenshot()).extract({
+      left: 4,
+      top: 4,
+      width: 8,
+      height: 8,
+    });
+    expect(
+      maxDifference({ data: await shot.ensureAlpha().raw().toBuffer() }, [0, 0, 255]),
+    ).toBeLessThanOrEqual(2);
+  }
+  expect(await play('ranges.mp4')).toEqual({
+    errors: 1,
+    code: 'LOAD_FAILED',
+    message: expect.stringMatching(/ranges\.mp4.*CORS/),
+  });
+});

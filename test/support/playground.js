@@ -1,0 +1,56 @@
+// A user's hands on the playground.
+import { maxDifference } from './compare.js';
+import { flat, pixelAt } from './images.js';
+import { drop, eventually, pixelsOf, pngFile } from './site.js';
+
+export const COLOR = [200, 100, 40];
+
+/** With reduced motion the clips start paused, which spares a software renderer. */
+export const CALM = { reducedMotion: 'reduce', viewport: { width: 1100, height: 700 } };
+
+export function handsOn(page) {
+  const output = page.getByRole('img', { name: 'The output' });
+  const card = (title) => page.getByRole('group', { name: title, exact: true });
+  const button = (name) => page.getByRole('button', { name, exact: true });
+  const hands = {
+    page,
+    output,
+    card,
+    button,
+    titles: () => page.locator('.card .title').allTextContents(),
+    drop: (file) => drop(output, file),
+    /** Waits until the middle of a canvas has a colour. */
+    shows: (color, canvas = output, tolerance = 2) =>
+      eventually(async () =>
+        maxDifference({ data: pixelAt(await pixelsOf(canvas), 16, 9) }, color),
+      ).toBeLessThanOrEqual(tolerance),
+    async add(filter, placement = 'After') {
+      await page.getByLabel('Where a filter goes').selectOption(placement);
+      await page.getByRole('searchbox').fill(filter);
+      await button(`Add ${filter}`).click();
+      await card(filter).waitFor();
+    },
+    async remove(title) {
+      await card(title).press('Delete');
+      await card(title).waitFor({ state: 'detached' });
+    },
+    /** Leaves a graph of one picture of `COLOR`, called flat.png. */
+    async startFlat() {
+      for (const title of ['hsb', 'normalBlend', 'Star']) await hands.remove(title);
+      await hands.drop(await pngFile('flat.png', flat(64, 36, COLOR)));
+      await hands.shows(COLOR);
+      return hands;
+    },
+    async textOf(dialog) {
+      await button(dialog).click();
+      const text = await page.locator('dialog pre').textContent();
+      await page.keyboard.press('Escape');
+      return text;
+    },
+    async typeShader(glsl) {
+      await page.getByRole('textbox', { name: 'GLSL' }).press('ControlOrMeta+a');
+      await page.keyboard.insertText(glsl);
+    },
+  };
+  return hands;
+}
