@@ -12,6 +12,8 @@ export async function writeReference(folder) {
 
   const families = readFilters(api.program, factories);
   await mkdir(join(folder, 'filters'), { recursive: true });
+  // The playground's gallery and controls take their words from this.
+  await writeFile(join(folder, 'filters', 'families.json'), JSON.stringify(families));
   for (const [name, text] of Object.entries(filterPages(families)))
     await writeFile(join(folder, 'filters', `${name}.md`), text);
 }

@@ -40,5 +40,5 @@ export function customFilter(name: string, glsl: string): FilterFactory {
       time: ({ time }) => time,
     }),
     glsl,
-  }) as unknown as FilterFactory;
+  });
 }
