@@ -21,6 +21,7 @@ describe('explain', () => {
     chain(feed(toI420(image), i420Init(image)), alphaMask({ alphaSide: 'left' }), blend);
     expect(passesOf(blend.pipe(vignette()))).toEqual([
       ['I420', 'sampled freely'],
+      ['gaussianBlur (shrink)', 'sampled freely'],
       ['gaussianBlur (across)', 'sampled freely'],
       ['gaussianBlur (down)', 'sampled freely'],
       ['gaussianBlur sepia I420 alphaMask normalBlend vignette capture', 'output'],

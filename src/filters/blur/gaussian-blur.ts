@@ -2,17 +2,24 @@ import { defineFilter } from '../../core/filter/define-filter.js';
 import { toUv, type Size } from '../../core/geometry.js';
 import { draw } from '../../core/recipe/draw.js';
 import { scaleOf, type Recipe } from '../../core/recipe/recipe.js';
-import { weightedSum, type WeightedTap } from './weighted-sum.js';
+import { along, type Axis } from './separable.js';
+import { MAX_PAIRS, weightedSum, type TapPair } from './weighted-sum.js';
 
-/** Where a shrink's four reads lie, in pixels from its block's centre, and the variance that they add. */
+/**
+ * Where a shrink's four reads lie, in pixels from their centre, and the variance that they add. Each covers 4×4
+ * pixels, so for a block of three that centre lies half a pixel `early`. The offsets are those that alias least.
+ */
 const SHRINKS = {
-  2: { offset: 3 / 4, variance: 3 / 4 },
-  3: { offset: 2 / 3, variance: 2 / 3 },
-  4: { offset: 1, variance: 5 / 4 },
+  2: { offset: 0.78, variance: 0.81, early: 0 },
+  3: { offset: 5 / 6, variance: 11 / 12, early: 1 / 2 },
+  4: { offset: 1, variance: 5 / 4, early: 0 },
 } as const;
 
 /** For the tiny passes after a second shrink. Some rasterisers round 8-bit reads down, which adds up. */
 const FINE = 'rgba16f';
+
+/** Enlarging often lands exactly between two levels. Reading a hair aside makes tiles round that as the whole does. */
+const NUDGE = [1e-3, 6e-4] as const;
 
 type Step = keyof typeof SHRINKS;
 
@@ -36,7 +43,7 @@ export const gaussianBlur = defineFilter({
       range: [0, 0.1],
       limits: [0, 10],
     },
-    /** Spreads the taps, as GPUImage does. A wider σ looks better and costs no more. */
+    /** Multiplies σ. No pixel is skipped. */
     texelSpacingMultiplier: { type: 'number', default: 1, range: [1, 4], limits: [0, 100] },
     /** The result of blurring this many times, at the cost of once. */
     blurPasses: { type: 'integer', default: 1, range: [1, 4], limits: [1, 100] },
@@ -45,52 +52,54 @@ export const gaussianBlur = defineFilter({
     const { blurRadiusAsFractionOfImageWidth: ofWidth, blurRadiusAsFractionOfImageHeight: ofHeight } = params;
     const [width, height] = image.fullSize;
     const radius = ofWidth ? ofWidth * width : ofHeight ? ofHeight * height : params.blurRadiusInPixels;
-    return gaussian(
-      image,
-      radius * Math.sqrt(params.blurPasses) * scaleOf(image),
-      params.texelSpacingMultiplier,
-    );
+    const sigma = radius * params.texelSpacingMultiplier * Math.sqrt(params.blurPasses);
+    return gaussian(image, sigma);
   },
 });
 
-/** Blurs by `sigma` of the image's own pixels: shrinks, blurs the small image, and enlarges it. */
-function gaussian(image: Recipe, sigma: number, spacing: number): Recipe {
+/**
+ * Shrinks, blurs the small image, and enlarges it. `fullSigma` is in full-size pixels. Errors of a level or two
+ * cannot be seen, but they can move a ridge or a peak by a pixel, so a detector asks for `strict`.
+ */
+export function gaussian(image: Recipe, fullSigma: number, strict = false): Recipe {
+  const sigma = fullSigma * scaleOf(image);
   let reduced = image;
   let factor = 1;
+  let border = 0;
+  let early = 0;
   let variance = sigma ** 2;
-  const steps = shrinkSteps(largestReduction(sigma));
+  const steps = shrinkSteps(largestReduction(sigma, strict));
 
   const format = steps.length > 1 ? FINE : undefined;
   for (const step of steps) {
-    reduced = shrink(reduced, step, reduced !== image);
+    [reduced, border] = shrink(reduced, step, border);
     variance -= SHRINKS[step].variance * factor ** 2;
+    early = (early + SHRINKS[step].early) / step;
     factor *= step;
   }
   // Enlarging is a tent blur, so that much is done already too.
-  variance -= (factor ** 2 + (factor % 2 ? -1 : 0.5)) / 6;
-  const kernel = kernelFor(Math.sqrt(variance) / factor);
-  const across = weightedSum(
-    'gaussianBlur (across)',
-    reduced,
-    kernel.map(([offset, weight]) => [offset * spacing, 0, weight]),
-    { format },
-  );
-  const blurred = weightedSum(
-    'gaussianBlur (down)',
-    across,
-    kernel.map(([offset, weight]) => [0, offset * spacing, weight]),
-  );
+  if (factor > 1) variance -= (factor ** 2 + 0.5) / 6;
+  // Past 2.5σ the tail holds under two levels of the hardest edge. Small passes can afford all of it.
+  const extent = factor >= 4 ? 4 : strict ? 3.25 : 2.5;
+  const { middle, pairs } = kernelFor(Math.sqrt(variance) / factor, extent);
+  const pairsAlong = (axis: Axis): TapPair[] =>
+    pairs.map(([offset, weight]) => [...along(axis, offset), weight]);
+  const across = weightedSum('gaussianBlur (across)', reduced, pairsAlong(0), { middle, format });
+  const blurred = weightedSum('gaussianBlur (down)', across, pairsAlong(1), { middle });
 
-  const border = Number(reduced !== image);
-  const window = toUv([border, border, image.size[0] / factor, image.size[1] / factor], blurred.size);
+  const start = (axis: Axis): number => (factor > 1 ? border + early + NUDGE[axis] : 0);
+  const window = toUv([start(0), start(1), image.size[0] / factor, image.size[1] / factor], blurred.size);
   // Naming a sampling keeps the last pass apart even at full size, so the shaders below are the same at any σ.
   const inputs = { image: { image: blurred, window, sampling: { wrap: 'clamp' } } } as const;
   return draw({ name: 'gaussianBlur', size: image.size, fullSize: image.fullSize, inputs });
 }
 
-/** Enlarging shows if σ is left much under 1.7 reduced pixels. Up to a third, where passes are dear, it may be 4/3. */
-function largestReduction(sigma: number): number {
-  return Math.max(sigma / 1.7, Math.min(3, sigma * 0.75));
+/**
+ * Enlarging shows if σ is left much under 1.7 reduced pixels. At a third, where passes are dear, it may be 4/3.
+ * At a half every pixel lies equally far from a reduced one, so the enlarging's blur is even and is undone exactly.
+ */
+function largestReduction(sigma: number, strict: boolean): number {
+  return Math.max(sigma / 1.7, Math.min(3, sigma * 0.75), strict ? 0 : Math.min(2, sigma));
 }
 
 /** Largest first, with a product as near `most` as it can be. */
@@ -100,32 +109,45 @@ function shrinkSteps(most: number): Step[] {
 }
 
 /**
- * Averages exact blocks of pixels, whatever the size, and adds a border of one pixel that holds the
- * image's very edge. Clamping to that border then gives what clamping at full size would.
+ * Averages exact blocks of pixels, whatever the size, and adds a border whose outermost pixels hold the
+ * image's very edge. Clamping to them then gives what clamping at full size would.
  */
-function shrink(image: Recipe, step: Step, hasBorder: boolean): Recipe {
-  const border = Number(hasBorder);
-  const side = (axis: 0 | 1): number => Math.ceil((image.size[axis] - 2 * border) / step) + 2;
+function shrink(image: Recipe, step: Step, inner: number): [Recipe, border: number] {
+  // A small block's reads reach past it, which from the first pixel of border would be inside the image.
+  const border = inner && step < 4 ? 2 : 1;
+  const side = (axis: 0 | 1): number => Math.ceil((image.size[axis] - 2 * inner) / step) + 2 * border;
   const size: Size = [side(0), side(1)];
-  const window = toUv([border - step, border - step, size[0] * step, size[1] * step], image.size);
-  const { offset } = SHRINKS[step];
-  const taps = [-offset, offset].flatMap((y) => [-offset, offset].map((x): WeightedTap => [x, y, 0.25]));
-  return weightedSum('gaussianBlur (shrink)', image, taps, {
-    size,
-    window,
-    format: hasBorder ? FINE : undefined,
-  });
+  const { offset, early } = SHRINKS[step];
+  const start = inner - border * step - early;
+  const window = toUv([start, start, size[0] * step, size[1] * step], image.size);
+  const corners = [-offset, offset].map((x): TapPair => [x, offset, 0.25]);
+  const format = inner ? FINE : undefined;
+  return [weightedSum('gaussianBlur (shrink)', image, corners, { size, window, format }), border];
 }
 
-/** Beside the centre, each tap falls between two pixels, so that one bilinear read weighs both. */
-function kernelFor(sigma: number): [offset: number, weight: number][] {
-  const weightAt = (offset: number): number => Math.exp(-((offset / sigma) ** 2) / 2);
-  const taps: [number, number][] = [[0, 1]];
-  for (const near of sigma < 1.4 ? [1, 3] : [1, 3, 5, 7]) {
-    const weight = weightAt(near) + weightAt(near + 1);
-    const offset = near + (weightAt(near + 1) / weight || 0);
-    taps.push([-offset, weight], [offset, weight]);
+/**
+ * The reads that cover so many σ each way. Each falls between two pixels and weighs both. If that leaves a pixel
+ * over, it is the middle one; if one short, the two sides share it.
+ */
+function kernelFor(
+  sigma: number,
+  extent: number,
+): { middle: number; pairs: [offset: number, weight: number][] } {
+  const radius = Math.min(Math.max(Math.ceil(extent * sigma - 0.5), 1), 2 * MAX_PAIRS);
+  const weights = Array.from({ length: 2 * radius + 2 }, (_, at) =>
+    at ? Math.exp(-((at / sigma) ** 2) / 2) : 0.5,
+  );
+  const total = 2 * sumOf(weights);
+  // The tail's weight goes to the last pixel, which is the least that it can move.
+  weights.push(sumOf(weights.splice(radius)));
+  const pairs: [number, number][] = [];
+  for (let far = radius; far > 0; far -= 2) {
+    const weight = weights[far - 1]! + weights[far]!;
+    pairs.push([far - weights[far - 1]! / weight, weight / total]);
   }
-  const total = taps.reduce((sum, [, weight]) => sum + weight, 0);
-  return taps.map(([offset, weight]) => [offset, weight / total]);
+  return { middle: radius % 2 ? 0 : (2 * weights[0]!) / total, pairs };
+}
+
+function sumOf(values: number[]): number {
+  return values.reduce((sum, value) => sum + value);
 }

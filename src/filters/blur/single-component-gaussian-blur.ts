@@ -9,7 +9,7 @@ export const singleComponentGaussianBlur = defineFilter({
   params: {
     /** The blur's σ. */
     blurRadiusInPixels: { ...SIGMA, default: 2 },
-    /** Spreads the taps. */
+    /** Multiplies σ. */
     texelSpacingMultiplier: { type: 'number', default: 1, range: [1, 4], limits: [0, 100] },
   },
   build: ({ blurRadiusInPixels, texelSpacingMultiplier }, [image], { apply }) =>

@@ -1,5 +1,5 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
-import { gaussianBlur } from '../blur/gaussian-blur.js';
+import { gaussian } from '../blur/gaussian-blur.js';
 import { grayscale } from '../color/grayscale.js';
 import { SPACING } from '../convolution/neighbourhood.js';
 import { directionalNonMaximumSuppression } from './directional-non-maximum-suppression.js';
@@ -17,7 +17,7 @@ export const cannyEdgeDetection = defineFilter({
   params: {
     /** The σ of the blur that comes first. */
     blurRadiusInPixels: { type: 'number', default: 2, range: [1, 5], limits: [0, 1e5], unit: 'pixels' },
-    /** Spreads that blur's taps. */
+    /** Multiplies that σ. */
     blurTexelSpacingMultiplier: { type: 'number', default: 1, range: [1, 4], limits: [0, 100] },
     /** A weaker gradient is never an edge. */
     lowerThreshold: { type: 'number', default: 0.1, range: [0, 1] },
@@ -26,13 +26,9 @@ export const cannyEdgeDetection = defineFilter({
     ...SPACING,
   },
   build(params, [image], { apply }) {
-    const { blurRadiusInPixels, blurTexelSpacingMultiplier: texelSpacingMultiplier } = params;
+    const sigma = params.blurRadiusInPixels * params.blurTexelSpacingMultiplier;
     const { texelWidth, texelHeight, lowerThreshold, upperThreshold } = params;
-    const blurred = apply(
-      gaussianBlur,
-      { blurRadiusInPixels, texelSpacingMultiplier },
-      apply(grayscale, {}, image),
-    );
+    const blurred = gaussian(apply(grayscale, {}, image), sigma, true);
     const slopes = apply(directionalSobelEdgeDetection, { texelWidth, texelHeight }, blurred);
     const ridges = apply(directionalNonMaximumSuppression, { lowerThreshold, upperThreshold }, slopes);
     return apply(weakPixelInclusion, {}, ridges);

@@ -2,7 +2,7 @@ import { defineFilter, type FilterFactory } from '../../core/filter/define-filte
 import type { Point, Size } from '../../core/geometry.js';
 import type { ParamSpec } from '../../core/params.js';
 import { draw } from '../../core/recipe/draw.js';
-import { gaussianBlur } from '../blur/gaussian-blur.js';
+import { gaussian } from '../blur/gaussian-blur.js';
 import { xyDerivative } from '../convolution/xy-derivative.js';
 import { BLOCK, sumBlocks } from '../reduction/blocks.js';
 import { thresholdedNonMaximumSuppression } from './thresholded-non-maximum-suppression.js';
@@ -40,7 +40,7 @@ export function defineCornerDetector(
     build({ blurRadiusInPixels, sensitivity, threshold }, [image], { apply }) {
       const scores = draw({
         name,
-        inputs: { products: apply(gaussianBlur, { blurRadiusInPixels }, apply(xyDerivative, {}, image)) },
+        inputs: { products: gaussian(apply(xyDerivative, {}, image), blurRadiusInPixels, true) },
         uniforms: { sensitivity },
         glsl: `float xx = products.r, yy = products.g, xy = 2.0 * products.b - 1.0;
           return vec3(sensitivity * (${score}));`,
