@@ -34,6 +34,8 @@ export interface Neighbourhood extends Pick<DrawOptions, 'name' | 'helpers' | 'u
   readonly alpha?: 'opaque' | 'kept' | 'premultiplied';
   /** It compares pixels, so in a reduced preview it looks a whole pixel away and not a fraction of one. */
   readonly ranks?: boolean;
+  /** A GLSL condition on `here`. Where it fails the result is black, and no neighbour is read. */
+  readonly only?: string;
   readonly glsl: string;
 }
 
@@ -55,22 +57,23 @@ export function spaced(
 export function neighbourhood(
   image: Recipe,
   given: Spacing,
-  { alpha = 'opaque', ranks, glsl, ...options }: Neighbourhood,
+  { alpha = 'opaque', ranks, only, glsl, ...options }: Neighbourhood,
 ): Recipe {
   const { spacing, read } = spaced(image, given, 1, ranks);
   const used = identifiersIn(glsl);
   const reads = NEIGHBOURS.map((name, index) =>
-    used.has(name)
+    used.has(name) && name !== 'here'
       ? `vec4 ${name} = image(uv + spacing * vec2(${(index % 3) - 1}, ${Math.floor(index / 3) - 1}));`
       : '',
   );
+  const here = only || used.has('here') ? 'vec4 here = image(uv);' : '';
   return draw({
     ...options,
     inputs: { image: read },
     alpha: alpha === 'opaque' ? 'premultiplied' : alpha,
     opaque: alpha === 'opaque' || image.content === 'opaque',
     uniforms: { ...options.uniforms, spacing },
-    glsl: reads.join(' ') + glsl,
+    glsl: `${here} ${only ? `if (!(${only})) return vec4(0.0);` : ''} ${reads.join(' ')}${glsl}`,
   });
 }
 

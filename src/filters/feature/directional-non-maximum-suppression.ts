@@ -14,6 +14,7 @@ export const directionalNonMaximumSuppression = defineNeighbourhood({
     lower,
     slope: 1 / Math.max(upper - lower, 1e-6),
   }),
+  only: 'here.r > lower',
   glsl: `vec2 across = round(here.gb * 2.0 - 1.0) * spacing;
     float t = clamp((here.r - lower) * slope, 0.0, 1.0);
     return vec4(t * t * (3.0 - 2.0 * t) * step(max(image(uv + across).r, image(uv - across).r), here.r));`,

@@ -10,5 +10,6 @@ export const thresholdedNonMaximumSuppression = defineNeighbourhood({
   },
   ranks: true,
   // A level that equals the threshold must pass, however the GPU rounds it.
-  glsl: `return vec4(here.r >= threshold - 1e-6 && ${IS_PEAK});`,
+  only: 'here.r >= threshold - 1e-6',
+  glsl: `return vec4${IS_PEAK};`,
 });

@@ -8,6 +8,7 @@ import { defineNeighbourhood } from '../convolution/neighbourhood.js';
 export const weakPixelInclusion = defineNeighbourhood({
   name: 'weakPixelInclusion',
   ranks: true,
+  only: 'here.r >= 0.01',
   glsl: `vec4 sum = upLeft + up + upRight + left + here + right + downLeft + down + downRight;
-    return vec4(here.r >= 0.01 && sum.r >= 1.5);`,
+    return vec4(sum.r >= 1.5);`,
 });
