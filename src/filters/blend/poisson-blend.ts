@@ -1,4 +1,7 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
+import { sameNumbers } from '../../core/geometry.js';
+import { draw } from '../../core/recipe/draw.js';
+import { spaced } from '../convolution/neighbourhood.js';
 
 // Neighbours count by their alpha: a transparent one has no colour, and would read as an edge to black.
 const ABOVE_NEIGHBOURS = `vec3 aboveNeighbours(vec4 here, vec4 a, vec4 b, vec4 c, vec4 d) {
@@ -6,23 +9,8 @@ const ABOVE_NEIGHBOURS = `vec3 aboveNeighbours(vec4 here, vec4 a, vec4 b, vec4 c
   return (here.rgb * weight - a.rgb * a.a - b.rgb * b.a - c.rgb * c.a - d.rgb * d.a) / max(weight, 1e-6);
 }`;
 
-const relax = defineFilter({
-  name: 'poissonBlend',
-  params: { share: { type: 'number', default: 0.5 } },
-  inputs: {
-    base: { reach: 1 },
-    top: {
-      reach: (_, [base, top]) =>
-        Math.max(top.fullSize[0] / base.fullSize[0], top.fullSize[1] / base.fullSize[1]),
-    },
-  },
-  helpers: [ABOVE_NEIGHBOURS],
-  glsl: `vec2 x = vec2(basePixel.x, 0.0), y = vec2(0.0, basePixel.y);
-    vec4 under = base(uv), over = top(uv);
-    vec3 wanted = aboveNeighbours(over, top(uv - x), top(uv + x), top(uv - y), top(uv + y));
-    vec3 actual = aboveNeighbours(under, base(uv - x), base(uv + x), base(uv - y), base(uv + y));
-    return under.rgb + (wanted - actual) * (over.a * share);`,
-});
+const detailOf = (image: string): string => `aboveNeighbours(
+  here, ${image}(uv - x), ${image}(uv + x), ${image}(uv - y), ${image}(uv + y))`;
 
 /**
  * Gives input 0 the detail of input 1, where that is opaque, and keeps its own light and alpha. Each iteration is
@@ -37,9 +25,32 @@ export const poissonBlend = defineFilter({
     numIterations: { type: 'integer', default: 10, range: [1, 100], limits: [1, 1000] },
   },
   inputCount: 2,
-  build({ mix, numIterations }, [base, top], { apply }) {
+  build({ mix, numIterations }, [base, top]) {
+    const { size, fullSize } = base;
+    const { spacing, read } = spaced(base, {});
+    const reach = Math.max(top.size[0] * spacing[0], top.size[1] * spacing[1]);
+    const over = sameNumbers(top.size, size) ? { ...read, image: top } : { image: top, reach };
+    const uniforms = { x: [spacing[0], 0], y: [0, spacing[1]], share: mix };
+    const common = { name: 'poissonBlend', size, fullSize, helpers: [ABOVE_NEIGHBOURS], uniforms };
+    // The same in every iteration, so it is worked out once. It may be negative.
+    const wanted = draw({
+      ...common,
+      inputs: { top: over },
+      opaque: true,
+      format: 'rgba16f',
+      glsl: `vec4 here = top(uv);
+        return ${detailOf('top')};`,
+    });
     let image = base;
-    for (let done = 0; done < numIterations; done++) image = apply(relax, { share: mix }, image, top);
+    for (let done = 0; done < numIterations; done++) {
+      image = draw({
+        ...common,
+        inputs: { base: { ...read, image }, top: over, wanted },
+        glsl: `vec4 here = base(uv);
+          float pull = top(uv).a * share;
+          return pull > 0.0 ? here.rgb + (wanted.rgb - ${detailOf('base')}) * pull : here.rgb;`,
+      });
+    }
     return image;
   },
 });
