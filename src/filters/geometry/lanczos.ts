@@ -13,23 +13,28 @@ const WEIGHT = `float lanczosWeight(float x) {
   return s * s * (1.0 - 1.3333333 * y2 * s * s);
 }`;
 
-// Ringing must not lift colour above alpha, where it would glow, unless the input glows already.
-const PASS = `float position = dot(imageUv * imageSize, axis) - 0.5;
-  float first = ceil(position - radius);
-  vec2 stride = axis / imageSize;
-  vec2 start = imageUv + (first - position) * stride;
-  vec4 sum = vec4(0.0);
-  vec3 glow = vec3(0.0);
-  float total = 0.0;
-  for (float tap = 0.0; tap < 2.0 * radius; tap++) {
-    vec4 color = image(start + tap * stride);
-    float weight = lanczosWeight((first + tap - position) * narrowing);
-    sum += color * weight;
-    total += weight;
-    glow = max(glow, color.rgb - color.a);
-  }
-  sum = max(sum / max(total, sum.a), 0.0);
-  return vec4(min(sum.rgb, sum.a + glow), sum.a);`;
+/** Three taps a turn, since a turn costs a software rasteriser as much as a read. A tap past the radius weighs nothing. */
+function passOver({ content }: Recipe): string {
+  const taps = [0, 1, 2].map(
+    (tap) => `color = image(at + ${tap}.0 * stride);
+      weight = lanczosWeight(x + ${tap}.0 * narrowing);
+      sum += color * weight;
+      total += weight;
+      ${content === 'opaque' ? '' : 'glow = max(glow, color.rgb - color.a);'}`,
+  );
+  // Ringing must not lift colour above alpha, where it would glow, unless the input glows already.
+  return `float position = dot(imageUv * imageSize, axis) - 0.5;
+    float first = ceil(position - radius) - position, total = 0.0;
+    vec4 sum = vec4(0.0), color;
+    vec3 glow = vec3(0.0);
+    for (float tap = 0.0; tap < 2.0 * radius; tap += 3.0) {
+      float x = (first + tap) * narrowing, weight;
+      vec2 at = imageUv + (first + tap) * stride;
+      ${taps.join('\n')}
+    }
+    sum = max(sum / max(total, sum.a), 0.0);
+    return vec4(min(sum.rgb, sum.a + glow), sum.a);`;
+}
 
 /** Resamples the part `window` of an image with a Lanczos kernel as wide as the ratio needs. */
 export function lanczos(name: string, image: Recipe, fullSize: Size, window: Rect = UNIT_RECT): Recipe {
@@ -42,7 +47,7 @@ export function lanczos(name: string, image: Recipe, fullSize: Size, window: Rec
     const ratio = Math.max(1, spanOf(axis) / size[axis]);
     const radius = LOBES * ratio;
     const part: Rect = [...along(axis, window[axis]), ...along(axis, window[2 + axis]!, 1)];
-    const [marginX, marginY] = along(axis, (radius + 1) / input.size[axis]);
+    const [marginX, marginY] = along(axis, (radius + 3) / input.size[axis]);
     const reach = (area: Rect): Rect => grow(area, marginX, marginY);
     return draw({
       name,
@@ -51,9 +56,14 @@ export function lanczos(name: string, image: Recipe, fullSize: Size, window: Rec
       inputs: { image: { image: input, window: part, reach, sampling: { filter: 'nearest' } } },
       alpha: 'premultiplied',
       opaque: image.content === 'opaque',
-      uniforms: { axis: along(axis, 1), radius, narrowing: 1 / ratio },
+      uniforms: {
+        axis: along(axis, 1),
+        stride: along(axis, 1 / input.size[axis]),
+        radius,
+        narrowing: 1 / ratio,
+      },
       helpers: [WEIGHT],
-      glsl: PASS,
+      glsl: passOver(image),
     });
   });
 }

@@ -1,7 +1,11 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
 import { draw } from '../../core/recipe/draw.js';
 import { table } from '../../core/recipe/table.js';
+import { exactly } from '../reduction/blocks.js';
 import { splineThrough } from './spline.js';
+
+/** Eight to each 8-bit level, so that one exact read, which is the cheapest, is as smooth as interpolating. */
+const ENTRIES = 8 * 255 + 1;
 
 const CURVE = {
   type: 'points',
@@ -32,16 +36,16 @@ export const toneCurve = defineFilter({
   },
   build({ redControlPoints, greenControlPoints, blueControlPoints, rgbCompositeControlPoints }, [image]) {
     const composite = splineThrough(rgbCompositeControlPoints);
-    const levels = new Uint8Array(256 * 4);
+    const levels = new Float32Array(4 * ENTRIES);
     [redControlPoints, greenControlPoints, blueControlPoints].map(splineThrough).forEach((curve, channel) => {
-      for (let level = 0; level < 256; level++)
-        levels[4 * level + channel] = Math.round(255 * composite(curve(level / 255)));
+      for (let entry = 0; entry < ENTRIES; entry++)
+        levels[4 * entry + channel] = composite(curve(entry / (ENTRIES - 1)));
     });
     return draw({
       name: 'toneCurve',
-      inputs: { image, curves: { image: table(levels, [256, 1]), reach: Infinity } },
+      inputs: { image, curves: exactly(table(levels, [ENTRIES, 1]), Infinity) },
       rescaling: 'onDisplay',
-      glsl: `vec3 at = image.rgb * (255.0 / 256.0) + 0.5 / 256.0;
+      glsl: `vec3 at = image.rgb * ${1 - 1 / ENTRIES} + ${0.5 / ENTRIES};
         return vec3(curves(vec2(at.r, 0.5)).r, curves(vec2(at.g, 0.5)).g, curves(vec2(at.b, 0.5)).b);`,
     });
   },
