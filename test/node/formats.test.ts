@@ -289,6 +289,36 @@ describe('sizes and layouts', () => {
     expect(maxDifference(part, slice(whole, [5, 3, 20, 16]))).toBeLessThanOrEqual(1);
   });
 
+  test.for([1, 4, 7, 13])(
+    'deep and packed formats keep every sample in its place at width %i',
+    async (width) => {
+      const source = (await setUp()).feed();
+      const image = noise(width, 5);
+      const across = Math.ceil(width / 2);
+      const [y, u, v] = toI420(image).map((plane) => [...plane]);
+      const shown = (format, planes, Type = Uint8Array, shift = 0) => {
+        const data = planes.map((plane) => Type.from(plane, (sample) => sample << shift));
+        source.push(data, i420Init(image, { format }));
+        return capture(source);
+      };
+
+      const plain = await shown('I420', [y, u, v]);
+      const uv = u.flatMap((sample, at) => [sample, v[at]]);
+      expect(maxDifference(await shown('I420P10', [y, u, v], Uint16Array, 2), plain)).toBeLessThanOrEqual(2);
+      expect(maxDifference(await shown('P010', [y, uv], Uint16Array, 8), plain)).toBeLessThanOrEqual(2);
+
+      const [us, vs] = [u, v].map((plane) => [...plane, ...plane].slice(0, 5 * across));
+      const planar = await shown('I422', [y, us, vs]);
+      const packed = (order) =>
+        us.flatMap((_, at) => {
+          const first = Math.floor(at / across) * width + 2 * (at % across);
+          return order.map((index) => [y[first], us[at], y[first + 1], vs[at]][index]);
+        });
+      expect(maxDifference(await shown('YUY2', [packed([0, 1, 2, 3])]), planar)).toBe(0);
+      expect(maxDifference(await shown('UYVY', [packed([1, 0, 3, 2])]), planar)).toBe(0);
+    },
+  );
+
   test('strides that are not whole pixels', async () => {
     const image = noise(5, 3);
     const bytes = new Uint8Array(3 + 23 * 3);

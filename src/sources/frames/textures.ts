@@ -74,11 +74,11 @@ export class TexelPacker {
     const length = size[0] * size[1] * channels;
     if (this.scratch.length < length * sampleBytes) this.scratch = new Uint8Array(length * sampleBytes);
     if (row.model === 'yuv' && sampleBytes === 2) {
-      const data = new Uint16Array(this.scratch.buffer, 0, length);
-      readers.forEach((reader, channel) => gatherWords(reader, size, row, data, channel, channels));
-      return { data };
+      gatherWords(readers, size, row, viewOf(this.scratch));
+      return { data: new Uint16Array(this.scratch.buffer, 0, length) };
     }
-    if (channels === 2) gatherPairs(readers[0]!, readers[1]!, size, viewOf(this.scratch));
+    if (channels === 1) gatherAlternate(readers[0]!, size, viewOf(this.scratch));
+    else if (channels === 2) gatherPairs(readers[0]!, readers[1]!, size, viewOf(this.scratch));
     else readers.forEach((reader, channel) => gatherBytes(reader, size, this.scratch, channel, channels));
     return { data: this.scratch };
   }
@@ -100,6 +100,22 @@ function gatherBytes(
   for (let y = 0; y < height; y++) {
     for (let x = 0, from = start + y * stride; x < width; x++, from += step, to += channels)
       out[to] = bytes[from]!;
+  }
+}
+
+/** The same for the luma of a packed format, which is every other byte, four samples at a time. */
+function gatherAlternate({ bytes, start, stride }: Reader, [width, height]: Size, out: DataView): void {
+  const view = viewOf(bytes);
+  // The byte after the last sample may not be there.
+  const inFours = (width - 1) & ~3;
+  for (let y = 0, to = 0; y < height; y++) {
+    let from = start + y * stride;
+    for (let x = 0; x < inFours; x += 4, from += 8, to += 4) {
+      const first = view.getInt32(from, true) & 0x00ff00ff;
+      const second = view.getInt32(from + 4, true) & 0x00ff00ff;
+      out.setInt32(to, ((first | (first >> 8)) & 0xffff) | ((second | (second >> 8)) << 16), true);
+    }
+    for (let x = inFours; x < width; x++, from += 2) out.setUint8(to++, view.getUint8(from));
   }
 }
 
@@ -128,19 +144,29 @@ function viewOf({ buffer, byteOffset, byteLength }: Uint8Array): DataView {
   return new DataView(buffer, byteOffset, byteLength);
 }
 
+/** Turns 16-bit samples into half floats, two to a store: both chroma channels, or two neighbours of one channel. */
 function gatherWords(
-  { bytes, start, stride, step }: Reader,
+  readers: Reader[],
   [width, height]: Size,
   { bits, shift }: YuvFormat,
-  out: Uint16Array,
-  to: number,
-  channels: number,
+  out: DataView,
 ): void {
   const halves = halfFloats(bits);
   const mask = halves.length - 1;
-  for (let y = 0; y < height; y++) {
-    for (let x = 0, from = start + y * stride; x < width; x++, from += step, to += channels) {
-      out[to] = halves[((bytes[from]! | (bytes[from + 1]! << 8)) >> shift) & mask]!;
+  const [first, second = { ...first, start: first.start + 2 }] = readers as [Reader, Reader?];
+  const [lows, highs] = [viewOf(first.bytes), viewOf(second.bytes)];
+  const samples = width * readers.length;
+  const step = first.step << (2 - readers.length);
+  for (let y = 0, to = 0; y < height; y++) {
+    let low = first.start + y * first.stride;
+    let high = second.start + y * second.stride;
+    for (const end = to + 4 * (samples >> 1); to < end; to += 4, low += step, high += step) {
+      const upper = halves[(highs.getUint16(high, true) >> shift) & mask]! << 16;
+      out.setInt32(to, halves[(lows.getUint16(low, true) >> shift) & mask]! | upper, true);
+    }
+    if (samples & 1) {
+      out.setUint16(to, halves[(lows.getUint16(low, true) >> shift) & mask]!, true);
+      to += 2;
     }
   }
 }
