@@ -7,12 +7,18 @@ function typeOf(gl: WebGL2RenderingContext, pixels: PixelArray): number {
   return pixels instanceof Float32Array ? gl.FLOAT : gl.UNSIGNED_BYTE;
 }
 
-/** A hidden tab runs timers once a second, but a message at once. A timer is kinder to the CPU. */
+/**
+ * A timer is kinder to the CPU than messages, but a hidden tab runs timers once a second. One set from a message
+ * is not held back to 4 ms, as one set from another timer is.
+ */
 export function nextTask(): Promise<void> {
   return new Promise((resolve) => {
-    if (typeof document === 'undefined' || !document.hidden) return void setTimeout(resolve);
     const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => resolve(port1.close());
+    port1.onmessage = () => {
+      port1.close();
+      if (typeof document !== 'undefined' && document.hidden) resolve();
+      else setTimeout(resolve, 1);
+    };
     port2.postMessage(null);
   });
 }
