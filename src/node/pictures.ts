@@ -45,7 +45,7 @@ export async function decodePicture(
   });
   const open = await loadSharp();
   try {
-    const { width, height } = await open(bytes, { limitInputPixels: false }).metadata();
+    const { width, height, hasAlpha } = await open(bytes, { limitInputPixels: false }).metadata();
     if (width * height > MAX_PIXELS)
       throw new FramepipeError(
         'TOO_LARGE',
@@ -56,7 +56,7 @@ export async function decodePicture(
       .toColourspace('srgb')
       .ensureAlpha();
     const { data, info } = await image.raw().toBuffer({ resolveWithObject: true });
-    return fromStraight(data, [info.width, info.height]);
+    return fromStraight(data, [info.width, info.height], !hasAlpha || isOpaque(data));
   } catch (cause) {
     throw coded(
       cause,
@@ -82,6 +82,8 @@ export async function encodePicture(
   const options =
     quality === undefined || format === 'png' ? {} : { quality: Math.max(1, Math.round(quality * 100)) };
   const image = (await loadSharp())(data, { raw: { width, height, channels: 4 }, limitInputPixels: false });
+  // An alpha that says nothing would make the file larger, and slower to write.
+  if (isOpaque(data)) image.removeAlpha();
   return new Blob([await image.toFormat(format, options).toBuffer()], { type });
 }
 
@@ -100,13 +102,17 @@ async function bytesOf(source: unknown, signal: AbortSignal | undefined): Promis
   );
 }
 
+function isOpaque({ buffer, byteOffset, length }: Uint8Array | Uint8ClampedArray): boolean {
+  const view = new DataView(buffer, byteOffset, length);
+  for (let at = 3; at < length; at += 4) if (view.getUint8(at) !== 255) return false;
+  return true;
+}
+
 /** Premultiplies `data` in place. */
-function fromStraight(data: Uint8Array, size: Size): DecodedPicture {
-  let opaque = true;
-  for (let at = 0; at < data.length; at += 4) {
+function fromStraight(data: Uint8Array, size: Size, opaque = isOpaque(data)): DecodedPicture {
+  for (let at = 0; !opaque && at < data.length; at += 4) {
     const alpha = data[at + 3]!;
     if (alpha === 255) continue;
-    opaque = false;
     for (let channel = at; channel < at + 3; channel++) data[channel] = (data[channel]! * alpha + 127) / 255;
   }
   const [width, height] = size;
