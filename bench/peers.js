@@ -1,9 +1,19 @@
 // Each peer in its fastest form: no antialiasing, depth, clearing or colour management, and no copy
 // of the picture before the first effect where the library allows that.
+import { WebGLFilterBackend } from 'fabric';
 import fx from 'glfx';
 import { Rectangle, Sprite, Texture, WebGLRenderer as PixiRenderer } from 'pixi.js';
-import { CanvasTexture, LinearFilter, LinearSRGBColorSpace, UnsignedByteType, WebGLRenderer } from 'three';
-import { createCanvas, onGlCanvas } from './stage.js';
+import { BlendFunction, EffectPass } from 'postprocessing';
+import {
+  Camera,
+  CanvasTexture,
+  LinearFilter,
+  LinearSRGBColorSpace,
+  UnsignedByteType,
+  WebGLRenderer,
+} from 'three';
+import { upsideDown } from './pictures.js';
+import { createCanvas, onGlCanvas, pixelsOf } from './stage.js';
 
 /** `makePass` gives the one pass to run, straight from the picture's texture to the screen. */
 export function postprocessing(name, picture, makePass, minPsnr) {
@@ -23,9 +33,17 @@ export function postprocessing(name, picture, makePass, minPsnr) {
   return {
     name,
     minPsnr,
+    canvas,
     draw: () => pass.render(renderer, { texture, width, height }, null, 0),
     ...onGlCanvas(canvas),
   };
+}
+
+/** One effect that replaces the picture, with no blend and no change of colour space. */
+export function postprocessingEffect(name, picture, effect, minPsnr) {
+  effect.inputColorSpace = null;
+  effect.blendMode.blendFunction = BlendFunction.SRC;
+  return postprocessing(name, picture, () => new EffectPass(new Camera(), effect), minPsnr);
 }
 
 export function glfx(name, picture, applyFilters, minPsnr) {
@@ -43,14 +61,57 @@ export function glfx(name, picture, applyFilters, minPsnr) {
   };
 }
 
-export async function pixi(name, picture, filters, minPsnr) {
+export async function pixi(name, picture, filters, minPsnr, backgroundAlpha = 1) {
   const { width, height } = picture;
   const canvas = createCanvas([width, height]);
   const renderer = new PixiRenderer();
-  await renderer.init({ canvas, width, height, antialias: false, depth: false, clearBeforeRender: false });
+  await renderer.init({
+    canvas,
+    width,
+    height,
+    antialias: false,
+    depth: false,
+    clearBeforeRender: false,
+    backgroundAlpha,
+  });
   const sprite = new Sprite(Texture.from(picture, true));
   sprite.blendMode = 'none';
   sprite.filterArea = new Rectangle(0, 0, width, height);
   sprite.filters = filters;
-  return { name, minPsnr, draw: () => renderer.render(sprite), ...onGlCanvas(canvas) };
+  return { name, minPsnr, canvas, draw: () => renderer.render(sprite), ...onGlCanvas(canvas) };
+}
+
+/** The picture stays on the GPU, and the result is not turned upright onto the 2D canvas that fabric would show. */
+export function fabric(name, picture, filters, minPsnr) {
+  const { width, height } = picture;
+  const backend = new WebGLFilterBackend({ tileSize: Math.max(width, height) });
+  Object.assign(backend.canvas, { width, height });
+  backend.copyGLTo2D = () => {};
+  const target = createCanvas([width, height]);
+  return {
+    name,
+    minPsnr,
+    draw: () => backend.applyFilters(filters, picture, width, height, target, 'picture'),
+    ...onGlCanvas(backend.canvas, backend.gl),
+    pixels: () => upsideDown(pixelsOf(backend.canvas)),
+  };
+}
+
+/** `settings` are the 2D context's, such as `filter`. It works in main memory, which is faster where there is no GPU. */
+export function canvas2D(name, picture, settings, minPsnr, size = [picture.width, picture.height]) {
+  const canvas = createCanvas(size);
+  const context = Object.assign(canvas.getContext('2d', { willReadFrequently: true }), settings);
+  const source = createCanvas([picture.width, picture.height]);
+  source.getContext('2d', { willReadFrequently: true }).drawImage(picture, 0, 0);
+  return {
+    name,
+    minPsnr,
+    canvas,
+    draw() {
+      context.clearRect(0, 0, ...size);
+      context.drawImage(source, 0, 0, ...size);
+    },
+    finish: () => context.getImageData(0, 0, 1, 1),
+    pixels: () => pixelsOf(canvas),
+  };
 }

@@ -10,6 +10,7 @@ const ALIKE = 28;
 
 /** The settings at which each peer comes closest to a Gaussian of that σ. */
 const KAWASE = {
+  2: { kernelSize: KernelSize.VERY_SMALL, resolutionScale: 1 },
   4: { kernelSize: KernelSize.VERY_SMALL, resolutionScale: 0.5 },
   16: { kernelSize: KernelSize.LARGE, resolutionScale: 0.5 },
   64: { kernelSize: KernelSize.LARGE, resolutionScale: 0.125 },
@@ -47,4 +48,4 @@ function job(size, sigma) {
   return { name: `Blur, σ ${sigma}, ${size.join('×')}`, setUp };
 }
 
-export default [job(HD, 4), job(HD, 16), job(HD, 64), job([333, 251], 4)];
+export default [job(HD, 2), job(HD, 4), job(HD, 16), job(HD, 64), job([333, 251], 4)];

@@ -1,0 +1,209 @@
+// Framepipe in Node, beside sharp and ffmpeg. Run alone: node bench/node.mjs [part of a job's name]
+// Each contender goes from bytes in memory to bytes in memory, so ours includes the upload and the readback.
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import sharp from 'sharp';
+import { loadSource } from '../scripts/load-source.mjs';
+import { psnr } from '../test/support/compare.js';
+import { photo } from '../test/support/images.js';
+
+const HD = [1920, 1080];
+const ROUNDS = 5;
+/** A run of ffmpeg filters so many pixels, and a run on one frame is taken off, so that its start-up does not count. */
+const FFMPEG_PIXELS = 1e7;
+/** The tests hold our pictures to CPU references, so here a peer's is held to ours. */
+const ALIKE = 35;
+
+const CROSS = [0, -1, 0, -1, 5, -1, 0, -1, 0];
+const SIDE = 33;
+const warm = ([red, green, blue]) => [red ** 0.7, green, blue ** 1.4];
+
+function cubeFile() {
+  const level = (entry, axis) => (Math.floor(entry / SIDE ** axis) % SIDE) / (SIDE - 1);
+  const lines = Array.from({ length: SIDE ** 3 }, (_, entry) =>
+    warm([0, 1, 2].map((axis) => level(entry, axis))).join(' '),
+  );
+  return `LUT_3D_SIZE ${SIDE}\n${lines.join('\n')}\n`;
+}
+
+const contrast = (size) => ({
+  name: 'contrast',
+  size,
+  ours: (filters) => filters.contrast({ contrast: 1.25 }),
+  sharp: (image) => image.linear(1.25, -31.875),
+  ffmpeg: `lutrgb=${[...'rgb'].map((channel) => `${channel}=val*1.25-31.875`).join(':')}`,
+});
+
+const blur = (sigma) => ({
+  name: `blur, σ ${sigma}`,
+  ours: (filters) => filters.gaussianBlur({ blurRadiusInPixels: sigma }),
+  sharp: (image) => image.blur(sigma),
+  ffmpeg: `gblur=sigma=${sigma}`,
+});
+
+const resize = (width, height) => ({
+  name: `Lanczos to ${width}×${height}`,
+  ours: (filters) => filters.resize({ width }),
+  sharp: (image) => image.resize(width),
+  ffmpeg: `scale=${width}:${height}:flags=lanczos`,
+});
+
+/** With `file`, a job decodes and encodes that kind of picture too. */
+const JOBS = [
+  ...[[256, 256], HD, [3840, 2160]].map(contrast),
+  blur(2),
+  blur(16),
+  {
+    name: 'sharpen',
+    ours: (filters) => filters.sharpen({ sharpness: 1 }),
+    sharp: (image) => image.convolve({ width: 3, height: 3, kernel: CROSS }),
+    ffmpeg: `convolution=${Array(3).fill(CROSS.join(' ')).join(':')}`,
+  },
+  {
+    name: 'median',
+    ours: (filters) => filters.median(),
+    sharp: (image) => image.median(3),
+    ffmpeg: 'median',
+  },
+  {
+    name: '3D LUT',
+    ours: (filters) => filters.lut({ table: filters.parseCube(cubeFile()) }),
+    ffmpeg: 'lut3d=warm.cube',
+  },
+  resize(1280, 720),
+  resize(320, 180),
+  { ...blur(16), file: 'jpeg' },
+  { ...resize(320, 180), file: 'jpeg' },
+  { ...contrast(HD), file: 'png' },
+];
+
+async function decoded(bytes) {
+  const { data, info } = await sharp(bytes).ensureAlpha().raw().toBuffer({ resolveWithObject: true });
+  return { ...info, data };
+}
+
+/** A contender's `run` does the job once, and may give its own time. `pixels` turns what it made into RGBA. */
+function onPixels(job, image, { context, library, folder }) {
+  const { width, height, data } = image;
+  const source = new library.FrameSource({ context });
+  const filter = source.pipe(job.ours(library.filters));
+  const opaque = new Uint8Array(data.filter((_, index) => index % 4 < 3));
+  const init = { format: 'RGBX', codedWidth: width, codedHeight: height };
+  const withSharp = () => job.sharp(sharp(opaque, { raw: { width, height, channels: 3 } }));
+
+  writeFileSync(join(folder, 'in.raw'), data);
+  const input = `-v error -f rawvideo -pix_fmt rgb0 -s ${width}x${height} -stream_loop -1 -i in.raw`.split(
+    ' ',
+  );
+  const ffmpeg = (frames, output) =>
+    execFileSync('ffmpeg', [...input, '-vf', job.ffmpeg, '-frames:v', String(frames), ...output.split(' ')], {
+      cwd: folder,
+      maxBuffer: Infinity,
+    });
+  const frames = Math.ceil(FFMPEG_PIXELS / (width * height));
+  const spent = (count) => timed(() => ffmpeg(count, '-pix_fmt rgb0 -f null -'));
+  return [
+    {
+      name: 'Framepipe',
+      run: () => (source.push(data, init), library.capture(filter)),
+      pixels: (result) => result,
+      dispose: () => [source, filter].forEach((node) => node.dispose()),
+    },
+    job.sharp && {
+      name: 'sharp',
+      run: () => withSharp().raw().toBuffer(),
+      pixels: async () => decoded(await withSharp().png({ compressionLevel: 0 }).toBuffer()),
+    },
+    {
+      name: 'ffmpeg',
+      time: async () => ((await spent(frames + 1)) - (await spent(1))) / frames,
+      pixels: (_, like) => ({ ...like, data: ffmpeg(1, '-pix_fmt rgba -f rawvideo -') }),
+    },
+  ].filter(Boolean);
+}
+
+async function onFiles(job, { width, height, data }, { context, library }) {
+  const input = sharp(data, { raw: { width, height, channels: 4 } });
+  const bytes = await input.removeAlpha().toFormat(job.file).toBuffer();
+  async function ours() {
+    const picture = await library.Picture.load(bytes, { context });
+    const filter = picture.pipe(job.ours(library.filters));
+    const blob = await library.captureBlob(filter, { type: `image/${job.file}` });
+    for (const node of [picture, filter]) node.dispose();
+    return blob.arrayBuffer();
+  }
+  return [
+    { name: 'Framepipe', run: ours, pixels: decoded },
+    { name: 'sharp', run: () => job.sharp(sharp(bytes)).toFormat(job.file).toBuffer(), pixels: decoded },
+  ];
+}
+
+async function timed(run) {
+  const start = performance.now();
+  await run();
+  return performance.now() - start;
+}
+
+async function race(contenders) {
+  const results = [];
+  let ours;
+  // This also warms them up.
+  for (const { name, run, pixels } of contenders) {
+    const picture = await pixels(await run?.(), ours);
+    const quality = ours && psnr(picture, ours);
+    results.push({ name, psnr: quality, right: !ours || quality >= ALIKE });
+    ours ??= picture;
+  }
+  const times = contenders.map(() => []);
+  for (let round = 0; round < ROUNDS; round++)
+    for (const [index, { run, time }] of contenders.entries())
+      times[index].push(await (time?.() ?? timed(run)));
+  contenders[0].dispose?.();
+  return results.map((result, index) => {
+    const sorted = times[index].toSorted((a, b) => a - b);
+    return { ...result, median: sorted[ROUNDS >> 1], p95: sorted.at(-1) };
+  });
+}
+
+/** Gives `[{ name, results }]` for the jobs whose names contain `only`. Ours is the first of each job's results. */
+export default async function runNodeJobs(only = '') {
+  const nameOf = ({ name, file, size = HD }) =>
+    `Node: ${file ? `${file.toUpperCase()} file, ` : ''}${name}, ${size.join('×')}`;
+  const jobs = JOBS.filter((job) => nameOf(job).toLowerCase().includes(only.toLowerCase()));
+  if (!jobs.length) return [];
+  const library = await loadSource();
+  const context = await library.createHeadlessContext();
+  const folder = mkdtempSync(join(tmpdir(), 'framepipe-'));
+  const images = {};
+  const tables = [];
+  // Or it would answer a repeated job from memory.
+  sharp.cache(false);
+  try {
+    writeFileSync(join(folder, 'warm.cube'), cubeFile());
+    for (const job of jobs) {
+      const { size = HD } = job;
+      const image = (images[size] ??= photo(...size));
+      const contenders = await (job.file ? onFiles : onPixels)(job, image, { context, library, folder });
+      tables.push({ name: nameOf(job), results: await race(contenders) });
+    }
+    return tables;
+  } finally {
+    context.dispose();
+    rmSync(folder, { recursive: true });
+  }
+}
+
+if (process.argv[1] === import.meta.filename) {
+  for (const { name, results } of await runNodeJobs(process.argv[2])) {
+    console.log(name);
+    for (const { name, median, psnr, right } of results) {
+      const picture = `${psnr ? `, ${psnr.toFixed(1)} dB` : ''}${right ? '' : ', WRONG'}`;
+      console.log(
+        `  ${name}: ${median.toFixed(1)} ms, ${(median / results[0].median).toFixed(2)}×${picture}`,
+      );
+    }
+  }
+  process.exit();
+}
