@@ -31,7 +31,8 @@ const FFMPEG_CHAIN = [
   'colorchannelmixer=.7435:.2818:.0547:0:.1196:.8348:.0456:0:.0957:.1878:.6365',
   'scale=out_color_matrix=bt709',
   'format=yuv420p',
-  'vignette=angle=0.85',
+  // The angle that comes nearest to our picture. A darker one would be less work for the encoder.
+  'vignette=angle=0.5',
 ].join();
 
 /** x264 at quantizer 22 with a key frame each two seconds, as a MovieWriter sets it up. */

@@ -5,13 +5,24 @@ import { readRecord, splitPacket, toAnnexB } from '../../src/sources/h265/nal-un
 import { WasmDecoder } from '../../src/sources/h265/wasm-decoder.js';
 import { createCanvas, onGlCanvas } from '../stage.js';
 
+/** With no screen to show it on, the browser would put off every draw until the canvas is read. */
+function startDrawing(gl) {
+  gl.deleteSync(gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0));
+  gl.flush();
+}
+
 /** `run` goes once through the movie. The name says what share of the frames reached the screen. */
-async function framepipe(bytes, how, run) {
+async function framepipe(bytes, how, run, { onPage = false } = {}) {
   const canvas = createCanvas([640, 360]);
+  if (onPage) document.body.append(canvas);
   const context = createContext({ canvas });
   const movie = await Movie.open(bytes, { context, decoder: 'wasm' });
   let [drawn, laps] = [0, 0];
-  movie.pipe(new Display(canvas)).on('frame', () => drawn++);
+  const gl = canvas.getContext('webgl2');
+  movie.pipe(new Display(canvas)).on('frame', () => {
+    drawn++;
+    if (!onPage) startDrawing(gl);
+  });
   return {
     get name() {
       return `Framepipe, ${how} (${Math.min(100, Math.round((100 * drawn) / laps / (movie.frameCount - 1)))}% of frames drawn)`;
@@ -57,6 +68,7 @@ async function setUp() {
     contenders: [
       await framepipe(bytes, 'play() flat out', playFlatOut),
       await framepipe(bytes, 'frames()', drawEach),
+      await framepipe(bytes, 'play(), with the page composited too', playFlatOut, { onPage: true }),
       await bareDecoder(bytes),
     ],
   };
