@@ -1,5 +1,6 @@
 import { defineConfig } from 'vitepress';
 import { alias } from '../../scripts/aliases.mjs';
+import { h265Source } from './h265-plugin.js';
 import { manualNav, sidebar } from './sidebar.js';
 
 const base = process.env.SITE_BASE ?? '/';
@@ -28,9 +29,12 @@ export default defineConfig({
     outline: [2, 3],
     search: { provider: 'local' },
   },
+  markdown: { languageAlias: { mjs: 'js' } },
   vue: { template: { compilerOptions: { isCustomElement: (tag) => tag === 'alpha-video' } } },
   vite: {
     resolve: { alias },
+    plugins: [h265Source()],
+    worker: { format: 'es', plugins: () => [h265Source()] },
     // The AAC encoder is 1 MB, and loads on first need.
     build: { target: 'es2022', chunkSizeWarningLimit: 1100 },
     // Found late, any of these would reload the page under the user.
