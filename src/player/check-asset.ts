@@ -24,7 +24,6 @@ export interface AssetReport {
   readonly warnings: readonly AssetWarning[];
 }
 
-const SAMPLE_SIDE = 128;
 /** Alpha up to this level, with nothing clear anywhere, is a mask in the wrong range rather than art. */
 const VEIL = 24;
 
@@ -33,7 +32,7 @@ export async function checkAsset(source: FileInput, options: AlphaVideoOptions =
   const video = await AlphaVideo.open(source, { ...options, slots: undefined });
   try {
     const { info } = video;
-    const { excess, floor } = measure(await sampleFrames(video, SAMPLE_SIDE, options.signal));
+    const { excess, floor } = measure(await sampleFrames(video, options.signal));
     const maskScale = Math.min(info.alphaRect[2] / info.colorRect[2], info.alphaRect[3] / info.colorRect[3]);
     const percent = (share: number): string => `${Math.round(100 * share)}%`;
     const messages: Record<AssetWarning['kind'], string | false> = {

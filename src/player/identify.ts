@@ -23,8 +23,6 @@ export interface Packing {
 
 type Found = Packing & { readonly table: SlotTable };
 
-const SAMPLE_SIDE = 128;
-
 const PRESETS = {
   alphaplayer: { alphaSide: 'left', premultiplied: true },
   stacked: { alphaSide: 'bottom', premultiplied: false },
@@ -69,7 +67,7 @@ export async function identify(
       ...layoutOf(metadata, frame, name),
     };
 
-  const found = detected.get(bytes) ?? detectHalves(await sampleFrames(movie, SAMPLE_SIDE, signal));
+  const found = detected.get(bytes) ?? detectHalves(await sampleFrames(movie, signal));
   if (!found) {
     throw new FramepipeError(
       'LAYOUT_UNKNOWN',

@@ -4,6 +4,7 @@ import type { Pixels } from '../core/pictures.js';
 import { capture } from '../sinks/capture.js';
 import type { Movie } from '../sources/movie.js';
 
+const SIDE = 128;
 /** Gifts open and close on black, so their ends say nothing. */
 const SHARES = [0.1, 0.3, 0.5, 0.7, 0.9];
 /** Many gifts have one key frame. Hops this short keep the decoder going, where a leap would start it again. */
@@ -18,13 +19,12 @@ const pointSample = defineFilter({
   glsl: 'return image(uv);',
 });
 
-/** Five frames from across a video, as `side` × `side` premultiplied pixels. It is left at its start. */
+/** Five frames from across a video, as small squares of premultiplied pixels. It is left at its start. */
 export async function sampleFrames(
   video: GraphNode & Pick<Movie, 'duration' | 'seek'>,
-  side: number,
   signal: AbortSignal | undefined,
 ): Promise<Pixels[]> {
-  const sampler = video.pipe(pointSample({ outputSize: [side, side] }));
+  const sampler = video.pipe(pointSample({ outputSize: [SIDE, SIDE] }));
   try {
     const frames = [];
     let time = 0;
