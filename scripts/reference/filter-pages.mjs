@@ -57,8 +57,8 @@ export function filterPages(families) {
     });
     return [
       `## ${name}`,
-      linked(description, own),
       `<FilterPicture name="${name}" />`,
+      linked(description, own),
       `[Try it](/?filter=${name})`,
       rows.length && ['| Parameter | Default | Range | Meaning |', '| - | - | - | - |', ...rows].join('\n'),
     ];

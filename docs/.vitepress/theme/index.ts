@@ -6,6 +6,7 @@ import DemoPage from './DemoPage.vue';
 import NoticeBar from './NoticeBar.vue';
 import './brand.css';
 import './controls.css';
+import './manual.css';
 
 export default {
   extends: DefaultTheme,

@@ -1,0 +1,68 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import ts from 'typescript';
+import { expect, test } from 'vitest';
+
+const GENERATED = /^(api|filters|\.vitepress)\b/;
+const PAGES = readdirSync('docs', { recursive: true })
+  .filter((name) => name.endsWith('.md') && !GENERATED.test(name))
+  .map((name) => join('docs', name))
+  .concat('README.md');
+
+const EXTENSIONS = { ts: 'ts', typescript: 'ts', tsx: 'tsx', js: 'js', javascript: 'js', jsx: 'jsx' };
+const FENCE = /^ *```(\w+).*\n([^]*?)^ *```/gm;
+const MODULE_SCRIPT = /<script([^>]*(?:module|setup)[^>]*)>([^]*?)<\/script>/g;
+
+/** A page's code blocks, and the modules inside its HTML and Vue ones. Each keeps its line numbers. */
+function samplesOn(page, markdown = readFileSync(page, 'utf8')) {
+  return [...markdown.matchAll(FENCE)].flatMap(({ 1: language, 2: block, index }) => {
+    const found = EXTENSIONS[language]
+      ? [[EXTENSIONS[language], block]]
+      : Array.from(block.matchAll(MODULE_SCRIPT), ([, tag, code]) => [/"ts"/.test(tag) ? 'ts' : 'js', code]);
+    return found.map(([extension, code]) => {
+      const above = markdown.slice(0, markdown.indexOf(code, index)).replace(/.+/g, '');
+      const macros =
+        language === 'vue' ? "import { defineEmits, defineExpose, defineProps } from 'vue';" : '';
+      return [resolve(`${page}.${above.length}.${extension}`), macros + above + code];
+    });
+  });
+}
+
+function problemsIn(samples, files) {
+  const { options } = ts.parseJsonConfigFileContent(
+    ts.readConfigFile('tsconfig.json', ts.sys.readFile).config,
+    ts.sys,
+    '.',
+  );
+  Object.assign(options, {
+    allowJs: true,
+    checkJs: true,
+    jsx: ts.JsxEmit.ReactJSX,
+    moduleDetection: ts.ModuleDetectionKind.Force,
+    skipLibCheck: false,
+  });
+  const host = ts.createCompilerHost(options);
+  host.readFile = (path) => samples.get(path) ?? ts.sys.readFile(path);
+  const names = [...samples.keys(), ...files];
+  const program = ts.createProgram(names, options, host);
+  return names
+    .map((name) => program.getSourceFile(name))
+    .flatMap((file) => [...program.getSyntacticDiagnostics(file), ...program.getSemanticDiagnostics(file)])
+    .filter(({ file, code }) => /\.tsx?$/.test(file.fileName) || code < 7000) // JavaScript may leave types unsaid
+    .map((problem) => ts.formatDiagnostic(problem, host).trim());
+}
+
+test('every sample in the README and the manual, and every example, type-checks', () => {
+  const wrong = "```ts\nimport { sepia } from 'framepipe/filters';\nsepia({ intensty: 1 });\n```";
+  const samples = new Map([...PAGES.flatMap((page) => samplesOn(page)), ...samplesOn('wrong.md', wrong)]);
+  const examples = readdirSync('examples').filter((name) => /\.(ts|mjs)$/.test(name));
+  const files = ['test/support/sample-names.d.ts', ...examples.map((name) => join('examples', name))];
+  expect(problemsIn(samples, files)).toEqual([expect.stringMatching(/^wrong\.md\.1\.ts\(3,9\).*intensty/)]);
+});
+
+test('every example that a page includes is run by a test', () => {
+  const textOf = (paths) => paths.map((path) => readFileSync(path, 'utf8')).join('');
+  const included = textOf(PAGES).match(/(?<=^<<< @\/\.\.\/)examples\/[\w-]+/gm);
+  const tests = textOf(['test/node/examples.test.ts', 'test/browser/examples.test.ts']);
+  expect(included.filter((example) => !tests.includes(`/${example}.`))).toEqual([]);
+});
