@@ -138,14 +138,15 @@ export class Renderer {
     const served = new Map<AnyCanvas, ViewOutput[]>();
     const stored = stale.filter((output) => output.kind !== 'view');
     const roots = stored.map((output) => output.recipe);
-    const serve = (canvas: AnyCanvas): void => {
-      const views = this.canvases.get(canvas);
+    const serve = (canvas: AnyCanvas, woken?: ViewOutput): void => {
+      // A stream's view is dormant when the plan is made, and wakes for each frame.
+      const views = this.canvases.get(canvas) ?? (woken && [woken]);
       if (!views || served.has(canvas)) return;
       served.set(canvas, views);
       for (const view of views) roots.push(view.recipe);
     };
     // A canvas is drawn whole, and serving any other paints over the context's own.
-    for (const output of stale) if (output.kind === 'view' && !output.dormant) serve(output.canvas);
+    for (const output of stale) if (output.kind === 'view' && !output.dormant) serve(output.canvas, output);
     if (served.size) serve(device.gl.canvas);
     const run = new Run(this.gpu, this.plan(), roots);
 
