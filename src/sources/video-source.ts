@@ -17,6 +17,7 @@ export class VideoSource extends FrameFeed<VideoSourceEvents> {
   private isBlocked = false;
   /** An element may announce a frame before it lets it be drawn. */
   private isOwed = false;
+  private time = 0;
 
   constructor(
     readonly video: HTMLVideoElement,
@@ -32,6 +33,9 @@ export class VideoSource extends FrameFeed<VideoSourceEvents> {
     watchFrames(video, signal, (time) => this.take(time));
     for (const event of ['loadeddata', 'seeked', 'canplay'])
       video.addEventListener(event, () => this.isOwed && this.take(video.currentTime), { signal });
+    // Firefox announces a frame a little early, so the last one that we took may have been the one before.
+    const retake = (): unknown => video.seeking || this.take(Math.max(this.time, video.currentTime));
+    video.addEventListener('pause', retake, { signal });
     video.addEventListener('loadstart', () => (this.isBlocked = false), { signal });
     this.take(video.currentTime);
   }
@@ -48,6 +52,7 @@ export class VideoSource extends FrameFeed<VideoSourceEvents> {
 
   private take(time: number): void {
     const { video, context } = this;
+    this.time = time;
     this.isOwed = video.readyState < video.HAVE_CURRENT_DATA || !video.videoWidth;
     if (this.isOwed || this.isBlocked) return;
     try {

@@ -52,9 +52,9 @@ export async function numberOn(node) {
 }
 
 /** ffmpeg's own decode of every frame of `file`. */
-export function toRgba(file) {
+export function toRgba(file, chroma = 'f=bilinear:cin=left') {
   // zimg, because ffmpeg's default scaler places and rounds chroma loosely.
-  const flags = ['-vf', 'zscale=f=bilinear:cin=left:min=bt709:rin=tv,format=gbrp'];
+  const flags = ['-vf', `zscale=${chroma}:min=bt709:rin=tv,format=gbrp`];
   return ['-i', file, ...flags, '-fps_mode', 'passthrough', '-f', 'rawvideo', '-pix_fmt', 'rgba', 'out.rgba'];
 }
 
@@ -114,4 +114,13 @@ export function withPacketRuined(file, number) {
   let at = text.indexOf('mdat') + 4;
   for (let index = 0; index < number; index++) at += sizeOf(index);
   return bytes.fill(0xff, at, at + sizeOf(number));
+}
+
+/** A copy of an MP4 of ffmpeg's, whose last edit lasts so many milliseconds. */
+export function withEditLength(file, milliseconds) {
+  const bytes = new Uint8Array(file);
+  const view = new DataView(bytes.buffer);
+  const list = new TextDecoder('latin1').decode(bytes).lastIndexOf('elst') + 4;
+  view.setUint32(list + 8 + 12 * (view.getUint32(list + 4) - 1), milliseconds);
+  return bytes;
 }

@@ -34,16 +34,16 @@ export function convert(
   const opaque = isOpaque(shape);
   const straight = !opaque && !shape.premultiplied;
   const light = lightOf(shape);
+  const isAffine = !light && !shape.correction;
   const asItIs =
-    row.model === 'rgb' && row.order === 'rgb' && !straight && !light && !shape.rotation && !shape.flip;
+    row.model === 'rgb' && row.order === 'rgb' && !straight && isAffine && !shape.rotation && !shape.flip;
   if (asItIs && sameNumbers(shape.display, sizeOf(shape.visible))) return images[0]!;
 
   const lines = [`vec4 color = ${decode(shape, row)};`];
-  if (light) {
-    if (!opaque && !straight) lines.push('color.rgb /= max(color.a, 1e-4);');
-    lines.push(`color.rgb = linearToSrgb(${light});`);
-  }
-  if (straight || (light && !opaque)) lines.push('color.rgb = clamp(color.rgb, 0.0, 1.0) * color.a;');
+  if (!isAffine && !opaque && !straight) lines.push('color.rgb /= max(color.a, 1e-4);');
+  if (shape.correction) lines.push(`color.rgb = ${corrected(shape.correction)};`);
+  if (light) lines.push(`color.rgb = linearToSrgb(${light});`);
+  if (straight || (!isAffine && !opaque)) lines.push('color.rgb = clamp(color.rgb, 0.0, 1.0) * color.a;');
   const reads = textures.map(
     (texture, index) => [texture.name, readOf(shape, row, texture, images[index]!)] as const,
   );
@@ -56,10 +56,16 @@ export function convert(
     helpers: light ? [SRGB_CURVE, ...(shape.hdr ? toneMappingHelpers(shape.hdr) : [])] : [],
     glsl: [...lines, 'return color;'].join('\n'),
     // Interpolating straight colour would let what hides under zero alpha bleed out.
-    rescaling: straight ? 'never' : light ? 'onDisplay' : 'always',
+    rescaling: straight ? 'never' : isAffine ? 'always' : 'onDisplay',
     // Tone mapping costs more than reading its result back.
     repeatable: !shape.hdr,
   });
+}
+
+/** A channel that the browser clipped stays at its end, so black is still black and a mask still clear. */
+function corrected({ matrix, offset }: NonNullable<FrameShape['correction']>): string {
+  const unclipped = 'clamp(min(color.rgb, 1.0 - color.rgb) * 255.0, 0.0, 1.0)';
+  return `mix(color.rgb, ${literal('mat3', matrix)} * color.rgb + ${literal('vec3', offset)}, ${unclipped})`;
 }
 
 /** GLSL for `color.rgb` as linear sRGB, unless it can be shown as it is. */

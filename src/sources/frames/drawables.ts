@@ -1,7 +1,7 @@
 import { createCanvas2D, isCanvas, resizeCanvas, type AnyCanvas } from '../../core/canvas.js';
 import { sameNumbers, type Size } from '../../core/geometry.js';
 import type { ColorSpace, FrameInit, FrameOptions } from './frame-init.js';
-import { invalidFrame } from './frame-shape.js';
+import { invalidFrame, MATRICES, PRIMARIES } from './frame-shape.js';
 import { PIXEL_FORMATS, type PixelFormat } from './pixel-formats.js';
 
 /** Pixels that the browser already holds. */
@@ -81,6 +81,15 @@ export function planesInit(frame: VideoFrame, options: FrameOptions): FrameInit 
     format: frame.format as PixelFormat,
     codedWidth: width,
     codedHeight: height,
-    colorSpace: { ...(frame.colorSpace.toJSON() as ColorSpace), ...options.colorSpace },
+    colorSpace: { ...tagsOf(frame), ...options.colorSpace },
+  };
+}
+
+/** Browsers add names of their own to WebCodecs', such as WebKit's `unspecified`. Those count as no tag. */
+function tagsOf({ colorSpace }: VideoFrame): ColorSpace {
+  return {
+    ...colorSpace.toJSON(),
+    matrix: MATRICES.find((name) => name === colorSpace.matrix),
+    primaries: PRIMARIES.find((name) => name === colorSpace.primaries),
   };
 }

@@ -128,7 +128,9 @@ export abstract class FrameFeed<Events = unknown> extends Source<Events> {
 
   /** @internal Its planes land a moment later. If it has none, or with `whole`, the browser converts it now. */
   protected feedVideoFrame(frame: VideoFrame, options: FrameOptions, whole: boolean): void {
-    if (whole || !hasYuvPlanes(frame)) return this.feedDrawable(frame, options);
+    // WebKit draws the wrong part of a frame that is cropped at its left or top.
+    const isOffset = frame.visibleRect?.x || frame.visibleRect?.y;
+    if ((whole && !isOffset) || !hasYuvPlanes(frame)) return this.feedDrawable(frame, options);
     const init = planesInit(frame, options);
     const shape = this.check(init);
     const own = frame.clone();

@@ -33,6 +33,8 @@ export interface FrameOptions {
   premultiplied?: boolean;
   /** In microseconds. Default the time of the push. */
   timestamp?: number;
+  /** @internal For RGB that a browser made from YUV by the wrong rule: `matrix * rgb + offset` puts it right. */
+  correction?: { readonly matrix: readonly number[]; readonly offset: readonly number[] };
 }
 
 /** Describes raw pixels, in the shape of WebCodecs' `VideoFrameBufferInit`. */

@@ -21,10 +21,11 @@ export interface FrameShape {
   readonly hdr?: HdrTransfer;
   readonly chromaLocation: ChromaLocation;
   readonly premultiplied: boolean;
+  readonly correction?: FrameInit['correction'];
 }
 
-const MATRICES = [...Object.keys(LUMA_WEIGHTS), 'rgb'] as Matrix[];
-const PRIMARIES = ['bt709', 'bt470bg', 'smpte170m', 'bt2020', 'smpte432'];
+export const MATRICES = [...Object.keys(LUMA_WEIGHTS), 'rgb'] as Matrix[];
+export const PRIMARIES = ['bt709', 'bt470bg', 'smpte170m', 'bt2020', 'smpte432'];
 
 export function invalidFrame(message: string): FramepipeError {
   return new FramepipeError('INVALID_FRAME', message);
@@ -42,6 +43,15 @@ export function wholeNumber(name: string, value: unknown, min: number): number {
 function oneOf<Value>(name: string, value: unknown, options: readonly Value[]): Value {
   if (options.includes(value as Value)) return value as Value;
   throw invalidFrame(`${name} is ${show(value)}. Use one of ${options.map(show).join(', ')}.`);
+}
+
+export function checkMatrix(matrix: string): Matrix {
+  return oneOf('colorSpace.matrix', matrix, MATRICES);
+}
+
+/** The usual guess, by how many rows the picture has. */
+export function untaggedMatrix(rows: number): Matrix {
+  return rows < 720 ? 'smpte170m' : 'bt709';
 }
 
 export function shapeOf(init: FrameInit, maxTextureSize: number): FrameShape {
@@ -75,11 +85,7 @@ export function shapeOf(init: FrameInit, maxTextureSize: number): FrameShape {
     display,
     rotation,
     flip: oneOf('flip', init.flip ?? false, [false, true]),
-    matrix: oneOf(
-      'colorSpace.matrix',
-      colorSpace?.matrix ?? (visible[3] < 720 ? 'smpte170m' : 'bt709'),
-      MATRICES,
-    ),
+    matrix: checkMatrix(colorSpace?.matrix ?? untaggedMatrix(visible[3])),
     fullRange: oneOf('colorSpace.fullRange', colorSpace?.fullRange ?? format === 'GREY', [false, true]),
     primaries: oneOf('colorSpace.primaries', colorSpace?.primaries ?? 'bt709', PRIMARIES),
     hdr: (['pq', 'hlg'] as const).find((transfer) => transfer === colorSpace?.transfer),
@@ -89,6 +95,7 @@ export function shapeOf(init: FrameInit, maxTextureSize: number): FrameShape {
       'top-left',
     ]),
     premultiplied: oneOf('premultiplied', init.premultiplied ?? false, [false, true]),
+    correction: init.correction,
   };
 }
 

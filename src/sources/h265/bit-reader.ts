@@ -7,6 +7,10 @@ export class BitReader {
 
   constructor(private readonly unit: Uint8Array) {}
 
+  get isAtEnd(): boolean {
+    return !this.left && this.next >= this.unit.length;
+  }
+
   flag(): boolean {
     if (!this.left) {
       // A 3 after two zeros is there only to keep start codes out of the data.

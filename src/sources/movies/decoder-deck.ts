@@ -108,6 +108,7 @@ export class DecoderDeck implements Deck {
         for await (const frame of this.reader.frames(from)) {
           reached = frame.end;
           yield frame;
+          if (file.isTrimmed && reached >= file.timeline.duration) break;
         }
       }
       await file.checkWhole();

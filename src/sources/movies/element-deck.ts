@@ -1,16 +1,19 @@
 import { FramepipeError } from '../../core/errors.js';
-import { hasYuvPlanes, planesInit } from '../frames/drawables.js';
-import type { DecodedFrame } from '../frames/frame-feed.js';
+import { hasYuvPlanes } from '../frames/drawables.js';
 import { VideoPainter, watchFrames } from '../frames/video-element.js';
 import { borrowElement, returnElement, unlockListeners } from './audio-output.js';
 import { sleep } from './clock.js';
 import type { Deck, DeckHost } from './deck.js';
+import { grabberFor, type Grab } from './element-frames.js';
+import { observeHabits, type Habits } from './habits.js';
 import type { MovieFile } from './movie-file.js';
 import type { MovieFrame } from './movie-frame.js';
 import type { FrameSpan } from './timeline.js';
 
 /** How long a seek waits to hear that its frame has been presented. */
 const PRESENT_MS = 1000;
+/** How long a movie waits to learn how the browser converts. */
+const PROBE_MS = 20_000;
 
 /** Whether a `<video>` element here claims to decode the file's picture. */
 export async function elementPlays(file: MovieFile): Promise<boolean> {
@@ -20,31 +23,56 @@ export async function elementPlays(file: MovieFile): Promise<boolean> {
   return ['mp4', 'webm'].some((container) => video.canPlayType(`video/${container}; codecs="${codec}"`));
 }
 
+let habits: Promise<Habits> | undefined;
+
+/** How this browser converts a `<video>`'s frames when they are drawn. */
+function elementHabits(): Promise<Habits> {
+  return (habits ??= observeHabits(async (file, onto) => {
+    const painter = new VideoPainter();
+    const host: DeckHost = {
+      settings: () => ({ loop: false, playbackRate: 1, volume: 0, muted: true }),
+      show: ({ pixels }) => onto.drawImage(pixels as OffscreenCanvas, 0, 0),
+      soundBlocked: () => {},
+      warn: () => {},
+    };
+    const deck = new ElementDeck(file, host, (video) => Promise.resolve(painter.paint(video)));
+    await deck.cue(0, AbortSignal.timeout(PROBE_MS)).finally(() => deck.dispose());
+  }));
+}
+
 /** Plays a movie in a hidden `<video>` element, for where WebCodecs is missing or lacks the codec. */
 export class ElementDeck implements Deck {
   private readonly video = borrowElement('video');
-  private readonly painter = new VideoPainter();
   private readonly life = new AbortController();
-  private readonly loaded: Promise<void>;
   private soundBlocked = false;
-  /** The index of the frame that the element last presented. */
+  /** The element's time for the frame that it last presented. */
   private presented?: number;
+  /** How far the times that the element gives its frames are ahead. WebKitGTK's ignore the edit list. */
+  private skew?: number;
+  private lastShown?: MovieFrame;
+  /** Set while the frame that playback stopped on is being made sure of. */
+  private settling?: AbortController;
   private readonly unlock = (): void => this.blockSound(false);
 
   constructor(
     private readonly file: MovieFile,
     private readonly host: DeckHost,
+    private readonly grab: Grab = grabberFor(file, elementHabits),
   ) {
     this.video.src = file.mediaUrl();
-    this.loaded = this.until('loadedmetadata', this.life.signal);
-    this.loaded.catch(() => {});
-    watchFrames(this.video, this.life.signal, (time) => (this.presented = this.spanOf(time).index));
+    watchFrames(this.video, this.life.signal, (time) => (this.presented = time));
     unlockListeners.add(this.unlock);
   }
 
-  async cue(time: number, signal = this.life.signal): Promise<void> {
+  cue(time: number, signal = this.life.signal): Promise<void> {
+    this.settling?.abort();
+    return this.goTo(time, signal);
+  }
+
+  private async goTo(time: number, signal: AbortSignal): Promise<void> {
     const { video, file } = this;
-    await this.loaded;
+    await this.until('loadedmetadata', signal, video.readyState > 0);
+    if (signal.aborted) return;
     // Some browsers play the sound of a file whose picture they cannot decode, with no error.
     if (!video.videoWidth)
       throw new FramepipeError(
@@ -54,14 +82,11 @@ export class ElementDeck implements Deck {
     const span = file.timeline.spanAt(time);
     // The middle of a frame is safe from the element's own rounding.
     const target = file.start + (span.time + span.end) / 2;
-    if (span.index && !this.canSeekTo(target))
-      throw new FramepipeError(
-        'LOAD_FAILED',
-        `${file.name} cannot be seeked in. Have its server answer Range requests.`,
-      );
+    if (span.index && !this.canSeekTo(target)) throw this.unseekable();
     video.currentTime = target;
     await this.until('seeked', signal);
     await this.untilPresented(span.index, signal);
+    if (!signal.aborted) this.skew ??= skewOf(video, file.start + span.end);
     await this.show(span, signal);
   }
 
@@ -74,6 +99,7 @@ export class ElementDeck implements Deck {
 
   async play(shown: MovieFrame, signal: AbortSignal, started: () => void): Promise<void> {
     const { video, file } = this;
+    this.settling?.abort();
     let newest = shown.index;
     let showing = Promise.resolve();
     const follow = (time: number): void => {
@@ -83,7 +109,11 @@ export class ElementDeck implements Deck {
       showing = this.show(span, signal, showing);
       showing.catch(() => {});
     };
-    signal.addEventListener('abort', () => video.pause());
+    signal.addEventListener('abort', () => {
+      const wasMoving = !video.paused;
+      video.pause();
+      if (wasMoving && this.isConverted) this.settle();
+    });
     watchFrames(video, signal, follow);
     await this.start(signal);
     started();
@@ -94,7 +124,8 @@ export class ElementDeck implements Deck {
     // An element that is behind ends without its last frame.
     const { timeline } = file;
     const last = timeline.timeOf(Infinity);
-    if (newest < timeline.frameCount - 1 && this.canSeekTo(file.start + last)) await this.cue(last, signal);
+    const isInDoubt = newest < timeline.frameCount - 1 || this.isConverted;
+    if (isInDoubt && this.canSeekTo(file.start + last)) await this.cue(last, signal);
     await file.checkWhole();
   }
 
@@ -106,8 +137,21 @@ export class ElementDeck implements Deck {
 
   dispose(): void {
     this.life.abort();
+    this.settling?.abort();
     unlockListeners.delete(this.unlock);
     returnElement(this.video);
+  }
+
+  /** Firefox, which converts every frame, may announce one while it still draws the one before. */
+  private get isConverted(): boolean {
+    return !hasYuvPlanes(this.lastShown!.init);
+  }
+
+  /** Fetches the frame on show again. */
+  private settle(): void {
+    const { signal } = (this.settling = new AbortController());
+    // Should it fail, the picture is a frame out at most, and the next task meets the fault.
+    this.goTo(this.lastShown!.time, signal).catch(() => {});
   }
 
   /** With sound if the browser allows it, and else without. */
@@ -131,19 +175,27 @@ export class ElementDeck implements Deck {
   /** The frame that begins at this time of the element's. */
   private spanOf(mediaTime: number): FrameSpan {
     const { timeline, start } = this.file;
-    return timeline.spanAt(timeline.snap(mediaTime - start));
+    return timeline.spanAt(timeline.snap(mediaTime - start - (this.skew ?? 0)));
   }
 
   /** An element says that it has seeked a moment before the frame is there. A hidden page hears no more than that. */
   private async untilPresented(index: number, signal: AbortSignal): Promise<void> {
     const deadline = performance.now() + (document.hidden ? PRESENT_MS / 10 : PRESENT_MS);
-    while (this.presented !== index && performance.now() < deadline && !signal.aborted)
-      await sleep(4, signal);
+    // Until the skew is known there has been no other seek, so any frame is the one.
+    const isThere = (): boolean =>
+      this.presented !== undefined &&
+      (this.skew === undefined || this.spanOf(this.presented).index === index);
+    while (!isThere() && performance.now() < deadline && !signal.aborted) await sleep(4, signal);
   }
 
   private canSeekTo(time: number): boolean {
     const { seekable } = this.video;
     return seekable.length > 0 && seekable.end(seekable.length - 1) >= time;
+  }
+
+  private unseekable(): FramepipeError {
+    const message = `${this.file.name} cannot be seeked in. Have its server answer Range requests.`;
+    return new FramepipeError('LOAD_FAILED', message);
   }
 
   private blockSound(blocked: boolean): void {
@@ -155,46 +207,34 @@ export class ElementDeck implements Deck {
   /** Takes the element's frame now, and shows it after `earlier`. */
   private async show(span: FrameSpan, signal: AbortSignal, earlier?: Promise<void>): Promise<void> {
     if (signal.aborted) return;
-    const [frame] = await Promise.all([this.grab(), earlier]);
-    if (!signal.aborted) this.host.show({ ...span, ...frame });
-  }
-
-  /** As planes where the browser gives them, so that the colour is ours and not its guess. */
-  private async grab(): Promise<DecodedFrame> {
-    const { video } = this;
-    const { upright } = this.file;
-    // Whether a frame from a turned element is already upright depends on the browser.
-    const frame =
-      'VideoFrame' in globalThis && !upright.rotation && !upright.flip ? new VideoFrame(video) : undefined;
-    try {
-      if (!frame || !hasYuvPlanes(frame))
-        return this.painter.paint(video, {
-          displayWidth: upright.displayWidth,
-          displayHeight: upright.displayHeight,
-        });
-      const pixels = new Uint8Array(frame.allocationSize());
-      return {
-        init: { ...planesInit(frame, upright), layout: await frame.copyTo(pixels) },
-        pixels,
-        close: () => {},
-      };
-    } finally {
-      frame?.close();
-    }
+    const [frame] = await Promise.all([this.grab(this.video), earlier]);
+    if (!signal.aborted) this.host.show((this.lastShown = { ...span, ...frame }));
   }
 
   /** Resolves on the element's next `event` or when `signal` aborts, and rejects if the element fails. */
-  private until(event: string, signal: AbortSignal): Promise<void> {
+  private until(event: string, signal: AbortSignal, isPast = false): Promise<void> {
     const { video } = this;
     const listening = new AbortController();
     const options = { signal: listening.signal };
     return new Promise<void>((resolve, reject) => {
-      const fail = (): void => reject(new Error(video.error!.message));
-      if (signal.aborted) resolve();
-      else if (video.error) fail();
+      const fail = (): void => {
+        const { message } = video.error!;
+        reject(/range request/i.test(message) ? this.unseekable() : new Error(message));
+      };
+      if (video.error && !signal.aborted) fail();
+      else if (signal.aborted || isPast) resolve();
       video.addEventListener(event, () => resolve(), options);
       video.addEventListener('error', fail, options);
       signal.addEventListener('abort', () => resolve(), options);
     }).finally(() => listening.abort());
   }
+}
+
+/** How far the frame of an element that has just seeked is stamped ahead, if that puts it past its `end`. */
+function skewOf(video: HTMLVideoElement, end: number): number {
+  if (!('VideoFrame' in globalThis)) return 0;
+  const frame = new VideoFrame(video);
+  const time = frame.timestamp / 1e6;
+  frame.close();
+  return time < end ? 0 : time - video.currentTime;
 }

@@ -13,13 +13,17 @@ import {
 import { coded, FramepipeError } from '../../core/errors.js';
 import type { ColorSpace, FrameOptions } from '../frames/frame-init.js';
 import type { MovieOptions } from '../movie.js';
+import { editListEnd } from './edit-list.js';
 import type { MovieBytes } from './movie-bytes.js';
 import { Timeline } from './timeline.js';
+import { readsAudioData, wholeSound } from './whole-sound.js';
 
 /** WebM and fragmented MP4 have no list of their frames. This much of one is read to make it. */
 const SCAN_BYTES = 2 ** 24;
 /** A file that ends this much earlier than its header says was cut. */
 const CUT_SECONDS = 0.25;
+/** An edit list's times are rounded, often to a 600th of a second. */
+const EDIT_ROUNDING = 2e-3;
 
 /** A demuxed movie: its tracks, their timing, and how its frames are to be shown. */
 export class MovieFile {
@@ -30,11 +34,15 @@ export class MovieFile {
     private readonly input: Input,
     readonly video: InputVideoTrack,
     readonly audio: InputAudioTrack | null,
-    /** Whether `audioSamples` can decode it. */
+    /** Whether it can be decoded piece by piece. */
     readonly audioDecodes: boolean,
     /** The tracks' own time at which the movie begins. */
     readonly start: number,
     readonly timeline: Timeline,
+    /** How many seconds of frames an edit list hides before the timeline's first. */
+    readonly hiddenLead: number,
+    /** Whether an edit list hides frames after the timeline's last. */
+    readonly isTrimmed: boolean,
     readonly upright: FrameOptions,
   ) {}
 
@@ -45,7 +53,7 @@ export class MovieFile {
     options.signal?.addEventListener('abort', abort);
     try {
       const video = await videoTrackOf(input, name);
-      const { start, timeline } = await scan(input, video, name);
+      const { start, timeline, isTrimmed } = await scan(input, video, name);
       const audio = await input.getPrimaryAudioTrack();
       const upright = await uprightOf(video, options);
       return new MovieFile(
@@ -53,9 +61,11 @@ export class MovieFile {
         input,
         video,
         audio,
-        !!(await audio?.canDecode()),
+        readsAudioData() && !!(await audio?.canDecode()),
         start,
         timeline,
+        Math.max(0, -(await video.getFirstTimestamp())),
+        isTrimmed,
         upright,
       );
     } catch (cause) {
@@ -81,10 +91,7 @@ export class MovieFile {
   async *audioSamples(from: number): AsyncGenerator<AudioSample, void> {
     const { start, timeline } = this;
     try {
-      for await (const whole of new AudioSampleSink(this.audio!).samples(
-        start + from,
-        start + timeline.duration,
-      )) {
+      for await (const whole of await this.decodeSound(start + from, start + timeline.duration)) {
         whole.setTimestamp(whole.timestamp - start);
         const sample = trimmed(whole, from, timeline.duration);
         if (sample) yield sample;
@@ -111,6 +118,16 @@ export class MovieFile {
     this.input.dispose();
     if (this.objectUrl) URL.revokeObjectURL(this.objectUrl);
   }
+
+  private async decodeSound(from: number, to: number): Promise<AsyncIterable<AudioSample> | AudioSample[]> {
+    const audio = this.audio!;
+    if (this.audioDecodes) return new AudioSampleSink(audio).samples(from, to);
+    return wholeSound(this.bytes.input, {
+      bytes: (await this.bytes.source.getSizeOrNull()) ?? 0,
+      seconds: await audio.computeDuration(),
+      start: Math.max(0, await audio.getFirstTimestamp()),
+    });
+  }
 }
 
 async function videoTrackOf(input: Input, name: string): Promise<InputVideoTrack> {
@@ -128,12 +145,14 @@ async function videoTrackOf(input: Input, name: string): Promise<InputVideoTrack
   throw refusal('has no video');
 }
 
-/** Lists the frames without decoding them. Those that an edit list puts before time 0 are left out. */
+/** Lists the frames without decoding them. Those that an edit list hides, at either end, are left out. */
 async function scan(
   input: Input,
   track: InputVideoTrack,
   name: string,
-): Promise<{ start: number; timeline: Timeline }> {
+): Promise<{ start: number; timeline: Timeline; isTrimmed: boolean }> {
+  const format = await input.getFormat();
+  const limit = format === MP4 || format === QTFF ? await editListEnd(input.source, track.id) : Infinity;
   const packets = new EncodedPacketSink(track);
   const options = { metadataOnly: true };
   const starts = new Set<number>();
@@ -144,7 +163,8 @@ async function scan(
   const isEnough = (): boolean => bytesRead > SCAN_BYTES && packet!.type === 'key' && starts.size > 1;
   for (; packet && !isEnough(); packet = await packets.getNextPacket(packet, options)) {
     const { timestamp, duration } = packet;
-    if (timestamp >= 0 || timestamp + duration > 1e-6) starts.add(Math.max(0, timestamp));
+    const isShown = (timestamp >= 0 || timestamp + duration > 1e-6) && timestamp < limit - EDIT_ROUNDING;
+    if (isShown) starts.add(Math.max(0, timestamp));
     end = Math.max(end, timestamp + duration);
   }
   stopCounting();
@@ -159,11 +179,13 @@ async function scan(
   if (packet) end = Math.max(end, await track.computeDuration());
   // A recorder's last frame often has no duration. It gets the mean of the others'.
   else if (end <= times.at(-1)!) end += (end - start) / (times.length - 1) || 1 / 30;
+  const isTrimmed = limit < end - EDIT_ROUNDING;
   return {
     start,
+    isTrimmed,
     timeline: new Timeline(
       times.map((time) => time - start),
-      end - start,
+      (isTrimmed ? limit : end) - start,
       !packet,
     ),
   };

@@ -4,6 +4,7 @@ import { coded, FramepipeError } from '../../core/errors.js';
 import type { MovieDecoder, MovieInput, MovieOptions } from '../movie.js';
 import type { Deck, DeckHost } from './deck.js';
 import { DecoderDeck } from './decoder-deck.js';
+import { keepsAlphaRange } from './decoder-repairs.js';
 import { ElementDeck, elementPlays } from './element-deck.js';
 import { locateMovie } from './movie-bytes.js';
 import { MovieFile } from './movie-file.js';
@@ -22,7 +23,7 @@ const DECODERS: Record<
   MovieDecoder,
   (file: MovieFile, options: MovieOptions) => Promise<DeckMaker | undefined>
 > = {
-  async native(file, { videoFrames }) {
+  async native(file, { videoFrames, decoder }) {
     // Chromium writes tiny H.264 as level 1b and then refuses that name. Level 1.1 holds all of it.
     const config = await file.video.getDecoderConfig();
     if (config) config.codec = config.codec.replace(/^(avc\d\.\w{4})09$/, (_, start: string) => `${start}0b`);
@@ -30,9 +31,12 @@ const DECODERS: Record<
     // WebCodecs gives VP9's colour and alpha apart, and mediabunny joins them in a `blob:` worker.
     const needsWorker = 'VideoDecoder' in globalThis && (await file.video.canBeTransparent());
     if (needsWorker && !(await runsInBlobWorker())) return;
+    if (needsWorker && !decoder && (await elementPlays(file)) && !(await keepsAlphaRange(file.video))) return;
     return (host) => new DecoderDeck(file, new PlatformReader(file, videoFrames === 'whole'), host);
   },
-  async element(file) {
+  async element(file, { decoder }) {
+    // Firefox's <video> plays the frames that an edit list hides, so it is not used while there is another way.
+    if (!decoder && file.hiddenLead && (await file.video.getCodec()) === 'hevc') return;
     if (await elementPlays(file)) return (host) => new ElementDeck(file, host);
   },
   async wasm(file) {

@@ -1,4 +1,5 @@
-import type { FramepipeError } from '../../core/errors.js';
+import type { AudioSample } from 'mediabunny';
+import { coded, type FramepipeError } from '../../core/errors.js';
 import { sleep, type Clock } from './clock.js';
 import type { DeckHost } from './deck.js';
 import type { MovieFile } from './movie-file.js';
@@ -83,9 +84,8 @@ export class Sound {
       /** Where the last sample ended. Containers round timestamps, and a gap of one sample clicks. */
       let joint = -Infinity;
       for await (const sample of file.audioSamples(Math.max(0, from - lap))) {
-        const buffer = sample.toAudioBuffer();
+        const buffer = takeBuffer(sample);
         const position = Math.abs(lap + sample.timestamp - joint) < 0.002 ? joint : lap + sample.timestamp;
-        sample.close();
         joint = position + buffer.duration;
         origin ??= this.originFor(from);
         await clock.reach(position - QUEUED_SECONDS * clock.rate, signal);
@@ -122,5 +122,20 @@ export class Sound {
   private silence(): void {
     for (const node of this.queued) node.stop();
     this.queued.clear();
+  }
+}
+
+/** Closes the sample, even if Web Audio refuses its rate or its number of channels. */
+function takeBuffer(sample: AudioSample): AudioBuffer {
+  try {
+    return sample.toAudioBuffer();
+  } catch (cause) {
+    throw coded(
+      cause,
+      'UNSUPPORTED',
+      "The movie's sound cannot be played here. Convert it to 48 kHz stereo.",
+    );
+  } finally {
+    sample.close();
   }
 }
