@@ -18,6 +18,8 @@ function samplesOf(track: MediaStreamTrack): ReadableStream<AudioData | AudioSam
     return new MediaStreamTrackProcessor({ track, maxBufferSize: CHUNKS_BUFFERED }).readable;
 
   const audio = new AudioContext();
+  // It may begin suspended. A page that is capturing needs no gesture to start it.
+  audio.resume().catch(() => undefined);
   // An AudioWorklet would need a script of its own, which a strict content security policy refuses.
   const tap = audio.createScriptProcessor(2048);
   audio

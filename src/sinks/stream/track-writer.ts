@@ -38,13 +38,17 @@ export function createTrackWriter(): TrackWriter {
 
   const canvas = document.createElement('canvas');
   const copy = canvas.getContext('2d', { alpha: false })!;
-  // With no rate, the track has a frame for each change to the canvas.
-  const track = canvas.captureStream().getVideoTracks()[0]!;
+  // Left to notice changes by itself, WebKitGTK sends blank frames.
+  const stream = canvas.captureStream(0);
+  const track = stream.getVideoTracks()[0]!;
+  // Firefox has the method on the stream.
+  const shutter = ('requestFrame' in track ? track : stream) as CanvasCaptureMediaStreamTrack;
   return {
     track,
     write(picture) {
       resizeCanvas(canvas, [picture.width, picture.height]);
       copy.drawImage(picture, 0, 0);
+      shutter.requestFrame();
     },
     close: () => track.stop(),
   };

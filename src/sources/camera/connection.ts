@@ -43,7 +43,16 @@ export class Connection {
     whole: boolean,
     audio?: boolean | MediaTrackConstraints,
   ): Promise<Connection> {
-    return new Connection(await openDevice(choice, audio), whole, choice);
+    const stream = await openDevice(choice, audio);
+    try {
+      return new Connection(stream, whole, choice);
+    } catch (cause) {
+      // A device can go between being granted and being handed over.
+      for (const track of stream.getTracks()) track.stop();
+      throw new FramepipeError('CAMERA_UNPLUGGED', 'The camera stopped as it was opened. Try again.', {
+        cause,
+      });
+    }
   }
 
   get closed(): boolean {

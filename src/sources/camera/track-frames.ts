@@ -24,7 +24,7 @@ export function framesOf(
   if (typeof MediaStreamTrackProcessor === 'undefined') return playedFrames(track, signal);
   const reader = new MediaStreamTrackProcessor({ track }).readable.getReader();
   // A camera has few buffers, and stalls while a forgotten reader sits on one.
-  signal.addEventListener('abort', () => void reader.cancel());
+  signal.addEventListener('abort', () => void reader.cancel().catch(() => undefined));
   return processedFrames(reader, whole);
 }
 
@@ -36,17 +36,18 @@ async function* processedFrames(
   let planes = new Uint8Array(0);
   for (let next; (next = (await reader.read()).value);) {
     const image = next;
-    const frame = { image, timestamp: image.timestamp, close: () => image.close() };
-    if (whole || !hasYuvPlanes(image)) {
-      yield { ...frame, init: drawableInit(image, {}), pixels: image };
-      continue;
-    }
-    if (planes.length !== image.allocationSize()) planes = new Uint8Array(image.allocationSize());
-    const layout = await image.copyTo(planes).catch((error: unknown) => {
+    let decoded: Omit<DecodedFrame, 'close'>;
+    try {
+      if (whole || !hasYuvPlanes(image)) decoded = { init: drawableInit(image, {}), pixels: image };
+      else {
+        if (planes.length !== image.allocationSize()) planes = new Uint8Array(image.allocationSize());
+        decoded = { init: { ...planesInit(image, {}), layout: await image.copyTo(planes) }, pixels: planes };
+      }
+    } catch (error) {
       image.close();
       throw error;
-    });
-    yield { ...frame, init: { ...planesInit(image, {}), layout }, pixels: planes };
+    }
+    yield { ...decoded, image, timestamp: image.timestamp, close: () => image.close() };
   }
 }
 
@@ -71,6 +72,8 @@ async function* playedFrames(track: MediaStreamTrack, signal: AbortSignal): Asyn
       video.requestVideoFrameCallback((wake = resolve)),
     );
     if (time === undefined) return;
+    // WebKit announces a frame with no picture as a track ends.
+    if (!video.videoWidth) continue;
     const image = upright.canvas;
     resizeCanvas(image, [video.videoWidth, video.videoHeight]);
     upright.globalCompositeOperation = 'copy';

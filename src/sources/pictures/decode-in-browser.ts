@@ -20,7 +20,7 @@ export async function decodeInBrowser(
     if ('decode' in image) await image.decode();
     bitmap = await (image instanceof Blob && image.type === 'image/svg+xml'
       ? decodeSvg(image)
-      : createImageBitmap(image, PREMULTIPLIED));
+      : createImageBitmap(isDecoded(image) ? painted(image) : image, PREMULTIPLIED));
     return wrap(bitmap, (image instanceof Blob && (await isJpeg(image))) || scanOpaque(bitmap));
   } catch (cause) {
     bitmap?.close();
@@ -41,6 +41,19 @@ function toDrawable(source: unknown): ImageBitmapSource {
   if (source instanceof ArrayBuffer || ArrayBuffer.isView(source)) return new Blob([source as BufferSource]);
   if (!isPixels(source) || source instanceof ImageData) return source as ImageBitmapSource;
   return new ImageData(new Uint8ClampedArray(source.data), source.width, source.height);
+}
+
+function isDecoded(image: unknown): image is ImageBitmap | VideoFrame {
+  return 'close' in Object(image);
+}
+
+/** WebKit premultiplies a bitmap twice if it is made from another, and not at all if from a frame. */
+function painted(image: ImageBitmap | VideoFrame): OffscreenCanvas {
+  const copy = createCanvas2D(
+    'width' in image ? [image.width, image.height] : [image.displayWidth, image.displayHeight],
+  );
+  copy.drawImage(image, 0, 0);
+  return copy.canvas;
 }
 
 /** Browsers rasterise SVG only through an element. */
@@ -80,7 +93,7 @@ function wrap(bitmap: ImageBitmap, opaque: boolean): DecodedPicture {
     texels: ([x, y]) => ({ drawable: bitmap, origin: [x, y] }),
     reduce: async ([resizeWidth, resizeHeight]: Size) =>
       wrap(
-        await createImageBitmap(bitmap, {
+        await createImageBitmap(opaque ? bitmap : painted(bitmap), {
           ...PREMULTIPLIED,
           resizeWidth,
           resizeHeight,
