@@ -163,7 +163,9 @@ test('thirty share one context, play on when moved, and free everything when rem
   await Promise.all(elements.map((element) => fired(element, 'ended')));
   await expectLook(wall, RED);
   expect(
-    getContext.flatMap(({ mock }) => mock.calls).filter(([kind]) => kind === 'webgl2').length,
+    getContext
+      .flatMap(({ mock }) => mock.results)
+      .filter(({ value }) => value instanceof WebGL2RenderingContext).length,
   ).toBeLessThanOrEqual(1);
 
   const { video } = elements[0];

@@ -1,13 +1,22 @@
 import { Camera, capture, defineFilter, Movie } from 'framepipe';
 import { addBlend, gaussianBlur } from 'framepipe/filters';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { maxDifference, psnr } from '../support/compare.js';
-import { expectError, recorder } from '../support/graph.js';
+import { expectError, nextTask, recorder } from '../support/graph.js';
 import { flat, letterF, levelsOf, paint, turnClockwise } from '../support/images.js';
-import { scriptedTrack, spyOn, until, without } from '../support/live.js';
+import {
+  hasFrameStreams,
+  hasGreenGround,
+  NO_FRAME_STREAMS,
+  scriptedTrack,
+  spyOn,
+  until,
+  without,
+} from '../support/live.js';
 import { numbered, numberOf, upTo } from '../support/numbered.js';
 import { canvasWith, encodeMovie, event, setUp } from '../support/page.js';
 
+const NO_STILLS = 'There is no ImageCapture.';
 const size = [160, 120];
 const { mediaDevices } = navigator;
 const getUserMedia = mediaDevices.getUserMedia.bind(mediaDevices);
@@ -25,24 +34,22 @@ function watchDevices(check) {
   return () => tracks.map((track) => track.readyState);
 }
 
-describe("Chromium's fake camera", () => {
+describe("the browser's made-up camera", () => {
   test.for(['planes', 'whole', 'a video element'])(
     'gives moving frames by %s, and is released',
-    async (route) => {
+    async (route, { skip }) => {
+      skip(route !== 'a video element' && !hasFrameStreams, NO_FRAME_STREAMS);
       if (route === 'a video element') without('MediaStreamTrackProcessor');
       const states = watchDevices();
       const videoFrames = route === 'whole' ? route : undefined;
       const camera = await Camera.open({ context: setUp().context, size, audio: true, videoFrames });
       const first = await capture(camera);
-      // Its ground is dark green.
-      expect([first.width, first.height, first.data.at(-4) < 30, first.data.at(-3) > 100]).toEqual([
-        ...size,
-        true,
-        true,
-      ]);
+      expect([first.width, first.height, levelsOf(first, 3)]).toEqual([...size, [255]]);
+      if (hasGreenGround(camera))
+        expect([first.data.at(-4) < 30, first.data.at(-3) > 100]).toEqual([true, true]);
       const target = camera.pipe(recorder());
       await until(() => target.times.length > 5);
-      expect(maxDifference(await capture(camera), first)).toBeGreaterThan(50);
+      await until(async () => maxDifference(await capture(camera), first) > 50);
       expect([camera.audioTrack.kind, states()]).toEqual(['audio', ['live', 'live']]);
       camera.dispose();
       camera.dispose();
@@ -50,10 +57,11 @@ describe("Chromium's fake camera", () => {
     },
   );
 
-  test('switches devices with no break, and keeps its size and microphone', async () => {
+  test('switches devices with no break, and keeps its size and microphone', async ({ skip }) => {
     const camera = await Camera.open({ context: setUp().context, size, audio: true });
     const { track, audioTrack } = camera;
     const other = (await Camera.devices()).find(({ deviceId }) => deviceId !== camera.deviceId);
+    skip(!other, 'There is only one camera.');
     const target = camera.pipe(recorder());
     const stamps = [];
     camera.on('frame', ({ timestamp }) => stamps.push(timestamp));
@@ -105,7 +113,8 @@ describe("Chromium's fake camera", () => {
     await until(() => states().join() === Array(6).fill('ended').join());
   });
 
-  test('takePhoto runs a full-size still through the graph, unseen by targets', async () => {
+  test('takePhoto runs a full-size still through the graph, unseen by targets', async ({ skip }) => {
+    skip(!globalThis.ImageCapture, NO_STILLS);
     const camera = await Camera.open({ context: setUp().context, size });
     const look = camera.pipe(redOnly());
     const widths = new Set();
@@ -131,6 +140,18 @@ describe('errors', () => {
     await expectError(() => Camera.open({ context: setUp().context }), code, message);
   });
 
+  test('a camera that goes as it is opened takes its microphone with it', async () => {
+    const stream = await getUserMedia({ video: true, audio: true });
+    stream.getVideoTracks()[0].stop();
+    spyOn(mediaDevices, 'getUserMedia').mockResolvedValue(stream);
+    await expectError(
+      () => Camera.open({ context: setUp().context, audio: true }),
+      'CAMERA_UNPLUGGED',
+      /again/,
+    );
+    expect(stream.active).toBe(false);
+  });
+
   test('an unknown device or option changes nothing', async () => {
     const { context } = setUp();
     const camera = await Camera.open({ context, size });
@@ -143,12 +164,11 @@ describe('errors', () => {
 
   test('an unplugged camera says so, holds its frame, and can be replaced', async () => {
     const { context, errors } = setUp();
-    const { track, send, end } = scriptedTrack();
-    spyOn(mediaDevices, 'getUserMedia').mockImplementationOnce(async () => {
-      setTimeout(() => send(letterF(), 0));
-      return new MediaStream([track]);
-    });
-    const camera = await Camera.open({ context, size });
+    const { track, sendUntil, end } = scriptedTrack();
+    spyOn(mediaDevices, 'getUserMedia').mockResolvedValueOnce(new MediaStream([track]));
+    const opening = Camera.open({ context, size });
+    await nextTask();
+    const camera = await sendUntil(opening, letterF(), 0);
     await Promise.all([event(camera, 'ended'), end()]);
     expect(errors.splice(0)).toMatchObject([{ code: 'CAMERA_UNPLUGGED' }]);
     expect(maxDifference(await capture(camera), letterF())).toBe(0);
@@ -161,7 +181,7 @@ describe("the caller's own stream", () => {
   async function follow() {
     const script = scriptedTrack();
     const camera = Camera.from(new MediaStream([script.track]), { context: setUp().context });
-    const show = (...frame) => Promise.all([event(camera, 'frame'), script.send(...frame)]);
+    const show = (...frame) => script.show(camera, ...frame);
     return { ...script, camera, show };
   }
 
@@ -174,7 +194,7 @@ describe("the caller's own stream", () => {
     const turns = [
       [F, {}, F],
       [turnClockwise(F), {}, turnClockwise(F)],
-      [F, { rotation: 270 }, turnClockwise(F, 270)],
+      ...(hasFrameStreams ? [[F, { rotation: 270 }, turnClockwise(F, 270)]] : []),
       [F, {}, F],
     ];
     for (const [index, [sent, init, expected]] of turns.entries()) {
@@ -197,17 +217,20 @@ describe("the caller's own stream", () => {
     const target = blend.pipe(recorder({ pixels: true }));
     for (const index of upTo(5)) await show(numbered(index), index);
     camera.context.render();
-    expect((await Promise.all(target.frames)).map((frame) => numberOf(frame))).toEqual(upTo(5));
+    const numbers = (await Promise.all(target.frames)).map((frame) => numberOf(frame));
+    expect(hasFrameStreams ? numbers : [...new Set(numbers)]).toEqual(upTo(5));
   });
 
   test('is left running on dispose, and its end is no error', async () => {
     const [first, second] = [await follow(), await follow()];
+    await second.show(letterF(), 0);
     first.camera.dispose();
     expect(first.track.readyState).toBe('live');
     await Promise.all([event(second.camera, 'ended'), second.end()]);
   });
 
-  test('timestamps keep rising when the new track starts its clock afresh', async () => {
+  test('timestamps keep rising when the new track starts its clock afresh', async ({ skip }) => {
+    skip(!hasFrameStreams, NO_FRAME_STREAMS);
     const { camera, show } = await follow();
     const stamps = [];
     camera.on('frame', ({ timestamp }) => stamps.push(timestamp));
@@ -237,8 +260,14 @@ describe("the caller's own stream", () => {
     expect(maxDifference(await camera.takePhoto(soft), preview)).toBe(0);
 
     const still = await new Promise((resolve) => canvasWith(edge(256)).toBlob(resolve));
-    spyOn(ImageCapture.prototype, 'getPhotoCapabilities').mockResolvedValue({});
-    spyOn(ImageCapture.prototype, 'takePhoto').mockResolvedValue(still);
+    vi.stubGlobal(
+      'ImageCapture',
+      class {
+        getPhotoCapabilities = async () => ({});
+        takePhoto = async () => still;
+      },
+    );
+    onTestFinished(() => vi.unstubAllGlobals());
     const photo = await camera.takePhoto(soft);
     const reduced = await capture(await setUp().picture(photo), { size: [64, 32] });
     expect([photo.width, psnr(reduced, preview) > 40]).toEqual([256, true]);

@@ -198,9 +198,8 @@ describe('walls', () => {
       if (cycle % 25 === 0) sharedContext().render();
       nodes.forEach((node) => node.dispose());
     }
-    expect(asked.flatMap((spy) => spy.mock.calls).filter(([kind]) => kind.startsWith('webgl'))).toHaveLength(
-      1,
-    );
+    const given = asked.flatMap((spy) => spy.mock.results.map(({ value }) => value));
+    expect(given.filter((value) => value instanceof WebGL2RenderingContext)).toHaveLength(1);
     expect(wall.map((canvas, seed) => maxDifference(pixelsOf(canvas), noise(4, 4, { seed })))).toEqual(
       Array(40).fill(0),
     );

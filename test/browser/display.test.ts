@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { maxDifference } from '../support/compare.js';
 import { chain, expectError, growth, identity } from '../support/graph.js';
 import { flat, letterF, noise, paint } from '../support/images.js';
-import { createCanvas, event, pixelsOf, setUp } from '../support/page.js';
+import { createCanvas, event, ffmpeg, pixelsOf, setUp } from '../support/page.js';
 
 const [RED, BLUE, CLEAR] = [
   [255, 0, 0, 255],
@@ -166,19 +166,25 @@ describe('capture', () => {
   });
 
   test('a PNG keeps faint colours exactly, a JPEG gets a matte, and a substituted type is an error', async () => {
-    const { context, feed } = setUp();
-    const image = noise(16, 16, { alpha: (next) => 0.02 + next() / 4 });
+    const { feed } = setUp();
+    // Large enough to be written in several strips.
+    const image = noise(700, 500, { alpha: (next) => 0.02 + next() / 4 });
     const source = feed(image);
-    const { gl } = context;
-    const bitmap = await createImageBitmap(await captureBlob(source), { premultiplyAlpha: 'none' });
-    const texture = gl.createTexture();
-    gl.bindTexture(gl.TEXTURE_2D, texture);
-    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, bitmap);
-    gl.bindFramebuffer(gl.FRAMEBUFFER, gl.createFramebuffer());
-    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, texture, 0);
-    const decoded = flat(16, 16, []);
-    gl.readPixels(0, 0, 16, 16, gl.RGBA, gl.UNSIGNED_BYTE, decoded.data);
-    expect(maxDifference(decoded, image)).toBe(0);
+    const png = await (await captureBlob(source)).arrayBuffer();
+    const decode = [
+      '-err_detect',
+      'crccheck+explode',
+      '-f',
+      'image2pipe',
+      '-i',
+      '-',
+      '-f',
+      'rawvideo',
+      '-pix_fmt',
+      'rgba',
+      'out.rgba',
+    ];
+    expect(maxDifference({ ...image, data: await ffmpeg([decode], png) }, image)).toBe(0);
 
     source.push(flat(16, 16, [255, 0, 0, 128]));
     const jpeg = await captureBlob(source, { type: 'image/jpeg', quality: 1, matte: [0, 0, 1] });

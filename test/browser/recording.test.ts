@@ -4,7 +4,17 @@ import { describe, expect, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
 import { expectError, nextTask } from '../support/graph.js';
 import { flat, pixelAt } from '../support/images.js';
-import { decodeFrames, decodeSound, manualClock, spyOn, until, without } from '../support/live.js';
+import {
+  decodeFrames,
+  decodeSound,
+  hasFrameStreams,
+  hasGreenGround,
+  manualClock,
+  NO_FRAME_STREAMS,
+  spyOn,
+  until,
+  without,
+} from '../support/live.js';
 import { numbered, numberOf, onsetsOf, upTo } from '../support/numbered.js';
 import { event, ffmpeg, mount, setUp } from '../support/page.js';
 
@@ -41,8 +51,9 @@ describe.for(['mp4', 'webm'])('%s', (container) => {
 
   test('case 33: two takes of flashes and beeps make four seconds, in sync, that seek', async () => {
     const clock = manualClock();
-    const microphone = new MediaStreamTrackGenerator({ kind: 'audio' });
-    const air = microphone.writable.getWriter();
+    // Only a generated track can follow the test's clock. Without one, the picture alone is checked.
+    const microphone = hasFrameStreams && new MediaStreamTrackGenerator({ kind: 'audio' });
+    const air = microphone && microphone.writable.getWriter();
     const source = setUp().feed();
     const writer = source.pipe(new MovieWriter({ container, audio: microphone }));
     const isFlash = (step) => step % 25 >= 10 && step % 25 < 13;
@@ -58,7 +69,7 @@ describe.for(['mp4', 'webm'])('%s', (container) => {
         (_, index) => isFlash(step) * 0.5 * Math.sin(index / 8),
       );
       const shape = { format: 'f32', sampleRate: 48000, numberOfChannels: 1, numberOfFrames: 1920 };
-      await air.write(new AudioData({ ...shape, data, timestamp: 77e6 + step * 40_000 }));
+      if (air) await air.write(new AudioData({ ...shape, data, timestamp: 77e6 + step * 40_000 }));
       await nextTask(step ? 0 : 500);
     }
     expect(writer.time).toBeCloseTo(4, 5);
@@ -69,8 +80,10 @@ describe.for(['mp4', 'webm'])('%s', (container) => {
       .map((frame) => pixelAt(frame, 9, 9))
       .map(([red, , blue]) => (red > 128 ? 'flash' : blue > 128 ? 'blue' : 'black'));
     expect(looks).toEqual(upTo(100).map((step) => (isFlash(step) ? 'flash' : 'blue')));
-    const onsets = onsetsOf(await decodeSound(blob));
-    expect(onsets.map((time, index) => Math.abs(time - index - 0.4) < 0.04)).toEqual(Array(4).fill(true));
+    if (air) {
+      const onsets = onsetsOf(await decodeSound(blob));
+      expect(onsets.map((time, index) => Math.abs(time - index - 0.4) < 0.04)).toEqual(Array(4).fill(true));
+    }
 
     const video = mount(Object.assign(document.createElement('video'), { src: URL.createObjectURL(blob) }));
     await new Promise((resolve) => (video.onloadeddata = resolve));
@@ -113,7 +126,8 @@ describe('live', () => {
 
   test.for(['a track processor', 'Web Audio'])(
     'the fake camera is recorded with its microphone, by %s',
-    async (route) => {
+    async (route, { skip }) => {
+      skip(route !== 'Web Audio' && !hasFrameStreams, NO_FRAME_STREAMS);
       const camera = await Camera.open({ context: setUp().context, size: SIZE, audio: true });
       if (route === 'Web Audio') without('MediaStreamTrackProcessor');
       const writer = camera.pipe(new MovieWriter({ audio: camera.audioTrack }));
@@ -121,7 +135,9 @@ describe('live', () => {
       await until(() => writer.time > 2.5);
       const blob = await writer.finish();
       const frames = await decodeFrames(blob, SIZE);
-      expect([frames.length > 2, frames.every((frame) => frame.data.at(-3) > 100)]).toEqual([true, true]);
+      const isLit = (frame) =>
+        (hasGreenGround(camera) ? frame.data.at(-3) : maxDifference(frame, [0, 0, 0])) > 100;
+      expect([frames.length > 2, frames.every(isLit)]).toEqual([true, true]);
       expect((await decodeSound(blob)).some((level) => Math.abs(level) > 0.001)).toBe(true);
     },
   );
@@ -196,7 +212,8 @@ describe('live', () => {
   );
 });
 
-test("a movie is streamed to a file of the browser's own", async () => {
+test("a movie is streamed to a file of the browser's own", async ({ skip }) => {
+  skip(!navigator.storage?.getDirectory, 'There is no origin-private file system.');
   const handle = await (await navigator.storage.getDirectory()).getFileHandle('out.webm', { create: true });
   const source = setUp().feed();
   const writer = source.pipe(new MovieWriter({ to: await handle.createWritable(), container: 'webm' }));

@@ -119,8 +119,14 @@ describe('Picture', () => {
   });
 });
 
+function colorDrawnFor(drawable) {
+  const pen = createCanvas(1, 1).getContext('2d');
+  pen.drawImage(drawable, 0, 0);
+  return pen.getImageData(0, 0, 1, 1).data;
+}
+
 test('translucent drawables are premultiplied exactly once', async () => {
-  const { feed, picture } = setUp();
+  const { context, feed, picture } = setUp();
   const image = toImageData(flat(4, 4, [200, 100, 0, 128]));
   const bitmaps = await Promise.all(
     ['none', 'premultiply'].map((premultiplyAlpha) => createImageBitmap(image, { premultiplyAlpha })),
@@ -130,7 +136,13 @@ test('translucent drawables are premultiplied exactly once', async () => {
     new VideoFrame(image.data, { format: 'RGBA', codedWidth: 4, codedHeight: 4, timestamp: 0 }),
   ];
   for (const drawable of [image, canvasWith(image), ...bitmaps, ...frames]) {
-    for (const source of [feed(drawable), await picture(drawable)]) {
+    // A browser that itself draws straight bytes as premultiplied has lost track of which they are.
+    const isLost = [bitmaps[0], frames[1]].includes(drawable) && colorDrawnFor(drawable)[1] > 150;
+    const reduced =
+      isLost || (await picture(drawable, { previewSize: 2 })).pipe(new Display(createCanvas(2, 2)));
+    context.render();
+    if (!isLost) expect(maxDifference(pixelsOf(reduced.canvas), [200, 100, 0, 128])).toBeLessThanOrEqual(2);
+    for (const source of isLost ? [] : [feed(drawable), await picture(drawable)]) {
       expect(
         maxDifference(await capture(source, { premultiplied: true }), [100, 50, 0, 128]),
         String(drawable),
@@ -170,12 +182,18 @@ describe('VideoFrames', () => {
     });
     const cases = [
       [{ visibleRect: { x: 16, y: 16, width: 64, height: 96 } }, slice(F, [16, 16, 64, 96])],
-      [{ rotation: 90 }, turnClockwise(F)],
-      [{ rotation: 270, flip: true }, mirror(turnClockwise(F, 270))],
+      ...('rotation' in VideoFrame.prototype
+        ? [
+            [{ rotation: 90 }, turnClockwise(F)],
+            [{ rotation: 270, flip: true }, mirror(turnClockwise(F, 270))],
+          ]
+        : []),
       [{ displayWidth: 2 * F.width, displayHeight: F.height }, F],
     ];
     for (const [extra, expected] of cases) {
-      pushedAndClosed(source, videoFrame(toI420(F), { ...init, ...extra }));
+      const plain = videoFrame(toI420(F), init);
+      pushedAndClosed(source, new VideoFrame(plain, extra));
+      plain.close();
       expect(
         psnr(await capture(source, { size: [expected.width, expected.height] }), expected),
         JSON.stringify(extra),

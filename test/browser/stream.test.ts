@@ -13,7 +13,17 @@ import { describe, expect, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
 import { expectError, identity, nextTask } from '../support/graph.js';
 import { flat, levelsOf, mirror, paint, pixelAt, turnClockwise } from '../support/images.js';
-import { collect, decodeFrames, loopback, scriptedTrack, until, without } from '../support/live.js';
+import {
+  collect,
+  decodeFrames,
+  hasFrameStreams,
+  loopback,
+  NO_FRAME_STREAMS,
+  scriptedTrack,
+  until,
+  untilSent,
+  without,
+} from '../support/live.js';
 import { numbered, numberOf, upTo } from '../support/numbered.js';
 import { createCanvas, event, pixelsOf, setUp } from '../support/page.js';
 
@@ -23,7 +33,8 @@ const toRed = defineFilter({ name: 'toRed', glsl: 'return vec3(max(image.r, imag
 describe('StreamSink', () => {
   test.for(['a private canvas', "the page's canvas"])(
     'sends every frame with its timestamp, from %s',
-    async (kind) => {
+    async (kind, { skip }) => {
+      skip(!hasFrameStreams, NO_FRAME_STREAMS);
       const canvas = kind === 'a private canvas' ? undefined : createCanvas(20, 20);
       const source = setUp({ canvas }).feed();
       if (canvas) source.pipe(new Display(canvas));
@@ -38,7 +49,8 @@ describe('StreamSink', () => {
 
   test.for(['a track generator', 'a canvas'])(
     'one track follows a turn, and is not mirrored with the preview: %s',
-    async (route) => {
+    async (route, { skip }) => {
+      skip(route !== 'a canvas' && !hasFrameStreams, NO_FRAME_STREAMS);
       if (route === 'a canvas') without('MediaStreamTrackGenerator');
       // Grey, because the browser may subsample a track's colour.
       const image = numbered(0b1101, 64, 32);
@@ -48,10 +60,10 @@ describe('StreamSink', () => {
       const frames = collect(sink.track);
       const shows = (sent) => () =>
         frames.at(-1)?.width === sent.width && maxDifference(frames.at(-1), sent) <= 3;
-      await until(shows(image));
+      await untilSent(sink, shows(image));
       expect(maxDifference(pixelsOf(preview.canvas), mirror(image))).toBe(0);
       source.push(turnClockwise(image));
-      await until(shows(turnClockwise(image)));
+      await untilSent(sink, shows(turnClockwise(image)));
       sink.dispose();
       expect([sink.stream.getTracks(), sink.track.readyState]).toEqual([[sink.track], 'ended']);
     },
@@ -61,9 +73,9 @@ describe('StreamSink', () => {
     const source = setUp().feed(flat(16, 16, [255, 255, 255, 64]), { timestamp: 5 });
     const sink = source.pipe(new StreamSink({ size: [32, 16], background: [0.2, 0.2, 0.2] }));
     const frames = collect(sink.track);
-    await until(() => frames.length === 1);
+    await untilSent(sink, () => frames.length);
     sink.invalidate();
-    await until(() => frames.length === 2);
+    await untilSent(sink, () => frames.length > 1);
     expect(
       maxDifference(
         frames[1],
@@ -73,7 +85,8 @@ describe('StreamSink', () => {
     expect(frames[1].timestamp).toBeGreaterThan(frames[0].timestamp);
   });
 
-  test('a filtered camera crosses a loopback call, through a switch of cameras', async () => {
+  test('a filtered camera crosses a loopback call, through a switch of cameras', async ({ skip }) => {
+    skip(!globalThis.RTCPeerConnection, 'There is no RTCPeerConnection.');
     const camera = await Camera.open({ context: setUp().context, size: [160, 120] });
     const sink = camera.pipe(toRed()).pipe(new StreamSink());
     const frames = collect(await loopback(sink.track));
@@ -93,7 +106,7 @@ describe('the room never gets out', () => {
   /** A green room as a camera, and every kind of sink. What feeds `exit` must take all the green out. */
   async function rig() {
     const setting = setUp();
-    const { track, send } = scriptedTrack();
+    const { track, show } = scriptedTrack();
     const camera = Camera.from(track, { context: setting.context });
     const exit = camera.pipe(toRed()).pipe(identity());
     const streamed = collect(exit.pipe(new StreamSink()).track);
@@ -102,19 +115,21 @@ describe('the room never gets out', () => {
     const writer = exit.pipe(new MovieWriter());
     await writer.start();
     let timestamp = 0;
+    async function film(count) {
+      for (let left = count; left--;) {
+        await show(camera, room, (timestamp += 33_333));
+        setting.context.render();
+        await Promise.all([sink.flush(), nextTask(hasFrameStreams ? 5 : 40)]);
+      }
+    }
+    while (!hasFrameStreams && !streamed.length) await film(1);
     return {
-      ...{ ...setting, camera, exit },
-      async film(count) {
-        for (let left = count; left--;) {
-          await Promise.all([event(camera, 'frame'), send(room, (timestamp += 33_333))]);
-          setting.context.render();
-          await Promise.all([sink.flush(), nextTask(5)]);
-        }
-      },
+      ...{ ...setting, camera, exit, film },
       async expectOnly(count) {
-        await until(() => streamed.length >= count);
+        if (hasFrameStreams) await until(() => streamed.length >= count);
         const recorded = await decodeFrames(await writer.finish(), [64, 64]);
-        expect([streamed.length, raw.length, recorded.length > 0]).toEqual([count, count, true]);
+        expect([raw.length >= count, recorded.length > 0]).toEqual([true, true]);
+        if (hasFrameStreams) expect([streamed.length, raw.length]).toEqual([count, count]);
         expect(
           Math.max(...[...streamed, ...raw, ...recorded].flatMap((frame) => levelsOf(frame, 1))),
         ).toBeLessThan(30);

@@ -14,5 +14,7 @@ export const commands = {
   },
   stopServing: (_, url) => servers.get(url).close(),
   ffmpeg: (_, lists, input) => ffmpeg(lists, input && Buffer.from(input, 'base64')).toString('base64'),
+  screenshot: async ({ page }, clip) => Buffer.from(await page.screenshot({ clip })).toString('base64'),
+  click: ({ page }, x, y) => page.mouse.click(x, y),
   exifLetterF: async (_, orientation) => (await exifJpeg(letterF(8), orientation)).toString('base64'),
 };

@@ -1,7 +1,7 @@
 // For tests in the browser.
 import { createContext, FrameSource, Picture } from 'framepipe';
 import { onTestFinished } from 'vitest';
-import { commands, page } from 'vitest/browser';
+import { commands } from 'vitest/browser';
 import { watchErrors } from './graph.js';
 
 export function createCanvas(width, height) {
@@ -54,8 +54,23 @@ export function mount(element) {
 
 /** What the page really shows of an element. */
 export async function screenshot(element) {
-  const base64 = await page.screenshot({ element, save: false });
+  element.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+  // The tests' frame fills the page from its corner.
+  const { left, top, right, bottom } = element.getBoundingClientRect();
+  const [x, y] = [Math.floor(left), Math.floor(top)];
+  const base64 = await commands.screenshot({
+    x,
+    y,
+    width: Math.ceil(right) - x,
+    height: Math.ceil(bottom) - y,
+  });
   return pixelsOf(await createImageBitmap(new Blob([Uint8Array.fromBase64(base64)])));
+}
+
+/** A real click, which lets the page play sound. */
+export function click() {
+  return commands.click(600, 600);
 }
 
 export function event(emitter, name) {
