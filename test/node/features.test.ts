@@ -302,6 +302,15 @@ describe('morphology', () => {
       );
     }));
 
+  test.for(Object.keys(STEPS))(
+    '%s of red draws a quarter of the pixels in every pass but the last',
+    async (name) => {
+      const { context, picture } = await setUp();
+      const { passes } = context.explain((await picture(noise(40, 20))).pipe(filters[name]({ radius: 4 })));
+      expect(new Set(passes.slice(0, -1).map(({ size }) => size[0] * size[1]))).toEqual(new Set([200]));
+    },
+  );
+
   test('passes grow with the logarithm of the radius', async () => {
     const { context, picture } = await setUp();
     const filter = (await picture(noise(400, 400))).pipe(filters.rgbDilation());

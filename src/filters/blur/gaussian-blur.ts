@@ -2,6 +2,7 @@ import { defineFilter } from '../../core/filter/define-filter.js';
 import { toUv, type Size } from '../../core/geometry.js';
 import { draw } from '../../core/recipe/draw.js';
 import { scaleOf, type Recipe } from '../../core/recipe/recipe.js';
+import type { Sweep } from '../lanes.js';
 import { along, type Axis } from './separable.js';
 import { MAX_PAIRS, weightedSum, type TapPair } from './weighted-sum.js';
 
@@ -57,11 +58,22 @@ export const gaussianBlur = defineFilter({
   },
 });
 
-/**
- * Shrinks, blurs the small image, and enlarges it. `fullSigma` is in full-size pixels. Errors of a level or two
- * cannot be seen, but they can move a ridge or a peak by a pixel, so a detector asks for `strict`.
- */
-export function gaussian(image: Recipe, fullSigma: number, strict = false): Recipe {
+interface GaussianOptions {
+  /** Errors of a level or two cannot be seen, but they can move a detector's ridge or peak by a pixel. */
+  readonly strict?: boolean;
+  /** Runs the pass across and the pass down, in a way of the caller's own. */
+  readonly sweep?: (image: Recipe, sweeps: readonly Sweep[]) => Recipe;
+}
+
+const inTurn = (image: Recipe, sweeps: readonly Sweep[]): Recipe =>
+  sweeps.reduce((input, [, run]) => run(input), image);
+
+/** Shrinks, blurs the small image, and enlarges it. `fullSigma` is in full-size pixels. */
+export function gaussian(
+  image: Recipe,
+  fullSigma: number,
+  { strict = false, sweep = inTurn }: GaussianOptions = {},
+): Recipe {
   const sigma = fullSigma * scaleOf(image);
   let reduced = image;
   let factor = 1;
@@ -84,8 +96,10 @@ export function gaussian(image: Recipe, fullSigma: number, strict = false): Reci
   const { middle, pairs } = kernelFor(Math.sqrt(variance) / factor, extent);
   const pairsAlong = (axis: Axis): TapPair[] =>
     pairs.map(([offset, weight]) => [...along(axis, offset), weight]);
-  const across = weightedSum('gaussianBlur (across)', reduced, pairsAlong(0), { middle, format });
-  const blurred = weightedSum('gaussianBlur (down)', across, pairsAlong(1), { middle });
+  const blurred = sweep(reduced, [
+    [0, (input) => weightedSum('gaussianBlur (across)', input, pairsAlong(0), { middle, format })],
+    [1, (input) => weightedSum('gaussianBlur (down)', input, pairsAlong(1), { middle })],
+  ]);
 
   const start = (axis: Axis): number => (factor > 1 ? border + early + NUDGE[axis] : 0);
   const window = toUv([start(0), start(1), image.size[0] / factor, image.size[1] / factor], blurred.size);

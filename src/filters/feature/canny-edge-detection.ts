@@ -1,7 +1,9 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
+import { draw } from '../../core/recipe/draw.js';
 import { gaussian } from '../blur/gaussian-blur.js';
-import { grayscale } from '../color/grayscale.js';
 import { SPACING } from '../convolution/neighbourhood.js';
+import { inLanes } from '../lanes.js';
+import { LUMINANCE } from '../luminance.js';
 import { directionalNonMaximumSuppression } from './directional-non-maximum-suppression.js';
 import { directionalSobelEdgeDetection } from './directional-sobel-edge-detection.js';
 import { weakPixelInclusion } from './weak-pixel-inclusion.js';
@@ -28,7 +30,11 @@ export const cannyEdgeDetection = defineFilter({
   build(params, [image], { apply }) {
     const sigma = params.blurRadiusInPixels * params.blurTexelSpacingMultiplier;
     const { texelWidth, texelHeight, lowerThreshold, upperThreshold } = params;
-    const blurred = gaussian(apply(grayscale, {}, image), sigma, true);
+    const name = 'cannyEdgeDetection';
+    // As data, which the lanes are too, so that shrinking it for a wide blur needs no other shader.
+    const glsl = 'return vec4(luminance(image.rgb));';
+    const grey = draw({ name, inputs: { image }, alpha: 'data', helpers: [LUMINANCE], glsl });
+    const blurred = gaussian(grey, sigma, { strict: true, sweep: (...given) => inLanes(name, ...given) });
     const slopes = apply(directionalSobelEdgeDetection, { texelWidth, texelHeight }, blurred);
     const ridges = apply(directionalNonMaximumSuppression, { lowerThreshold, upperThreshold }, slopes);
     return apply(weakPixelInclusion, {}, ridges);

@@ -40,7 +40,7 @@ export function defineCornerDetector(
     build({ blurRadiusInPixels, sensitivity, threshold }, [image], { apply }) {
       const scores = draw({
         name,
-        inputs: { products: gaussian(apply(xyDerivative, {}, image), blurRadiusInPixels, true) },
+        inputs: { products: gaussian(apply(xyDerivative, {}, image), blurRadiusInPixels, { strict: true }) },
         uniforms: { sensitivity },
         glsl: `float xx = products.r, yy = products.g, xy = 2.0 * products.b - 1.0;
           return vec3(sensitivity * (${score}));`,

@@ -1,9 +1,9 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
-import { dilate, erode, redAsGrey, SPACED_RADIUS } from './extreme.js';
+import { ofRed, SPACED_RADIUS } from './extreme.js';
 
 /** Dilates red and then erodes it, which fills dark holes. */
 export const closing = defineFilter({
   name: 'closing',
   params: SPACED_RADIUS,
-  build: (square, [image]) => redAsGrey(erode(dilate(image, square), square)),
+  build: (square, [image]) => ofRed(image, square, 'dilation', 'erosion'),
 });

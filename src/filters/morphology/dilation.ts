@@ -1,9 +1,9 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
-import { dilate, redAsGrey, SPACED_RADIUS } from './extreme.js';
+import { ofRed, SPACED_RADIUS } from './extreme.js';
 
 /** The largest red in a square around each pixel, as grey. Bright shapes grow. */
 export const dilation = defineFilter({
   name: 'dilation',
   params: SPACED_RADIUS,
-  build: (square, [image]) => redAsGrey(dilate(image, square)),
+  build: (square, [image]) => ofRed(image, square, 'dilation'),
 });

@@ -1,9 +1,9 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
-import { erode, redAsGrey, SPACED_RADIUS } from './extreme.js';
+import { ofRed, SPACED_RADIUS } from './extreme.js';
 
 /** The smallest red in a square around each pixel, as grey. Bright shapes shrink. */
 export const erosion = defineFilter({
   name: 'erosion',
   params: SPACED_RADIUS,
-  build: (square, [image]) => redAsGrey(erode(image, square)),
+  build: (square, [image]) => ofRed(image, square, 'erosion'),
 });

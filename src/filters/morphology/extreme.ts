@@ -1,6 +1,8 @@
 import type { ParamSpecs } from '../../core/params.js';
 import { draw } from '../../core/recipe/draw.js';
 import { scaleOf, type Recipe } from '../../core/recipe/recipe.js';
+import { along, separable, type Axis } from '../blur/separable.js';
+import { inLanes, type Sweep } from '../lanes.js';
 
 export const RADIUS = {
   /** The square's side is twice this, plus one. A fraction moves an edge part of the way. */
@@ -21,48 +23,53 @@ interface Square {
   readonly horizontalTexelSpacing?: number;
 }
 
-/** The largest value of each channel in a square around each pixel. */
-export function dilate(image: Recipe, square: Square): Recipe {
-  return extreme('dilation', 'max', image, square);
+const PICKS = { dilation: 'max', erosion: 'min' } as const;
+
+/** The largest or the smallest value in a square around each pixel. */
+type Operation = keyof typeof PICKS;
+
+/** Runs the operations in turn on each channel. */
+export function ofEachChannel(image: Recipe, square: Square, ...operations: Operation[]): Recipe {
+  const scale = scaleOf(image);
+  return operations.reduce(
+    (input, operation) => separable(input, (lines, axis) => extreme(operation, lines, axis, square, scale)),
+    image,
+  );
 }
 
-/** The smallest value of each channel in a square around each pixel. */
-export function erode(image: Recipe, square: Square): Recipe {
-  return extreme('erosion', 'min', image, square);
-}
-
-export function redAsGrey(image: Recipe): Recipe {
-  return draw({
-    name: 'red as grey',
-    inputs: { image },
-    alpha: 'premultiplied',
-    opaque: true,
-    glsl: 'return image.rrrr;',
-  });
+/** Runs one operation, or two in turn, on red, and gives the result as grey. */
+export function ofRed(image: Recipe, square: Square, first: Operation, second?: Operation): Recipe {
+  const scale = scaleOf(image);
+  const sweep = (axis: Axis, ...operations: Operation[]): Sweep => [
+    axis,
+    (lines) => operations.reduce((input, operation) => extreme(operation, input, axis, square, scale), lines),
+  ];
+  const sweeps = second
+    ? [sweep(0, first), sweep(1, first, second), sweep(0, second)]
+    : [sweep(0, first), sweep(1, first)];
+  return inLanes(first, image, sweeps);
 }
 
 /** Each pass joins three windows of the pass before, so the radius triples and the shader stays the same. */
-function extreme(name: string, pick: 'min' | 'max', source: Recipe, square: Square): Recipe {
-  let image = source;
-  [square.horizontalTexelSpacing, square.verticalTexelSpacing].forEach((spacing = 1, axis) => {
-    const side = source.size[axis]!;
-    // Taps that a reduced preview would put less than a pixel apart become a shorter row of whole pixels.
-    const gap = Math.max(1, spacing * scaleOf(source));
-    for (const step of stepsTo(Math.min(square.radius * spacing * scaleOf(source), side) / gap)) {
-      const reach = step * gap;
-      image = draw({
-        name,
-        inputs: {
-          image: { image, reach, sampling: { filter: Number.isInteger(reach) ? 'nearest' : 'linear' } },
-        },
-        alpha: 'premultiplied',
-        opaque: source.content === 'opaque',
-        uniforms: { offset: axis ? [0, reach / side] : [reach / side, 0] },
-        glsl: `return ${pick}(image(uv), ${pick}(image(uv - offset), image(uv + offset)));`,
-      });
-    }
-  });
-  return image;
+function extreme(name: Operation, source: Recipe, axis: Axis, square: Square, scale: number): Recipe {
+  const spacing = ((axis ? square.verticalTexelSpacing : square.horizontalTexelSpacing) ?? 1) * scale;
+  const side = source.size[axis];
+  const pick = PICKS[name];
+  // Taps that a reduced preview would put less than a pixel apart become a shorter row of whole pixels.
+  const gap = Math.max(1, spacing);
+  return stepsTo(Math.min(square.radius * spacing, side) / gap).reduce((image, step) => {
+    const reach = step * gap;
+    return draw({
+      name,
+      inputs: {
+        image: { image, reach, sampling: { filter: Number.isInteger(reach) ? 'nearest' : 'linear' } },
+      },
+      alpha: 'premultiplied',
+      opaque: source.content === 'opaque',
+      uniforms: { offset: along(axis, reach / side) },
+      glsl: `return ${pick}(image(uv), ${pick}(image(uv - offset), image(uv + offset)));`,
+    });
+  }, source);
 }
 
 /** 1, 3, 9… and what is left: the longest steps that leave no gap between windows. */

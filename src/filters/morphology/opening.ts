@@ -1,9 +1,9 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
-import { dilate, erode, redAsGrey, SPACED_RADIUS } from './extreme.js';
+import { ofRed, SPACED_RADIUS } from './extreme.js';
 
 /** Erodes red and then dilates it, which removes bright specks. */
 export const opening = defineFilter({
   name: 'opening',
   params: SPACED_RADIUS,
-  build: (square, [image]) => redAsGrey(dilate(erode(image, square), square)),
+  build: (square, [image]) => ofRed(image, square, 'erosion', 'dilation'),
 });

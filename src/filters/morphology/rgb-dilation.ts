@@ -1,9 +1,9 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
-import { dilate, SPACED_RADIUS } from './extreme.js';
+import { ofEachChannel, SPACED_RADIUS } from './extreme.js';
 
 /** The largest value of each channel, alpha included, in a square around each pixel. */
 export const rgbDilation = defineFilter({
   name: 'rgbDilation',
   params: SPACED_RADIUS,
-  build: (square, [image]) => dilate(image, square),
+  build: (square, [image]) => ofEachChannel(image, square, 'dilation'),
 });

@@ -1,9 +1,9 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
-import { erode, SPACED_RADIUS } from './extreme.js';
+import { ofEachChannel, SPACED_RADIUS } from './extreme.js';
 
 /** The smallest value of each channel, alpha included, in a square around each pixel. */
 export const rgbErosion = defineFilter({
   name: 'rgbErosion',
   params: SPACED_RADIUS,
-  build: (square, [image]) => erode(image, square),
+  build: (square, [image]) => ofEachChannel(image, square, 'erosion'),
 });

@@ -1,9 +1,9 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
-import { dilate, erode, RADIUS } from './extreme.js';
+import { ofEachChannel, RADIUS } from './extreme.js';
 
 /** Erodes each channel and then dilates it, which removes bright specks. */
 export const rgbOpening = defineFilter({
   name: 'rgbOpening',
   params: RADIUS,
-  build: (square, [image]) => dilate(erode(image, square), square),
+  build: (square, [image]) => ofEachChannel(image, square, 'erosion', 'dilation'),
 });
