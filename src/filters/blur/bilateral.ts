@@ -1,7 +1,7 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
 import { draw } from '../../core/recipe/draw.js';
 import { scaleOf } from '../../core/recipe/recipe.js';
-import { eachTap, OUTERMOST } from './nine-taps.js';
+import { eachTap, tapsOf } from './nine-taps.js';
 import { along, separable } from './separable.js';
 
 const addTap = (color: string, weight: number, index: number): string =>
@@ -23,11 +23,10 @@ export const bilateral = defineFilter({
   },
   build({ texelSpacingMultiplier, distanceNormalizationFactor }, [image]) {
     const spacing = texelSpacingMultiplier * scaleOf(image);
-    const sampling = { filter: Number.isInteger(spacing) ? 'nearest' : 'linear' } as const;
     return separable(image, (input, axis) =>
       draw({
         name: 'bilateral',
-        inputs: { image: { image: input, reach: OUTERMOST * spacing, sampling } },
+        inputs: { image: tapsOf(input, spacing) },
         alpha: 'premultiplied',
         opaque: image.content === 'opaque',
         uniforms: {

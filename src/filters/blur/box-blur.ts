@@ -49,13 +49,18 @@ function mean(image: Recipe, axis: Axis, width: number, margin: number): Recipe 
     name: 'boxBlur',
     size,
     fullSize: margin ? undefined : image.fullSize,
-    inputs: { boxes: read(boxes, innerMargin, beside), image: read(image, 0, ends) },
+    // Boxes lie on whole pixels, where the cheaper nearest read is exact.
+    inputs: {
+      own: { ...read(boxes, innerMargin, [0, 0]), sampling: { filter: 'nearest' } },
+      boxes: { ...read(boxes, innerMargin, beside), sampling: { filter: third > 1 ? 'nearest' : 'linear' } },
+      image: read(image, 0, ends),
+    },
     alpha: 'premultiplied',
     opaque: image.content === 'opaque',
     uniforms: { middle: third / width, beside: tap(boxes, beside), ends: tap(image, ends) },
-    glsl: `return boxes(boxesUv) * middle +
-      (boxes(boxesUv - beside.xy) + boxes(boxesUv + beside.xy)) * beside.z +
-      (image(imageUv - ends.xy) + image(imageUv + ends.xy)) * ends.z;`,
+    glsl: `vec4 sum = own(boxesUv) * middle + (boxes(boxesUv - beside.xy) + boxes(boxesUv + beside.xy)) * beside.z;
+      if (ends.z != 0.0) sum += (image(imageUv - ends.xy) + image(imageUv + ends.xy)) * ends.z;
+      return sum;`,
   });
 }
 

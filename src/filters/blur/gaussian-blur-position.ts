@@ -2,7 +2,7 @@ import { defineFilter } from '../../core/filter/define-filter.js';
 import { draw } from '../../core/recipe/draw.js';
 import { scaleOf } from '../../core/recipe/recipe.js';
 import { aspectOf, CENTER } from '../geometry/warp.js';
-import { lineMean, OUTERMOST } from './nine-taps.js';
+import { lineMean, tapsOf } from './nine-taps.js';
 import { along, separable } from './separable.js';
 
 /** Blurs the inside of a circle, with a hard edge. */
@@ -20,7 +20,7 @@ export const gaussianBlurPosition = defineFilter({
     separable(image, (input, axis) =>
       draw({
         name: 'gaussianBlurPosition',
-        inputs: { image: { image: input, reach: OUTERMOST * blurSize * scaleOf(image) } },
+        inputs: { image: tapsOf(input, blurSize * scaleOf(image)) },
         alpha: 'premultiplied',
         opaque: image.content === 'opaque',
         uniforms: {
