@@ -10,7 +10,7 @@ import { psnr } from '../test/support/compare.js';
 import { photo } from '../test/support/images.js';
 
 const HD = [1920, 1080];
-const ROUNDS = 5;
+const ROUNDS = 3;
 /** A run of ffmpeg filters so many pixels, and a run on one frame is taken off, so that its start-up does not count. */
 const FFMPEG_PIXELS = 1e7;
 /** The tests hold our pictures to CPU references, so here a peer's is held to ours. */

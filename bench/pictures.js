@@ -33,3 +33,12 @@ export function tiled(size, tile = photo(...TILE)) {
   context.fillRect(0, 0, ...size);
   return canvas;
 }
+
+/** Has each contender draw once, so that a job of few frames does not time its start-up. */
+export async function warmed(contenders) {
+  for (const contender of contenders) {
+    await contender.draw(0);
+    contender.finish();
+  }
+  return contenders;
+}

@@ -10,7 +10,7 @@ const ALIKE = 28;
 
 /** The settings at which each peer comes closest to a Gaussian of that σ. */
 const KAWASE = {
-  2: { kernelSize: KernelSize.VERY_SMALL, resolutionScale: 1 },
+  2: { kernelSize: KernelSize.VERY_SMALL, resolutionScale: 0.5, spread: 0.15 },
   4: { kernelSize: KernelSize.VERY_SMALL, resolutionScale: 0.5 },
   16: { kernelSize: KernelSize.LARGE, resolutionScale: 0.5 },
   64: { kernelSize: KernelSize.LARGE, resolutionScale: 0.125 },
@@ -25,10 +25,10 @@ function job(size, sigma) {
     const { pixels, canvas } = testPicture(size);
     const kawase = () => {
       const pass = new KawaseBlurPass(KAWASE[sigma]);
-      pass.blurMaterial.scale = 0.5 / KAWASE[sigma].resolutionScale;
+      pass.blurMaterial.scale = (KAWASE[sigma].spread ?? 0.5) / KAWASE[sigma].resolutionScale;
       return pass;
     };
-    const resolution = 2 / sigma;
+    const resolution = Math.min(2 / sigma, 0.5);
     return {
       expected: gaussian(pixels, sigma),
       contenders: [
@@ -48,4 +48,4 @@ function job(size, sigma) {
   return { name: `Blur, σ ${sigma}, ${size.join('×')}`, setUp };
 }
 
-export default [job(HD, 2), job(HD, 4), job(HD, 16), job(HD, 64), job([333, 251], 4)];
+export default [{ ...job(HD, 2), frames: 5 }, job(HD, 4), job(HD, 16), job(HD, 64), job([333, 251], 4)];

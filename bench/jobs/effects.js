@@ -15,7 +15,7 @@ import { LookupTexture, LUT3DEffect, PixelationEffect } from 'postprocessing';
 import { psnr } from '../../test/support/compare.js';
 import { paint, photo, pixelAt } from '../../test/support/images.js';
 import { canvas2D, fabric, glfx, pixi, postprocessingEffect } from '../peers.js';
-import { canvasOf, TILE, tiled } from '../pictures.js';
+import { canvasOf, TILE, tiled, warmed } from '../pictures.js';
 import { framepipe, HD, pixelsOf } from '../stage.js';
 
 const SAME = 40;
@@ -169,10 +169,13 @@ function job([name, { tile, ours, peers }]) {
     const alike = psnr(pixelsOf(picture), expected) + ALIKE;
     return {
       expected,
-      contenders: [{ ...first, pixels: undefined }, ...(await Promise.all(peers(picture, alike)))],
+      contenders: await warmed([
+        { ...first, pixels: undefined },
+        ...(await Promise.all(peers(picture, alike))),
+      ]),
     };
   }
-  return { name: `Effect: ${name}, ${HD.join('×')}`, frames: 5, setUp };
+  return { name: `Effect: ${name}, ${HD.join('×')}`, frames: 3, setUp };
 }
 
 export default Object.entries(EFFECTS).map(job);

@@ -5,7 +5,7 @@ import { BlobSource, Input, MP4, VideoSampleSink } from 'mediabunny';
 import { SIZES, tiled } from '../pictures.js';
 import { createCanvas, onGlCanvas, pixelsOf } from '../stage.js';
 
-const FRAMES = 8;
+const FRAMES = 6;
 const LOSSY = 25;
 
 /** `picture` in the left half, and solid alpha in the right. */
@@ -54,7 +54,7 @@ async function plainCopy(blob, { width, height }) {
       sample.close();
     }
   }
-  const name = 'The colour half alone, on a 2D canvas';
+  const name = 'A plain copy of the colour half, on a 2D canvas';
   return { name, minPsnr: LOSSY, framesPerDraw: FRAMES, draw, finish, pixels: () => pixelsOf(canvas) };
 }
 

@@ -3,7 +3,7 @@
 import { createContext, Display, FrameSource } from 'framepipe';
 import { photo } from '../../test/support/images.js';
 import { toI420 } from '../../test/support/yuv.js';
-import { SIZES, TILE, tiled } from '../pictures.js';
+import { SIZES, TILE, tiled, warmed } from '../pictures.js';
 import { createCanvas, HD, onGlCanvas, pixelsOf } from '../stage.js';
 
 const ODD = [1919, 1079];
@@ -76,9 +76,9 @@ function job([format, size]) {
       framepipe('One copy of RGBX bytes', size, expected.data, { ...coded, format: 'RGBX' }),
     ];
     if (!['P010', 'YUY2'].includes(format)) contenders.push(videoFrame(size, bytes, init));
-    return { expected, contenders };
+    return { expected, contenders: await warmed(contenders) };
   }
-  return { name: `Format: ${format}, ${size.join('×')}`, frames: 9, setUp };
+  return { name: `Format: ${format}, ${size.join('×')}`, frames: size[0] > 2000 ? 3 : 7, setUp };
 }
 
 export default [

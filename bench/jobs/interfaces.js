@@ -15,13 +15,13 @@ import { BrightnessContrastEffect } from 'postprocessing';
 import { photo } from '../../test/support/images.js';
 import { applyAll } from '../../test/support/reference.js';
 import { canvas2D, postprocessingEffect } from '../peers.js';
-import { SIZES, TILE, tiled, upsideDown } from '../pictures.js';
+import { SIZES, TILE, tiled, upsideDown, warmed } from '../pictures.js';
 import { createCanvas, framepipe, pixelsOf } from '../stage.js';
 
 const CONTRAST = 1.25;
 const LOSSLESS = 45;
 const LOSSY = 30;
-const MOVIE = { codec: 'avc', frames: 4, bitsPerPixel: 8 };
+const MOVIE = { codec: 'avc', frames: 3, bitsPerPixel: 8 };
 
 function drawn(image, [width, height]) {
   const canvas = createCanvas([width, height]);
@@ -76,15 +76,12 @@ async function firstFrameOf(blob, size) {
 
 const blobs =
   (type, minPsnr) =>
-  ({ node, peer, plain, size }) => {
+  ({ node, peer, size }) => {
     const look = async (blob) => drawn(await createImageBitmap(blob), size);
-    const toBlob =
-      ({ draw, canvas }) =>
-      () => (draw(), new Promise((resolve) => canvas.toBlob(resolve, type, 0.9)));
+    const toBlob = () => (peer.draw(), new Promise((resolve) => peer.canvas.toBlob(resolve, type, 0.9)));
     return [
       producer('Framepipe', () => captureBlob(node(), { type, quality: 0.9 }), look, minPsnr),
-      producer('postprocessing, toBlob', toBlob(peer), look, minPsnr),
-      producer('2D canvas, toBlob', toBlob(plain), look, minPsnr),
+      producer('postprocessing, toBlob', toBlob, look, minPsnr),
     ];
   };
 
@@ -187,13 +184,12 @@ function job(name, size) {
     });
     return {
       expected: pixelsOf(tiled(size, applyAll(tile, [['contrast', { contrast: CONTRAST }]]))),
-      contenders,
+      contenders: await warmed(contenders),
     };
   }
-  const isSlow = size[0] > 1000 && ['PNG', 'writer'].includes(name);
   return {
     name: `Interface: ${name}, ${size.join('×')}`,
-    frames: isSlow ? 3 : size[0] > 2000 ? 5 : 9,
+    frames: size[0] > 1000 ? 3 : 15,
     setUp,
   };
 }
