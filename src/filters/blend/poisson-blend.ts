@@ -14,7 +14,7 @@ const detailOf = (image: string): string => `aboveNeighbours(
 
 /**
  * Gives input 0 the detail of input 1, where that is opaque, and keeps its own light and alpha. Each iteration is
- * a pass.
+ * a pass. It needs half-float framebuffers.
  */
 export const poissonBlend = defineFilter({
   name: 'poissonBlend',

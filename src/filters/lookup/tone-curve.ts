@@ -20,7 +20,7 @@ const CURVE = {
  * Photoshop file.
  *
  * A curve is the natural cubic spline through its points, level beyond the first and last. The points are [x, y]
- * from 0 to 1, in any order, and an empty list is the diagonal. The result is held in 256 entries of 8 bits.
+ * from 0 to 1, in any order, and an empty list is the diagonal. The result is held in 2,041 entries.
  */
 export const toneCurve = defineFilter({
   name: 'toneCurve',
