@@ -1,7 +1,7 @@
 import { Camera, Display, Picture, Scene, StreamSink } from 'framepipe';
 import { greenScreen, pickKeyColor, skinSmoothing } from 'framepipe/filters';
 
-/** Sends the camera before a new backdrop, and gives the function that stops. */
+/** Sends the camera with a new backdrop. Call the result to stop. */
 export async function joinCall(
   peer: RTCPeerConnection,
   preview: HTMLCanvasElement,
@@ -19,7 +19,7 @@ export async function joinCall(
   scene.add(backdrop, { ...size, fit: 'cover' });
   scene.add(person, { ...size, fit: 'contain' });
 
-  // Only the preview is mirrored, so writing reads the right way at the far end.
+  // Only the preview is mirrored, so the far end can read writing.
   const display = scene.pipe(new Display(preview, { mirror: true }));
   const sink = scene.pipe(new StreamSink());
   peer.addTrack(sink.track, sink.stream);

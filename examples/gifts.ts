@@ -7,7 +7,7 @@ interface GiftMessage {
   user: { id: string; name: string; photoUrl: string };
 }
 
-/** Plays the gifts that a socket announces, and gives the function that stops. */
+/** Plays the gifts that a socket announces. Call the result to stop. */
 export function showGifts(canvas: HTMLCanvasElement, socket: WebSocket) {
   const context = createContext({ canvas });
   const player = new GiftPlayer(canvas, { context });

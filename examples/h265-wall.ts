@@ -1,6 +1,6 @@
 import { createContext, Display, H265Source } from 'framepipe';
 
-/** Shows each socket's stream as a tile, and gives the function that stops. */
+/** Shows each socket's stream as a tile. Call the result to stop. */
 export function showWall(canvas: HTMLCanvasElement, sockets: WebSocket[]) {
   const context = createContext({ canvas });
   const columns = Math.ceil(Math.sqrt(sockets.length));

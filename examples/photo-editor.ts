@@ -2,7 +2,7 @@ import { captureBlob, Display, Picture } from 'framepipe';
 import type { Filter, GraphNode } from 'framepipe';
 import { contrast, exposure, sharpen, whiteBalance } from 'framepipe/filters';
 
-/** Shows a photo with a slider for each parameter, and exports it at full size. */
+/** Shows a photo with a slider for each parameter. */
 export async function editPhoto(
   file: Blob,
   canvas: HTMLCanvasElement,

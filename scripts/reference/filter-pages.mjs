@@ -23,6 +23,12 @@ function literal(value) {
   return String(typeof value === 'number' ? Number(value.toPrecision(4)) : value);
 }
 
+function defaultOf({ default: value }) {
+  if (value === undefined) return 'unset';
+  const rows = Array.isArray(value[0]) ? value : [value];
+  return rows.map((row) => `\`${literal(row)}\``).join('<br>');
+}
+
 function valuesOf({ type, range, limits, unit, options, default: value }) {
   if (type === 'choice') return options.map((option) => `\`${literal(option)}\``).join(', ');
   if (type === 'vector') return `${value.length} numbers`;
@@ -51,9 +57,8 @@ export function filterPages(families) {
   function section({ name, description, params }) {
     const own = [name, ...params.map((param) => param.name)];
     const rows = params.map((param) => {
-      const value = param.default === undefined ? 'unset' : `\`${literal(param.default)}\``;
       const meaning = linked(param.description, own).replaceAll('\n', ' ');
-      return `| \`${param.name}\` | ${value} | ${valuesOf(param)} | ${meaning} |`;
+      return `| \`${param.name}\` | ${defaultOf(param)} | ${valuesOf(param)} | ${meaning} |`;
     });
     return [
       `## ${name}`,
