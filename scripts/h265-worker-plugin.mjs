@@ -9,7 +9,7 @@ const INLINE_WORKER = resolve('src', FOLDER, 'inline-worker.js');
 const LICENCE = readFileSync('node_modules/@hevcjs/core/LICENSE', 'utf8');
 
 /** Loads the worker's own modules, whose types the main build checks, and its binary as a `data:` URL. */
-export const workerModules = {
+const workerModules = {
   name: 'worker-modules',
   resolveId: (id, importer) =>
     importer && resolve(dirname(importer), id.replace(/\.js$/, '.ts').replace(/\?.*/, '')),

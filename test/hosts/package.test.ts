@@ -29,7 +29,7 @@ function expectNothingNative(project) {
   expect(filesIn(join(project, 'node_modules')).filter((file) => /\.(node|gyp)$/.test(file))).toEqual([]);
 }
 
-test('a git URL gives the very files that the tarball does, and runs no script but its own build', async () => {
+test('a git URL gives the very files that the tarball does, and compiles nothing native on the way', async () => {
   const repository = join(folder, 'repository');
   const files = await run('.', 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard');
   for (const file of files.split('\0').filter(existsSync)) cpSync(file, join(repository, file));
@@ -47,10 +47,10 @@ test('a git URL gives the very files that the tarball does, and runs no script b
     `--logs-dir=${logs}`,
   );
   const log = filesIn(logs).map((file) => readFileSync(join(logs, file), 'utf8'));
-  expect(log.join('')).toMatch(/"install" .*"--include" "dev"/);
-  expect(log.join('').match(/(?<= info run )(?!framepipe@)\S+/g) ?? []).not.toContainEqual(
-    expect.stringMatching(/^(gl|node-av|sharp)@/),
-  );
+  const scripted = new Set(log.join('').match(/(?<= info run )[^@\s]+/g));
+  // esbuild's script only checks the binary that came with it.
+  scripted.delete('esbuild');
+  expect([...scripted]).toEqual(['framepipe']);
   expect(digestsOf(join(project, 'node_modules/framepipe'))).toEqual(digestsOf(installed));
   expectNothingNative(project);
 });

@@ -151,6 +151,20 @@ describe('from a script tag', () => {
     });
     expect(workers[0]).toBe('blob:');
   });
+
+  test('from there, a policy that forbids blob workers gets an error that says so', async () => {
+    const cdn = await serveFolder(dist, { 'Access-Control-Allow-Origin': '*' });
+    const site = await serveFolder(scriptPage('strict', cdn), {
+      'Content-Security-Policy': "worker-src 'self'",
+    });
+    const refusal = ['UNSUPPORTED', /workers from 'self' or blob:/];
+    await takeTour(site, {
+      h265: refusal,
+      h265Stream: refusal,
+      vp9Alpha: showsArt('element'),
+      transcode: hasSound('opus'),
+    });
+  });
 });
 
 describe('under a content security policy', () => {

@@ -5,7 +5,6 @@ import { defineConfig } from 'vitest/config';
 const PUBLIC = [
   'alpha-video',
   'define-filter',
-  'every-filter',
   'formats',
   'fusion',
   'gift-player',
@@ -41,7 +40,7 @@ export default defineConfig({
         test: {
           ...timeouts,
           name: 'built',
-          include: PUBLIC.map((name) => `test/node/${name}.test.ts`),
+          include: ['test/hosts/built/*.test.ts', ...PUBLIC.map((name) => `test/node/${name}.test.ts`)],
           server: { deps: { external: [/\/dist\//] } },
         },
       },
