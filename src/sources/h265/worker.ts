@@ -1,4 +1,5 @@
 // The worker in which H.265 is decoded. It answers once it is ready, and then each request in turn.
+import { SpareBuffers } from '../../core/spare-buffers.js';
 import { compileDecoder } from './binary.js';
 import { DecodeRun, type DecodeRequest } from './decode-run.js';
 import { WasmDecoder } from './wasm-decoder.js';
@@ -13,16 +14,11 @@ export interface WorkerRequest extends DecodeRequest {
 }
 
 const runs = new Map<number, DecodeRun>();
-const spares: ArrayBuffer[] = [];
-
-function allocate(length: number): Uint8Array<ArrayBuffer> {
-  const spare = spares.pop();
-  return spare?.byteLength === length ? new Uint8Array(spare) : new Uint8Array(length);
-}
+const buffers = new SpareBuffers();
 
 function serve(binary: WebAssembly.Module, request: WorkerRequest): void {
-  spares.push(...request.spares);
-  const run = runs.get(request.run) ?? new DecodeRun(() => new WasmDecoder(binary, allocate));
+  buffers.give(...request.spares);
+  const run = runs.get(request.run) ?? new DecodeRun(() => new WasmDecoder(binary, buffers.take));
   if (request.closes) runs.delete(request.run);
   else runs.set(request.run, run);
   const result = request.closes ? { pictures: [], failed: false } : run.decode(request);

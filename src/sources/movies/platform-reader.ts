@@ -1,4 +1,5 @@
 import { VideoSampleSink, type VideoSample } from 'mediabunny';
+import { SpareBuffers } from '../../core/spare-buffers.js';
 import { drawableInit, hasYuvPlanes } from '../frames/drawables.js';
 import type { DecodedFrame } from '../frames/frame-feed.js';
 import type { FrameOptions } from '../frames/frame-init.js';
@@ -27,7 +28,7 @@ export function decoderHabits(): Promise<Habits> {
 /** Decodes with WebCodecs, or in Node with the codecs that mediabunny was given. */
 export class PlatformReader implements FrameReader {
   private readonly sink: VideoSampleSink;
-  private readonly spareBuffers: Uint8Array[] = [];
+  private readonly buffers = new SpareBuffers();
   /** Made once a frame has come that the browser converts. */
   private conversion?: Promise<{ isRetagged: boolean; correction: FrameOptions }>;
 
@@ -115,8 +116,7 @@ export class PlatformReader implements FrameReader {
   private async planesOf(sample: VideoSample): Promise<DecodedFrame> {
     const options = sample.format ? undefined : ({ format: 'RGBA' } as const);
     const length = sample.allocationSize(options);
-    const spare = this.spareBuffers.pop();
-    const pixels = spare?.length === length ? spare : new Uint8Array(length);
+    const pixels = this.buffers.take(length);
     const init = {
       ...this.file.upright,
       format: (sample.format ?? 'RGBA') as PixelFormat,
@@ -124,6 +124,6 @@ export class PlatformReader implements FrameReader {
       codedHeight: sample.visibleRect.height,
       layout: await sample.copyTo(pixels, options),
     };
-    return { init, pixels, close: () => void this.spareBuffers.push(pixels) };
+    return { init, pixels, close: () => this.buffers.give(pixels.buffer) };
   }
 }
