@@ -65,7 +65,7 @@ export function framed(image: Recipe, { name, size, placed, background, mirror }
   const at = confine(placed, wholeRect(size));
   if (isEmpty(at)) return composite({ ...fields, layers: [] });
   const read: ReadOptions = {
-    image: reducedFor(image, sizeOf(placed)),
+    image: reducedFor(image.reducedToward?.(sizeOf(placed)) ?? image, sizeOf(placed)),
     window: windowOnto(placed, at, mirror),
   };
   const showsThrough = image.content !== 'opaque' && background[3] !== 0;

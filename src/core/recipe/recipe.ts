@@ -26,6 +26,8 @@ interface RecipeBase {
   readonly fullSize: Size;
   readonly content: Content;
   readonly stamp: Stamp;
+  /** A smaller copy, no smaller than `shown`, if it has a cheaper way to one than by halving. */
+  readonly reducedToward?: (shown: Size) => Recipe | undefined;
 }
 
 /** The pixels `area` of a recipe's image. Whoever is handed one releases its framebuffer. */

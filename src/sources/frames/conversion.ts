@@ -4,6 +4,7 @@ import type { Recipe } from '../../core/recipe/recipe.js';
 import { gamutToSrgb, yuvToRgb } from '../../core/yuv.js';
 import { rowOf, type FrameShape } from './frame-shape.js';
 import type { FormatRow } from './pixel-formats.js';
+import { reducible } from './reduction.js';
 import type { FrameTexture } from './textures.js';
 import { toneMapped, toneMappingHelpers } from './tone-mapping.js';
 
@@ -47,7 +48,7 @@ export function convert(
   const reads = textures.map(
     (texture, index) => [texture.name, readOf(shape, row, texture, images[index]!)] as const,
   );
-  return createStage({
+  const conversion = createStage({
     name: shape.format,
     size: shape.display,
     inputs: Object.fromEntries(reads),
@@ -60,6 +61,7 @@ export function convert(
     // Tone mapping costs more than reading its result back.
     repeatable: !shape.hdr,
   });
+  return reducible(conversion);
 }
 
 /** A channel that the browser clipped stays at its end, so black is still black and a mask still clear. */
