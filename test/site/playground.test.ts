@@ -197,7 +197,8 @@ test('movies, gifts, LUTs and raw frames are known when dropped, and a camera is
       stop.call(this);
     };
   });
-  await page.getByLabel('Replace with').selectOption('Camera');
+  await button('Replace with').click();
+  await button('Camera').click();
   // The fake camera's ground is green.
   await eventually(async () => pixelAt(await pixelsOf(output), 30, 16).map((level) => level > 100)).toEqual([
     false,
@@ -251,8 +252,8 @@ test("at a phone's width every panel is within reach by keyboard, and nothing ov
     viewport: { width: 360, height: 700 },
     colorScheme: 'dark',
   });
-  await page.getByRole('searchbox').pressSequentially('solidcolor');
-  await page.keyboard.press('Enter');
+  await page.getByRole('searchbox').pressSequentially('solid');
+  for (const key of ['Tab', 'Tab', 'Tab', 'ArrowRight', 'ArrowLeft', 'Enter']) await page.keyboard.press(key);
   await button('Adjust').press('Enter');
   await page.getByLabel('Color', { exact: true }).fill('#336699');
   await shows([51, 102, 153]);

@@ -108,7 +108,8 @@ test('the copied TypeScript type-checks, and shows the same picture', async () =
 
 test('a link fetches, films and compiles nothing until the user agrees, and then shows the same graph', async () => {
   const author = await (await start()).startFlat();
-  await author.page.getByLabel('Add a source').selectOption('Camera');
+  await author.button('Add a source').click();
+  await author.button('Camera').click();
   await author.card('Camera').waitFor();
   await author.button('Show on the output').click();
   await author.button('GLSL').click();

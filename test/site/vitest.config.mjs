@@ -1,8 +1,12 @@
+import { fileURLToPath } from 'node:url';
 import { defineProject } from 'vitest/config';
+import { alias } from '../../scripts/aliases.mjs';
 
 // Chromium drives the built site, one page at a time.
 export default defineProject({
-  root: new URL('../..', import.meta.url).pathname,
+  root: fileURLToPath(new URL('../..', import.meta.url)),
+  cacheDir: '.cache/site-tests',
+  resolve: { alias },
   test: {
     name: 'site',
     include: ['test/site/*.test.ts'],

@@ -21,7 +21,20 @@ const family = ref('');
 const placement = ref<Placement>('after');
 const list = useTemplateRef('list');
 const found = computed(() => search(query.value, family.value));
-watch(found, () => list.value?.scrollTo(0, 0));
+/** The tiles are one stop for Tab, and the arrows move among them. */
+const focused = ref(0);
+watch(found, () => {
+  list.value?.scrollTo(0, 0);
+  focused.value = 0;
+});
+
+function moveFocus(event: KeyboardEvent): void {
+  const columns = getComputedStyle(list.value!).gridTemplateColumns.split(' ').length;
+  const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns }[event.key];
+  if (!step) return;
+  event.preventDefault();
+  list.value!.querySelectorAll('button')[focused.value + step]?.focus();
+}
 
 // The tiles wait for a slider to rest.
 const revision = refDebounced(bench.revision, 500);
@@ -57,9 +70,15 @@ const add = (name: string | undefined): unknown => name && attempt(() => addFilt
       </select>
       <span class="anchor">{{ bench.selected.value && bench.titleOf(bench.selected.value) }}</span>
     </div>
-    <ul ref="list">
-      <li v-for="{ name, description } in found" :key="name">
-        <button :title="`${name}: ${description}`" :aria-label="`Add ${name}`" @click="add(name)">
+    <ul ref="list" @keydown="moveFocus">
+      <li v-for="({ name, description }, index) in found" :key="name">
+        <button
+          :tabindex="index === focused ? 0 : -1"
+          @focus="focused = index"
+          :title="`${name}: ${description}`"
+          :aria-label="`Add ${name}`"
+          @click="add(name)"
+        >
           <ExampleCanvas :name :picture />
           <span class="name">{{ name }}</span>
         </button>

@@ -14,7 +14,7 @@ import '@vue-flow/core/dist/style.css';
 import { watchDebounced } from '@vueuse/core';
 import type { GraphNode } from 'framepipe';
 import { Braces, Monitor, Scan } from 'lucide-vue-next';
-import { computed } from 'vue';
+import { computed, nextTick } from 'vue';
 import { attempt } from '../../theme/notices.js';
 import { arrange } from '../model/arrange.js';
 import { addShader, addSource, connect, move, remove, show, tidy } from '../model/edits.js';
@@ -24,6 +24,7 @@ import NodeCard from './NodeCard.vue';
 import SourceMenu from './SourceMenu.vue';
 
 const OUTPUT = 'output';
+const LEGIBLE_ZOOM = 0.45;
 const flow = useVueFlow();
 const cardOf = (id: string): GraphNode | undefined =>
   bench.cards.value.find((card) => bench.idOf(card) === id);
@@ -65,7 +66,13 @@ const nodes = computed<Node[]>(() => {
   ];
 });
 
-const fit = (): unknown => flow.dimensions.value.width && flow.fitView({ padding: 0.06, maxZoom: 1.15 });
+/** Shows the whole graph or, if it would be too small to read, the selected card and its neighbours. */
+async function fit(): Promise<void> {
+  if (!flow.dimensions.value.width) return;
+  await flow.fitView({ padding: 0.06, maxZoom: 1.15 });
+  if (flow.viewport.value.zoom >= LEGIBLE_ZOOM || !bench.selected.value) return;
+  await flow.fitView({ nodes: [bench.idOf(bench.selected.value)], maxZoom: 0.7 });
+}
 watchDebounced(() => [nodes.value.map(({ id }) => id).join(), flow.dimensions.value], fit, { debounce: 60 });
 flow.onNodesInitialized(fit);
 
@@ -82,11 +89,14 @@ flow.onNodeDragStop(({ node: { id, position } }) =>
 flow.onNodeDoubleClick(({ node }) => node.id !== OUTPUT && attempt(() => show(cardOf(node.id)!)));
 flow.onNodeClick(({ node }) => (bench.selected.value = cardOf(node.id) ?? bench.shown.value));
 
-function onKey({ key, target }: KeyboardEvent): void {
+function onKey({ key, target, currentTarget }: KeyboardEvent): void {
+  const graph = currentTarget as HTMLElement;
   const id = (target as Element).closest('[data-id]')?.getAttribute('data-id') ?? '';
   const [card, wire] = [cardOf(id), edges.value.find((edge) => edge.id === id)];
   if (card && (key === 'Enter' || key === ' ')) bench.selected.value = card;
   if (key !== 'Delete' && key !== 'Backspace') return;
+  // The focus would otherwise go with what is removed.
+  if (card ?? wire) graph.focus();
   if (card) void attempt(() => remove(card));
   else if (wire && wire.target !== OUTPUT)
     void attempt(() => connect(undefined, cardOf(wire.target)!, Number(wire.targetHandle)));
@@ -94,12 +104,12 @@ function onKey({ key, target }: KeyboardEvent): void {
 
 function tidyAndFit(): void {
   tidy();
-  setTimeout(fit);
+  void nextTick(fit);
 }
 </script>
 
 <template>
-  <section class="graph" aria-label="Graph" @keydown="onKey">
+  <section class="graph" aria-label="Graph" tabindex="-1" @keydown="onKey">
     <div class="bar buttons">
       <SourceMenu
         label="Add a source"
@@ -143,12 +153,12 @@ function tidyAndFit(): void {
   padding: 6px 12px 6px 6px;
   border-bottom: 1px solid var(--vp-c-divider);
 }
-.bar p {
+.bar > p {
   margin-left: auto;
   font-size: 12px;
 }
 @container (width < 700px) {
-  .bar p {
+  .bar > p {
     display: none;
   }
 }

@@ -2,7 +2,7 @@
 import { useDocumentVisibility, useElementVisibility, useIntervalFn } from '@vueuse/core';
 import { inspectFramebuffers, sharedContext, timeFrame } from 'framepipe';
 import type { FramebufferReport, FrameTiming, PassExplanation } from 'framepipe';
-import { computed, ref, shallowRef, useTemplateRef, watch } from 'vue';
+import { computed, onBeforeUnmount, ref, shallowRef, useTemplateRef, watch } from 'vue';
 import { colorOfPass, counted, passes, REASONS } from '../model/passes.js';
 import { bench } from '../model/workbench.js';
 
@@ -13,6 +13,14 @@ const timings = shallowRef<FrameTiming[]>([]);
 const framebuffers = shallowRef<FramebufferReport[]>([]);
 const programs = ref(0);
 let restUntil = 0;
+let isLost = false;
+const onLost = (): void => void (isLost = true);
+function onRestored(): void {
+  isLost = false;
+  bench.revision.value++;
+}
+sharedContext().on('lost', onLost).on('restored', onRestored);
+onBeforeUnmount(() => sharedContext().off('lost', onLost).off('restored', onRestored));
 
 const megabytes = (list: FramebufferReport[]): string =>
   `${(list.reduce((sum, { bytes }) => sum + bytes, 0) / 2 ** 20).toFixed(1)} MiB`;
@@ -25,7 +33,7 @@ const frameTime = computed(() => {
 });
 
 function measure(): void {
-  if (!visible.value || page.value === 'hidden' || bench.exporting.value) return;
+  if (isLost || !visible.value || page.value === 'hidden' || bench.exporting.value) return;
   const context = sharedContext();
   framebuffers.value = inspectFramebuffers(context).sort((a, b) => b.references - a.references);
   programs.value = context.stats.programsLinked;

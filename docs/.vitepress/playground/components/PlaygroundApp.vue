@@ -49,7 +49,8 @@ const heldOver = useFileDrop((files, target) => isBusy() || useFiles(files, { lo
 provide(CHOOSE_FILES, chooseFiles);
 
 function showCode(): void {
-  const note = 'A module for any bundler. It adds a canvas to the page.';
+  const note =
+    'A module for any bundler. It adds a canvas to the page, and fetches the samples from this site.';
   copy.value = { title: 'The graph as TypeScript', text: toTypeScript(history.at(0)!), note };
 }
 
@@ -195,9 +196,12 @@ h1 span {
   grid-area: graph;
 }
 .side {
-  overflow-y: auto;
   grid-area: side;
-  grid-template-rows: max-content 1fr;
+  grid-template-rows: fit-content(68%) minmax(0, 1fr);
+}
+.side > .panel {
+  overflow-y: auto;
+  grid-auto-rows: max-content;
   scrollbar-width: thin;
 }
 .tabs {
@@ -249,7 +253,7 @@ h1 span {
     grid-area: panel;
   }
   .side {
-    grid-template-rows: none;
+    grid-template-rows: minmax(0, 1fr);
   }
   .playground:not([data-tab='Filters']) .gallery,
   .playground:not([data-tab='Adjust']) .adjust,
