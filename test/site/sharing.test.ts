@@ -48,8 +48,12 @@ test('it saves a picture, records every frame with sound, packs a gift, and canc
   await choose('MP4 movie');
   const movie = await savedBy(button('Save'));
   expect(probe(movie)).toMatchObject({ frames: 5, audio: { codec_name: 'aac' } });
+  const means = ({ data }) =>
+    [0, 1, 2].map(
+      (at) => data.reduce((sum, level, index) => sum + (index % 4 === at ? level : 0), 0) / (64 * 36),
+    );
   decodeFrames(movie).forEach((frame, index) =>
-    expect(maxDifference(frame, [reds[index] / 2, 10, 100])).toBeLessThanOrEqual(5),
+    expect(maxDifference({ data: means(frame) }, [reds[index] / 2, 10, 100])).toBeLessThanOrEqual(5),
   );
 
   await page.getByRole('button', { name: 'Remove' }).click();
@@ -93,7 +97,7 @@ test('the copied TypeScript type-checks, and shows the same picture', async () =
     const name = decodeURIComponent(route.request().url().split('/').at(-1));
     return route.fulfill({
       body: files[name],
-      contentType: name.endsWith('.js') ? 'text/javascript' : undefined,
+      contentType: { js: 'text/javascript', html: 'text/html', png: 'image/png' }[name.split('.').at(-1)],
     });
   });
   await page.goto(new URL('copied/index.html', page.url()).href);

@@ -47,7 +47,8 @@ export function useSite() {
     });
     onTestFinished(async () => {
       await page.close();
-      expect(complaints.filter((complaint) => !tolerated.test(complaint))).toEqual([]);
+      const unexpected = complaints.filter((complaint) => !tolerated.test(complaint));
+      expect(unexpected, [...new Set(unexpected)].join('\n')).toEqual([]);
     });
     await page.addInitScript(countCalls);
     await page.goto(new URL(path, site).href);

@@ -33,15 +33,10 @@ class ModuleWriter {
     const imports = [...this.imports]
       .sort(([a], [b]) => a.localeCompare(b))
       .map(([entry, names]) => `import { ${[...names].sort().join(', ')} } from '${entry}';`);
-    const blocks = [
-      imports,
-      ...definitions.map((each) => [each]),
-      this.opening,
-      wiring,
-      showing,
-      this.playing,
-    ];
-    return `${blocks.flatMap((lines) => lines.join('\n') || []).join('\n\n')}\n`;
+    const body = [this.opening, wiring, showing, this.playing].flatMap((lines) => lines.join('\n') || []);
+    // Not every bundler can put an await at the top level beside code that loads on first need.
+    const main = `async function main() {\n${body.join('\n\n').replace(/^(?=.)/gm, '  ')}\n}`;
+    return `${[imports.join('\n'), ...definitions, main, 'void main();'].join('\n\n')}\n`;
   }
 
   private use(name: string, entry = 'framepipe'): string {
