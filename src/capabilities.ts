@@ -1,3 +1,4 @@
+import { readsAudioData } from './core/audio-data.js';
 import { closeGl, openGl } from './core/gpu/gl-context.js';
 import type { MovieDecoder } from './sources/movie.js';
 
@@ -21,12 +22,14 @@ export interface Capabilities {
   readonly cameraStills: Capability;
   /** For `StreamSink`. */
   readonly streams: Capability;
-  /** Whether `Camera` and `StreamSink` pass on every frame, with its timestamp, in a hidden tab too. */
+  /** Whether `Camera` and `StreamSink` pass on every frame, once, with its timestamp. */
   readonly frameStreams: Capability;
   /** What a `Movie` of 8-bit 720p would be decoded by. */
   readonly decode: Record<Codec, Capability<{ readonly decoder: MovieDecoder }>>;
   /** What a `MovieWriter` can write at 720p. */
   readonly encode: Record<Codec, Capability>;
+  /** Whether it can write sound into WebM. For MP4 it brings an encoder of its own. */
+  readonly webmSound: Capability;
 }
 
 type Codec = keyof typeof CODECS;
@@ -54,10 +57,15 @@ export async function capabilities(): Promise<Capabilities> {
     streams: check(has('MediaStream'), 'There is no MediaStream here. Use a page, or a FrameSink.'),
     frameStreams: check(
       has('MediaStreamTrackProcessor') && has('MediaStreamTrackGenerator'),
-      'There is no MediaStreamTrackProcessor or generator here. Tracks go through a <video> and a canvas, which may skip frames, and slow down or stop in a hidden tab.',
+      'There is no MediaStreamTrackProcessor or generator here. Tracks go through a <video> and a canvas, which may skip or repeat frames.',
     ),
+    // Decoders first: WebKitGTK crashes if encoders are the first that it is asked about.
     decode: await forEachCodec((codec) => probeDecoder(codec, softwareH265)),
     encode: await forEachCodec(probeEncoder),
+    webmSound: check(
+      readsAudioData() && (await holds(encodesOpus)),
+      'There is no Opus encoder that works here. Write MP4.',
+    ),
   };
 }
 
@@ -126,6 +134,11 @@ async function probeDecoder(name: Codec, wasm: Capability): Promise<Capabilities
   if (await holds(() => ['mp4', 'webm'].some(plays))) return { available: true, decoder: 'element' };
   if (name === 'h265' && wasm.available) return { available: true, decoder: 'wasm' };
   return { available: false, reason: `Neither WebCodecs nor a <video> decodes ${name} here.` };
+}
+
+async function encodesOpus(): Promise<boolean | undefined> {
+  return (await AudioEncoder.isConfigSupported({ codec: 'opus', sampleRate: 48000, numberOfChannels: 2 }))
+    .supported;
 }
 
 async function probeEncoder(name: Codec): Promise<Capability> {

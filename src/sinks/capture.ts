@@ -1,4 +1,5 @@
 import { abortable, type Abortable } from '../core/abort.js';
+import { createCanvas2D } from '../core/canvas.js';
 import { coded, FramepipeError } from '../core/errors.js';
 import type { Filter } from '../core/filter/filter.js';
 import type { Color, Rect, Size } from '../core/geometry.js';
@@ -8,6 +9,7 @@ import { checkOptions, type ParamSpecs } from '../core/params.js';
 import type { Pixels } from '../core/pictures.js';
 import { readNode, readRecipe } from '../core/read-still.js';
 import { checkNode, type StillOptions } from '../core/still.js';
+import { encodePng } from './encode-png.js';
 
 /** Any node, or a framebuffer that a {@link Target} was lent. */
 export type Capturable = GraphNode | BorrowedFramebuffer;
@@ -138,14 +140,27 @@ async function readPixels(node: Capturable, options: StillOptions): Promise<Pixe
   return { width: size[0], height: size[1], data: new Uint8ClampedArray(values.buffer) };
 }
 
-/** A 2D canvas would premultiply the pixels, and so spoil the faint ones. A bitmap canvas leaves them alone. */
+/** A 2D canvas would premultiply the pixels, and so spoil the faint ones. In Chromium a bitmap canvas does not. */
 async function encodeInBrowser(
   { width, height, data }: Pixels,
   type: string,
   quality: number | undefined,
 ): Promise<Blob> {
+  if (type === 'image/png' && !isOpaque(data)) return encodePng({ width, height, data });
   const canvas = new OffscreenCanvas(width, height);
   const bitmap = await createImageBitmap(new ImageData(data, width, height), { premultiplyAlpha: 'none' });
   canvas.getContext('bitmaprenderer')!.transferFromImageBitmap(bitmap);
-  return canvas.convertToBlob({ type, quality });
+  return canvas.convertToBlob({ type, quality }).catch(async (cause: unknown) => {
+    // WebKit rejects a type that it lacks, where others give a PNG. Then it rejects a single pixel too.
+    const pixel = await createCanvas2D([1, 1])
+      .canvas.convertToBlob({ type })
+      .catch(() => undefined);
+    if (pixel) throw cause;
+    return new Blob();
+  });
+}
+
+function isOpaque(data: Uint8ClampedArray): boolean {
+  for (let alpha = 3; alpha < data.length; alpha += 4) if (data[alpha] !== 255) return false;
+  return true;
 }

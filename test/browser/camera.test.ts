@@ -57,6 +57,21 @@ describe("the browser's made-up camera", () => {
     },
   );
 
+  test("case 29: through a video element, frames keep coming in a hidden tab, on a worker's clock", async () => {
+    without('MediaStreamTrackProcessor');
+    const camera = await Camera.open({ context: setUp().context, size });
+    const target = camera.pipe(recorder());
+    const stopped = spyOn(Worker.prototype, 'terminate');
+    spyOn(HTMLVideoElement.prototype, 'requestVideoFrameCallback').mockReturnValue(0);
+    spyOn(window, 'setInterval').mockReturnValueOnce(0);
+    vi.spyOn(document, 'hidden', 'get').mockReturnValue(true);
+    onTestFinished(() => vi.restoreAllMocks());
+    document.dispatchEvent(new Event('visibilitychange'));
+    await until(() => target.times.length > 10);
+    camera.dispose();
+    expect(stopped).toHaveBeenCalledOnce();
+  });
+
   test('switches devices with no break, and keeps its size and microphone', async ({ skip }) => {
     const camera = await Camera.open({ context: setUp().context, size, audio: true });
     const { track, audioTrack } = camera;

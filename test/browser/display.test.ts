@@ -189,6 +189,6 @@ describe('capture', () => {
     source.push(flat(16, 16, [255, 0, 0, 128]));
     const jpeg = await captureBlob(source, { type: 'image/jpeg', quality: 1, matte: [0, 0, 1] });
     expect(maxDifference(pixelsOf(await createImageBitmap(jpeg)), [128, 0, 127])).toBeLessThanOrEqual(2);
-    await expectError(() => captureBlob(source, { type: 'image/bmp' }), 'UNSUPPORTED', /image\/bmp/);
+    await expectError(() => captureBlob(source, { type: 'image/tiff' }), 'UNSUPPORTED', /image\/tiff/);
   });
 });

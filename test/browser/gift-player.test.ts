@@ -1,6 +1,7 @@
 import { capture, Display } from 'framepipe';
 import { AlphaVideo, GiftPlayer } from 'framepipe/player';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { readsAudioData } from '../../src/core/audio-data.js';
 import { maxDifference } from '../support/compare.js';
 import {
   collage,
@@ -292,7 +293,12 @@ test('a gift with no slots is one draw for each new frame, at any scale down to 
 describe('sound', () => {
   test('cases 30 and 42: with every play() refused, pictures still play, and one unlock() serves later gifts', async () => {
     let allowed = false;
-    vi.spyOn(HTMLMediaElement.prototype, 'play').mockRejectedValue(new DOMException('', 'NotAllowedError'));
+    const { play } = HTMLMediaElement.prototype;
+    vi.spyOn(HTMLMediaElement.prototype, 'play').mockImplementation(async function () {
+      // Where sound can only be played by an <audio>, the gesture unlocks that.
+      if (!readsAudioData() && state === 'running') return play.call(this);
+      throw new DOMException('', 'NotAllowedError');
+    });
     // As a browser does before the first gesture.
     vi.spyOn(BaseAudioContext.prototype, 'state', 'get').mockImplementation(() => state);
     let state = 'suspended';

@@ -1,7 +1,7 @@
 import { capture, Movie, unlockAudio, VideoSource } from 'framepipe';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { commands } from 'vitest/browser';
-import { readsAudioData } from '../../src/sources/movies/whole-sound.js';
+import { readsAudioData } from '../../src/core/audio-data.js';
 import {
   CODECS,
   expectExactFrames,

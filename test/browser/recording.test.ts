@@ -1,4 +1,4 @@
-import { Camera, capture, defineFilter, Movie, MovieWriter } from 'framepipe';
+import { Camera, capabilities, capture, defineFilter, Movie, MovieWriter } from 'framepipe';
 import { ALL_FORMATS, BlobSource, Input } from 'mediabunny';
 import { describe, expect, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
@@ -23,7 +23,7 @@ const numbersIn = async (blob) => (await decodeFrames(blob, SIZE)).map((frame) =
 const inspect = (blob) => new Input({ source: new BlobSource(blob), formats: ALL_FORMATS });
 
 describe.for(['mp4', 'webm'])('%s', (container) => {
-  test('300 frames in give 300 out, with their sound', async () => {
+  test('300 frames in give 300 out, with their sound', async ({ skip }) => {
     const bars = new Blob(upTo(300).map((index) => numbered(index).data));
     const raw = ['-f', 'rawvideo', '-pix_fmt', 'rgba', '-s', '64x64', '-r', '30', '-i', '-'];
     const beeps = ['-f', 'lavfi', '-i', "aevalsrc='0.5*sin(5000*t)*between(mod(t,3),1,1.1)':d=10:s=44100"];
@@ -32,7 +32,13 @@ describe.for(['mp4', 'webm'])('%s', (container) => {
       await bars.arrayBuffer(),
     );
     const movie = await Movie.open(file, { context: setUp().context });
-    const blob = await movie.pipe(new MovieWriter({ container })).transcode(movie);
+    const transcode = () => movie.pipe(new MovieWriter({ container })).transcode(movie);
+    const { webmSound } = await capabilities();
+    if (container === 'webm' && !webmSound.available) {
+      await expectError(transcode, 'UNSUPPORTED', /mp4/i);
+      skip(webmSound.reason);
+    }
+    const blob = await transcode();
     expect(await numbersIn(blob)).toEqual(upTo(300));
     expect(await (await inspect(blob).getPrimaryVideoTrack()).computeDuration()).toBeCloseTo(10, 2);
     expect(onsetsOf(await decodeSound(blob))).toEqual([1, 4, 7].map((time) => expect.closeTo(time, 1.6)));

@@ -29,10 +29,10 @@ export function emptyFrameBeforeEachSample(source: AudioSampleSource): void {
   };
 }
 
-/** Firefox leaves the colour fields of a VP9 key frame blank, and decoders trust them over the container's. */
+/** Decoders trust a VP9 key frame's colour fields over the container's. Firefox leaves them blank, and WebKit the range. */
 export function tagVp9({ type, data }: EncodedPacket, { matrix, fullRange }: VideoColorSpaceInit): void {
   const isProfile0 = data[0]! >> 4 === 0b1000;
-  if (type !== 'key' || !isProfile0 || data[4]! >> 5 !== 0) return;
+  if (type !== 'key' || !isProfile0) return;
   // After one byte of flags and a three-byte sync code come three bits of colour space and one of range.
   data[4] = ((matrix === 'bt709' ? 2 : 3) << 5) | (Number(fullRange) << 4) | (data[4]! & 0x0f);
 }
@@ -44,4 +44,10 @@ export function tagVp9({ type, data }: EncodedPacket, { matrix, fullRange }: Vid
 export function provideStagingBuffer(source: VideoSampleSource, length: number): void {
   const encoder = serverEncoderOf(source);
   if (encoder?.lastBuffer === null) encoder.lastBuffer = new Uint8Array(length);
+}
+
+/** Firefox reorders H.264 frames whatever the latency mode, unless it is held to the Baseline profile. */
+export function forbidBFrames(config: VideoEncoderConfig): void {
+  if (globalThis.navigator?.userAgent.includes('Firefox/'))
+    config.codec = config.codec.replace(/^avc1\.\w{4}/, 'avc1.42e0');
 }

@@ -10,7 +10,7 @@ import {
 import { FramepipeError } from '../../core/errors.js';
 import type { SpareBuffers } from '../../core/spare-buffers.js';
 import type { RawFrame } from '../frames/raw-frames.js';
-import { provideStagingBuffer, tagVp9 } from './encoder-repairs.js';
+import { forbidBFrames, provideStagingBuffer, tagVp9 } from './encoder-repairs.js';
 import { Encoder } from './encoder.js';
 import { DEFAULT_FRAME_RATE } from './frame-times.js';
 import { LentFrame } from './lent-frame.js';
@@ -40,7 +40,7 @@ export class PictureTrack {
   ) {
     const { frameRate, keyFrameInterval, bFrames } = settings;
     this.lastDuration = 1 / (frameRate ?? DEFAULT_FRAME_RATE);
-    // Browsers' encoders make no B-frames, and may drop frames in real time. Node's do the opposite.
+    // Most browsers' encoders make no B-frames, and may drop frames in real time. Node's do the opposite.
     const inOrder = !bFrames && typeof VideoEncoder === 'undefined' && (codec === 'avc' || codec === 'hevc');
     const track = new EncodedVideoPacketSource(codec);
     output.addVideoTrack(track, { frameRate });
@@ -50,6 +50,7 @@ export class PictureTrack {
         quality,
         keyFrameInterval,
         latencyMode: live || inOrder ? 'realtime' : 'quality',
+        onEncoderConfig: live || !bFrames ? forbidBFrames : undefined,
         onEncodedSample: (sample) => provideStagingBuffer(source, sample.allocationSize()),
         onEncodedPacket: (packet, meta) => {
           if (codec === 'vp9') tagVp9(packet, this.colorSpace!);
@@ -67,6 +68,8 @@ export class PictureTrack {
     const names = settings.codec ? [settings.codec] : CODECS[container];
     const [width, height] = size ?? [];
     const wanted = names.map((name) => CODEC_IDS[name]);
+    // WebKitGTK crashes if it is asked about encoders before anything else has started its media stack.
+    if (typeof VideoDecoder !== 'undefined') await VideoDecoder.isConfigSupported({ codec: 'vp8' });
     const codec = await getFirstEncodableVideoCodec(wanted, { width, height, quality });
     if (codec) return new PictureTrack(output, settings, codec, quality, live);
     throw new FramepipeError(

@@ -1,6 +1,7 @@
 import { createCanvas2D, resizeCanvas } from '../../core/canvas.js';
 import { drawableInit, hasYuvPlanes, planesInit } from '../frames/drawables.js';
 import type { DecodedFrame } from '../frames/frame-feed.js';
+import { tickWhileHidden } from './hidden-clock.js';
 
 declare const MediaStreamTrackProcessor:
   (new (init: { track: MediaStreamTrack }) => { readable: ReadableStream<VideoFrame> }) | undefined;
@@ -65,15 +66,18 @@ async function* playedFrames(track: MediaStreamTrack, signal: AbortSignal): Asyn
     video.srcObject = null;
     wake();
   });
+  tickWhileHidden(track.getSettings().frameRate || 30, signal, () => wake(performance.now()));
   // It rejects if the connection closes first.
   video.play().catch(() => wake());
   while (!signal.aborted && track.readyState === 'live') {
-    const time = await new Promise<number | undefined>((resolve) =>
-      video.requestVideoFrameCallback((wake = resolve)),
+    let request = 0;
+    const time = await new Promise<number | undefined>(
+      (resolve) => (request = video.requestVideoFrameCallback((wake = resolve))),
     );
+    video.cancelVideoFrameCallback(request);
     if (time === undefined) return;
-    // WebKit announces a frame with no picture as a track ends.
-    if (!video.videoWidth) continue;
+    // A tick may come before the first picture, and WebKit announces an empty frame as a track ends.
+    if (!video.videoWidth || (document.hidden && video.readyState < video.HAVE_CURRENT_DATA)) continue;
     const image = upright.canvas;
     resizeCanvas(image, [video.videoWidth, video.videoHeight]);
     upright.globalCompositeOperation = 'copy';

@@ -10,13 +10,14 @@ import {
   type InputAudioTrack,
   type InputVideoTrack,
 } from 'mediabunny';
+import { readsAudioData } from '../../core/audio-data.js';
 import { coded, FramepipeError } from '../../core/errors.js';
 import type { ColorSpace, FrameOptions } from '../frames/frame-init.js';
 import type { MovieOptions } from '../movie.js';
 import { editListEnd } from './edit-list.js';
 import type { MovieBytes } from './movie-bytes.js';
 import { Timeline } from './timeline.js';
-import { readsAudioData, wholeSound } from './whole-sound.js';
+import { wholeSound } from './whole-sound.js';
 
 /** WebM and fragmented MP4 have no list of their frames. This much of one is read to make it. */
 const SCAN_BYTES = 2 ** 24;
@@ -119,7 +120,7 @@ export class MovieFile {
     if (this.objectUrl) URL.revokeObjectURL(this.objectUrl);
   }
 
-  private async decodeSound(from: number, to: number): Promise<AsyncIterable<AudioSample> | AudioSample[]> {
+  private async decodeSound(from: number, to: number): Promise<AsyncIterable<AudioSample>> {
     const audio = this.audio!;
     if (this.audioDecodes) return new AudioSampleSink(audio).samples(from, to);
     return wholeSound(this.bytes.input, {

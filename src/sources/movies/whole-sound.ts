@@ -7,16 +7,11 @@ import type { MovieInput } from '../movie.js';
 const MAX_SECONDS = 600;
 const MAX_FILE_BYTES = 2 ** 29;
 
-/** Whether sound that WebCodecs has decoded can be read. In WebKitGTK trying it crashes the page, so we cannot ask. */
-export function readsAudioData(): boolean {
-  return !/Linux.*AppleWebKit(?!.*Chrom)/.test(globalThis.navigator?.userAgent ?? '');
-}
-
 /** A movie's sound by Web Audio, which decodes only whole files. It begins at `start`. */
-export async function wholeSound(
+export async function* wholeSound(
   input: MovieInput,
   { bytes, seconds, start }: { bytes: number; seconds: number; start: number },
-): Promise<AudioSample[]> {
+): AsyncGenerator<AudioSample, void> {
   if (seconds > MAX_SECONDS || bytes > MAX_FILE_BYTES) {
     throw new FramepipeError(
       'TOO_LARGE',
@@ -26,5 +21,10 @@ export async function wholeSound(
   const isUrl = typeof input === 'string' || input instanceof URL;
   const file = isUrl ? await fetchOk(input, undefined) : new Blob([input as BlobPart]);
   const sound = await new OfflineAudioContext(1, 1, 48000).decodeAudioData(await file.arrayBuffer());
-  return AudioSample.fromAudioBuffer(sound, start);
+  const samples = AudioSample.fromAudioBuffer(sound, start);
+  try {
+    while (samples.length) yield samples.shift()!;
+  } finally {
+    for (const sample of samples) sample.close();
+  }
 }
