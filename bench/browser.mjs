@@ -3,8 +3,8 @@ import { createServer } from 'vite';
 import { alias } from '../scripts/aliases.mjs';
 import { launchOptions } from '../scripts/chromium.mjs';
 
-/** Serves bench/page.js to Chromium. `call` runs one of its functions. */
-export async function openBrowser(renderer, filters) {
+/** Serves bench/page.js. */
+export async function serve() {
   const server = await createServer({
     configFile: false,
     root: import.meta.dirname,
@@ -22,7 +22,12 @@ export async function openBrowser(renderer, filters) {
       fs: { allow: ['..'] },
     },
   });
-  await server.listen();
+  return server.listen();
+}
+
+/** Opens it in Chromium. `call` runs one of its functions. */
+export async function openBrowser(renderer, filters) {
+  const server = await serve();
   const browser = await chromium.launch(launchOptions(renderer));
 
   /** Each call gets a fresh page, so that no job inherits another's contexts. */

@@ -135,7 +135,9 @@ function onScreen({ canvases, draw, ...contender }) {
 function job(count) {
   async function setUp() {
     const { pixels, canvas } = testPicture(VIEW);
-    const bare = [copyEach, copyFromAtlas, transferEach, viewports].map((make) => make(canvas, count));
+    // WebKitGTK has no WebGL2 offscreen, and so no bitmap to transfer.
+    const transfers = new OffscreenCanvas(1, 1).getContext('webgl2') ? [transferEach] : [];
+    const bare = [copyEach, copyFromAtlas, ...transfers, viewports].map((make) => make(canvas, count));
     return { expected: pixels, contenders: [await framepipe(canvas, count), ...bare].map(onScreen) };
   }
   return { name: `${count} × ${VIEW.join('×')} canvases from one context`, setUp };
