@@ -3,36 +3,15 @@ import { defineConfig } from 'vitest/config';
 import { alias } from './scripts/aliases.mjs';
 import { launchOptions } from './scripts/chromium.mjs';
 import { engineProvider } from './scripts/engines/provider.mjs';
+import { IN_EVERY_ENGINE } from './scripts/engines/test-files.mjs';
 import { commands } from './test/support/browser-commands.js';
 
-/** The files of test/browser that run in Firefox and WebKit too. */
-const IN_EVERY_ENGINE = [
-  'alpha-video-element',
-  'camera',
-  'capabilities',
-  'color',
-  'context-loss',
-  'display',
-  'display-layout',
-  'gift-player',
-  'h265-source',
-  'main-job',
-  'measure',
-  'movie',
-  'recording',
-  'scene',
-  'shaders',
-  'slot-text',
-  'sources',
-  'stream',
-];
-
-function inBrowser(browser, provider, files) {
+function inBrowser(browser, provider, include) {
   return {
     extends: true,
     test: {
       name: 'browser',
-      include: files.map((file) => `test/browser/${file}.test.ts`),
+      include,
       fileParallelism: false,
       sequence: { groupOrder: 1 },
       browser: {
@@ -48,6 +27,7 @@ function inBrowser(browser, provider, files) {
   };
 }
 
+// `ENGINE=firefox` or `webkit` runs the browser tests there instead.
 const { ENGINE, RENDERER } = process.env;
 
 export default defineConfig({
@@ -62,7 +42,9 @@ export default defineConfig({
       : [
           // Only one thread of a process may load headless-gl.
           { extends: true, test: { name: 'node', include: ['test/node/**/*.test.ts'], pool: 'forks' } },
-          inBrowser('chromium', playwright({ launchOptions: launchOptions(RENDERER) }), ['**/*']),
+          inBrowser('chromium', playwright({ launchOptions: launchOptions(RENDERER) }), [
+            'test/browser/**/*.test.ts',
+          ]),
         ],
   },
 });

@@ -11,6 +11,10 @@ export function findChromium() {
   return process.env.CHROMIUM ?? findProgram('chromium', 'chromium-browser', 'google-chrome');
 }
 
+export function findFirefox() {
+  return process.env.FIREFOX ?? findProgram('firefox-esr', 'firefox');
+}
+
 const RENDERERS = {
   swiftshader: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'],
   // Mesa, which is llvmpipe where there is no GPU. It needs an X display.

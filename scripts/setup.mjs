@@ -1,12 +1,14 @@
 // Installs what a command needs and a fresh clone lacks. With no flag that is the npm packages alone,
 // with nothing compiled. `--tests` and `--bench` add system packages, headless-gl and the peers.
+// `--engines` adds Firefox, WebKitGTK and their codecs.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { findChromium, findProgram } from './chromium.mjs';
+import { findChromium, findFirefox, findProgram } from './chromium.mjs';
 
 const forTests = process.argv.includes('--tests');
 const forBench = process.argv.includes('--bench');
+const forEngines = process.argv.includes('--engines');
 const isLinux = process.platform === 'linux';
 
 function run(command, args, options) {
@@ -58,6 +60,22 @@ if (forTests || forBench) {
   });
   // package.json denies this script, so that installing Framepipe from git compiles nothing.
   if (!hasGl) run('npm', ['run', 'install'], { cwd: 'node_modules/gl' });
+}
+
+if (forEngines) {
+  // On a system with no dpkg, the plug-ins are taken to have come with the driver.
+  const hasPackage = (name) => {
+    const { error, stdout } = spawnSync('dpkg-query', ['-W', '-f=${db:Status-Status}', name]);
+    return error || String(stdout) === 'installed';
+  };
+  const plugIns = ['libav', 'gl', 'plugins-good', 'plugins-bad'].map((name) => `gstreamer1.0-${name}`);
+  installSystemPackages({
+    'firefox-esr': findFirefox(),
+    'webkit2gtk-driver': findProgram('WebKitWebDriver'),
+    ffmpeg: findProgram('ffmpeg'),
+    xvfb: findProgram('Xvfb'),
+    ...Object.fromEntries(plugIns.map((name) => [name, hasPackage(name)])),
+  });
 }
 
 if (forBench) installNpmPackages('bench');

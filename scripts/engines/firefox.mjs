@@ -1,14 +1,13 @@
 import { join } from 'node:path';
 import puppeteer from 'puppeteer-core';
-import { findProgram } from '../chromium.mjs';
-
-export const findFirefox = () => process.env.FIREFOX ?? findProgram('firefox-esr', 'firefox');
+import { findFirefox } from '../chromium.mjs';
 
 const PREFERENCES = {
   // A made-up camera and microphone, allowed without asking. No real device is ever opened.
   'media.navigator.streams.fake': true,
   'media.navigator.permission.disabled': true,
   'media.autoplay.default': 0,
+  // With no sound card, Web Audio would never start.
   'media.cubeb.force_mock_context': true,
   // Nothing but loopback addresses can be found, so it calls no service of its own.
   'network.dns.disabled': true,
@@ -17,7 +16,7 @@ const PREFERENCES = {
   'media.peerconnection.ice.obfuscate_host_addresses': false,
 };
 
-export async function launchFirefox({ home, env }, viewport) {
+export async function launchFirefox({ home, env, adopt }, viewport) {
   const browser = await puppeteer.launch({
     browser: 'firefox',
     executablePath: findFirefox(),
@@ -27,8 +26,9 @@ export async function launchFirefox({ home, env }, viewport) {
     timeout: 120_000,
     env,
   });
+  adopt(browser.process());
   const [page] = await browser.pages();
   await page.setViewport(viewport);
   page.setDefaultTimeout(120_000);
-  return { page, close: () => browser.close() };
+  return page;
 }

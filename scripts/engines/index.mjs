@@ -8,14 +8,7 @@ const LAUNCHERS = { firefox: launchFirefox, webkit: launchWebKit };
 export async function launch(engine, viewport = { width: 1280, height: 720 }) {
   const sandbox = await createSandbox();
   try {
-    const browser = await LAUNCHERS[engine](sandbox, viewport);
-    return {
-      page: browser.page,
-      close: async () => {
-        await browser.close();
-        sandbox.close();
-      },
-    };
+    return { page: await LAUNCHERS[engine](sandbox, viewport), close: sandbox.close };
   } catch (error) {
     sandbox.close();
     throw error;

@@ -46,5 +46,5 @@ export async function createSandbox() {
   );
   await once(display, 'spawn');
   env.DISPLAY = `:${String(await once(display.stdio[3], 'data')).trim()}`;
-  return { home, env, start, close };
+  return { home, env, start, adopt: (child) => programs.push(child), close };
 }

@@ -19,7 +19,7 @@ async function freePort() {
   return port;
 }
 
-/** Drives WebKitGTK's MiniBrowser by WebDriver. Its `page` has the few methods of Puppeteer's that we use. */
+/** Drives WebKitGTK's MiniBrowser by WebDriver. It gives the few methods of Puppeteer's `Page` that we use. */
 export async function launchWebKit({ start }, { width, height }) {
   const port = await freePort();
   const driver = start('WebKitWebDriver', [`--port=${port}`]);
@@ -41,7 +41,9 @@ export async function launchWebKit({ start }, { width, height }) {
   // The window has a toolbar above the page.
   await session('window/rect', { width, height: height + 100 });
 
-  const page = {
+  await session('timeouts', { script: null });
+
+  return {
     goto: (url) => session('url', { url }),
     evaluate: (script, ...args) =>
       session('execute/sync', { script: `return (${script})(...arguments)`, args }),
@@ -57,5 +59,4 @@ export async function launchWebKit({ start }, { width, height }) {
       },
     },
   };
-  return { page, close: () => {} };
 }

@@ -1,0 +1,22 @@
+/** The files of test/browser that run in Firefox and WebKit too. */
+export const IN_EVERY_ENGINE = [
+  'alpha-video-element',
+  'camera',
+  'capabilities',
+  'color',
+  'context-loss',
+  'display',
+  'display-layout',
+  'gaussian-blur',
+  'gift-player',
+  'h265-source',
+  'main-job',
+  'measure',
+  'movie',
+  'recording',
+  'scene',
+  'shaders',
+  'slot-text',
+  'sources',
+  'stream',
+].map((name) => `test/browser/${name}.test.ts`);
