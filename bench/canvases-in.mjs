@@ -12,6 +12,8 @@ for (const count of [1, 4, 16]) {
   await page.goto(server.resolvedUrls.local[0]);
   while (!(await page.evaluate(() => !!window.bench))) await setTimeout(100);
   const results = await page.evaluate((job) => window.bench.time('./jobs/canvases.js', job, 7), name);
+  // WebDriver answers in JSON, which turns an exact picture's infinite PSNR into null.
+  for (const result of results) result.psnr ??= Infinity;
   console.log(timesTable([{ name, results }]));
 }
 close();

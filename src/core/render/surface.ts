@@ -11,7 +11,8 @@ export function inletOf(
   canvas: AnyCanvas,
   preferTransfer: boolean,
 ): AnyCanvas2D | ImageBitmapRenderingContext | null {
-  const [first, second] = preferTransfer
+  // Firefox moves a bitmap more slowly than it copies a canvas.
+  const [first, second] = preferTransfer && !navigator.userAgent.includes('Firefox/')
     ? (['bitmaprenderer', '2d'] as const)
     : (['2d', 'bitmaprenderer'] as const);
   const offer = (kind: typeof first): unknown => (canvas as OffscreenCanvas).getContext(kind);
