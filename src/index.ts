@@ -4,7 +4,7 @@
  * @module framepipe
  */
 
-export { capabilities, type Capabilities, type Capability } from './capabilities.js';
+export { capabilities, type Capabilities, type Capability, type Codec } from './capabilities.js';
 export * from './core/index.js';
 export * from './core/preset/index.js';
 export * from './filters/scene/index.js';

@@ -101,6 +101,9 @@ export async function readApi() {
   app.converter.on(Converter.EVENT_RESOLVE_BEGIN, (context) => tidy(context, program.getTypeChecker()));
   app.renderer.on(PageEvent.END, (page) => (page.contents = page.contents.replace(REPETITION, '')));
   const project = app.converter.convert(entryPoints);
+  // Members keep the order of the source, but a module's names are looked up.
+  for (const { children } of project.children.flatMap((module) => module.groups))
+    children.sort((a, b) => a.name.localeCompare(b.name));
   return {
     program,
     problems() {

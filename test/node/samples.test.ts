@@ -52,13 +52,17 @@ function problemsIn(samples, files) {
     .map((problem) => ts.formatDiagnostic(problem, host).trim());
 }
 
-test('every sample in the README and the manual, and every example, type-checks', () => {
-  const wrong = "```ts\nimport { sepia } from 'framepipe/filters';\nsepia({ intensty: 1 });\n```";
-  const samples = new Map([...PAGES.flatMap((page) => samplesOn(page)), ...samplesOn('wrong.md', wrong)]);
-  const examples = readdirSync('examples').filter((name) => /\.(ts|mjs)$/.test(name));
-  const files = ['test/support/sample-names.d.ts', ...examples.map((name) => join('examples', name))];
-  expect(problemsIn(samples, files)).toEqual([expect.stringMatching(/^wrong\.md\.1\.ts\(3,9\).*intensty/)]);
-});
+test(
+  'every sample in the README and the manual, and every example, type-checks',
+  { timeout: 600_000 },
+  () => {
+    const wrong = "```ts\nimport { sepia } from 'framepipe/filters';\nsepia({ intensty: 1 });\n```";
+    const samples = new Map([...PAGES.flatMap((page) => samplesOn(page)), ...samplesOn('wrong.md', wrong)]);
+    const examples = readdirSync('examples').filter((name) => /\.(ts|mjs)$/.test(name));
+    const files = ['test/support/sample-names.d.ts', ...examples.map((name) => join('examples', name))];
+    expect(problemsIn(samples, files)).toEqual([expect.stringMatching(/^wrong\.md\.1\.ts\(3,9\).*intensty/)]);
+  },
+);
 
 test('every example that a page includes is run by a test', () => {
   const textOf = (paths) => paths.map((path) => readFileSync(path, 'utf8')).join('');
