@@ -32,7 +32,8 @@ export interface Capabilities {
   readonly webmSound: Capability;
 }
 
-type Codec = keyof typeof CODECS;
+/** The video codecs that {@link capabilities} asks about. */
+export type Codec = keyof typeof CODECS;
 
 const CODECS = {
   h264: 'avc1.64001f',
