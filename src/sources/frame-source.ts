@@ -1,10 +1,13 @@
 import { show } from '../core/errors.js';
 import type { SourceOptions } from '../core/graph/source.js';
+import { checkOptions, type ParamSpecs } from '../core/params.js';
 import { isPixels, type PixelsLike } from '../core/pictures.js';
 import { isDrawable, isVideoFrame, type Drawable } from './frames/drawables.js';
 import { FrameFeed } from './frames/frame-feed.js';
 import type { Bytes, FrameInit, FrameOptions } from './frames/frame-init.js';
-import { invalidFrame } from './frames/frame-shape.js';
+import { invalidFrame, type FrameShape } from './frames/frame-shape.js';
+import { copyFrame } from './frames/still-frame.js';
+import type { TexelsOf } from './frames/textures.js';
 
 /** For a {@link FrameSource}. */
 export interface FrameSourceOptions extends SourceOptions {
@@ -16,13 +19,24 @@ export interface FrameSourceOptions extends SourceOptions {
   videoFrames?: 'planes' | 'whole';
 }
 
+const OPTIONS = {
+  videoFrames: { type: 'choice', options: ['planes', 'whole'], default: 'planes' },
+} as const satisfies ParamSpecs;
+
+/** A frame that comes this long after the last may be a still, such as a privacy mask, which no other will replace. */
+const STILL_MS = 1000;
+
 /** A source that the application pushes frames into. What is pushed may be reused or closed once `push` returns. */
 export class FrameSource extends FrameFeed {
   private readonly wholeFrames: boolean;
+  private pushedAt = -Infinity;
+  /** The newest frame, if it is to come back after a lost context. Streams are spared the copy. */
+  private still?: { readonly shape: FrameShape; readonly timestamp?: number; texels?: TexelsOf };
 
-  constructor(options: FrameSourceOptions = {}) {
-    super('FrameSource', options);
-    this.wholeFrames = options.videoFrames === 'whole';
+  constructor({ context, ...options }: FrameSourceOptions = {}) {
+    const { videoFrames } = checkOptions('FrameSource', OPTIONS, options);
+    super('FrameSource', { context });
+    this.wholeFrames = videoFrames === 'whole';
   }
 
   /** Raw pixels: one buffer, or one for each plane. They land at once. */
@@ -52,5 +66,53 @@ export class FrameSource extends FrameFeed {
     }
     const shape = this.check(init);
     this.feed(shape, init.timestamp, this.texelsOf(shape, data as Bytes, init.layout));
+  }
+
+  override dispose(): void {
+    super.dispose();
+    this.still = undefined;
+  }
+
+  /** @internal */
+  override contextRestored(): void {
+    const { still } = this;
+    if (still?.texels) super.feed(still.shape, still.timestamp, still.texels);
+  }
+
+  /** @internal */
+  protected override feed(shape: FrameShape, timestamp: number | undefined, texels: TexelsOf): void {
+    // A listener may push again, or reuse the bytes, as the frame lands.
+    const before = this.still;
+    const still = this.noteFrame(shape, timestamp);
+    if (still) still.texels = copyFrame(shape, texels);
+    try {
+      super.feed(shape, timestamp, texels);
+    } catch (error) {
+      this.still = before;
+      throw error;
+    }
+  }
+
+  /** @internal */
+  protected override feedLater(
+    shape: FrameShape,
+    timestamp: number | undefined,
+    load: () => Promise<TexelsOf>,
+  ): void {
+    const still = this.noteFrame(shape, timestamp);
+    super.feedLater(shape, timestamp, async () => {
+      const texels = await load();
+      if (still && still === this.still) still.texels = copyFrame(shape, texels);
+      return texels;
+    });
+  }
+
+  private noteFrame(shape: FrameShape, timestamp: number | undefined): FrameSource['still'] {
+    const { alive, gl } = this.context.gpu.device;
+    const now = performance.now();
+    // A headless context has no canvas, and is never lost.
+    const keeps = !alive || (!!gl.canvas && now - this.pushedAt >= STILL_MS);
+    this.pushedAt = now;
+    return (this.still = keeps ? { shape, timestamp } : undefined);
   }
 }

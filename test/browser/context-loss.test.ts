@@ -19,10 +19,10 @@ import { maxDifference } from '../support/compare.js';
 import { disc, giftMaker } from '../support/gifts.js';
 import { chain, expectError, nextTask } from '../support/graph.js';
 import { flat, letterF, noise, packAlpha } from '../support/images.js';
-import { collect, decodeFrames, scriptedTrack, spyOn, until } from '../support/live.js';
+import { collect, decodeFrames, manualClock, scriptedTrack, spyOn, until } from '../support/live.js';
 import { loseAt, loseGl } from '../support/loss.js';
 import { numbered, numberOf, upTo } from '../support/numbered.js';
-import { createCanvas, encodeMovie, event, ffmpeg, pixelsOf, setUp } from '../support/page.js';
+import { canvasWith, createCanvas, encodeMovie, event, ffmpeg, pixelsOf, setUp } from '../support/page.js';
 import { i420Init, toI420 } from '../support/yuv.js';
 
 async function lose(context) {
@@ -62,21 +62,72 @@ describe.for(['its own', 'a second'])('case 24, on %s canvas', (which) => {
   });
 });
 
-test('case 24: a pending capture settles, and pushed frames and history wait for the next frame', async () => {
+test('case 24: a pending capture settles, and a stream and its history wait for the next frame', async () => {
+  manualClock();
   const { context, feed } = setUp();
   const grey = (level) => [toI420(flat(4, 4, [level, level, level])), i420Init({ width: 4, height: 4 })];
-  const source = feed(...grey(255));
+  const source = feed(...grey(100));
   const filter = source.pipe(lowPass());
+  source.push(...grey(255));
   const pending = expectError(() => capture(filter), 'CONTEXT_LOST', /restored/);
   const restore = await lose(context);
   await pending;
-  source.push(...grey(255));
   await expectError(() => capture(filter), 'CONTEXT_LOST', /restored/);
   await restore();
   await expectError(() => capture(filter), 'NO_FRAME', /FrameSource/);
   source.push(...grey(0));
   expect(maxDifference(await capture(filter), [0, 0, 0])).toBe(0);
   expect(context.gl.getError()).toBe(0);
+});
+
+describe('case 24: a still that was pushed comes back, though its memory was reused', () => {
+  const F = letterF();
+  const init = i420Init(F, { timestamp: 0 });
+  const samples = toI420(F).flatMap((plane) => [...plane]);
+  /** Each gives what to push, and what spoils that afterwards. */
+  const STILLS = {
+    'padded bytes': () => {
+      const bytes = Uint8Array.from(samples);
+      return [[bytes, { ...init, visibleRect: { x: 2, y: 2, width: 20, height: 20 } }], () => bytes.fill(0)];
+    },
+    'ten bits': () => {
+      const words = Uint16Array.from(samples, (level) => 4 * level);
+      return [[words, { ...init, format: 'I420P10' }], () => words.fill(0)];
+    },
+    'a translucent canvas': () => {
+      const canvas = canvasWith(noise(8, 8, { alpha: (next) => next() }));
+      return [[canvas], () => canvas.getContext('2d').reset()];
+    },
+    'a VideoFrame': () => {
+      const frame = new VideoFrame(Uint8Array.from(samples), init);
+      return [[frame], () => frame.close()];
+    },
+  };
+  test.for(Object.keys(STILLS))('%s', async (name) => {
+    const { context, feed } = setUp();
+    const [pushed, spoil] = STILLS[name]();
+    const source = feed(...pushed);
+    spoil();
+    const before = await capture(source, { premultiplied: true });
+    for (let round = 0; round < 3; round++) {
+      await (
+        await lose(context)
+      )();
+      expect(maxDifference(await capture(source, { premultiplied: true }), before)).toBe(0);
+    }
+  });
+
+  test('so does the newest frame pushed meanwhile, and a privacy mask never slips', async () => {
+    const { context, feed } = setUp();
+    const scene = new Scene({ context, width: 2, height: 1 });
+    const camera = feed(flat(2, 1, [255, 0, 0]));
+    scene.add(camera);
+    scene.add(feed(flat(1, 1, [0, 0, 0])));
+    const restore = await lose(context);
+    for (const green of [100, 200]) camera.push(flat(2, 1, [0, green, 0]));
+    await restore();
+    expect([...(await capture(scene)).data]).toEqual([0, 0, 0, 255, 0, 200, 0, 255]);
+  });
 });
 
 test('case 24: a context of our own making is replaced if it is never restored', async () => {

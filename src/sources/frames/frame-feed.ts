@@ -1,6 +1,5 @@
 import { coded, contextLostError, disposedError, type FramepipeError } from '../../core/errors.js';
 import { sizeOf, wholeRect } from '../../core/geometry.js';
-import type { Texels } from '../../core/gpu/device.js';
 import type { Framebuffer } from '../../core/gpu/framebuffer.js';
 import type { Snapshot } from '../../core/graph/snapshot.js';
 import { Source } from '../../core/graph/source.js';
@@ -13,9 +12,7 @@ import { drawableInit, hasYuvPlanes, Normaliser, planesInit, type Drawable } fro
 import type { Bytes, FrameInit, FrameOptions } from './frame-init.js';
 import { shapeOf, type FrameShape } from './frame-shape.js';
 import { locatePlanes } from './planes.js';
-import { TexelPacker, texturesOf, type FrameTexture } from './textures.js';
-
-type TexelsOf = (texture: FrameTexture) => Texels;
+import { TexelPacker, texturesOf, type TexelsOf } from './textures.js';
 
 /** Pixels that can be uploaded at once, and again after a lost context. */
 export interface DecodedFrame {

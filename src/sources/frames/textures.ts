@@ -17,6 +17,8 @@ export interface FrameTexture {
   readonly components: readonly Component[];
 }
 
+export type TexelsOf = (texture: FrameTexture) => Texels;
+
 export function texturesOf(shape: FrameShape): FrameTexture[] {
   const row = rowOf(shape);
   const area = shape.visible;

@@ -1,0 +1,26 @@
+import { createCanvas2D } from '../../core/canvas.js';
+import type { Texels } from '../../core/gpu/device.js';
+import { TEXTURE_FORMATS } from '../../core/gpu/texture-format.js';
+import type { FrameShape } from './frame-shape.js';
+import { texturesOf, type FrameTexture, type TexelsOf } from './textures.js';
+
+/** Copies a frame into main memory, where neither the caller nor a lost context can reach it. */
+export function copyFrame(shape: FrameShape, texels: TexelsOf): TexelsOf {
+  const copies = new Map(
+    texturesOf(shape).map((texture) => [texture.name, copyOf(texture, texels(texture))]),
+  );
+  return ({ name }) => copies.get(name)!;
+}
+
+function copyOf({ area: [, , width, height], format }: FrameTexture, texels: Texels): Texels {
+  if ('drawable' in texels) {
+    const copy = createCanvas2D([width, height], { willReadFrequently: true });
+    copy.drawImage(texels.drawable as CanvasImageSource, 0, 0);
+    return { drawable: copy.canvas };
+  }
+  // The view may run on to the end of a decoder's whole heap.
+  const { data, rowLength = width } = texels;
+  const length = ((height - 1) * rowLength + width) * TEXTURE_FORMATS[format].bytes;
+  const bytes = new Uint8Array(data.buffer, data.byteOffset, length).slice();
+  return { data: data instanceof Uint16Array ? new Uint16Array(bytes.buffer) : bytes, rowLength };
+}
