@@ -1,4 +1,6 @@
-import type { Rect, Size } from './geometry.js';
+import { FramepipeError } from './errors.js';
+import { fetchOk } from './fetch.js';
+import { exceedsLimits, MAX_PIXELS, MAX_SIDE, type Rect, type Size } from './geometry.js';
 import type { Texels } from './gpu/device.js';
 
 /** RGBA bytes, top row first. */
@@ -26,4 +28,34 @@ export interface DecodedPicture {
   texels(area: Rect): Texels;
   reduce(size: Size): Promise<DecodedPicture>;
   close(): void;
+}
+
+const MAX_FILE_BYTES = 2 ** 29;
+
+/** Call with what is known of a picture, before the memory for it is taken. */
+export function checkPicture(name: string, size: Size | undefined, bytes = 0): void {
+  if (bytes <= MAX_FILE_BYTES && !(size && exceedsLimits(size))) return;
+  throw new FramepipeError(
+    'TOO_LARGE',
+    `${name} is ${size?.join('×') ?? 'too long'}. Keep it within ${MAX_SIDE} pixels a side, ${MAX_PIXELS} in all, and 512 MiB.`,
+  );
+}
+
+/** It stops at the limit, since an address may be a camera's, whose answer never ends. */
+export async function fetchPicture(
+  name: string,
+  url: string | URL,
+  signal: AbortSignal | undefined,
+): Promise<Blob> {
+  const { body, headers } = await fetchOk(url, signal);
+  let bytes = Number(headers.get('content-length')) > MAX_FILE_BYTES ? Infinity : 0;
+  const counter = new TransformStream<Uint8Array>({
+    transform(chunk, next) {
+      if ((bytes += chunk.length) > MAX_FILE_BYTES) next.terminate();
+      else next.enqueue(chunk);
+    },
+  });
+  const file = await new Response(body?.pipeThrough(counter), { headers }).blob();
+  checkPicture(name, undefined, bytes);
+  return file;
 }

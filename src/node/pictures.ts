@@ -1,9 +1,8 @@
-import { readFile } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import type sharp from 'sharp';
 import { coded, FramepipeError, show } from '../core/errors.js';
-import { fetchOk } from '../core/fetch.js';
-import { MAX_PIXELS, type Size } from '../core/geometry.js';
-import { isPixels, type DecodedPicture, type Pixels } from '../core/pictures.js';
+import type { Size } from '../core/geometry.js';
+import { checkPicture, fetchPicture, isPixels, type DecodedPicture, type Pixels } from '../core/pictures.js';
 import { optional } from './optional.js';
 
 const ENCODERS: Readonly<Record<string, 'png' | 'jpeg' | 'webp' | 'avif' | 'tiff'>> = {
@@ -40,17 +39,13 @@ export async function decodePicture(
   }
   const name =
     typeof source === 'string' || source instanceof URL ? String(source).slice(0, 200) : 'The picture';
-  const bytes = await bytesOf(source, signal).catch((cause: unknown) => {
+  const bytes = await bytesOf(name, source, signal).catch((cause: unknown) => {
     throw coded(cause, 'LOAD_FAILED', `${name} could not be read. Check the path.`);
   });
   const open = await loadSharp();
   try {
     const { width, height, hasAlpha } = await open(bytes, { limitInputPixels: false }).metadata();
-    if (width * height > MAX_PIXELS)
-      throw new FramepipeError(
-        'TOO_LARGE',
-        `${name} is ${width}×${height}. Keep it within ${MAX_PIXELS} pixels.`,
-      );
+    checkPicture(name, [width, height]);
     const image = open(bytes, { limitInputPixels: false, failOn: 'error' })
       .autoOrient()
       .toColourspace('srgb')
@@ -87,15 +82,20 @@ export async function encodePicture(
   return new Blob([await image.toFormat(format, options).toBuffer()], { type });
 }
 
-async function bytesOf(source: unknown, signal: AbortSignal | undefined): Promise<Uint8Array> {
+async function bytesOf(name: string, source: unknown, signal: AbortSignal | undefined): Promise<Uint8Array> {
   if (typeof source === 'string' || source instanceof URL) {
     if (/^(https?|data|blob):/.test(String(source)))
-      return new Uint8Array(await (await fetchOk(source, signal)).arrayBuffer());
-    return readFile(String(source).startsWith('file:') ? new URL(source) : source, { signal });
+      return bytesOf(name, await fetchPicture(name, source, signal), signal);
+    const path = String(source).startsWith('file:') ? new URL(source) : source;
+    checkPicture(name, undefined, (await stat(path)).size);
+    return readFile(path, { signal });
   }
-  if (source instanceof Blob) return new Uint8Array(await source.arrayBuffer());
+  if (source instanceof Blob) {
+    checkPicture(name, undefined, source.size);
+    return new Uint8Array(await source.arrayBuffer());
+  }
   if (source instanceof ArrayBuffer || ArrayBuffer.isView(source))
-    return bytesOf(new Blob([source as BufferSource]), signal);
+    return bytesOf(name, new Blob([source as BufferSource]), signal);
   throw new FramepipeError(
     'INVALID_ARGUMENT',
     `Picture.load was given ${show(source)}. Pass a path, a URL, a Blob, bytes or { width, height, data }.`,

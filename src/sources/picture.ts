@@ -1,21 +1,12 @@
 import { abortable, type Abortable } from '../core/abort.js';
-import { FramepipeError } from '../core/errors.js';
-import {
-  exceedsLimits,
-  MAX_PIXELS,
-  MAX_SIDE,
-  scaleSize,
-  sizeOf,
-  wholeRect,
-  type Rect,
-} from '../core/geometry.js';
+import { scaleSize, sizeOf, wholeRect, type Rect } from '../core/geometry.js';
 import type { FramebufferCache } from '../core/gpu/framebuffer-cache.js';
 import type { Framebuffer } from '../core/gpu/framebuffer.js';
 import type { Snapshot } from '../core/graph/snapshot.js';
 import { contextOf, Source, type SourceOptions } from '../core/graph/source.js';
 import type { Description, Inputs } from '../core/graph/vertex.js';
 import { checkOptions, numberList, type ParamSpecs } from '../core/params.js';
-import type { DecodedPicture, PixelsLike } from '../core/pictures.js';
+import { checkPicture, type DecodedPicture, type PixelsLike } from '../core/pictures.js';
 import { stored } from '../core/recipe/draw.js';
 import type { Patch } from '../core/recipe/recipe.js';
 import { decodeInBrowser } from './pictures/decode-in-browser.js';
@@ -69,13 +60,8 @@ export class Picture extends Source {
       const full = await (context.adapters.decodePicture ?? decodeInBrowser)(source, signal);
       let preview = full;
       try {
+        checkPicture('The picture', full.size);
         const [width, height] = full.size;
-        if (exceedsLimits(full.size)) {
-          throw new FramepipeError(
-            'TOO_LARGE',
-            `The picture is ${width}×${height}. Keep it within ${MAX_SIDE} pixels a side and ${MAX_PIXELS} in all.`,
-          );
-        }
         const limit = context.gpu.device.maxTextureSize;
         const longest = Math.max(width, height);
         const scale = Math.min(

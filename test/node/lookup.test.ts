@@ -246,7 +246,7 @@ describe('parseCube', () => {
   });
 
   test('refuses a file past its limit unread', async () => {
-    await expectError(() => parseCube(new ArrayBuffer(2 ** 27 + 1)), 'INVALID_TABLE', /128 MiB/);
+    await expectError(() => parseCube(new ArrayBuffer(2 ** 27 + 1)), 'TOO_LARGE', /128 MiB/);
   });
 });
 

@@ -34,7 +34,7 @@ function textOf(file: string | ArrayBuffer | ArrayBufferView): string {
     );
   if ((isText ? file.length : file.byteLength) > MAX_LENGTH)
     throw new FramepipeError(
-      'INVALID_TABLE',
+      'TOO_LARGE',
       `The .cube file is over ${MAX_LENGTH / 2 ** 20} MiB. Export a smaller size.`,
     );
   return isText ? file : new TextDecoder().decode(file);

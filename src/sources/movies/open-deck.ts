@@ -55,6 +55,15 @@ export async function openMovie(
 ): Promise<OpenedMovie> {
   const file = await MovieFile.open(locateMovie(input, await context.adapters.loadMovieFiles?.()), options);
   try {
+    // The first frame would be refused too, but only once a decoder had taken the memory for several.
+    const size = [await file.video.getCodedWidth(), await file.video.getCodedHeight()];
+    const limit = context.gpu.device.maxTextureSize;
+    if (Math.max(...size) > limit) {
+      throw new FramepipeError(
+        'TOO_LARGE',
+        `${file.name} is ${size.join('×')}, over this GPU's limit of ${limit} pixels a side. Scale it down.`,
+      );
+    }
     for (const decoder of options.decoder ? [options.decoder] : (Object.keys(DECODERS) as MovieDecoder[])) {
       const deckFor = await DECODERS[decoder](file, options);
       if (deckFor) return { file, decoder, deckFor };

@@ -1,8 +1,8 @@
 import { createCanvas2D } from '../../core/canvas.js';
 import { coded, FramepipeError } from '../../core/errors.js';
-import { fetchOk } from '../../core/fetch.js';
 import type { Size } from '../../core/geometry.js';
-import { isPixels, type DecodedPicture } from '../../core/pictures.js';
+import { checkPicture, fetchPicture, isPixels, type DecodedPicture } from '../../core/pictures.js';
+import { readHeader } from './header.js';
 
 const PREMULTIPLIED: ImageBitmapOptions = { premultiplyAlpha: 'premultiply' };
 /** Pixels scanned for alpha at a time, so that a large photo needs no second copy. */
@@ -16,12 +16,14 @@ export async function decodeInBrowser(
   const name = isUrl ? String(source).slice(0, 200) : 'The picture';
   let bitmap: ImageBitmap | undefined;
   try {
-    const image = isUrl ? await (await fetchOk(source, signal)).blob() : toDrawable(source);
-    if ('decode' in image) await image.decode();
+    const image = isUrl ? await fetchPicture(name, source, signal) : toDrawable(source);
+    const { size, isJpeg } = image instanceof Blob ? await readHeader(image) : {};
+    checkPicture(name, size, (image as Partial<Blob>).size);
+    if ('decode' in image) await decodeElement(name, image);
     bitmap = await (image instanceof Blob && image.type === 'image/svg+xml'
-      ? decodeSvg(image)
+      ? decodeSvg(name, image)
       : createImageBitmap(isDecoded(image) ? painted(image) : image, PREMULTIPLIED));
-    return wrap(bitmap, (image instanceof Blob && (await isJpeg(image))) || scanOpaque(bitmap));
+    return wrap(bitmap, isJpeg ?? scanOpaque(bitmap));
   } catch (cause) {
     bitmap?.close();
     if ((cause as Error).name === 'SecurityError') {
@@ -57,19 +59,20 @@ function painted(image: ImageBitmap | VideoFrame): OffscreenCanvas {
 }
 
 /** Browsers rasterise SVG only through an element. */
-async function decodeSvg(blob: Blob): Promise<ImageBitmap> {
+async function decodeSvg(name: string, blob: Blob): Promise<ImageBitmap> {
   const image = Object.assign(new Image(), { src: URL.createObjectURL(blob) });
   try {
-    await image.decode();
+    await decodeElement(name, image);
     return await createImageBitmap(image, PREMULTIPLIED);
   } finally {
     URL.revokeObjectURL(image.src);
   }
 }
 
-async function isJpeg(blob: Blob): Promise<boolean> {
-  const [first, second] = new Uint8Array(await blob.slice(0, 2).arrayBuffer());
-  return first === 0xff && second === 0xd8;
+/** A drawing takes its memory only when it is rasterised. */
+async function decodeElement(name: string, image: HTMLImageElement): Promise<void> {
+  await image.decode();
+  checkPicture(name, [image.naturalWidth, image.naturalHeight]);
 }
 
 /** Worth a scan: filters on an opaque picture need no alpha conversions. */

@@ -1,0 +1,23 @@
+import type { Size } from '../../core/geometry.js';
+
+/** A JPEG's size follows its thumbnails and profiles. */
+const HEAD_BYTES = 2 ** 21;
+
+/**
+ * The size that a PNG, GIF or JPEG claims. A few bytes of these can ask a browser for gigabytes, where WebP and
+ * AVIF are limited by their decoders.
+ */
+export async function readHeader(file: Blob): Promise<{ size?: Size; isJpeg?: true }> {
+  const head = new DataView(await file.slice(0, HEAD_BYTES).arrayBuffer());
+  const magic = head.byteLength > 23 && head.getUint16(0);
+  if (magic === 0x8950) return { size: [head.getUint32(16), head.getUint32(20)] };
+  if (magic === 0x4749) return { size: [head.getUint16(6, true), head.getUint16(8, true)] };
+  if (magic !== 0xffd8) return {};
+  for (let at = 2; at + 9 < head.byteLength; at += 2 + head.getUint16(at + 2)) {
+    // The frame headers that browsers decode: baseline, extended and progressive.
+    const marker = head.getUint16(at);
+    if (marker >= 0xffc0 && marker <= 0xffc2)
+      return { size: [head.getUint16(at + 7), head.getUint16(at + 5)], isJpeg: true };
+  }
+  return { isJpeg: true };
+}
