@@ -23,7 +23,8 @@ const SERIES = {
   'GPU process, MB': [0.1, 0],
   'GL objects, frames, codecs, workers, timers, listeners and URLs held': [0.1, 0],
   'DOM nodes': [0.1, 0],
-  'DOM listeners': [0.1, 0],
+  // A burst of gifts that is being played has about this many.
+  'DOM listeners': [0, 40],
 };
 
 const { values: options } = parseArgs({
