@@ -104,7 +104,9 @@ export class ElementDeck implements Deck {
     let showing = Promise.resolve();
     const follow = (time: number): void => {
       const span = this.spanOf(time);
-      if (span.index === newest || video.ended || video.paused) return;
+      // A frame may be announced during a seek, when it cannot be taken yet.
+      if (span.index === newest || video.ended || video.paused || video.readyState < video.HAVE_CURRENT_DATA)
+        return;
       newest = span.index;
       showing = this.show(span, signal, showing);
       showing.catch(() => {});
