@@ -235,6 +235,7 @@ test('the gallery draws only the tiles on screen, on the one context, and lists 
   const { page, button, shows } = await (await start()).startFlat();
   const tiles = page.locator('.gallery li');
   const drawn = page.locator('.gallery canvas.drawn');
+  await page.getByRole('searchbox').clear();
   await button('Add halftone').locator('.drawn').waitFor();
   await tiles.last().scrollIntoViewIfNeeded();
   await tiles.last().locator('.drawn').waitFor();

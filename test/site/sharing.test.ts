@@ -56,7 +56,6 @@ test('it saves a picture, records every frame with sound, packs a gift, and canc
     expect(maxDifference({ data: means(frame) }, [reds[index] / 2, 10, 100])).toBeLessThanOrEqual(5),
   );
 
-  await page.getByRole('button', { name: 'Remove' }).click();
   await drop({ name: 'packed.mp4', mimeType: 'video/mp4', buffer: readFileSync(gift) });
   await shows([...COLOR, 128], card('packed.mp4').locator('canvas'), 8);
 });
@@ -121,11 +120,11 @@ test('a link fetches, films and compiles nothing until the user agrees, and then
   await author.shows([128, 51, 255]);
   await author.page.getByRole('slider', { name: 'Amount' }).fill('0.8');
   const link = await author.textOf('Share');
-  await author.page.goto('about:blank');
+  await author.page.close();
 
   const { page, button, shows, titles } = await start(link);
   const dialog = page.getByRole('dialog');
-  expect(await dialog.textContent()).toMatch(/in place of flat\.png.*Start your camera.*<b>é<\/b>/s);
+  expect(await dialog.textContent()).toMatch(/Start your camera.*in place of flat\.png.*<b>é<\/b>/s);
   const fetched = await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name));
   expect(fetched.filter((url) => url.includes('/samples/'))).toEqual([]);
   expect(await callsOf(page)).toEqual({ contexts: 0, programs: 0, cameras: 0 });

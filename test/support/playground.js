@@ -36,6 +36,8 @@ export function handsOn(page) {
     },
     /** Leaves a graph of one picture of `COLOR`, called flat.png. */
     async startFlat() {
+      // An empty gallery spares a software renderer its tiles.
+      await page.getByRole('searchbox').fill('no such filter');
       for (const title of ['hsb', 'normalBlend', 'Star']) await hands.remove(title);
       await hands.drop(await pngFile('flat.png', flat(64, 36, COLOR)));
       await hands.shows(COLOR);

@@ -14,7 +14,8 @@ interface Format {
   readonly make: (job: ExportJob) => Promise<Blob>;
 }
 
-const node = shallowRef(bench.shown.value!);
+const index = ref(bench.cards.value.indexOf(bench.shown.value!));
+const node = computed(() => bench.cards.value[index.value]!);
 const picture = (title: string, file: string, type: string): Format => ({
   title,
   file,
@@ -78,8 +79,8 @@ async function start(): Promise<void> {
     </label>
     <label>
       Node
-      <select v-model="node" :disabled="!!running">
-        <option v-for="card in bench.cards.value" :key="bench.idOf(card)" :value="card">
+      <select v-model="index" :disabled="!!running">
+        <option v-for="(card, value) in bench.cards.value" :key="value" :value>
           {{ bench.titleOf(card) }}
         </option>
       </select>
