@@ -85,7 +85,6 @@ export default [
   ...SIZES.map((size) => ['I420P10', size]),
   ['P010', HD],
   ['NV12', HD],
-  ['YUY2', HD],
   ['I420', ODD],
   ['YUY2', ODD],
 ].map(job);

@@ -16,7 +16,7 @@ import { photo } from '../../test/support/images.js';
 import { applyAll } from '../../test/support/reference.js';
 import { canvas2D, postprocessingEffect } from '../peers.js';
 import { SIZES, TILE, tiled, upsideDown, warmed } from '../pictures.js';
-import { createCanvas, framepipe, pixelsOf } from '../stage.js';
+import { createCanvas, framepipe, HD, pixelsOf } from '../stage.js';
 
 const CONTRAST = 1.25;
 const LOSSLESS = 45;
@@ -194,4 +194,7 @@ function job(name, size) {
   };
 }
 
-export default Object.keys(INTERFACES).flatMap((name) => SIZES.map((size) => job(name, size)));
+// PNG differs from JPEG only in the browser's encoder, so one size is enough.
+export default Object.keys(INTERFACES).flatMap((name) =>
+  (name === 'PNG' ? [HD] : SIZES).map((size) => job(name, size)),
+);
