@@ -18,20 +18,19 @@ export const MAX_PAIRS = PAIRS.length;
 /** Texture units place a read to 1/256 of a pixel. Between two such places, tiles could round it differently. */
 const snapped = (pixels: number): number => Math.round(pixels * 256) / 256;
 
-const both = (pair: string): string =>
-  `(image(imageUv - ${pair}.xy) + image(imageUv + ${pair}.xy)) * ${pair}.z`;
-
-const SUM = `vec4 sum = ${both('a')};
-if (middle > 0.0) sum += image(imageUv) * middle;
-if (b.z > 0.0) sum += ${both('b')};
-if (c.z > 0.0) sum += ${both('c')};
-if (d.z > 0.0) sum += ${both('d')};
+// llvmpipe runs a branch that no pixel takes, and a `for` once more than it must. A `do` stops in time everywhere.
+// The pairs take turns in `a`, since indexing a list is dear on SwiftShader.
+const SUM = `vec4 sum = vec4(0.0);
+if (middle > 0.0) sum = image(imageUv) * middle;
+do {
+  sum += (image(imageUv - a.xy) + image(imageUv + a.xy)) * a.z;
+  a = b; b = c; c = d; d.z = 0.0;
+} while (a.z > 0.0);
 return sum;`;
 
 /**
- * A weighted sum of up to nine reads, of which those with no weight are skipped. Shrinking and blurring are
- * both this one shader with other numbers, so a slider compiles nothing. It has no loop, which would cost a
- * software rasteriser as much as the reads.
+ * A weighted sum of one to four pairs of reads, and perhaps a middle one. Shrinking and blurring are both this
+ * one shader with other numbers, so a slider compiles nothing.
  */
 export function weightedSum(
   name: string,

@@ -24,14 +24,14 @@ function passOver({ content }: Recipe): string {
   );
   // Ringing must not lift colour above alpha, where it would glow, unless the input glows already.
   return `float position = dot(imageUv * imageSize, axis) - 0.5;
-    float first = ceil(position - radius) - position, total = 0.0;
+    float first = ceil(position - radius) - position, total = 0.0, tap = 0.0;
     vec4 sum = vec4(0.0), color;
     vec3 glow = vec3(0.0);
-    for (float tap = 0.0; tap < 2.0 * radius; tap += 3.0) {
+    do {
       float x = (first + tap) * narrowing, weight;
       vec2 at = imageUv + (first + tap) * stride;
       ${taps.join('\n')}
-    }
+    } while ((tap += 3.0) < 2.0 * radius);
     sum = max(sum / max(total, sum.a), 0.0);
     return vec4(min(sum.rgb, sum.a + glow), sum.a);`;
 }
