@@ -9,7 +9,7 @@ import { editPhoto } from '../../examples/photo-editor.js';
 import { openStudio } from '../../examples/studio.js';
 import { x265 } from '../support/clips.js';
 import { flat, paint, pixelAt } from '../support/images.js';
-import { collect, decodeFrames, loopback, spyOn, until } from '../support/live.js';
+import { collect, decodeFrames, loopback, spyOn } from '../support/live.js';
 import { canvasWith, createCanvas, ffmpeg, mount, pixelsOf, screenshot } from '../support/page.js';
 
 const [RED, GREEN, BLUE, WHITE] = [
@@ -18,6 +18,10 @@ const [RED, GREEN, BLUE, WHITE] = [
   [0, 0, 255],
   [255, 255, 255],
 ];
+
+// The examples work at their real sizes, which takes a software renderer on a busy machine seconds a frame.
+vi.setConfig({ testTimeout: 300_000 });
+const until = (condition) => vi.waitUntil(condition, { timeout: 120_000 });
 
 const png = (image) => new Promise((resolve) => canvasWith(image).toBlob(resolve));
 const plain = (width, height, color) => flat(width, height, [...color, 255]);
