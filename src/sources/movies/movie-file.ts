@@ -21,6 +21,8 @@ import { wholeSound } from './whole-sound.js';
 
 /** WebM and fragmented MP4 have no list of their frames. This much of one is read to make it. */
 const SCAN_BYTES = 2 ** 24;
+/** 46 hours at 60 frames a second. */
+const MAX_FRAMES = 10_000_000;
 /** A file that ends this much earlier than its header says was cut. */
 const CUT_SECONDS = 0.25;
 /** An edit list's times are rounded, often to a 600th of a second. */
@@ -157,12 +159,17 @@ async function scan(
   const packets = new EncodedPacketSink(track);
   const options = { metadataOnly: true };
   const starts = new Set<number>();
-  let [end, bytesRead] = [0, 0];
+  // Listing frames never lets a timer run, so a damaged index must not be believed.
+  const fileBytes = (await input.source.getSizeOrNull()) ?? Infinity;
+  let [end, bytesRead, count] = [0, 0, 0];
   let packet = await packets.getFirstPacket(options);
   const stopCounting = input.source.on('read', (range) => (bytesRead += range.end - range.start));
   // Stopping anywhere but before a key frame would leave holes where frames are reordered.
   const isEnough = (): boolean => bytesRead > SCAN_BYTES && packet!.type === 'key' && starts.size > 1;
   for (; packet && !isEnough(); packet = await packets.getNextPacket(packet, options)) {
+    if (++count > fileBytes) throw new RangeError('Its index lists more frames than it has bytes.');
+    if (count > MAX_FRAMES)
+      throw new FramepipeError('TOO_LARGE', `${name} has over ${MAX_FRAMES} frames. Cut it into parts.`);
     const { timestamp, duration } = packet;
     const isShown = (timestamp >= 0 || timestamp + duration > 1e-6) && timestamp < limit - EDIT_ROUNDING;
     if (isShown) starts.add(Math.max(0, timestamp));
