@@ -7,7 +7,9 @@ import { readFilters } from './read-filters.mjs';
 
 /** Writes `api` and `filters` into a folder. */
 export async function writeReference(folder) {
-  const [api, { filters: factories }] = await Promise.all([readApi(), loadSource()]);
+  // One after the other: TypeDoc blocks the thread, and on a busy machine Vite's loader would time out meanwhile.
+  const { filters: factories } = await loadSource();
+  const api = await readApi();
   await api.write(join(folder, 'api'));
 
   const families = readFilters(api.program, factories);
