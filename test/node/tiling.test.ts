@@ -143,22 +143,26 @@ describe('past the texture limit a capture equals the untiled one', () => {
   });
 
   test('case 15: a blurred photo keeps its size and its four corner markers', async () => {
-    const [width, height] = [500, 650];
+    const [width, height] = [4000, 5196];
     const markers = [
       [255, 0, 0],
       [0, 255, 0],
       [0, 0, 255],
       [255, 255, 0],
     ];
-    const inCorner = (at, side) => at < 20 || at >= side - 20;
-    const image = paint(width, height, (x, y) =>
-      inCorner(x, width) && inCorner(y, height)
-        ? markers[(x > 99) + 2 * (y > 99)]
-        : pixelAt(PHOTO, x, y % 433),
-    );
-    const [whole, tiled] = await bothWays(image, (source) =>
-      capture(source.pipe(gaussianBlur({ blurRadiusInPixels: 4 }))),
-    );
+    const repeated = sharp(PHOTO.data, { raw: { ...PHOTO, channels: 4 } }).extend({
+      right: width - PHOTO.width,
+      bottom: height - PHOTO.height,
+      extendWith: 'repeat',
+    });
+    const corners = markers.map((color, at) => ({
+      input: Buffer.from(flat(20, 20, color).data),
+      raw: { width: 20, height: 20, channels: 4 },
+      gravity: ['northwest', 'northeast', 'southwest', 'southeast'][at],
+    }));
+    const image = { width, height, data: await repeated.composite(corners).raw().toBuffer() };
+    const blurred = (source) => capture(source.pipe(gaussianBlur({ blurRadiusInPixels: 4 })));
+    const [whole, tiled] = await bothWays(image, blurred, 2048);
     expect(tiled).toMatchObject({ width, height });
     markers.forEach((color, at) =>
       expect(pixelAt(tiled, (at % 2) * width, (at >> 1) * height)).toEqual([...color, 255]),
