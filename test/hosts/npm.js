@@ -13,7 +13,7 @@ const env = Object.fromEntries(
 
 /** Gives what the program printed, and rejects with that if it fails. */
 export async function run(cwd, program, ...args) {
-  const { stdout } = await promisify(execFile)(program, args, { cwd, env, timeout: 570_000 }).catch(
+  const { stdout } = await promisify(execFile)(program, args, { cwd, env, timeout: 1_170_000 }).catch(
     (error) => {
       throw new Error(error.message + error.stdout);
     },

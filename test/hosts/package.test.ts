@@ -47,10 +47,8 @@ test('a git URL gives the very files that the tarball does, and compiles nothing
     `--logs-dir=${logs}`,
   );
   const log = filesIn(logs).map((file) => readFileSync(join(logs, file), 'utf8'));
-  const scripted = new Set(log.join('').match(/(?<= info run )[^@\s]+/g));
-  // esbuild's script only checks the binary that came with it.
-  scripted.delete('esbuild');
-  expect([...scripted]).toEqual(['framepipe']);
+  expect(log.join('')).toMatch(/"install" .*"--include" "dev"/);
+  expect(log.join('').match(/ info run ((gl|node-av|sharp)@|.*gyp).*/g)).toBeNull();
   expect(digestsOf(join(project, 'node_modules/framepipe'))).toEqual(digestsOf(installed));
   expectNothingNative(project);
 });

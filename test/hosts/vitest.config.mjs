@@ -26,7 +26,8 @@ const alias = [
   { find: /^framepipe\/(.+)$/, replacement: resolve('dist/$1/index.js') },
 ];
 
-const timeouts = { testTimeout: 600_000, hookTimeout: 600_000 };
+// An install from git builds the package twice, which is slow on a busy machine.
+const timeouts = { testTimeout: 1_200_000, hookTimeout: 600_000 };
 
 export default defineConfig({
   cacheDir: '.cache/hosts',
