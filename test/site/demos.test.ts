@@ -7,7 +7,10 @@ import { eventually, useSite } from '../support/site.js';
 const open = useSite();
 
 test.for(['studio', 'depth'])('the %s page draws a picture, and is left with no error', async (name) => {
-  const page = await open(`demos/${name}.html`, { viewport: { width: 800, height: 600 } });
+  const page = await open(`demos/${name}.html`, {
+    reducedMotion: 'reduce',
+    viewport: { width: 800, height: 600 },
+  });
   async function spread() {
     const clip = await page.locator('canvas').first().boundingBox();
     const { channels } = await sharp(await page.screenshot({ clip })).stats();

@@ -10,7 +10,7 @@ import { alias } from '../../scripts/aliases.mjs';
 import { maxDifference } from '../support/compare.js';
 import { ffmpeg } from '../support/ffmpeg.js';
 import { giftMaker, SOUND } from '../support/gifts.js';
-import { flat, pixelAt } from '../support/images.js';
+import { flat, pixelAt, slice } from '../support/images.js';
 import { CALM, COLOR, handsOn } from '../support/playground.js';
 import { callsOf, eventually, pixelsOf, pngFile, savedBy, useSite } from '../support/site.js';
 import { decodeFrames, probe } from '../support/written.js';
@@ -18,8 +18,14 @@ import { decodeFrames, probe } from '../support/written.js';
 const open = useSite();
 const start = async (path = '') => handsOn(await open(path, CALM));
 
+/** The browser's encoder leaves single pixels of so small a frame well off, but not their mean. */
+function meanOf({ width, height, data }) {
+  const sumOf = (channel) => data.reduce((sum, level, index) => sum + (index % 4 === channel ? level : 0), 0);
+  return { data: [0, 1, 2].map((channel) => sumOf(channel) / (width * height)) };
+}
+
 test('it saves a picture, records every frame with sound, packs a gift, and cancels', async () => {
-  const { page, button, add, drop, shows, card } = await (await start()).startFlat();
+  const { page, button, add, drop, card } = await (await start()).startFlat();
   async function choose(format) {
     await button('Export').click();
     await page.getByLabel('Format').selectOption(format);
@@ -38,7 +44,11 @@ test('it saves a picture, records every frame with sound, packs a gift, and canc
   await button('Cancel').click();
   await page.getByLabel('Seconds').fill('0.2');
   const gift = await savedBy(button('Save'));
-  expect(probe(gift).frames).toBe(6);
+  const { info: layout } = JSON.parse(readFileSync(gift, 'latin1').split('vapc').at(-1));
+  const packed = decodeFrames(gift);
+  expect(packed).toHaveLength(6);
+  expect(maxDifference(meanOf(slice(packed[5], layout.rgbFrame)), [100, 50, 20])).toBeLessThanOrEqual(5);
+  expect(maxDifference(meanOf(slice(packed[5], layout.aFrame)), [128, 128, 128])).toBeLessThanOrEqual(5);
 
   const reds = [40, 90, 140, 190, 240];
   const frames = reds.map((red) => flat(64, 36, [red, 20, 200]));
@@ -48,16 +58,9 @@ test('it saves a picture, records every frame with sound, packs a gift, and canc
   await choose('MP4 movie');
   const movie = await savedBy(button('Save'));
   expect(probe(movie)).toMatchObject({ frames: 5, audio: { codec_name: 'aac' } });
-  const means = ({ data }) =>
-    [0, 1, 2].map(
-      (at) => data.reduce((sum, level, index) => sum + (index % 4 === at ? level : 0), 0) / (64 * 36),
-    );
   decodeFrames(movie).forEach((frame, index) =>
-    expect(maxDifference({ data: means(frame) }, [reds[index] / 2, 10, 100])).toBeLessThanOrEqual(5),
+    expect(maxDifference(meanOf(frame), [reds[index] / 2, 10, 100])).toBeLessThanOrEqual(5),
   );
-
-  await drop({ name: 'packed.mp4', mimeType: 'video/mp4', buffer: readFileSync(gift) });
-  await shows([...COLOR, 128], card('packed.mp4').locator('canvas'), 8);
 });
 
 test('the copied TypeScript type-checks, and shows the same picture', async () => {

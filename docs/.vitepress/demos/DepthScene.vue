@@ -8,7 +8,8 @@ import { useDemo } from './use-demo.js';
 const { context, run } = useDemo();
 const garden = shallowRef<Garden>();
 const view = reactive({ heading: 0.4, pitch: 0.3, distance: 6, type: 'perspective' as SceneCamera['type'] });
-const [orbits, cutoff, opacity] = [ref(true), ref(0.4), ref(1)];
+const orbits = ref(!matchMedia('(prefers-reduced-motion: reduce)').matches);
+const [cutoff, opacity] = [ref(0.4), ref(1)];
 run(async () => (garden.value = await createGarden(context)));
 
 watchEffect(() => {

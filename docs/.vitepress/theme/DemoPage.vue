@@ -24,6 +24,7 @@ const Demo = defineAsyncComponent(() => DEMOS[`../demos/${props.name}.vue`]!());
   font-size: 26px;
   font-weight: 650;
   letter-spacing: -0.02em;
+  line-height: 1.2;
 }
 .demo > p {
   margin: 6px 0 20px;

@@ -9,7 +9,8 @@ import { counted, passes } from '../model/passes.js';
 import { andAbove, bench, feedsOf, isFilter, originOf } from '../model/workbench.js';
 
 const { shown, selected, playing, revision } = bench;
-const OPTIONS = { pauseOutOfView: false };
+// The frame has the picture's shape, and rounding would otherwise leave a sliver of checkerboard.
+const OPTIONS = { fit: 'fill', pauseOutOfView: false } as const;
 const after = useTemplateRef('after');
 const frame = useTemplateRef('frame');
 const [comparing, checked, split] = [ref(false), ref(true), ref(50)];
