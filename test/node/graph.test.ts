@@ -325,6 +325,17 @@ describe('history', () => {
     expect(await levelOf(filter)).toBe(0);
   });
 
+  test('a graph can be prepared just after its FrameHistory has lost its input', async () => {
+    const { context, feed } = await setUp();
+    const [source, history] = [feed(), new FrameHistory({ context })];
+    source.pipe(history).pipe(recorder());
+    for (const level of [10, 20, 30]) source.push(flat(4, 4, [level, level, level]));
+    context.render();
+    source.removeTarget(history);
+    await context.prepare(history);
+    expect([history.width, history.height]).toEqual([1, 1]);
+  });
+
   test('a FrameHistory closes a loop', async () => {
     const { context, feed } = await setUp();
     const sum = defineFilter({

@@ -63,7 +63,8 @@ export class Renderer {
   }
 
   plan(): Plan {
-    if (!this.current) {
+    // Clearing a history can change its size, and so the plan.
+    while (!this.current) {
       const before = this.outputs;
       this.outputs = this.host.outputs();
       this.views = this.outputs.filter((output) => output.kind === 'view');
