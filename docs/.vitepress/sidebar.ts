@@ -37,6 +37,7 @@ const manual: DefaultTheme.SidebarItem[] = [
       displays: 'Displays',
       recording: 'Recording',
       presets: 'Presets',
+      playground: 'The playground',
       'large-photos': 'Large photos',
     }),
   },

@@ -1,9 +1,9 @@
 import { fileURLToPath } from 'node:url';
-import { defineProject } from 'vitest/config';
+import { defineConfig } from 'vitest/config';
 import { alias } from '../../scripts/aliases.mjs';
 
 // Chromium drives the built site, one page at a time.
-export default defineProject({
+export default defineConfig({
   root: fileURLToPath(new URL('../..', import.meta.url)),
   cacheDir: '.cache/site-tests',
   resolve: { alias },
@@ -12,7 +12,6 @@ export default defineProject({
     include: ['test/site/*.test.ts'],
     globalSetup: 'test/support/build-site.js',
     fileParallelism: false,
-    sequence: { groupOrder: 2 },
     testTimeout: 300_000,
     hookTimeout: 120_000,
   },

@@ -74,9 +74,9 @@ const add = (name: string | undefined): unknown => name && attempt(() => addFilt
       <li v-for="({ name, description }, index) in found" :key="name">
         <button
           :tabindex="index === focused ? 0 : -1"
-          @focus="focused = index"
           :title="`${name}: ${description}`"
           :aria-label="`Add ${name}`"
+          @focus="focused = index"
           @click="add(name)"
         >
           <ExampleCanvas :name :picture />
