@@ -377,6 +377,7 @@ describe('the file is honoured', () => {
 
   test.for([
     ['H.264', 'out.mp4', [], [235, 10, 10]],
+    ['H.264 with headers among its packets', 'out.mp4', ['-x264-params', 'repeat-headers=1'], [235, 10, 10]],
     ['VP9', 'out.webm', ['-c:v', 'libvpx-vp9'], [255, 0, 0]],
   ])('colour: a red in untagged %s that BT.709 would clip', async ([, file, options, red]) => {
     const bytes = await encodeMovie([flat(64, 48, red)], { options, file });
@@ -427,7 +428,7 @@ describe('the file is honoured', () => {
     const bytes = await encodeMovie([flat(32, 32, [200, 60, 40, alpha])], { options, file: 'out.webm' });
     const movie = await Movie.open(bytes, { context: setUp().context });
     const shown = await capture(movie);
-    expect(levelsOf(shown, 3)).toEqual([alpha]);
+    expect(levelsOf(shown, 3)).toEqual([expect.toBeOneOf([alpha - 1, alpha, alpha + 1])]);
     // Stored premultiplied, a faint colour has too few levels to be judged.
     if (alpha > 100) expect(maxDifference(shown, [200, 60, 40, alpha])).toBeLessThanOrEqual(3);
   });

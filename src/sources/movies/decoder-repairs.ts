@@ -15,19 +15,32 @@ interface DecoderMaker {
   ): Promise<{ decode(packet: EncodedPacket): void }>;
 }
 
-/** An edit list puts frames before time 0, and WebKitGTK garbles such times. So decoders see them `seconds` later. */
-export function delayTimestamps(sink: VideoSampleSink, seconds: number): void {
+/** Changes the packets that go into the decoders that a sink starts from now on, and the samples that come out. */
+export function intercept(
+  sink: VideoSampleSink,
+  editPacket: (packet: EncodedPacket) => EncodedPacket,
+  editSample?: (sample: VideoSample) => void,
+): void {
   const maker = sink as unknown as DecoderMaker;
   const create = maker._createDecoder.bind(maker);
   maker._createDecoder = async (onSample, onError) => {
     const decoder = await create((sample) => {
-      sample.setTimestamp(sample.timestamp - seconds);
+      editSample?.(sample);
       onSample(sample);
     }, onError);
     const decode = decoder.decode.bind(decoder);
-    decoder.decode = (packet) => decode(packet.clone({ timestamp: packet.timestamp + seconds }));
+    decoder.decode = (packet) => decode(editPacket(packet));
     return decoder;
   };
+}
+
+/** An edit list puts frames before time 0, and WebKitGTK garbles such times. So decoders see them `seconds` later. */
+export function delayTimestamps(sink: VideoSampleSink, seconds: number): void {
+  intercept(
+    sink,
+    (packet) => packet.clone({ timestamp: packet.timestamp + seconds }),
+    (sample) => sample.setTimestamp(sample.timestamp - seconds),
+  );
 }
 
 /**

@@ -107,6 +107,8 @@ export class ElementDeck implements Deck {
       // A frame may be announced during a seek, when it cannot be taken yet.
       if (span.index === newest || video.ended || video.paused || video.readyState < video.HAVE_CURRENT_DATA)
         return;
+      // Firefox may announce two frames in the wrong order. Only a long step back is a loop's next lap.
+      if (span.index < newest && newest - span.index < file.timeline.frameCount / 2) return;
       newest = span.index;
       showing = this.show(span, signal, showing);
       showing.catch(() => {});

@@ -28,7 +28,13 @@ export function grabberFor(file: MovieFile, habits: () => Promise<Habits>): Grab
     }
     const { displayWidth, displayHeight } = upright;
     const painted = painter.paint(video, { displayWidth, displayHeight });
-    correction ??= habits().then(async (seen) => correctionFor(file, await file.video.getColorSpace(), seen));
+    correction ??= habits().then((seen) => correctionIn(file, seen));
     return { ...painted, init: { ...painted.init, ...(await correction) } };
   };
+}
+
+async function correctionIn(file: MovieFile, { untagged, hdr }: Habits): Promise<FrameOptions> {
+  // Firefox has another decoder for WebM with alpha, and that one guesses a matrix by size, as we do.
+  if (untagged && (await file.video.canBeTransparent())) untagged = { ...untagged, matrix: 'smpte170m' };
+  return correctionFor(file, await file.video.getColorSpace(), { untagged, hdr });
 }

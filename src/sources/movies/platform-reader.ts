@@ -103,7 +103,7 @@ export class PlatformReader implements FrameReader {
   private async studyConversion(): NonNullable<PlatformReader['conversion']> {
     const { file } = this;
     const [own, matrix] = [await file.video.getColorSpace(), await matrixOf(file)];
-    const isRetagged = await retagH264(file.video, matrix);
+    const isRetagged = await retagH264(file.video, this.sink, matrix);
     const tags = isRetagged ? { ...own, matrix } : own;
     return { isRetagged, correction: await correctionFor(file, tags, await decoderHabits()) };
   }

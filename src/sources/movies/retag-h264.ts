@@ -1,8 +1,9 @@
-import { EncodedPacketSink, type InputVideoTrack } from 'mediabunny';
+import type { EncodedPacket, InputVideoTrack, VideoSampleSink } from 'mediabunny';
 import type { Matrix } from '../../core/yuv.js';
 import { toBytes } from '../frames/planes.js';
 import { BitReader } from '../h265/bit-reader.js';
 import { splitPacket } from '../h265/nal-units.js';
+import { intercept } from './decoder-repairs.js';
 
 /** From table E-5 of H.264. */
 const MATRIX_CODES = { rgb: 0, bt709: 1, bt470bg: 5, smpte170m: 6, 'bt2020-ncl': 9 };
@@ -13,32 +14,57 @@ const PLAIN_PROFILES = [66, 77, 88];
 const SPS_AT = 8;
 
 /**
- * Writes `matrix` into the parameter set that an H.264 track's decoders are given, and says whether it could.
+ * Writes `matrix` into the parameter sets that a sink's H.264 decoders are given, and says whether it could.
  * A browser that converts frames itself goes by that alone, and a wrong matrix clips colours for good.
  */
-export async function retagH264(track: InputVideoTrack, matrix: Matrix): Promise<boolean> {
+export async function retagH264(
+  track: InputVideoTrack,
+  sink: VideoSampleSink,
+  matrix: Matrix,
+): Promise<boolean> {
   const config = await track.getDecoderConfig();
   if (!config?.description || (await track.getCodec()) !== 'avc') return false;
   const record = toBytes(config.description, "The track's H.264 record");
-  const first = await new EncodedPacketSink(track).getFirstPacket();
   try {
-    // A parameter set among the packets would replace ours.
-    if (splitPacket(first!.data, (record[4]! & 3) + 1).some((unit) => (unit[0]! & 31) === SPS)) return false;
     config.description = withMatrix(record, matrix);
   } catch {
     // Whether the header is damaged is for the decoder to say.
     return false;
   }
   config.colorSpace = { ...config.colorSpace, matrix: matrix as VideoMatrixCoefficients };
+  intercept(sink, (packet) => retagPacket(packet, (record[4]! & 3) + 1, matrix));
   return true;
+}
+
+/** A key frame may bring a parameter set of its own, which replaces the record's. */
+function retagPacket(packet: EncodedPacket, lengthBytes: number, matrix: Matrix): EncodedPacket {
+  const isSps = (unit: Uint8Array): boolean => (unit[0]! & 31) === SPS;
+  try {
+    const old = packet.type === 'key' ? splitPacket(packet.data, lengthBytes) : [];
+    if (!old.some(isSps)) return packet;
+    const units = old.map((unit) => (isSps(unit) ? retagSps(unit, matrix) : unit));
+    const data = new Uint8Array(units.reduce((sum, unit) => sum + lengthBytes + unit.length, 0));
+    let at = 0;
+    for (const unit of units) {
+      for (let byte = lengthBytes; byte--;) data[at++] = unit.length >>> (8 * byte);
+      data.set(unit, at);
+      at += unit.length;
+    }
+    return packet.clone({ data });
+  } catch {
+    return packet;
+  }
+}
+
+function retagSps(unit: Uint8Array, matrix: Matrix): Uint8Array {
+  return Uint8Array.from([...unit.subarray(0, 2), ...escaped(retagged(unit, MATRIX_CODES[matrix]))]);
 }
 
 /** A copy of an `avcC` record that names this matrix. It throws if the record is damaged or unusual. */
 export function withMatrix(record: Uint8Array, matrix: Matrix): Uint8Array {
   const end = SPS_AT + ((record[SPS_AT - 2]! << 8) | record[SPS_AT - 1]!);
   if ((record[5]! & 31) !== 1 || end > record.length) throw new RangeError('Expected one parameter set.');
-  const unit = record.subarray(SPS_AT, end);
-  const sps = [...unit.subarray(0, 2), ...escaped(retagged(unit, MATRIX_CODES[matrix]))];
+  const sps = retagSps(record.subarray(SPS_AT, end), matrix);
   const length = [sps.length >> 8, sps.length & 255];
   return Uint8Array.from([...record.subarray(0, SPS_AT - 2), ...length, ...sps, ...record.subarray(end)]);
 }
