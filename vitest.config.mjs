@@ -17,6 +17,7 @@ function inBrowser(browser, provider, include) {
       browser: {
         enabled: true,
         headless: true,
+        connectTimeout: 150_000,
         screenshotFailures: false,
         viewport: { width: 1280, height: 720 },
         provider,

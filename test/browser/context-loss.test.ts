@@ -19,7 +19,15 @@ import { maxDifference } from '../support/compare.js';
 import { disc, giftMaker } from '../support/gifts.js';
 import { chain, expectError, nextTask } from '../support/graph.js';
 import { flat, letterF, noise, packAlpha } from '../support/images.js';
-import { collect, decodeFrames, manualClock, scriptedTrack, spyOn, until } from '../support/live.js';
+import {
+  collect,
+  decodeFrames,
+  manualClock,
+  scriptedTrack,
+  spyOn,
+  until,
+  untilSent,
+} from '../support/live.js';
 import { loseAt, loseGl } from '../support/loss.js';
 import { numbered, numberOf, upTo } from '../support/numbered.js';
 import { canvasWith, createCanvas, encodeMovie, event, ffmpeg, pixelsOf, setUp } from '../support/page.js';
@@ -193,17 +201,19 @@ describe('case 24: lost three times, in the middle of', () => {
     const soft = source.pipe(gaussianBlur());
     const { canvas } = soft.pipe(new Display(createCanvas(16, 16)));
     const before = flat(16, 16, COLOR);
-    canvas
-      .getContext('bitmaprenderer')
-      .transferFromImageBitmap(await createImageBitmap(new ImageData(before.data, 16)));
-    const sent = collect(soft.pipe(new StreamSink()).track);
+    // The display has claimed the canvas in the way that suits this browser.
+    const bitmap = await createImageBitmap(new ImageData(before.data, 16));
+    canvas.getContext('2d')?.drawImage(bitmap, 0, 0);
+    canvas.getContext('bitmaprenderer')?.transferFromImageBitmap(bitmap);
+    const sink = soft.pipe(new StreamSink());
+    const sent = collect(sink.track);
     await throughLosses(context, method, async () => {
       source.push(before);
       context.render();
       expect(maxDifference(pixelsOf(canvas), COLOR)).toBeLessThanOrEqual(1);
     });
     source.push(flat(16, 16, [255, 255, 255]));
-    await until(() => sent.at(-1)?.data[2] > 250);
+    await untilSent(sink, () => sent.at(-1)?.data[2] > 250);
     expect(sent.filter(({ data }) => data[0] < 190)).toEqual([]);
     expect(maxDifference(pixelsOf(canvas), [255, 255, 255])).toBe(0);
   });

@@ -24,6 +24,10 @@ function onPage(style, size = [40, 20]) {
   return box.appendChild(Object.assign(createCanvas(...size), { style }));
 }
 
+// Replaced before anything reads it, because WebKit's optimised code misses a later replacement.
+let pixelRatio = 1;
+Object.defineProperty(window, 'devicePixelRatio', { get: () => pixelRatio, configurable: true });
+
 describe('framing', () => {
   const letter = letterF(1);
   test.for([
@@ -75,8 +79,8 @@ describe('layout', () => {
     expect(sizeOf(canvas)).toEqual([90, 50]);
     canvas.parentElement.style.width = '100px';
     await until(() => sizeOf(canvas)).toEqual([40, 50]);
-    vi.stubGlobal('devicePixelRatio', 1.5);
-    onTestFinished(() => vi.unstubAllGlobals());
+    pixelRatio = 1.5;
+    onTestFinished(() => void (pixelRatio = 1));
     context.render();
     expect([sizeOf(canvas), maxDifference(pixelsOf(canvas), RED)]).toEqual([[60, 75], 0]);
     display.set({ autoSize: false });

@@ -6,7 +6,7 @@ import { maxDifference, psnr } from '../support/compare.js';
 import { giftMaker } from '../support/gifts.js';
 import { chain, identity } from '../support/graph.js';
 import { letterF } from '../support/images.js';
-import { collect, decodeFrames, scriptedTrack, spyOn, until } from '../support/live.js';
+import { collect, decodeFrames, scriptedTrack, spyOn, untilSent } from '../support/live.js';
 import { createCanvas, event, ffmpeg, setUp } from '../support/page.js';
 
 test('case 2: ten bits need no 16-bit textures', async () => {
@@ -28,16 +28,17 @@ test.for([0, 1, 2, 3, 4])(
   async (count) => {
     const F = letterF(8);
     const { context, feed } = setUp({ fuse: false });
-    const { track, send } = scriptedTrack();
+    const { track, sendUntil } = scriptedTrack();
     const camera = Camera.from(track, { context });
     const end = chain(camera, ...Array.from({ length: count }, () => identity()));
-    const streamed = collect(end.pipe(new StreamSink()).track);
-    const [raw] = await Promise.all([event(end.pipe(new FrameSink()), 'frame'), send(F, 0)]);
+    const sink = end.pipe(new StreamSink());
+    const streamed = collect(sink.track);
+    const raw = await sendUntil(event(end.pipe(new FrameSink()), 'frame'), F, 0);
     const yuv = await captureFrame(end, { format: 'NV12' });
     const writer = end.pipe(new MovieWriter());
     await writer.addFrame();
     const [written] = await decodeFrames(await writer.finish(), [F.width, F.height]);
-    await until(() => streamed.length);
+    await untilSent(sink, () => streamed.length);
     // Any flip or turn scores under 10 dB.
     for (const result of [{ ...F, data: raw.data }, await capture(feed(yuv.data, yuv)), written, streamed[0]])
       expect(psnr(result, F)).toBeGreaterThan(20);

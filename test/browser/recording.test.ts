@@ -47,12 +47,16 @@ describe.for(['mp4', 'webm'])('%s', (container) => {
   test.for([{}, { matrix: 'smpte170m' }, { fullRange: true }])('is tagged truly: %j', async (options) => {
     const source = setUp().feed(flat(...SIZE, [200, 60, 40]));
     const writer = source.pipe(new MovieWriter({ container, bitrate: 2e6, ...options }));
-    await writer.addFrame();
+    // WebKitGTK's VP9 encoder starts coarse, whatever the bitrate, so the last frame is the one judged.
+    for (let frame = 0; frame < 30; frame++) await writer.addFrame();
     const blob = await writer.finish();
     const { matrix = 'bt709', fullRange = false } = options;
     const tags = { matrix, fullRange, primaries: matrix, transfer: matrix };
     expect(await (await inspect(blob).getPrimaryVideoTrack()).getColorSpace()).toEqual(tags);
-    expect(maxDifference((await decodeFrames(blob, SIZE))[0], [200, 60, 40])).toBeLessThanOrEqual(3);
+    expect(maxDifference((await decodeFrames(blob, SIZE)).at(-1), [200, 60, 40])).toBeLessThanOrEqual(3);
+    const movie = await Movie.open(blob, { context: source.context });
+    await movie.seek(1);
+    expect(maxDifference(await capture(movie), [200, 60, 40])).toBeLessThanOrEqual(3);
   });
 
   test('case 33: two takes of flashes and beeps make four seconds, in sync, that seek', async () => {

@@ -1,3 +1,4 @@
+import { contextLostError } from '../errors.js';
 import { sameNumbers, type Rect } from '../geometry.js';
 
 /** How a draw combines with what is there: summed, source-over, or as GL states it. */
@@ -168,7 +169,10 @@ export class GlState {
     let sampler = this.samplers.get(key);
     if (!sampler) {
       const { gl } = this;
-      this.samplers.set(key, (sampler = gl.createSampler()));
+      sampler = gl.createSampler();
+      // WebKit gives null once the context is lost.
+      if (!sampler) throw contextLostError();
+      this.samplers.set(key, sampler);
       const magnify = filter === 'linear' ? gl.LINEAR : gl.NEAREST;
       gl.samplerParameteri(sampler, gl.TEXTURE_MAG_FILTER, magnify);
       gl.samplerParameteri(sampler, gl.TEXTURE_MIN_FILTER, mipmapped ? gl.LINEAR_MIPMAP_LINEAR : magnify);

@@ -1,4 +1,5 @@
 import type { AudioSample, AudioSampleSource, EncodedPacket, VideoSampleSource } from 'mediabunny';
+import type { RawFrame } from '../frames/raw-frames.js';
 
 interface ServerEncoder {
   frame?: { unref(): void };
@@ -29,7 +30,15 @@ export function emptyFrameBeforeEachSample(source: AudioSampleSource): void {
   };
 }
 
-/** Decoders trust a VP9 key frame's colour fields over the container's. Firefox leaves them blank, and WebKit the range. */
+/** WebKit's VP9 encoder converts all else to this. So a frame goes in under these tags, and `tagVp9` restores its own. */
+export function asBt709(frame: RawFrame): RawFrame {
+  return {
+    ...frame,
+    colorSpace: { matrix: 'bt709', primaries: 'bt709', transfer: 'bt709', fullRange: false },
+  };
+}
+
+/** Decoders trust a VP9 key frame's colour fields over the container's, and Firefox leaves them blank. */
 export function tagVp9({ type, data }: EncodedPacket, { matrix, fullRange }: VideoColorSpaceInit): void {
   const isProfile0 = data[0]! >> 4 === 0b1000;
   if (type !== 'key' || !isProfile0) return;

@@ -10,7 +10,7 @@ import {
 import { FramepipeError } from '../../core/errors.js';
 import type { SpareBuffers } from '../../core/spare-buffers.js';
 import type { RawFrame } from '../frames/raw-frames.js';
-import { forbidBFrames, provideStagingBuffer, tagVp9 } from './encoder-repairs.js';
+import { asBt709, forbidBFrames, provideStagingBuffer, tagVp9 } from './encoder-repairs.js';
 import { Encoder } from './encoder.js';
 import { DEFAULT_FRAME_RATE } from './frame-times.js';
 import { LentFrame } from './lent-frame.js';
@@ -34,7 +34,7 @@ export class PictureTrack {
   private constructor(
     output: Output,
     settings: WriterSettings,
-    codec: VideoCodec,
+    private readonly codec: VideoCodec,
     quality: Quality,
     live: boolean,
   ) {
@@ -92,7 +92,7 @@ export class PictureTrack {
   async add(frame: RawFrame, time: number, lender: SpareBuffers): Promise<void> {
     this.colorSpace = frame.colorSpace;
     const { held } = this;
-    this.held = { frame: new LentFrame(frame, lender), time };
+    this.held = { frame: new LentFrame(this.codec === 'vp9' ? asBt709(frame) : frame, lender), time };
     if (held && time > held.time) await this.encode(held.frame, held.time, time);
   }
 
