@@ -19,6 +19,8 @@ function watch(options) {
   const { context, errors } = setUp();
   const source = new H265Source({ context, maxBacklog: Infinity, ...options });
   const target = source.pipe(recorder({ pixels: true }));
+  // A capture that no test waits for would reject when the context goes.
+  onTestFinished(() => target.frames.forEach((frame) => frame.catch(() => {})));
   const skips = [];
   source.on('skip', (reason) => skips.push(reason));
   async function numbers() {
