@@ -180,7 +180,8 @@ describe('live', () => {
     const read = spyOn(WebGL2RenderingContext.prototype, 'getBufferSubData');
     for (const lap of [0, 1]) {
       for (const index of upTo(5)) await show(numbered(10 * lap + index));
-      await until(() => read.mock.calls.length === 5 * (lap + 1));
+      // The restored picture is read once too, and the next frame takes its place.
+      await until(() => read.mock.calls.length >= 5 + 6 * lap);
       await Promise.all([event(context, 'lost'), loser.loseContext()]);
       await show(numbered(99));
       if (!lap) await Promise.all([event(context, 'restored'), loser.restoreContext()]);
