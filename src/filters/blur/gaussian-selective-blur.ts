@@ -1,5 +1,5 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
-import { rampOf } from '../color/ramp.js';
+import { rampOf } from '../ramp.js';
 import { aspectOf, CENTER } from '../geometry/warp.js';
 import { gaussianBlur } from './gaussian-blur.js';
 import { partialBlur } from './partial-blur.js';

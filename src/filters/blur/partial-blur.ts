@@ -1,6 +1,6 @@
 import { draw } from '../../core/recipe/draw.js';
 import type { Recipe, Uniforms } from '../../core/recipe/recipe.js';
-import { RAMP } from '../color/ramp.js';
+import { RAMP } from '../ramp.js';
 
 /** Mixes an image with its blur. `share` is GLSL for how much of the blur shows, and may call `smoothRamp`. */
 export function partialBlur(

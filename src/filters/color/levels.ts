@@ -1,5 +1,5 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
-import { rampOf } from './ramp.js';
+import { rampOf } from '../ramp.js';
 
 /** Maps `min`…`max` to `minOut`…`maxOut` through a gamma, as Photoshop's Levels does. Each is [red, green, blue]. */
 export const levels = defineFilter({

@@ -1,5 +1,5 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
-import { RAMP } from '../color/ramp.js';
+import { RAMP } from '../ramp.js';
 import { CHROMA_LENGTH, CHROMA_PARAMS, chromaUniforms } from './chroma.js';
 
 /** Shows input 1 wherever `chromaKey` would make input 0 transparent. */

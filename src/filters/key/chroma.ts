@@ -1,6 +1,6 @@
 import type { Params, ParamSpecs } from '../../core/params.js';
 import type { Uniforms } from '../../core/recipe/recipe.js';
-import { rampOf } from '../color/ramp.js';
+import { rampOf } from '../ramp.js';
 
 export const CHROMA_PARAMS = {
   /** The key. */

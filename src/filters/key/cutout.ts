@@ -1,5 +1,5 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
-import { rampOf } from '../color/ramp.js';
+import { rampOf } from '../ramp.js';
 import { LUMINANCE_WEIGHTS } from '../luminance.js';
 import { applyKey, MATTE_PARAMS } from './matte.js';
 

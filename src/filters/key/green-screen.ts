@@ -2,7 +2,7 @@ import { vec3 } from 'gl-matrix';
 import { defineFilter } from '../../core/filter/define-filter.js';
 import type { Color } from '../../core/geometry.js';
 import type { Uniforms } from '../../core/recipe/recipe.js';
-import { RAMP, rampOf } from '../color/ramp.js';
+import { RAMP, rampOf } from '../ramp.js';
 import { applyKey, MATTE_PARAMS } from './matte.js';
 
 /** Chroma that a camera's noise gives a grey. So much never counts as the screen's. */

@@ -1,5 +1,5 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
-import { RAMP, rampOf } from '../color/ramp.js';
+import { RAMP, rampOf } from '../ramp.js';
 import { LUMINANCE } from '../luminance.js';
 import { applyKey, MATTE_PARAMS } from './matte.js';
 
