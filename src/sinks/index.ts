@@ -1,4 +1,11 @@
-export { capture, captureBlob, measure, type Capturable, type CaptureBlobOptions, type CaptureOptions } from './capture.js';
+export {
+  capture,
+  captureBlob,
+  measure,
+  type Capturable,
+  type CaptureBlobOptions,
+  type CaptureOptions,
+} from './capture.js';
 export * from './display/index.js';
 export { FrameSink, type FrameSinkEvents } from './frames/frame-sink.js';
 export type { Framing } from './frames/framing.js';

@@ -12,9 +12,10 @@ export function inletOf(
   preferTransfer: boolean,
 ): AnyCanvas2D | ImageBitmapRenderingContext | null {
   // Firefox moves a bitmap more slowly than it copies a canvas.
-  const [first, second] = preferTransfer && !navigator.userAgent.includes('Firefox/')
-    ? (['bitmaprenderer', '2d'] as const)
-    : (['2d', 'bitmaprenderer'] as const);
+  const [first, second] =
+    preferTransfer && !navigator.userAgent.includes('Firefox/')
+      ? (['bitmaprenderer', '2d'] as const)
+      : (['2d', 'bitmaprenderer'] as const);
   const offer = (kind: typeof first): unknown => (canvas as OffscreenCanvas).getContext(kind);
   return (offer(first) ?? offer(second)) as ReturnType<typeof inletOf>;
 }
