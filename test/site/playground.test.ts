@@ -248,6 +248,29 @@ test('the gallery draws only the tiles on screen, on the one context, and lists 
   expect(await callsOf(page)).toMatchObject({ contexts: 1 });
 });
 
+test('every tile of the gallery can be drawn', async () => {
+  const { page } = await (await start()).startFlat();
+  await page.getByRole('searchbox').clear();
+  await page.getByRole('button', { name: 'Add halftone' }).waitFor();
+  for (const tile of await page.locator('.gallery li').all()) {
+    await tile.scrollIntoViewIfNeeded();
+    await tile.locator('.drawn, .failure').first().waitFor();
+    expect.soft(await tile.locator('.failure').count(), await tile.textContent()).toBe(0);
+  }
+});
+
+test("alphaMask's two rects are set and reset together", async () => {
+  const { page, add, button, shows } = await (await start()).startFlat();
+  await add('alphaMask');
+  const widthOf = (rect) => page.getByRole('spinbutton', { name: `${rect} rect width` });
+  await widthOf('Color').fill('20');
+  await widthOf('Color').blur();
+  await eventually(() => widthOf('Alpha').inputValue()).toBe('20');
+  await shows([...COLOR.map((level) => (level * 255) / COLOR[0]), COLOR[0]]);
+  await button('Reset Alpha rect').click();
+  await eventually(() => widthOf('Color').inputValue()).toBe('');
+});
+
 test("at a phone's width every panel is within reach by keyboard, and nothing overflows", async () => {
   const { page, button, shows, card } = await start({
     viewport: { width: 360, height: 700 },

@@ -25,8 +25,17 @@ const inputs = computed(() => (bench.cards.value, inspectNode(props.node).inputs
 /** Those that would make no cycle. */
 const feeds = computed(() => bench.cards.value.filter((card) => !andAbove(card).has(props.node)));
 
+/** Optional rects, such as a packed frame's two, come and go together. */
+function withPartners(name: string, value: unknown): Record<string, unknown> {
+  const rects = Object.entries(filter.value!.definition.params ?? {})
+    .filter(([, spec]) => spec.type === 'rect' && !spec.default)
+    .map(([rect]) => rect);
+  const together = rects.includes(name) && !(value && params.value![name]);
+  return Object.fromEntries((together ? rects : [name]).map((each) => [each, value]));
+}
+
 function set(name: string, value: unknown): void {
-  const change = (): void => bench.set(filter.value as Filter, { [name]: value });
+  const change = (): void => bench.set(filter.value as Filter, withPartners(name, value));
   // A table is an asset, which may have to be closed.
   void attempt(
     filter.value!.definition.params?.[name]?.type === 'custom' ? () => bench.edit(change) : change,
