@@ -109,7 +109,11 @@ export function openLedger(signals = []) {
   wrap(EventTarget.prototype, 'addEventListener', (call, target = globalThis, type, listener, options) => {
     const counts = target instanceof AbortSignal ? signals.includes(target) : !options?.once;
     if (counts && caller()) {
-      const key = note('listener', { type, listener }, () => !options?.signal?.aborted);
+      // A closed codec fires nothing, and takes its listeners with it.
+      const codec = CODECS.includes(target.constructor.name) && new WeakRef(target);
+      const isOpen = () =>
+        !options?.signal?.aborted && !(codec && (codec.deref()?.state ?? 'closed') === 'closed');
+      const key = note('listener', { type, listener }, isOpen);
       listeners.set(target, [...(listeners.get(target) ?? []).filter((each) => entries.has(each)), key]);
     }
     call(type, listener, options);

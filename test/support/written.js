@@ -1,6 +1,7 @@
 // What ffmpeg's own tools make of a movie that we wrote. For tests in Node.
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
@@ -9,7 +10,8 @@ import { splitFrames } from './clips.js';
 /** A folder that lasts for one test. */
 export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'framepipe-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  // A browser's other processes may write to its profile for a moment after it has exited.
+  onTestFinished(() => rm(folder, { recursive: true, maxRetries: 10 }));
   return folder;
 }
 
