@@ -12,6 +12,8 @@ import type { FrameSpan } from './timeline.js';
 
 /** How long a seek waits to hear that its frame has been presented. */
 const PRESENT_MS = 1000;
+/** How long a seek may take before it is first thought lost. */
+const LOST_SEEK_MS = 500;
 /** How long a movie waits to learn how the browser converts. */
 const PROBE_MS = 20_000;
 
@@ -83,8 +85,7 @@ export class ElementDeck implements Deck {
     // The middle of a frame is safe from the element's own rounding.
     const target = file.start + (span.time + span.end) / 2;
     if (span.index && !this.canSeekTo(target)) throw this.unseekable();
-    video.currentTime = target;
-    await this.until('seeked', signal);
+    await this.seekTo(target, signal);
     await this.untilPresented(span.index, signal);
     if (!signal.aborted) this.skew ??= skewOf(video, file.start + span.end);
     await this.show(span, signal);
@@ -180,6 +181,21 @@ export class ElementDeck implements Deck {
   private spanOf(mediaTime: number): FrameSpan {
     const { timeline, start } = this.file;
     return timeline.spanAt(timeline.snap(mediaTime - start - (this.skew ?? 0)));
+  }
+
+  /** WebKitGTK may lose a seek that comes just as playback ends, so one that waits for no data is made again. */
+  private async seekTo(target: number, signal: AbortSignal): Promise<void> {
+    const { video } = this;
+    const seek = (): void => void (video.currentTime = target);
+    seek();
+    let patience = LOST_SEEK_MS;
+    const check = (): void => {
+      if (video.seeking && video.readyState >= video.HAVE_CURRENT_DATA) seek();
+      // Doubling lets a seek that is only slow get through.
+      timer = setTimeout(check, (patience *= 2));
+    };
+    let timer = setTimeout(check, patience);
+    await this.until('seeked', signal).finally(() => clearTimeout(timer));
   }
 
   /** An element says that it has seeked a moment before the frame is there. A hidden page hears no more than that. */
