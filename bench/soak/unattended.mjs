@@ -10,7 +10,9 @@ export function launchUnattended(renderer) {
   const profile = mkdtempSync(join(tmpdir(), 'framepipe-'));
   const { executablePath, args } = launchOptions(renderer);
   const flags = ['--headless', '--no-sandbox', '--remote-debugging-pipe', `--user-data-dir=${profile}`];
-  const child = spawn(executablePath, [...args, ...flags], {
+  // Compiled code lies in the script heap, and grows for as long as functions keep getting warm.
+  const interpreted = '--js-flags=--no-sparkplug --no-maglev --no-opt';
+  const child = spawn(executablePath, [...args, ...flags, interpreted], {
     stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'],
   });
   const [requests, answers] = child.stdio.slice(3);
