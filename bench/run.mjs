@@ -1,5 +1,5 @@
-// npm run bench [-- --renderer=swiftshader|gl|gpu] [--parts=times,counts,start-up,gifts,node,transcode]
-// Each part rewrites its figures in docs/performance.md. These narrow the times and counts, and then nothing is written:
+// npm run bench [-- --renderer=swiftshader|gl|gpu] [--parts=main,wide,counts,start-up,gifts,node,transcode]
+// Each part rewrites its figures in docs/performance.md. These narrow the first three, and then nothing is written:
 //   [--only=<part of a job's name>] [--frames=N] [--filters=<pattern of names, for the job that times every filter>]
 import { execFileSync } from 'node:child_process';
 import { availableParallelism } from 'node:os';
@@ -10,8 +10,8 @@ import { folded, writeChart, writeFigures } from './report/manual.mjs';
 import { countsTable, timesTable } from './report/tables.mjs';
 import startUp from './start-up.mjs';
 
-/** The jobs whose GL work is counted. */
-const COUNTED =
+/** The jobs that users bring most. Their GL work is counted too. */
+const MAIN =
   /^(Six adjustments|Blur, σ (4|16|64)|I420 bytes to the screen), 1920×1080|wall of 12|eight filtered|64×64$/;
 
 const { values: options } = parseArgs({
@@ -35,6 +35,8 @@ const browser = await openBrowser(renderer, filters);
 const machine = `${browser.description}, ${browser.isSoftware ? '**a software rasteriser**' : 'a GPU'}, with ${availableParallelism()} cores.`;
 const chosen = browser.jobs.filter(([, name]) => name.toLowerCase().includes(only.toLowerCase()));
 
+const [main, wide] = [true, false].map((wanted) => chosen.filter(([, name]) => MAIN.test(name) === wanted));
+
 function show(markdown) {
   console.log(`\n${markdown}`);
   if (markdown.includes('WRONG')) process.exitCode = 1;
@@ -51,6 +53,7 @@ async function runJobs(method, jobs, toTable) {
 }
 
 function chartAndTable(name, jobs) {
+  if (!isWhole) return;
   const title = "The fastest peer's time over Framepipe's";
   return `${writeChart(name, title, chart(title, jobs))}\n\n${folded('Every time', timesTable(jobs))}`;
 }
@@ -60,18 +63,11 @@ const script = (file, ...args) =>
 
 /** Each prints as it goes, and returns its figures for the manual. */
 const PARTS = {
-  async times() {
-    const jobs = await runJobs('time', chosen, timesTable);
-    return isWhole && `${machine}\n\n${chartAndTable(renderer, jobs)}`;
-  },
-  counts: async () =>
-    countsTable(
-      await runJobs(
-        'count',
-        chosen.filter(([, name]) => COUNTED.test(name)),
-        countsTable,
-      ),
-    ),
+  main: async () =>
+    `${machine}\n\n${chartAndTable(`main-${renderer}`, await runJobs('time', main, timesTable))}`,
+  wide: async () =>
+    `${machine}\n\n${chartAndTable(`wide-${renderer}`, await runJobs('time', wide, timesTable))}`,
+  counts: async () => countsTable(await runJobs('count', main, countsTable)),
   'start-up': async () => `${machine}\n\n${show(await startUp(renderer))}`,
   gifts: () => script('gift.mjs', `--renderer=${renderer}`),
   async node() {
@@ -87,7 +83,7 @@ const SAME_FOR_ALL = ['counts', 'node', 'transcode'];
 
 try {
   console.log(machine);
-  for (const part of options.parts?.split(',') ?? (isWhole ? Object.keys(PARTS) : ['times'])) {
+  for (const part of options.parts?.split(',') ?? (isWhole ? Object.keys(PARTS) : ['main', 'wide'])) {
     if (!PARTS[part]) throw new Error(`No part '${part}'. Use ${Object.keys(PARTS).join(', ')}.`);
     const figures = await PARTS[part]();
     if (isWhole) await writeFigures(SAME_FOR_ALL.includes(part) ? part : `${part}, ${renderer}`, figures);

@@ -48,4 +48,7 @@ function job(size, sigma) {
   return { name: `Blur, σ ${sigma}, ${size.join('×')}`, setUp };
 }
 
-export default [{ ...job(HD, 2), frames: 5 }, job(HD, 4), job(HD, 16), job(HD, 64), job([333, 251], 4)];
+export default [
+  ...[2, 4, 16, 64].map((sigma) => ({ ...job(HD, sigma), frames: sigma > 2 ? 9 : 5 })),
+  job([333, 251], 4),
+];
