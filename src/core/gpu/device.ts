@@ -51,9 +51,10 @@ export interface Counters {
 /** The one owner of GL. It keeps to the part of WebGL2 that headless-gl implements. */
 export class Device {
   readonly maxTextureSize: number;
-  readonly rendersFloat: boolean;
+  readonly rendersHalfFloat: boolean;
   /** Set once other code may use the same GL context, after which no state is trusted between our calls. */
   shared = false;
+  private readonly rendersFloat: boolean;
   private readonly headless: boolean;
   private readonly state: GlState;
   private readonly programs = new Map<string, Program>();
@@ -65,9 +66,8 @@ export class Device {
     maxTextureSize = Infinity,
   ) {
     this.headless = !!gl.getExtension('STACKGL_destroy_context');
-    this.rendersFloat = !!(
-      gl.getExtension('EXT_color_buffer_float') ?? gl.getExtension('EXT_color_buffer_half_float')
-    );
+    this.rendersFloat = !!gl.getExtension('EXT_color_buffer_float');
+    this.rendersHalfFloat = this.rendersFloat || !!gl.getExtension('EXT_color_buffer_half_float');
     gl.getExtension(NO_PERSPECTIVE);
     this.maxTextureSize = Math.min(maxTextureSize, (gl.getParameter(gl.MAX_TEXTURE_SIZE) as number) || 2048);
     this.state = new GlState(gl, !this.headless);
@@ -206,7 +206,7 @@ export class Device {
     program.use(state);
     program.send(numbers);
     textures.forEach(({ texture, sampling }, unit) =>
-      state.sample(unit, texture.handle, sampling, texture.format === 'rgba8mip'),
+      state.sample(unit, texture.handle, sampling, texture.format),
     );
     gl.drawArrays(
       primitive === 'triangles' ? gl.TRIANGLES : primitive === 'lines' ? gl.LINES : gl.POINTS,
@@ -246,7 +246,10 @@ export class Device {
     const { gl, state } = this;
     state.claim();
     if (!target || target.attachment) return state.framebuffer(target?.attachment ?? null);
-    if (target.format.endsWith('f') && !this.rendersFloat) {
+    if (
+      target.format.endsWith('f') &&
+      !(target.format === 'rgba32f' ? this.rendersFloat : this.rendersHalfFloat)
+    ) {
       throw new FramepipeError(
         'UNSUPPORTED',
         "This GPU cannot draw into float textures. Use precision 'unorm8', and no filter that measures.",

@@ -1,5 +1,6 @@
 import { contextLostError } from '../errors.js';
 import { sameNumbers, type Rect } from '../geometry.js';
+import type { TextureFormat } from './texture-format.js';
 
 /** How a draw combines with what is there: summed, source-over, or as GL states it. */
 export type Blend = 'add' | 'over' | BlendState;
@@ -63,6 +64,7 @@ export class GlState {
     gl.colorMask(true, true, true, true);
     gl.bindVertexArray(this.noAttributes);
     gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, 0);
+    gl.pixelStorei(gl.PACK_ALIGNMENT, 4);
     for (const name of [gl.PACK_ROW_LENGTH, gl.PACK_SKIP_PIXELS, gl.PACK_SKIP_ROWS]) gl.pixelStorei(name, 0);
     if (this.hasPixelBuffers) gl.bindBuffer(gl.PIXEL_UNPACK_BUFFER, null);
   }
@@ -124,9 +126,9 @@ export class GlState {
     this.texture(0, texture);
   }
 
-  sample(unit: number, texture: WebGLTexture, sampling: Sampling, mipmapped: boolean): void {
+  sample(unit: number, texture: WebGLTexture, sampling: Sampling, format: TextureFormat): void {
     this.texture(unit, texture);
-    const sampler = this.samplerFor(sampling, mipmapped);
+    const sampler = this.samplerFor(sampling, format);
     if (this.boundSamplers[unit] !== sampler) this.gl.bindSampler(unit, (this.boundSamplers[unit] = sampler));
   }
 
@@ -164,8 +166,11 @@ export class GlState {
     if (this.changes(name, value)) this.gl.pixelStorei(name, value);
   }
 
-  private samplerFor({ filter, wrap }: Sampling, mipmapped: boolean): WebGLSampler {
-    const key = Number(filter === 'linear') + 2 * Number(wrap === 'repeat') + 4 * Number(mipmapped);
+  private samplerFor({ filter, wrap }: Sampling, format: TextureFormat): WebGLSampler {
+    // Interpolating full floats is an extension, and asking for it without that reads black.
+    const linear = filter === 'linear' && format !== 'rgba32f';
+    const mipmapped = format === 'rgba8mip';
+    const key = Number(linear) + 2 * Number(wrap === 'repeat') + 4 * Number(mipmapped);
     let sampler = this.samplers.get(key);
     if (!sampler) {
       const { gl } = this;
@@ -173,7 +178,7 @@ export class GlState {
       // WebKit gives null once the context is lost.
       if (!sampler) throw contextLostError();
       this.samplers.set(key, sampler);
-      const magnify = filter === 'linear' ? gl.LINEAR : gl.NEAREST;
+      const magnify = linear ? gl.LINEAR : gl.NEAREST;
       gl.samplerParameteri(sampler, gl.TEXTURE_MAG_FILTER, magnify);
       gl.samplerParameteri(sampler, gl.TEXTURE_MIN_FILTER, mipmapped ? gl.LINEAR_MIPMAP_LINEAR : magnify);
       for (const name of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T]) {

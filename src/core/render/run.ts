@@ -152,7 +152,7 @@ export class Run {
   private formatFor({ format, content }: Stage | Composite): RenderFormat {
     const usual = this.plan.options.float ? 'rgba16f' : 'rgba8';
     // For a colour, half floats are only a refinement.
-    const optional = format === 'rgba16f' && content !== 'data' && !this.gpu.device.rendersFloat;
+    const optional = format === 'rgba16f' && content !== 'data' && !this.gpu.device.rendersHalfFloat;
     return format && !optional ? format : usual;
   }
 
