@@ -67,7 +67,7 @@ function job(size) {
       contenders: [await element(blob, picture), await plainCopy(blob, picture)],
     };
   }
-  return { name: `Interface: <alpha-video>, ${size.join('×')}`, frames: 3, setUp };
+  return { name: `Interface: the alpha-video element, ${size.join('×')}`, frames: 3, setUp };
 }
 
 export default SIZES.map(job);
