@@ -1,4 +1,5 @@
 // Gifts in each vendor's format, made with ffmpeg and no code of the player's. For Node and the browser alike.
+import { rgbaInput } from './rgba-input.js';
 import { flat, packAlpha, paint, pixelAt, premultiplied, smooth } from './images.js';
 
 /** A soft, colourful disc with straight alpha, off the centre so that no two halves are alike. */
@@ -86,19 +87,7 @@ export async function yyevaTag(json) {
 export function giftMaker(ffmpeg) {
   /** Nearly lossless, untagged BT.601, as the vendors' tools write. */
   async function encode(frames, { rate = 30, options = [], inputs = [] } = {}) {
-    const [{ width, height }] = frames;
-    const input = [
-      '-f',
-      'rawvideo',
-      '-pix_fmt',
-      'rgba',
-      '-s',
-      `${width}x${height}`,
-      '-r',
-      String(rate),
-      '-i',
-      '-',
-    ];
+    const input = rgbaInput(frames[0], rate);
     const output = [
       '-sws_flags',
       'area+accurate_rnd',

@@ -2,6 +2,7 @@
 import { createContext, FrameSource, Picture } from 'framepipe';
 import { onTestFinished } from 'vitest';
 import { commands } from 'vitest/browser';
+import { rgbaInput } from './rgba-input.js';
 import { watchErrors } from './graph.js';
 
 export function createCanvas(width, height) {
@@ -84,19 +85,7 @@ export async function ffmpeg(lists, input) {
 
 /** Encodes images as a movie. `options` are ffmpeg's for the output, and `then` are further commands. */
 export async function encodeMovie(frames, { rate = 30, options = [], file = 'out.mp4', then = [] } = {}) {
-  const [{ width, height }] = frames;
-  const input = [
-    '-f',
-    'rawvideo',
-    '-pix_fmt',
-    'rgba',
-    '-s',
-    `${width}x${height}`,
-    '-r',
-    String(rate),
-    '-i',
-    '-',
-  ];
+  const input = rgbaInput(frames[0], rate);
   const bytes = await new Blob(frames.map((frame) => frame.data)).arrayBuffer();
   return ffmpeg([[...input, '-pix_fmt', 'yuv420p', ...options, file], ...then], bytes);
 }
