@@ -1,5 +1,5 @@
 import { psnr } from '../test/support/compare.js';
-import { openLedger } from '../test/support/gl-ledger.js';
+import { openMeter } from '../test/support/gl-meter.js';
 
 // Each file in jobs/ exports a list of { name, setUp, frames? }, and setUp gives { expected, contenders }.
 // A contender has a name, `draw`, and `finish`, which waits for the GPU. With `pixels` and `minPsnr` its
@@ -49,13 +49,13 @@ async function check(contender, expected) {
 
 /** What one warm frame of each contender asks of WebGL. */
 async function count(file, name) {
-  const ledger = openLedger();
+  const meter = openMeter();
   const { contenders } = await (await jobOf(file, name)).setUp();
   const results = [];
   for (const contender of contenders) {
     const draw = () => (contender.drawOnce ?? contender.draw)(0);
     for (let frame = 0; frame < WARM_UP_FRAMES; frame++) await draw();
-    results.push({ name: contender.name, ...(await ledger.count(draw)) });
+    results.push({ name: contender.name, ...(await meter.count(draw)) });
   }
   return results.filter(({ draws }) => draws);
 }

@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
-import { maxDifference } from '../test/support/compare.js';
+import { maxDifference, shareNear } from '../test/support/compare.js';
 import { premultiplied } from '../test/support/images.js';
 import { loadSource } from './load-source.mjs';
 
@@ -23,12 +23,6 @@ async function render({ filter, params, inputs, outputSize }) {
   const node = filters[filter]({ ...params, outputSize, context });
   for (const input of inputs) (await Picture.load(await read(join('inputs', input)), { context })).pipe(node);
   return capture(node, { premultiplied: true });
-}
-
-/** The share of `points` that lie within a pixel of one of `others`. */
-function shareNear(points, others) {
-  const near = ([x, y]) => others.some((other) => Math.abs(other[0] - x) <= 1 && Math.abs(other[1] - y) <= 1);
-  return points.filter(near).length / points.length;
 }
 
 /** Whether the case's pass mark is met, and the figure behind that. */

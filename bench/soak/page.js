@@ -1,5 +1,5 @@
 import { createContext } from 'framepipe';
-import { openLedger } from '../../test/support/ledger.js';
+import { openLedger } from '../../test/support/leak-ledger.js';
 import { startCall } from './call.js';
 import { startGifts } from './gifts.js';
 import { startWall } from './wall.js';

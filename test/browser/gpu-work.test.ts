@@ -1,7 +1,7 @@
 import { capture, createContext, Display, FrameSource, Picture, Scene } from 'framepipe';
 import * as filters from 'framepipe/filters';
 import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { openLedger } from '../support/gl-ledger.js';
+import { openMeter } from '../support/gl-meter.js';
 import { photo } from '../support/images.js';
 import { createCanvas } from '../support/page.js';
 import { i420Init, toI420 } from '../support/yuv.js';
@@ -10,10 +10,10 @@ const [WIDTH, HEIGHT] = [320, 180];
 const PIXELS = WIDTH * HEIGHT;
 const picture = photo(WIDTH, HEIGHT);
 
-let ledger;
+let meter;
 beforeEach(() => {
-  ledger = openLedger();
-  return ledger.close;
+  meter = openMeter();
+  return meter.close;
 });
 
 function onCanvas(width = WIDTH, height = HEIGHT) {
@@ -28,7 +28,7 @@ function warm(context, change) {
   const frame = () => (change(), context.render());
   frame();
   frame();
-  return ledger.count(frame);
+  return meter.count(frame);
 }
 
 async function chain(nodes) {
@@ -117,6 +117,6 @@ test('a capture waits for the GPU only once its fence has passed', async () => {
   await context.prepare(node);
   await capture(node);
   let pending;
-  expect(await ledger.count(() => void (pending = capture(node)))).toMatchObject({ draws: 1, stalls: 0 });
+  expect(await meter.count(() => void (pending = capture(node)))).toMatchObject({ draws: 1, stalls: 0 });
   await pending;
 });

@@ -24,7 +24,7 @@ import { annexB, numbered, x265 } from '../support/clips.js';
 import { giftMaker } from '../support/gifts.js';
 import { nextTask, recorder } from '../support/graph.js';
 import { noise, random } from '../support/images.js';
-import { openLedger } from '../support/ledger.js';
+import { openLedger } from '../support/leak-ledger.js';
 import { scriptedTrack, spyOn, until } from '../support/live.js';
 import { loseGl } from '../support/loss.js';
 import { createCanvas, ffmpeg, mount, setUp } from '../support/page.js';

@@ -5,7 +5,6 @@ import { defineConfig } from 'vitest/config';
 const PUBLIC = [
   'alpha-video',
   'define-filter',
-  'formats',
   'fusion',
   'gift-player',
   'graph',
@@ -14,6 +13,7 @@ const PUBLIC = [
   'movie-writer',
   'pack',
   'pictures',
+  'pixel-formats',
   'presets',
   'raw-frames',
   'scene-depth',

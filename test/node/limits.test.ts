@@ -1,5 +1,4 @@
 import { execFile } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 
@@ -33,17 +32,4 @@ test('input past each limit is refused, under a cap on memory and time', { timeo
     expect(outcome, name).toBe(OWN_CODES[name] ?? 'TOO_LARGE');
     expect(grownMB, name).toBeLessThan(MOST_GROWTH_MB);
   }
-});
-
-test('every error code is used, and is in the manual', () => {
-  const read = (path) => readFileSync(path, 'utf8');
-  const codesIn = (text, pattern) => [...new Set(text.match(pattern))].sort();
-  const declared = codesIn(read('src/core/errors.ts'), /(?<=\| ')[A-Z_]+/g);
-  const table = read('docs/errors.md').split('\n## ')[0];
-  expect(codesIn(table, /(?<=`)[A-Z][A-Z_]+(?=`.* \| )/g)).toEqual(declared);
-  const source = readdirSync('src', { recursive: true })
-    .filter((path) => path.endsWith('.ts'))
-    .map((path) => read(`src/${path}`).replace(/^ *\| '.*/gm, ''))
-    .join();
-  expect(declared.filter((code) => !source.includes(`'${code}'`))).toEqual([]);
 });

@@ -2,18 +2,16 @@ import { capture, captureBlob, defineFilter, draw, measure, Scene } from 'framep
 import * as filters from 'framepipe/filters';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
-import { maxDifference } from '../support/compare.js';
-import { shareOff } from '../support/feature-reference.js';
+import { maxDifference, shareOff } from '../support/compare.js';
 import { chain, expectError, growth } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
 import { flat, paint, photo, pixelAt, slice } from '../support/images.js';
+import { stored } from '../support/stored.js';
 
 const { averageColor, gaussianBlur, histogram, normalBlend, sharpen } = filters;
 const LIMIT = 256;
 const PHOTO = photo(601, 433);
 const VEILED = paint(601, 433, (x, y) => [...pixelAt(PHOTO, x, y).slice(0, 3), (x + 2 * y) % 300]);
-
-const stored = (node) => capture(node, { premultiplied: true });
 
 /** What `use(source)` gives with room to spare, and then under the limit, where it must leave nothing behind. */
 async function bothWays(image, use, limit = LIMIT) {

@@ -25,3 +25,26 @@ export function psnr(image, expected) {
   }
   return 10 * Math.log10((255 ** 2 * image.data.length * 0.75) / sum);
 }
+
+/** The share of the pixels in which some channel is off by more than `levels`. */
+export function shareOff(image, expected, levels = 1) {
+  checkSizes(image, expected);
+  const isOff = (at) =>
+    [0, 1, 2, 3].some((channel) => Math.abs(image.data[at + channel] - expected.data[at + channel]) > levels);
+  let count = 0;
+  for (let at = 0; at < image.data.length; at += 4) count += isOff(at);
+  return count / (image.width * image.height);
+}
+
+/** In levels, over all four channels. */
+export function meanDifference(image, expected) {
+  return (
+    image.data.reduce((sum, level, at) => sum + Math.abs(level - expected.data[at]), 0) / image.data.length
+  );
+}
+
+/** The share of `points` that lie within a pixel of one of `others`. */
+export function shareNear(points, others) {
+  const near = ([x, y]) => others.some((other) => Math.abs(other[0] - x) <= 1 && Math.abs(other[1] - y) <= 1);
+  return points.filter(near).length / points.length;
+}

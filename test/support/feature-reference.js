@@ -176,13 +176,3 @@ export function boxMean(image, radius, x, y) {
       pixelAt(image, x + dx, y + dy).forEach((level, channel) => (total[channel] += level));
   return total.map((level) => level / (2 * radius + 1) ** 2);
 }
-
-/** The share of the pixels in which some channel is off by more than `levels`. */
-export function shareOff(image, expected, levels = 1) {
-  let off = 0;
-  for (let at = 0; at < expected.data.length; at += 4)
-    off += [0, 1, 2, 3].some(
-      (channel) => Math.abs(image.data[at + channel] - expected.data[at + channel]) > levels,
-    );
-  return off / (expected.width * expected.height);
-}

@@ -1,7 +1,8 @@
 import { FrameSource, Picture } from 'framepipe';
 import { createHeadlessContext } from 'framepipe/node';
 import { onTestFinished } from 'vitest';
-import { watchErrors } from './graph.js';
+import { chain, watchErrors } from './graph.js';
+import { stored } from './stored.js';
 
 /** A headless context that lasts for one test, with shorthands for its sources. */
 export async function setUp(options) {
@@ -17,4 +18,9 @@ export async function setUp(options) {
       return source;
     },
   };
+}
+
+/** The premultiplied bytes that an image gives through these filters. */
+export async function filtered(image, ...steps) {
+  return stored(chain(await (await setUp()).picture(image), ...steps));
 }

@@ -103,3 +103,21 @@ export function packAlpha(image, alphaSide) {
       : [red, green, blue];
   });
 }
+
+/** The mean and standard deviation of one channel. */
+export function statisticsOf({ data }, channel = 0) {
+  const levels = Array.from(data.filter((_, at) => at % 4 === channel));
+  const mean = levels.reduce((sum, level) => sum + level) / levels.length;
+  return {
+    mean,
+    deviation: Math.sqrt(levels.reduce((sum, level) => sum + (level - mean) ** 2, 0) / levels.length),
+  };
+}
+
+/** The image with an alpha that runs from clear to solid and back. */
+export function translucent(image) {
+  return paint(image.width, image.height, (x, y) => [
+    ...pixelAt(image, x, y).slice(0, 3),
+    160 + 190 * Math.sin((7 * x) / image.width + (3 * y) / image.height),
+  ]);
+}

@@ -1,15 +1,14 @@
 import { capture } from 'framepipe';
 import * as filters from 'framepipe/filters';
 import { describe, expect, test } from 'vitest';
-import { BLEND_MODES, blendGlsl } from '../../src/filters/blend/modes.js';
-import { chromaKeep, lum, overlay, straightAt } from '../support/color-reference.js';
-import { maxDifference } from '../support/compare.js';
-import { growth } from '../support/graph.js';
-import { setUp } from '../support/headless.js';
-import { flat, noise, paint, pixelAt, premultiplied, smooth } from '../support/images.js';
-import { clamp, mix } from '../support/reference.js';
-
-const stored = (node) => capture(node, { premultiplied: true });
+import { BLEND_MODES, blendGlsl } from '../../../src/filters/blend/modes.js';
+import { chromaKeep, lum, overlay, straightAt } from '../../support/color-reference.js';
+import { maxDifference } from '../../support/compare.js';
+import { growth } from '../../support/graph.js';
+import { setUp } from '../../support/headless.js';
+import { flat, noise, paint, pixelAt, premultiplied, smooth } from '../../support/images.js';
+import { clamp, mix, stretch } from '../../support/reference.js';
+import { stored } from '../../support/stored.js';
 
 // The W3C's Compositing and Blending, step by step.
 function setLum(color, level) {
@@ -216,4 +215,21 @@ describe('poissonBlend', () => {
     const blend = await blendOf(await setUp(), filters.poissonBlend(), [base, patch]);
     expect(maxDifference(await stored(blend), base)).toBe(0);
   });
+});
+
+test('normalBlend stretches input 1 over input 0', async () => {
+  const { picture } = await setUp();
+  const [base, top] = [
+    noise(37, 23, { alpha: (next) => next() }),
+    noise(20, 31, { seed: 2, alpha: (next) => next() }),
+  ];
+  const blend = (await picture(base)).pipe(filters.normalBlend());
+  (await picture(top)).pipe(blend);
+  const [under, over] = [premultiplied(base), stretch(premultiplied(top), 37, 23)];
+  const expected = paint(37, 23, (x, y) =>
+    pixelAt(over, x, y).map(
+      (level, channel, pixel) => level + pixelAt(under, x, y)[channel] * (1 - pixel[3] / 255),
+    ),
+  );
+  expect(maxDifference(await stored(blend), expected)).toBeLessThanOrEqual(1);
 });

@@ -1,14 +1,19 @@
 // What every blur, warp, stylisation and effect promises, whatever its formula.
 import { draw } from 'framepipe';
 import { describe, expect, test } from 'vitest';
-import { readNode } from '../../src/core/read-still.js';
-import { growth } from '../support/graph.js';
-import { setUp } from '../support/headless.js';
-import { paint, photo, pixelAt, slice, smooth } from '../support/images.js';
-import { sampleOf } from '../support/samples.js';
-import { meanDifference, shareOff, SPATIAL_FILTERS, stored, translucent } from '../support/spatial.js';
+import { readNode } from '../../../src/core/read-still.js';
+import * as blurs from '../../../src/filters/blur/index.js';
+import * as effects from '../../../src/filters/effect/index.js';
+import * as geometry from '../../../src/filters/geometry/index.js';
+import * as stylize from '../../../src/filters/stylize/index.js';
+import { meanDifference, shareOff } from '../../support/compare.js';
+import { growth } from '../../support/graph.js';
+import { setUp } from '../../support/headless.js';
+import { paint, photo, pixelAt, slice, smooth, translucent } from '../../support/images.js';
+import { sampleOf } from '../../support/samples.js';
+import { stored } from '../../support/stored.js';
 
-const NAMES = Object.keys(SPATIAL_FILTERS);
+const NAMES = Object.keys({ ...blurs, ...geometry, ...stylize, ...effects });
 
 /** The settings that a slider or a drag passes through. */
 function* sweep(specs = {}) {
@@ -85,7 +90,7 @@ describe('past the texture limit it exports in tiles, with no seam', () => {
       ).picture(SHAPED.includes(name) ? cutOut(textured) : textured);
       results.push(await stored(await sampleOf(name, source)));
     }
-    expect(shareOff(...results)).toBeLessThan(0.001);
+    expect(shareOff(...results, 2)).toBeLessThan(0.001);
   });
 });
 
@@ -107,7 +112,9 @@ describe('a warp says where it reads', () => {
     for (const [key, value] of [['bypass', false], ...sweep(filter.definition.params)]) {
       const whole = await stored(filter.set({ ...start, [key]: value }));
       for (const region of REGIONS)
-        expect(shareOff(await stored(filter, { region }), slice(whole, region)), `${key} ${value}`).toBe(0);
+        expect(shareOff(await stored(filter, { region }), slice(whole, region), 2), `${key} ${value}`).toBe(
+          0,
+        );
     }
   });
 

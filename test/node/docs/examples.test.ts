@@ -3,15 +3,15 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { capture } from 'framepipe';
 import { expect, onTestFinished, test } from 'vitest';
-import { colorFringe } from '../../examples/color-fringe.js';
-import { duotone } from '../../examples/duotone.js';
-import { Replay } from '../../examples/replay.js';
-import { softFocus } from '../../examples/soft-focus.js';
-import { maxDifference } from '../support/compare.js';
-import { ffmpeg } from '../support/ffmpeg.js';
-import { setUp } from '../support/headless.js';
-import { flat, paint, pixelAt, slice } from '../support/images.js';
-import { decodeFrames, probe, scratchFolder } from '../support/written.js';
+import { colorFringe } from '../../../examples/color-fringe.js';
+import { duotone } from '../../../examples/duotone.js';
+import { Replay } from '../../../examples/replay.js';
+import { softFocus } from '../../../examples/soft-focus.js';
+import { maxDifference } from '../../support/compare.js';
+import { ffmpeg } from '../../support/ffmpeg.js';
+import { setUp } from '../../support/headless.js';
+import { flat, paint, pixelAt, slice } from '../../support/images.js';
+import { decodeFrames, probe, scratchFolder } from '../../support/written.js';
 
 const grey = (level) => [level, level, level, 255];
 const blackThenWhite = paint(128, 2, (x) => grey(x < 64 ? 0 : 255));
@@ -61,7 +61,7 @@ test('the watermark script grades a movie, keeps its sound and puts the logo on 
   const { argv } = process;
   onTestFinished(() => void (process.argv = argv));
   process.argv = ['node', 'watermark.mjs', from, logo, to];
-  await import('../../examples/watermark.mjs');
+  await import('../../../examples/watermark.mjs');
 
   expect(probe(to)).toMatchObject({ frames: 10, audio: { codec_name: 'aac' } });
   for (const frame of decodeFrames(to)) {

@@ -1,14 +1,14 @@
 import { capture } from 'framepipe';
 import { alphaMask, normalBlend } from 'framepipe/filters';
 import { describe, expect, test } from 'vitest';
-import { maxDifference } from '../support/compare.js';
-import { ffmpeg, rgbaInput } from '../support/ffmpeg.js';
-import { expectError, recorder } from '../support/graph.js';
-import { setUp } from '../support/headless.js';
-import { flat, levelsOf, noise, packAlpha, paint, pixelAt, slice, smooth } from '../support/images.js';
-import { stretch } from '../support/reference.js';
-import { stored } from '../support/stored.js';
-import { i420Init, toI420 } from '../support/yuv.js';
+import { maxDifference } from '../../support/compare.js';
+import { ffmpeg, rgbaInput } from '../../support/ffmpeg.js';
+import { expectError, recorder } from '../../support/graph.js';
+import { setUp } from '../../support/headless.js';
+import { flat, levelsOf, noise, packAlpha, paint, pixelAt, slice, smooth } from '../../support/images.js';
+import { stretch } from '../../support/reference.js';
+import { stored } from '../../support/stored.js';
+import { i420Init, toI420 } from '../../support/yuv.js';
 
 describe.for([true, false])('fuse: %s', (fuse) => {
   test('case 6: each convention composites rightly', async () => {

@@ -1,15 +1,15 @@
 import { capture, defineFilter } from 'framepipe';
 import * as filters from 'framepipe/filters';
 import { describe, expect, test } from 'vitest';
-import * as colorFilters from '../../src/filters/color/index.js';
-import { applyFormula, COLOR } from '../support/color-reference.js';
-import { maxDifference } from '../support/compare.js';
-import { chain, growth } from '../support/graph.js';
-import { setUp } from '../support/headless.js';
-import { flat, levelsOf, noise, paint, pixelAt, premultiplied } from '../support/images.js';
-import { sampleOf } from '../support/samples.js';
-
-const stored = (node) => capture(node, { premultiplied: true });
+import * as colorFilters from '../../../src/filters/color/index.js';
+import { applyFormula, COLOR } from '../../support/color-reference.js';
+import { maxDifference } from '../../support/compare.js';
+import { chain, growth } from '../../support/graph.js';
+import { setUp } from '../../support/headless.js';
+import { flat, levelsOf, noise, paint, pixelAt, premultiplied } from '../../support/images.js';
+import { applyAll } from '../../support/reference.js';
+import { sampleOf } from '../../support/samples.js';
+import { stored } from '../../support/stored.js';
 
 /** Noise, under rows of the colours at which formulas break: the cube's corners, and greys. */
 function awkward(options) {
@@ -258,4 +258,69 @@ test("skinTone's orange leaves greys grey", async () => {
   const greys = paint(256, 1, (x) => [x, x, x]);
   const filter = filters.skinTone({ skinToneAdjust: 1, upperSkinToneColor: 'orange' });
   expect(maxDifference(await capture((await (await setUp()).picture(greys)).pipe(filter)), greys)).toBe(0);
+});
+
+describe('on a frame that was pushed with straight alpha', () => {
+  test.for([
+    ['brightness', { brightness: 0.18 }],
+    ['contrast', { contrast: 1.7 }],
+    ['hue', { hue: 215 }],
+    ['saturation', { saturation: 1.6 }],
+    ['sepia', { intensity: 0.55 }],
+    [
+      'vignette',
+      { vignetteCenter: [0.35, 0.4], vignetteColor: [0.3, 0.1, 0.4], vignetteStart: 0.15, vignetteEnd: 0.6 },
+    ],
+  ])('%s matches its formula', async ([name, custom]) => {
+    const { feed, picture } = await setUp();
+    const [opaque, translucent] = [
+      noise(37, 23),
+      noise(37, 23, { alpha: (next) => Math.max(0, 1.2 * next() - 0.2) }),
+    ];
+    for (const params of [{}, custom]) {
+      for (const [source, image] of [
+        [await picture(opaque), opaque],
+        [feed(translucent), translucent],
+      ]) {
+        const expected = premultiplied(applyAll(image, [[name, params]]));
+        expect(maxDifference(await stored(source.pipe(filters[name](params))), expected)).toBeLessThanOrEqual(
+          1,
+        );
+      }
+    }
+  });
+});
+
+test('a vignette whose edges meet is a hard one', async () => {
+  const source = await (await setUp()).picture(flat(9, 9, [200, 200, 200]));
+  expect(
+    levelsOf(await capture(source.pipe(filters.vignette({ vignetteStart: 0.3, vignetteEnd: 0.3 }))), 0),
+  ).toEqual([0, 200]);
+});
+
+describe('glow, which is colour above alpha', () => {
+  const glowing = (feed, color) => feed(flat(2, 2, color), { premultiplied: true });
+
+  test('passes through a straight filter', async () => {
+    const { feed } = await setUp();
+    // The filter sees (1, 0.5, 0) and gives (0.8, 0.3, 0). The 100 of excess red comes back.
+    expect(
+      maxDifference(
+        await stored(glowing(feed, [200, 50, 0, 100]).pipe(filters.brightness({ brightness: -0.2 }))),
+        [180, 30, 0, 100],
+      ),
+    ).toBe(0);
+    expect(
+      maxDifference(
+        await stored(glowing(feed, [90, 0, 0, 0]).pipe(filters.brightness({ brightness: 0.5 }))),
+        [90, 0, 0, 0],
+      ),
+    ).toBe(0);
+  });
+
+  test('raises alpha in a straight capture', async () => {
+    expect(
+      maxDifference(await capture(glowing((await setUp()).feed, [200, 40, 0, 100])), [255, 51, 0, 200]),
+    ).toBe(0);
+  });
 });

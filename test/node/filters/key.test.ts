@@ -1,13 +1,13 @@
 import { capture } from 'framepipe';
 import { brightness, cutout, greenScreen, lumaKey, pickKeyColor } from 'framepipe/filters';
 import { describe, expect, test } from 'vitest';
-import { maxDifference, psnr } from '../support/compare.js';
-import { chain, expectError, growth } from '../support/graph.js';
-import { setUp } from '../support/headless.js';
-import { flat, levelsOf, noise, paint, pixelAt, premultiplied, random, slice } from '../support/images.js';
-import { bilinear, clamp, gaussian, luminance, stretch } from '../support/reference.js';
+import { maxDifference, psnr } from '../../support/compare.js';
+import { chain, expectError, growth } from '../../support/graph.js';
+import { setUp } from '../../support/headless.js';
+import { flat, levelsOf, noise, paint, pixelAt, premultiplied, random, slice } from '../../support/images.js';
+import { bilinear, clamp, gaussian, luminance, stretch } from '../../support/reference.js';
+import { stored } from '../../support/stored.js';
 
-const stored = (node) => capture(node, { premultiplied: true });
 const row = (colors) => paint(colors.length, 1, (x) => colors[x]);
 const SKIN = [
   [255, 224, 196],

@@ -10,15 +10,15 @@ import {
   toneCurve,
 } from 'framepipe/filters';
 import { describe, expect, test } from 'vitest';
-import { develop, LOOKS } from '../../src/filters/lookup/looks.js';
-import { applyFormula, spline } from '../support/color-reference.js';
-import { maxDifference } from '../support/compare.js';
-import { expectError, growth } from '../support/graph.js';
-import { setUp } from '../support/headless.js';
-import { flat, noise, paint, photo, pixelAt, premultiplied, random } from '../support/images.js';
-import { clamp, mix } from '../support/reference.js';
+import { develop, LOOKS } from '../../../src/filters/lookup/looks.js';
+import { applyFormula, spline } from '../../support/color-reference.js';
+import { maxDifference } from '../../support/compare.js';
+import { expectError, growth } from '../../support/graph.js';
+import { setUp } from '../../support/headless.js';
+import { flat, noise, paint, photo, pixelAt, premultiplied, random } from '../../support/images.js';
+import { clamp, mix } from '../../support/reference.js';
+import { stored } from '../../support/stored.js';
 
-const stored = (node) => capture(node, { premultiplied: true });
 const same = (color) => color;
 const warm = ([red, green, blue]) => [mix(red, blue, 0.3), green ** 2, 1 - blue * red];
 

@@ -12,16 +12,16 @@ function countingReads(glsl) {
   const read = /\b(?:texture(?:2D|Lod|Offset)?|texelFetch)\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)/g;
   const output = /#version 300/.test(glsl) ? /\bout\s[\w\s]*?vec4\s+(\w+)/.exec(glsl)[1] : 'gl_FragColor';
   return `${glsl
-    .replace(read, '(ledgerReads += 1.0, $&)')
-    .replace(/precision \w+ float;/, '$& highp float ledgerReads = 0.0;')
-    .replace(/\bvoid\s+main\b/, 'void ledgerMain')}
+    .replace(read, '(meterReads += 1.0, $&)')
+    .replace(/precision \w+ float;/, '$& highp float meterReads = 0.0;')
+    .replace(/\bvoid\s+main\b/, 'void meterMain')}
 void main() {
-  ledgerMain();
-  ${output} = vec4(mod(ledgerReads, 256.0), floor(ledgerReads / 256.0), 0.0, 255.0) / 255.0;
+  meterMain();
+  ${output} = vec4(mod(meterReads, 256.0), floor(meterReads / 256.0), 0.0, 255.0) / 255.0;
 }`;
 }
 
-/** Runs a draw into a target of the ledger's own, and adds up what its pixels say. */
+/** Runs a draw into a target of the meter's own, and adds up what its pixels say. */
 function tally(gl, draw) {
   const [x, y, width, height] = gl.getParameter(gl.VIEWPORT);
   const [framebuffer, texture] = [gl.createFramebuffer(), gl.createTexture()];
@@ -60,7 +60,7 @@ function bytesOf(gl, name, args) {
 }
 
 /** Open it before any context is made. `count(frame)` runs `frame` and says what that cost. */
-export function openLedger() {
+export function openMeter() {
   const memories = new Map();
   const restores = [];
   let frame;

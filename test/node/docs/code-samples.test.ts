@@ -59,7 +59,7 @@ test(
     const wrong = "```ts\nimport { sepia } from 'framepipe/filters';\nsepia({ intensty: 1 });\n```";
     const samples = new Map([...PAGES.flatMap((page) => samplesOn(page)), ...samplesOn('wrong.md', wrong)]);
     const examples = readdirSync('examples').filter((name) => /\.(ts|mjs)$/.test(name));
-    const files = ['test/support/sample-names.d.ts', ...examples.map((name) => join('examples', name))];
+    const files = ['test/node/docs/given-names.d.ts', ...examples.map((name) => join('examples', name))];
     expect(problemsIn(samples, files)).toEqual([expect.stringMatching(/^wrong\.md\.1\.ts\(3,9\).*intensty/)]);
   },
 );
@@ -67,6 +67,6 @@ test(
 test('every example that a page includes is run by a test', () => {
   const textOf = (paths) => paths.map((path) => readFileSync(path, 'utf8')).join('');
   const included = textOf(PAGES).match(/(?<=^<<< @\/\.\.\/)examples\/[\w-]+/gm);
-  const tests = textOf(['test/node/examples.test.ts', 'test/browser/examples.test.ts']);
+  const tests = textOf(['test/node/docs/examples.test.ts', 'test/browser/examples.test.ts']);
   expect(included.filter((example) => !tests.includes(`/${example}.`))).toEqual([]);
 });

@@ -1,10 +1,10 @@
 import { capture } from 'framepipe';
 import { normalBlend } from 'framepipe/filters';
 import { expect, test } from 'vitest';
-import { maxDifference } from '../support/compare.js';
-import { setUp } from '../support/headless.js';
-import { photo } from '../support/images.js';
-import { factories, sampleOf } from '../support/samples.js';
+import { maxDifference } from '../../support/compare.js';
+import { setUp } from '../../support/headless.js';
+import { photo } from '../../support/images.js';
+import { factories, sampleOf } from '../../support/samples.js';
 
 // Two copies side by side land in one shader, with no rounding between them for a threshold to magnify.
 test.for(factories().map(([name]) => name))('%s fuses with itself', async (name) => {

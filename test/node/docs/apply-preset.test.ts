@@ -2,9 +2,9 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test, vi } from 'vitest';
-import { maxDifference } from '../support/compare.js';
-import { ffmpeg } from '../support/ffmpeg.js';
-import { decodeFrames, probe, scratchFolder } from '../support/written.js';
+import { maxDifference } from '../../support/compare.js';
+import { ffmpeg } from '../../support/ffmpeg.js';
+import { decodeFrames, probe, scratchFolder } from '../../support/written.js';
 
 /** Runs the example on a terminal, and gives its exit code, its messages and its progress bars. */
 async function run(...args) {
@@ -16,7 +16,7 @@ async function run(...args) {
   Object.assign(stderr, { isTTY: true, columns: 80 });
   try {
     vi.resetModules();
-    await import('../../examples/apply-preset.mjs');
+    await import('../../../examples/apply-preset.mjs');
     return { code: process.exitCode, said: said.mock.calls.flat(), drawn: drawn.mock.calls.join('') };
   } finally {
     Object.assign(process, { argv, exitCode: undefined });

@@ -1,9 +1,11 @@
+// Each blur, warp, stylisation and effect against its formula, at its defaults and at other settings.
+import * as filters from 'framepipe/filters';
 import { expect, test } from 'vitest';
-import { maxDifference, psnr } from '../support/compare.js';
-import { setUp } from '../support/headless.js';
-import { photo, premultiplied } from '../support/images.js';
-import { SPATIAL } from '../support/spatial-reference.js';
-import { shareOff, SPATIAL_FILTERS, stored, translucent } from '../support/spatial.js';
+import { maxDifference, psnr, shareOff } from '../../support/compare.js';
+import { setUp } from '../../support/headless.js';
+import { photo, premultiplied, translucent } from '../../support/images.js';
+import { SPATIAL } from '../../support/spatial-reference.js';
+import { stored } from '../../support/stored.js';
 
 const center = [0.37, 0.42];
 const PERSPECTIVE = [
@@ -15,7 +17,7 @@ const PERSPECTIVE = [
 
 const continuous = (result, expected) => expect(maxDifference(result, expected)).toBeLessThanOrEqual(2);
 /** Rounding may put a pixel on the other side of a step. */
-const stepped = (result, expected) => expect(shareOff(result, expected)).toBeLessThan(0.01);
+const stepped = (result, expected) => expect(shareOff(result, expected, 2)).toBeLessThan(0.01);
 /** The mark that `gaussianBlur` itself meets. */
 function blurred(result, expected) {
   expect(psnr(result, expected)).toBeGreaterThan(45);
@@ -90,9 +92,6 @@ test.for(CASES)('%s matches its formula', async ([name, matches, ...settings]) =
   for (const image of [photo(61, 43), translucent(photo(37, 53))]) {
     const source = await picture(image);
     for (const params of [{}, ...settings])
-      matches(
-        await stored(source.pipe(SPATIAL_FILTERS[name](params))),
-        SPATIAL[name](premultiplied(image), params),
-      );
+      matches(await stored(source.pipe(filters[name](params))), SPATIAL[name](premultiplied(image), params));
   }
 });

@@ -8,14 +8,14 @@ import {
   luminosity,
 } from 'framepipe/filters';
 import { describe, expect, test } from 'vitest';
-import { maxDifference } from '../support/compare.js';
-import { straight } from '../support/feature-reference.js';
-import { expectError } from '../support/graph.js';
-import { setUp } from '../support/headless.js';
-import { flat, noise, paint, photo, pixelAt } from '../support/images.js';
-import { clamp, luminance, mix } from '../support/reference.js';
+import { maxDifference } from '../../support/compare.js';
+import { straight } from '../../support/feature-reference.js';
+import { expectError } from '../../support/graph.js';
+import { setUp } from '../../support/headless.js';
+import { flat, noise, paint, photo, pixelAt } from '../../support/images.js';
+import { clamp, luminance, mix } from '../../support/reference.js';
+import { stored } from '../../support/stored.js';
 
-const stored = (node) => capture(node, { premultiplied: true });
 const CHANNELS = ['red', 'green', 'blue', 'luminance'];
 
 // A third of 255 divides it, so every straight colour is a whole level.

@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as factories from 'framepipe/filters';
 import { expect, test } from 'vitest';
-import { readApi } from '../../scripts/reference/api.mjs';
-import { filterPages } from '../../scripts/reference/filter-pages.mjs';
-import { readFilters } from '../../scripts/reference/read-filters.mjs';
-import { scratchFolder } from '../support/written.js';
+import { readApi } from '../../../scripts/reference/api.mjs';
+import { filterPages } from '../../../scripts/reference/filter-pages.mjs';
+import { readFilters } from '../../../scripts/reference/read-filters.mjs';
+import { scratchFolder } from '../../support/written.js';
 
 const api = await readApi();
 const families = readFilters(api.program, factories);

@@ -1,16 +1,17 @@
+// What every convolution, detector, generator, morphology, reduction and temporal filter promises, whatever its formula.
 import { capture, defineFilter } from 'framepipe';
 import { describe, expect, test } from 'vitest';
-import * as convolution from '../../src/filters/convolution/index.js';
-import * as feature from '../../src/filters/feature/index.js';
-import * as generator from '../../src/filters/generator/index.js';
-import * as morphology from '../../src/filters/morphology/index.js';
-import * as reduction from '../../src/filters/reduction/index.js';
-import * as temporal from '../../src/filters/temporal/index.js';
-import { maxDifference } from '../support/compare.js';
-import { growth, recorder } from '../support/graph.js';
-import { setUp } from '../support/headless.js';
-import { noise, paint, pixelAt } from '../support/images.js';
-import { sampleOf } from '../support/samples.js';
+import * as convolution from '../../../src/filters/convolution/index.js';
+import * as feature from '../../../src/filters/feature/index.js';
+import * as generator from '../../../src/filters/generator/index.js';
+import * as morphology from '../../../src/filters/morphology/index.js';
+import * as reduction from '../../../src/filters/reduction/index.js';
+import * as temporal from '../../../src/filters/temporal/index.js';
+import { maxDifference } from '../../support/compare.js';
+import { growth, recorder } from '../../support/graph.js';
+import { setUp } from '../../support/headless.js';
+import { noise, paint, pixelAt } from '../../support/images.js';
+import { sampleOf } from '../../support/samples.js';
 
 const FILTERS = { ...convolution, ...feature, ...generator, ...morphology, ...reduction, ...temporal };
 
