@@ -3,6 +3,10 @@ import type { Size } from '../geometry.js';
 
 export type PixelArray = Uint8Array<ArrayBuffer> | Float32Array<ArrayBuffer>;
 
+/** A small read is often done before a timer could fire, so it is asked after without a pause, for a short while. */
+const SMALL_BYTES = 2 ** 19;
+const EAGER_MS = 3;
+
 function typeOf(gl: WebGL2RenderingContext, pixels: PixelArray): number {
   return pixels instanceof Float32Array ? gl.FLOAT : gl.UNSIGNED_BYTE;
 }
@@ -11,12 +15,12 @@ function typeOf(gl: WebGL2RenderingContext, pixels: PixelArray): number {
  * A timer is kinder to the CPU than messages, but a hidden tab runs timers once a second. One set from a message
  * is not held back to 4 ms, as one set from another timer is.
  */
-export function nextTask(): Promise<void> {
+export function nextTask(atOnce?: boolean): Promise<void> {
   return new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => {
       port1.close();
-      if (typeof document !== 'undefined' && document.hidden) resolve();
+      if (atOnce || globalThis.document?.hidden) resolve();
       else setTimeout(resolve, 1);
     };
     port2.postMessage(null);
@@ -42,10 +46,14 @@ export async function readLater(
   gl.bindBuffer(gl.PIXEL_PACK_BUFFER, null);
   const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
   if (!fence) throw contextLostError();
+  const eagerUntil = into.byteLength > SMALL_BYTES ? 0 : performance.now() + EAGER_MS;
   gl.flush();
   try {
     do {
-      await nextTask();
+      const eager = performance.now() < eagerUntil;
+      // Chromium looks at its fences after each flush, and otherwise only every 2 ms.
+      if (eager) gl.flush();
+      await nextTask(eager);
       checkAlive();
     } while (gl.getSyncParameter(fence, gl.SYNC_STATUS) !== gl.SIGNALED);
     gl.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
