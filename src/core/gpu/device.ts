@@ -52,6 +52,7 @@ export interface Counters {
 export class Device {
   readonly maxTextureSize: number;
   readonly rendersHalfFloat: boolean;
+  readonly filtersFloat: boolean;
   /** Set once other code may use the same GL context, after which no state is trusted between our calls. */
   shared = false;
   private readonly rendersFloat: boolean;
@@ -68,6 +69,7 @@ export class Device {
     this.headless = !!gl.getExtension('STACKGL_destroy_context');
     this.rendersFloat = !!gl.getExtension('EXT_color_buffer_float');
     this.rendersHalfFloat = this.rendersFloat || !!gl.getExtension('EXT_color_buffer_half_float');
+    this.filtersFloat = !!gl.getExtension('OES_texture_float_linear');
     gl.getExtension(NO_PERSPECTIVE);
     this.maxTextureSize = Math.min(maxTextureSize, (gl.getParameter(gl.MAX_TEXTURE_SIZE) as number) || 2048);
     this.state = new GlState(gl, !this.headless);

@@ -1,5 +1,5 @@
 interface FormatInfo {
-  readonly storage: 'R8' | 'RG8' | 'RGBA8' | 'R16F' | 'RG16F' | 'RGBA16F' | 'RGBA32F';
+  readonly storage: 'R8' | 'RG8' | 'RGBA8' | 'R16F' | 'RG16F' | 'RGBA16F' | 'RG32F' | 'RGBA32F';
   readonly channels: 'RED' | 'RG' | 'RGBA';
   readonly type: 'UNSIGNED_BYTE' | 'HALF_FLOAT' | 'FLOAT';
   readonly bytes: number;
@@ -14,6 +14,7 @@ export const TEXTURE_FORMATS = {
   r16f: { storage: 'R16F', channels: 'RED', type: 'HALF_FLOAT', bytes: 2 },
   rg16f: { storage: 'RG16F', channels: 'RG', type: 'HALF_FLOAT', bytes: 4 },
   rgba16f: { storage: 'RGBA16F', channels: 'RGBA', type: 'HALF_FLOAT', bytes: 8 },
+  rg32f: { storage: 'RG32F', channels: 'RG', type: 'FLOAT', bytes: 8 },
   rgba32f: { storage: 'RGBA32F', channels: 'RGBA', type: 'FLOAT', bytes: 16 },
 } as const satisfies Record<string, FormatInfo>;
 

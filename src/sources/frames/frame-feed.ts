@@ -78,7 +78,8 @@ export abstract class FrameFeed<Events = unknown> extends Source<Events> {
   /** @internal Checks what is said of a frame, before anything changes. */
   protected check(init: FrameInit): FrameShape {
     this.checkUsable();
-    return shapeOf(init, this.context.gpu.device.maxTextureSize);
+    const { maxTextureSize, filtersFloat } = this.context.gpu.device;
+    return shapeOf(init, maxTextureSize, filtersFloat);
   }
 
   /** @internal */

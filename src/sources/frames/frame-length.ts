@@ -14,7 +14,7 @@ export function frameLength({
   codedWidth,
   codedHeight,
 }: Pick<FrameInit, 'format' | 'codedWidth' | 'codedHeight'>): number {
-  const shape = shapeOf({ format, codedWidth, codedHeight }, Infinity);
+  const shape = shapeOf({ format, codedWidth, codedHeight });
   return rowOf(shape)
     .planes.map((plane) => extentOf(plane, shape))
     .reduce((sum, [rowBytes, rows]) => sum + rowBytes * rows, 0);

@@ -22,6 +22,8 @@ export interface FrameShape {
   readonly chromaLocation: ChromaLocation;
   readonly premultiplied: boolean;
   readonly correction?: FrameInit['correction'];
+  /** Whether the GPU can interpolate a texture of full floats. */
+  readonly filtersFloat: boolean;
 }
 
 export const MATRICES = [...Object.keys(LUMA_WEIGHTS), 'rgb'] as Matrix[];
@@ -54,7 +56,7 @@ export function untaggedMatrix(rows: number): Matrix {
   return rows < 720 ? 'smpte170m' : 'bt709';
 }
 
-export function shapeOf(init: FrameInit, maxTextureSize: number): FrameShape {
+export function shapeOf(init: FrameInit, maxTextureSize = Infinity, filtersFloat = false): FrameShape {
   const { format, colorSpace, timestamp } = init;
   if (!PIXEL_FORMATS.has(format)) {
     throw new FramepipeError(
@@ -96,6 +98,7 @@ export function shapeOf(init: FrameInit, maxTextureSize: number): FrameShape {
     ]),
     premultiplied: oneOf('premultiplied', init.premultiplied ?? false, [false, true]),
     correction: init.correction,
+    filtersFloat,
   };
 }
 

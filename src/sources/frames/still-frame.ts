@@ -21,6 +21,6 @@ function copyOf({ area: [, , width, height], format }: FrameTexture, texels: Tex
   // The view may run on to the end of a decoder's whole heap.
   const { data, rowLength = width } = texels;
   const length = ((height - 1) * rowLength + width) * TEXTURE_FORMATS[format].bytes;
-  const bytes = new Uint8Array(data.buffer, data.byteOffset, length).slice();
-  return { data: data instanceof Uint16Array ? new Uint16Array(bytes.buffer) : bytes, rowLength };
+  const samples = data as Uint8Array | Uint16Array | Float32Array;
+  return { data: samples.slice(0, length / samples.BYTES_PER_ELEMENT), rowLength };
 }

@@ -1,8 +1,8 @@
 import { between, sizeOf, type Rect, type Size } from '../../core/geometry.js';
 import type { Texels } from '../../core/gpu/device.js';
-import type { TextureFormat } from '../../core/gpu/texture-format.js';
+import { TEXTURE_FORMATS, type TextureFormat } from '../../core/gpu/texture-format.js';
 import { rowOf, type FrameShape } from './frame-shape.js';
-import type { Component, YuvFormat } from './pixel-formats.js';
+import type { Component } from './pixel-formats.js';
 import type { Plane } from './planes.js';
 
 /**
@@ -32,7 +32,9 @@ export function texturesOf(shape: FrameShape): FrameTexture[] {
   const textures: FrameTexture[] = [{ name: 'luma', format: single, area, components: [row.y] }];
   if (row.chroma) {
     const { u, v, subsampling } = row.chroma;
-    textures.push({ name: 'chroma', format: double, area: subsample(area, subsampling), components: [u, v] });
+    // Subsampled chroma is small and always interpolated, which SwiftShader does twice as fast in full floats.
+    const format = row.bits > 8 && subsampling[0] > 1 && shape.filtersFloat ? 'rg32f' : double;
+    textures.push({ name: 'chroma', format, area: subsample(area, subsampling), components: [u, v] });
   }
   if (row.alpha) textures.push({ name: 'alpha', format: single, area, components: [row.alpha] });
   return textures;
@@ -52,7 +54,7 @@ export class TexelPacker {
   private scratch = new Uint8Array(0);
 
   /** The result may be overwritten by the next call. */
-  pack(shape: FrameShape, { area, components }: FrameTexture, planes: readonly Plane[]): Texels {
+  pack(shape: FrameShape, { format, area, components }: FrameTexture, planes: readonly Plane[]): Texels {
     const row = rowOf(shape);
     const sampleBytes = Math.ceil(row.bits / 8);
     const readers = components.map(([plane, first, step]): Reader => {
@@ -73,11 +75,15 @@ export class TexelPacker {
       return { data: bytes.subarray(start), rowLength: stride / channels };
 
     const size = sizeOf(area);
-    const length = size[0] * size[1] * channels;
-    if (this.scratch.length < length * sampleBytes) this.scratch = new Uint8Array(length * sampleBytes);
+    const length = size[0] * size[1] * TEXTURE_FORMATS[format].bytes;
+    if (this.scratch.length < length) this.scratch = new Uint8Array(length);
     if (row.model === 'yuv' && sampleBytes === 2) {
-      gatherWords(readers, size, row, viewOf(this.scratch));
-      return { data: new Uint16Array(this.scratch.buffer, 0, length) };
+      const { half, full } = levelsOf(row.bits);
+      const [Type, levels] = format === 'rg32f' ? [Float32Array, full] : [Uint16Array, half];
+      const data = new Type(this.scratch.buffer, 0, length / Type.BYTES_PER_ELEMENT);
+      if (channels === 1) gatherWords(readers[0]!, size, row.shift, levels, data);
+      else gatherWordPairs(readers[0]!, readers[1]!, size, row.shift, levels, data);
+      return { data };
     }
     if (channels === 1) gatherAlternate(readers[0]!, size, viewOf(this.scratch));
     else if (channels === 2) gatherPairs(readers[0]!, readers[1]!, size, viewOf(this.scratch));
@@ -146,40 +152,63 @@ function viewOf({ buffer, byteOffset, byteLength }: Uint8Array): DataView {
   return new DataView(buffer, byteOffset, byteLength);
 }
 
-/** Turns 16-bit samples into half floats, two to a store: both chroma channels, or two neighbours of one channel. */
+/** Half floats, as their bits, or full ones. */
+type Floats = Uint16Array | Float32Array;
+
+/** Looks up each 16-bit word of a plane in `levels`, two to a load. */
 function gatherWords(
-  readers: Reader[],
+  { bytes, start, stride }: Reader,
   [width, height]: Size,
-  { bits, shift }: YuvFormat,
-  out: DataView,
+  shift: number,
+  levels: Floats,
+  out: Floats,
 ): void {
-  const halves = halfFloats(bits);
-  const mask = halves.length - 1;
-  const [first, second = { ...first, start: first.start + 2 }] = readers as [Reader, Reader?];
-  const [lows, highs] = [viewOf(first.bytes), viewOf(second.bytes)];
-  const samples = width * readers.length;
-  const step = first.step << (2 - readers.length);
+  const view = viewOf(bytes);
+  const mask = levels.length - 1;
   for (let y = 0, to = 0; y < height; y++) {
-    let low = first.start + y * first.stride;
-    let high = second.start + y * second.stride;
-    for (const end = to + 4 * (samples >> 1); to < end; to += 4, low += step, high += step) {
-      const upper = halves[(highs.getUint16(high, true) >> shift) & mask]! << 16;
-      out.setInt32(to, halves[(lows.getUint16(low, true) >> shift) & mask]! | upper, true);
+    let from = start + y * stride;
+    for (const end = to + width - 1; to < end; to += 2, from += 4) {
+      const words = view.getInt32(from, true) >> shift;
+      out[to] = levels[words & mask]!;
+      out[to + 1] = levels[(words >> 16) & mask]!;
     }
-    if (samples & 1) {
-      out.setUint16(to, halves[(lows.getUint16(low, true) >> shift) & mask]!, true);
-      to += 2;
+    if (width & 1) out[to++] = levels[(view.getUint16(from, true) >> shift) & mask]!;
+  }
+}
+
+/** The same for both chroma channels at once. */
+function gatherWordPairs(
+  u: Reader,
+  v: Reader,
+  [width, height]: Size,
+  shift: number,
+  levels: Floats,
+  out: Floats,
+): void {
+  const [uView, vView] = [viewOf(u.bytes), viewOf(v.bytes)];
+  const { step } = u;
+  const mask = levels.length - 1;
+  for (let y = 0, to = 0; y < height; y++) {
+    const fromU = u.start + y * u.stride;
+    const fromV = v.start + y * v.stride;
+    for (let x = 0; x < width * step; x += step, to += 2) {
+      out[to] = levels[(uView.getUint16(fromU + x, true) >> shift) & mask]!;
+      out[to + 1] = levels[(vView.getUint16(fromV + x, true) >> shift) & mask]!;
     }
   }
 }
 
-const halfFloatTables: Uint16Array[] = [];
+const levelTables: { half: Uint16Array; full: Float32Array }[] = [];
 
-/** Each code of a `bits`-deep sample as a half float from 0 to 1. None is small enough to be subnormal. */
-function halfFloats(bits: number): Uint16Array {
-  return (halfFloatTables[bits] ??= Uint16Array.from({ length: 2 ** bits }, (_, code) => {
-    const value = code / (2 ** bits - 1);
-    const exponent = Math.floor(Math.log2(value));
-    return code && (exponent + 15) * 1024 + Math.round((value / 2 ** exponent - 1) * 1024);
-  }));
+/** Each code of a `bits`-deep sample as a float from 0 to 1. */
+function levelsOf(bits: number): (typeof levelTables)[number] {
+  if (levelTables[bits]) return levelTables[bits];
+  const full = Float32Array.from({ length: 2 ** bits }, (_, code) => code / (2 ** bits - 1));
+  return (levelTables[bits] = { full, half: Uint16Array.from(full, toHalf) });
+}
+
+/** No level but 0 is small enough to be subnormal. */
+function toHalf(value: number): number {
+  const exponent = Math.floor(Math.log2(value));
+  return value && (exponent + 15) * 1024 + Math.round((value / 2 ** exponent - 1) * 1024);
 }
