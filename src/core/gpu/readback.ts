@@ -7,6 +7,8 @@ export type PixelArray = Uint8Array<ArrayBuffer> | Float32Array<ArrayBuffer>;
 const SMALL_BYTES = 2 ** 19;
 const EAGER_MS = 3;
 
+const isHidden = (): boolean => globalThis.document?.hidden;
+
 function typeOf(gl: WebGL2RenderingContext, pixels: PixelArray): number {
   return pixels instanceof Float32Array ? gl.FLOAT : gl.UNSIGNED_BYTE;
 }
@@ -20,7 +22,7 @@ export function nextTask(atOnce?: boolean): Promise<void> {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => {
       port1.close();
-      if (atOnce || globalThis.document?.hidden) resolve();
+      if (atOnce || isHidden()) resolve();
       else setTimeout(resolve, 1);
     };
     port2.postMessage(null);
@@ -32,13 +34,20 @@ export function readNow(gl: WebGL2RenderingContext, size: Size, into: PixelArray
   gl.readPixels(0, 0, ...size, gl.RGBA, typeOf(gl, into), into);
 }
 
-/** Reads the bound framebuffer as it is now, and hands the pixels over once the GPU has caught up. */
+/**
+ * Reads the bound framebuffer as it is now, and hands the pixels over once the GPU has caught up. A hidden tab
+ * blocks instead: it has nothing to keep smooth, and would take a second or two to notice a fence.
+ */
 export async function readLater(
   gl: WebGL2RenderingContext,
   size: Size,
   into: PixelArray,
   checkAlive: () => void,
 ): Promise<void> {
+  if (isHidden()) {
+    readNow(gl, size, into);
+    return checkAlive();
+  }
   const buffer = gl.createBuffer();
   gl.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
   gl.bufferData(gl.PIXEL_PACK_BUFFER, into.byteLength, gl.STREAM_READ);
@@ -55,7 +64,7 @@ export async function readLater(
       if (eager) gl.flush();
       await nextTask(eager);
       checkAlive();
-    } while (gl.getSyncParameter(fence, gl.SYNC_STATUS) !== gl.SIGNALED);
+    } while (!isHidden() && gl.getSyncParameter(fence, gl.SYNC_STATUS) !== gl.SIGNALED);
     gl.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
     gl.getBufferSubData(gl.PIXEL_PACK_BUFFER, 0, into);
     gl.bindBuffer(gl.PIXEL_PACK_BUFFER, null);

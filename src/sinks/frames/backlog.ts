@@ -1,6 +1,6 @@
 import type { Size } from '../../core/geometry.js';
 
-/** Two seconds of 1080p at 30 frames a second: in a hidden tab, a readback can take that long to be noticed. */
+/** Two seconds of 1080p at 30 frames a second, which rides out a stall of the GPU or of an encoder. */
 const MAX_PIXELS_WAITING = 2 ** 27;
 
 /** Frames on their way out of the graph. It hands them on one at a time, in the order in which they came. */
