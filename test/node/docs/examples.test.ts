@@ -11,6 +11,7 @@ import { maxDifference } from '../../support/compare.js';
 import { ffmpeg } from '../../support/ffmpeg.js';
 import { setUp } from '../../support/headless.js';
 import { flat, paint, pixelAt, slice } from '../../support/images.js';
+import { upTo } from '../../support/numbered.js';
 import { decodeFrames, probe, scratchFolder } from '../../support/written.js';
 
 const grey = (level) => [level, level, level, 255];
@@ -41,15 +42,15 @@ test('softFocus spreads light into the dark side only', async () => {
   expect(Math.abs(pixelAt(image, 63, 0)[0] - 0.483 * 0.5 * 255)).toBeLessThanOrEqual(2);
 });
 
-test('Replay keeps one second', async () => {
+test('Replay keeps the last 30 frames, even of a loop', async () => {
   const { context, feed } = await setUp();
   const source = feed();
   const { frames } = source.pipe(new Replay());
-  for (let index = 0; index <= 8; index++)
-    source.push(flat(4, 4, grey(index)), { timestamp: index * 250_000 });
+  for (const index of upTo(100)) source.push(flat(4, 4, grey(index)), { timestamp: (index % 2) * 5e5 });
   context.render();
-  expect(frames.map(({ time }) => time)).toEqual([1, 1.25, 1.5, 1.75, 2]);
-  expect(pixelAt(await capture(frames[0].framebuffer), 0, 0)).toEqual(grey(4));
+  expect(frames.map(({ time }) => time)).toEqual(upTo(30).map((index) => (index % 2) / 2));
+  expect(pixelAt(await capture(frames[0].framebuffer), 0, 0)).toEqual(grey(70));
+  expect(context.stats.references).toBeLessThanOrEqual(31);
 });
 
 test('the watermark script grades a movie, keeps its sound and puts the logo on every frame', async () => {
