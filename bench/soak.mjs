@@ -1,5 +1,5 @@
 // Runs a 16-tile wall, a call and the gift queue on one context, loses it three times and hides the tab for a
-// spell. It plots memory, and fails if that grows or anything goes wrong. docs/errors.md has the method.
+// spell. It plots memory, and fails if that grows or anything goes wrong. docs/testing.md has the method.
 // node bench/soak.mjs [--minutes=20] [--renderer=swiftshader|gl|gpu] [--plot=.cache/soak.svg]
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';

@@ -98,7 +98,7 @@ async function compareSpeed(frames, runs) {
   }
   const { stderr } = spawnSync('ffmpeg', ['-i', ours, '-i', theirs, '-lavfi', 'psnr', '-f', 'null', '-']);
   console.log(
-    `\nThe formulas differ, so the pictures are only alike: ${/average:(\S+)/.exec(stderr)[1]} dB.`,
+    `\nThe formulas differ, so the pictures are only alike: ${Number(/average:(\S+)/.exec(stderr)[1]).toFixed(1)} dB.`,
   );
 }
 

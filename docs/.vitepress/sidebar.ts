@@ -52,7 +52,10 @@ const manual: DefaultTheme.SidebarItem[] = [
       performance: 'Performance',
     }),
   },
-  { text: 'The project', items: links({ architecture: 'Architecture', contributing: 'Contributing' }) },
+  {
+    text: 'The project',
+    items: links({ architecture: 'Architecture', contributing: 'Contributing', testing: 'Testing' }),
+  },
 ];
 
 const families = readFamilies().map(({ folder, title }) => ({ text: title, link: `/filters/${folder}` }));

@@ -17,7 +17,7 @@ const art = premultiplied(
 );
 const bytes = Uint8Array.from(toI420(packAlpha(art, 'left')).flatMap((plane) => [...plane]));
 
-/** The README's example, with the context's options open. */
+/** A gift's raw frames over a picture, on a display and through a blur. */
 async function example(room, options) {
   const canvas = createCanvas(room.width, room.height);
   const url = canvasWith(room).toDataURL();

@@ -8,7 +8,7 @@ import type { Recipe } from '../../core/recipe/recipe.js';
 import { countBlocks, exactly, inBlocks, sumAll, sumBlocks } from './blocks.js';
 
 export const LEVELS = 256;
-export const CHANNELS = ['red', 'green', 'blue', 'luminance'] as const;
+const CHANNELS = ['red', 'green', 'blue', 'luminance'] as const;
 export const HISTOGRAM_TYPE = {
   type: 'choice',
   options: ['rgb', 'red', 'green', 'blue', 'luminance'],
