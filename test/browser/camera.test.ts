@@ -1,4 +1,4 @@
-import { Camera, capture, defineFilter, Movie } from 'framepipe';
+import { Camera, capture, defineFilter, Movie, VideoSource } from 'framepipe';
 import { addBlend, gaussianBlur } from 'framepipe/filters';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { maxDifference, psnr } from '../support/compare.js';
@@ -22,17 +22,39 @@ const { mediaDevices } = navigator;
 const getUserMedia = mediaDevices.getUserMedia.bind(mediaDevices);
 const redOnly = defineFilter({ name: 'redOnly', glsl: 'return vec3(image.g, 0.0, 0.0);' });
 
-/** Notes every track that the browser hands out. `check` may refuse a request. */
+/** Notes every track that the browser hands out. `check` may refuse or delay a request. Any facing is granted. */
 function watchDevices(check) {
   const tracks = [];
   spyOn(mediaDevices, 'getUserMedia').mockImplementation(async (constraints) => {
-    check?.(constraints, tracks);
-    const stream = await getUserMedia(constraints);
+    await check?.(constraints, tracks);
+    const stream = await getUserMedia({
+      ...constraints,
+      video: { ...constraints.video, facingMode: undefined },
+    });
     tracks.push(...stream.getTracks());
     return stream;
   });
   return () => tracks.map((track) => track.readyState);
 }
+
+const stillOf = (image) => new Promise((resolve) => canvasWith(image).toBlob(resolve));
+
+/** Gives the page an `ImageCapture` whose stills come from `take`. */
+function stubStills(take) {
+  const takePhoto = vi.fn(take);
+  vi.stubGlobal(
+    'ImageCapture',
+    class {
+      getPhotoCapabilities = async () => ({});
+      takePhoto = takePhoto;
+    },
+  );
+  onTestFinished(() => vi.unstubAllGlobals());
+  return takePhoto;
+}
+
+const isLive = (track) => track.readyState === 'live';
+const busy = () => new DOMException('In use', 'NotReadableError');
 
 describe("the browser's made-up camera", () => {
   test.for(['planes', 'whole', 'a video element'])(
@@ -98,8 +120,7 @@ describe("the browser's made-up camera", () => {
 
   test('switches on a phone, which runs one camera at a time, and goes back if the other is busy', async () => {
     const states = watchDevices(({ video }, tracks) => {
-      if (video.facingMode === 'user' || tracks.some((track) => track.readyState === 'live'))
-        throw new DOMException('In use', 'NotReadableError');
+      if (video.facingMode?.exact === 'user' || tracks.some(isLive)) throw busy();
     });
     const camera = await Camera.open({ context: setUp().context, size });
     await camera.switchTo({ facing: 'environment' });
@@ -107,6 +128,71 @@ describe("the browser's made-up camera", () => {
     await expectError(() => camera.switchTo({ facing: 'user' }), 'CAMERA_BUSY', /other programs/);
     await event(camera, 'frame');
     expect(states()).toEqual(['ended', 'ended', 'live']);
+  });
+
+  test('on a phone, a switch that overtakes another half way still gets its camera', async () => {
+    let overtaking;
+    const states = watchDevices(async ({ video }, tracks) => {
+      if (tracks.some(isLive)) throw busy();
+      if (video.facingMode?.exact === 'user')
+        overtaking = camera.switchTo({ size: [320, 240], facing: 'environment' });
+      // The later request is the slower.
+      else if (overtaking && video.facingMode) await until(() => tracks.length > 2);
+      if (tracks.some(isLive)) throw busy();
+    });
+    const camera = await Camera.open({ context: setUp().context, size });
+    await expectError(() => camera.switchTo({ facing: 'user' }), 'ABORTED', /aborted/);
+    await overtaking;
+    expect([camera.width, states().filter((state) => state === 'live')]).toEqual([320, ['live']]);
+  });
+
+  test('a camera that the browser ends to start the next is not reported as unplugged', async () => {
+    const camera = await Camera.open({ context: setUp().context, size });
+    const ended = vi.fn();
+    camera.on('ended', ended).on('error', ended);
+    watchDevices(() => (camera.track.stop(), nextTask(200)));
+    await camera.switchTo({ facing: 'environment' });
+    expect(ended).not.toHaveBeenCalled();
+  });
+
+  test('facing comes before size, and is given up where no camera has it', async () => {
+    const asked = spyOn(mediaDevices, 'getUserMedia');
+    const camera = await Camera.open({ context: setUp().context, size, facing: 'left' });
+    expect(asked.mock.calls.map(([{ video }]) => video.facingMode)).toEqual([{ exact: 'left' }, undefined]);
+    expect(camera.width).toBe(160);
+  });
+
+  test('a change of size keeps the camera, which is still named once it has ended', async ({ skip }) => {
+    const camera = await Camera.open({ context: setUp().context, size });
+    const { deviceId } = (await Camera.devices()).at(-1);
+    skip(!camera.deviceId, 'The camera has no id.');
+    await camera.switchTo({ deviceId });
+    await camera.switchTo({ size: [80, 60] });
+    camera.dispose();
+    expect(camera.deviceId).toBe(deviceId);
+  });
+
+  test('one that is turned off stays off, through a switch and in a photo', async () => {
+    const camera = await Camera.open({ context: setUp().context, size });
+    const brightest = (image) => Math.max(...[0, 1, 2].map((channel) => levelsOf(image, channel).at(-1)));
+    camera.track.enabled = false;
+    await camera.switchTo({ facing: 'environment' });
+    const takePhoto = stubStills(async () => stillOf(flat(8, 8, [255, 255, 255])));
+    expect([camera.track.enabled, brightest(await capture(camera))]).toEqual([false, 0]);
+    expect([brightest(await camera.takePhoto()), takePhoto.mock.calls]).toEqual([0, []]);
+    camera.track.enabled = true;
+    await until(async () => brightest(await capture(camera)) > 100);
+  });
+
+  test('photos that are asked for at once are taken in turn, and all at full size', async () => {
+    const camera = await Camera.open({ context: setUp().context, size });
+    let exposing = 0;
+    stubStills(async () => {
+      if (exposing++) throw new DOMException('In use', 'UnknownError');
+      return stillOf(flat(320, 240, [9, 9, 9])).finally(() => (exposing = 0));
+    });
+    const photos = await Promise.all(upTo(3).map(() => camera.takePhoto()));
+    expect(photos.map(({ width }) => width)).toEqual([320, 320, 320]);
   });
 
   test('of several switches the last wins, and no camera is left open', async () => {
@@ -125,7 +211,7 @@ describe("the browser's made-up camera", () => {
     const opening = Camera.open({ context, size, audio: true, signal: aborter.signal });
     aborter.abort();
     await expectError(() => opening, 'ABORTED', /aborted/);
-    await until(() => states().join() === Array(6).fill('ended').join());
+    await until(() => states().join() === Array(4).fill('ended').join());
   });
 
   test('takePhoto runs a full-size still through the graph, unseen by targets', async ({ skip }) => {
@@ -150,6 +236,7 @@ describe('errors', () => {
     ['NotAllowedError', 'CAMERA_DENIED', /Allow it/],
     ['NotReadableError', 'CAMERA_BUSY', /Close other/],
     ['NotFoundError', 'CAMERA_MISSING', /Plug one in/],
+    ['TypeError', 'INVALID_ARGUMENT', /constraints/],
   ])('%s is %s', async ([name, code, message]) => {
     spyOn(mediaDevices, 'getUserMedia').mockRejectedValue(new DOMException('', name));
     await expectError(() => Camera.open({ context: setUp().context }), code, message);
@@ -165,6 +252,29 @@ describe('errors', () => {
       /again/,
     );
     expect(stream.active).toBe(false);
+  });
+
+  test('a track whose <video> may not play is PLAYBACK_BLOCKED, not unplugged', async () => {
+    without('MediaStreamTrackProcessor');
+    const states = watchDevices();
+    spyOn(HTMLMediaElement.prototype, 'play').mockRejectedValue(new DOMException('', 'NotAllowedError'));
+    await expectError(() => Camera.open({ context: setUp().context }), 'PLAYBACK_BLOCKED', /click/);
+    expect(states()).toEqual(['ended']);
+  });
+
+  test('a first frame that cannot be read is a coded error', async ({ skip }) => {
+    skip(!hasFrameStreams, NO_FRAME_STREAMS);
+    spyOn(VideoFrame.prototype, 'copyTo').mockRejectedValue(new DOMException('', 'InvalidStateError'));
+    await expectError(() => Camera.open({ context: setUp().context }), 'INVALID_FRAME', /whole/);
+  });
+
+  test('a switch to a picture that is too large for the GPU leaves the old camera running', async () => {
+    const camera = await Camera.open({ context: setUp().context, size });
+    const { track, sendUntil } = scriptedTrack();
+    const wide = flat(camera.context.gpu.device.maxTextureSize + 2, 2, [0, 0, 0]);
+    await expectError(() => sendUntil(camera.switchTo(track), wide, 0), 'TOO_LARGE', /GPU/);
+    await event(camera, 'frame');
+    expect(camera.width).toBe(160);
   });
 
   test('an unknown device or option changes nothing', async () => {
@@ -187,7 +297,7 @@ describe('errors', () => {
     await Promise.all([event(camera, 'ended'), end()]);
     expect(errors.splice(0)).toMatchObject([{ code: 'CAMERA_UNPLUGGED' }]);
     expect(maxDifference(await capture(camera), letterF())).toBe(0);
-    await camera.switchTo({});
+    await camera.switchTo();
     expect(camera.width).toBe(160);
   });
 });
@@ -244,6 +354,27 @@ describe("the caller's own stream", () => {
     await Promise.all([event(second.camera, 'ended'), second.end()]);
   });
 
+  test('sound that has ended is passed over', async () => {
+    const stream = await getUserMedia({ video: true, audio: true });
+    onTestFinished(() => stream.getTracks().forEach((track) => track.stop()));
+    stream.getAudioTracks()[0].stop();
+    expect(Camera.from(stream, { context: setUp().context }).audioTrack).toBeUndefined();
+  });
+
+  test('in a VideoSource, time passes though its frames have none', async () => {
+    const srcObject = await getUserMedia({ video: true });
+    onTestFinished(() => srcObject.getTracks()[0].stop());
+    const video = Object.assign(document.createElement('video'), { muted: true, srcObject });
+    const request = video.requestVideoFrameCallback.bind(video);
+    video.requestVideoFrameCallback = (callback) => request((now) => callback(now, { mediaTime: 0 }));
+    const source = new VideoSource(video, { context: setUp().context });
+    await video.play();
+    const times = [];
+    source.on('frame', ({ time }) => times.push(time));
+    await until(() => times.length > 5);
+    expect(times.at(-1)).toBeGreaterThan(times[0]);
+  });
+
   test('timestamps keep rising when the new track starts its clock afresh', async ({ skip }) => {
     skip(!hasFrameStreams, NO_FRAME_STREAMS);
     const { camera, show } = await follow();
@@ -274,15 +405,7 @@ describe("the caller's own stream", () => {
     const preview = await capture(soft);
     expect(maxDifference(await camera.takePhoto(soft), preview)).toBe(0);
 
-    const still = await new Promise((resolve) => canvasWith(edge(256)).toBlob(resolve));
-    vi.stubGlobal(
-      'ImageCapture',
-      class {
-        getPhotoCapabilities = async () => ({});
-        takePhoto = async () => still;
-      },
-    );
-    onTestFinished(() => vi.unstubAllGlobals());
+    stubStills(() => stillOf(edge(256)));
     const photo = await camera.takePhoto(soft);
     const reduced = await capture(await setUp().picture(photo), { size: [64, 32] });
     expect([photo.width, psnr(reduced, preview) > 40]).toEqual([256, true]);

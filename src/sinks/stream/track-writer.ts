@@ -9,7 +9,7 @@ export interface TrackWriter {
   readonly track: MediaStreamTrack;
   /** `timestamp` is in microseconds. */
   write(picture: OffscreenCanvas, timestamp: number): void;
-  /** Ends the track and its clones. */
+  /** Ends the track. A generator's clones end with it, but a canvas's cannot be reached. */
   close(): void;
 }
 

@@ -1,5 +1,5 @@
 import { abortable, type Abortable } from '../../core/abort.js';
-import { coded, disposedError, FramepipeError } from '../../core/errors.js';
+import { disposedError, type FramepipeError } from '../../core/errors.js';
 import { scaleSize } from '../../core/geometry.js';
 import type { GraphNode } from '../../core/graph/node.js';
 import type { Snapshot } from '../../core/graph/snapshot.js';
@@ -12,7 +12,7 @@ import { createStage } from '../../core/recipe/draw.js';
 import { checkNode } from '../../core/still.js';
 import { FrameFeed } from '../frames/frame-feed.js';
 import { Picture } from '../picture.js';
-import { Connection, isLiveInput, type LiveInput } from './connection.js';
+import { Connection, isLiveInput, unreadable, type LiveInput } from './connection.js';
 import { CHOICE, listCameras, type CameraChoice, type CameraDevice, type Facing } from './devices.js';
 import { largestStill } from './still-photo.js';
 import type { TrackFrame } from './track-frames.js';
@@ -62,6 +62,8 @@ export class Camera extends FrameFeed<CameraEvents> {
   private shown?: TrackFrame;
   private timestamp = -Infinity;
   private switching?: AbortController;
+  /** Resolves when every switch so far has done with the devices. Browsers answer requests in any order. */
+  private devicesSettled = Promise.resolve();
   /** Set only while a photo is being described. */
   private photo?: Picture;
 
@@ -81,11 +83,11 @@ export class Camera extends FrameFeed<CameraEvents> {
       const { audio, videoFrames, ...choice } = checkOptions('Camera.open', OPTIONS, options);
       const context = contextOf({ context: given });
       const whole = videoFrames === 'whole';
-      const connection = await Connection.open(choice, whole, audio);
+      const connection = await Connection.open(choice, whole, { audio });
       let camera: Camera | undefined;
       try {
         camera = new Camera(connection, whole, { context });
-        camera.follow(connection, await connection.firstFrame(signal));
+        await camera.attach(connection, signal);
         return camera;
       } catch (error) {
         connection.close();
@@ -106,37 +108,34 @@ export class Camera extends FrameFeed<CameraEvents> {
     return camera;
   }
 
-  /** The cameras that there are. */
-  static devices(): Promise<CameraDevice[]> {
-    return listCameras();
+  /** The cameras that there are. The browser may not answer until the page is on show. */
+  static devices({ signal }: Abortable = {}): Promise<CameraDevice[]> {
+    return abortable(signal, listCameras);
   }
 
-  /** The unfiltered track, for zoom, torch and the like. It changes with `switchTo`. */
+  /** The unfiltered track, for zoom, torch and the like. It changes with `switchTo`, which keeps a camera's `enabled`. */
   get track(): MediaStreamTrack {
     return this.connection.track;
   }
 
   /** Which camera it is, as in {@link Camera.devices}. */
   get deviceId(): string | undefined {
-    return this.track.getSettings().deviceId;
+    return this.connection.deviceId;
   }
 
   /** Most cameras of desktop computers do not say. */
   get facing(): Facing | undefined {
-    return (this.track.getSettings().facingMode as Facing | undefined) || undefined;
+    return this.connection.facing;
   }
 
   /**
    * Changes to another camera or stream. The old picture goes on, or at least stays, until the new one's first
-   * frame, and also if this rejects. A later call aborts an earlier one.
+   * frame, and also if this rejects. With no `deviceId` or `facing`, a camera that is running stays the one.
+   * A later call aborts an earlier one.
    */
-  async switchTo(source: CameraChoice | LiveInput, { signal }: Abortable = {}): Promise<void> {
+  async switchTo(source: CameraChoice | LiveInput = {}, { signal }: Abortable = {}): Promise<void> {
     this.checkUsable();
-    const { size, frameRate } = this.connection.choice ?? {};
-    const kept = typeof source === 'object' && source ? { size, frameRate, ...source } : source;
-    const wanted = isLiveInput(source)
-      ? new Connection(source, this.whole)
-      : checkOptions('switchTo', CHOICE, kept);
+    const wanted = isLiveInput(source) ? new Connection(source, this.whole) : this.complete(source);
     this.switching?.abort();
     const switching = (this.switching = new AbortController());
     const cancelled = AbortSignal.any(signal ? [signal, switching.signal] : [switching.signal]);
@@ -193,44 +192,83 @@ export class Camera extends FrameFeed<CameraEvents> {
     return { image: createStage({ name: 'photo', inputs: { image }, size: image.size, fullSize }) };
   }
 
-  private async changeTo(wanted: Connection | CameraChoice, signal: AbortSignal): Promise<void> {
-    const attach = async (next: Connection): Promise<void> =>
-      this.follow(next, await next.firstFrame(signal));
-    if (wanted instanceof Connection) return attach(wanted);
+  /** Checks a choice, and takes what it leaves open from the camera in use. */
+  private complete(given: CameraChoice): CameraChoice {
+    const { choice, deviceId, track } = this.connection;
+    const { size, frameRate } = choice ?? {};
+    const kept = typeof given === 'object' && given ? { size, frameRate, ...given } : given;
+    const wanted = checkOptions('switchTo', CHOICE, kept);
+    const staysPut = choice && track.readyState === 'live' && !wanted.deviceId && !wanted.facing;
+    return staysPut ? { ...wanted, deviceId } : wanted;
+  }
+
+  private changeTo(wanted: Connection | CameraChoice, signal: AbortSignal): Promise<void> {
+    if (wanted instanceof Connection) return this.attach(wanted, signal);
+    const changed = this.devicesSettled.then(() =>
+      signal.aborted ? undefined : this.changeDevice(wanted, signal),
+    );
+    this.devicesSettled = changed.catch(() => undefined);
+    return changed;
+  }
+
+  private async changeDevice(wanted: CameraChoice, signal: AbortSignal): Promise<void> {
     const old = this.connection;
-    const { deviceId } = this;
     try {
-      return await attach(await Connection.open(wanted, this.whole));
+      return await this.attach(await this.openNext(wanted), signal);
     } catch (error) {
       if ((error as FramepipeError).code !== 'CAMERA_BUSY' || !old.choice || signal.aborted) throw error;
     }
     // Phones run one camera at a time.
     old.close();
     try {
-      await attach(await Connection.open(wanted, this.whole));
+      await this.attach(await this.openNext(wanted), signal);
     } catch (error) {
-      await this.reopen(old, deviceId);
+      await this.reopen(old);
       throw error;
     }
   }
 
   /** Goes back to a camera that was closed to make way for another, unless a later switch has taken over. */
-  private async reopen(old: Connection, deviceId: string | undefined): Promise<void> {
+  private async reopen(old: Connection): Promise<void> {
     const isWanted = (): boolean => this.connection === old && !this.disposed;
     try {
       if (!isWanted()) return;
-      const again = await Connection.open({ ...old.choice, deviceId }, this.whole);
-      if (isWanted()) void this.pump((this.connection = again));
+      const again = await this.openNext({ ...old.choice, deviceId: old.deviceId });
+      if (isWanted()) this.follow(again);
       else again.close();
     } catch {
       if (isWanted()) this.end(old.unplugged());
     }
   }
 
-  private follow(connection: Connection, first: TrackFrame): void {
+  /** Whether the application has turned off a camera that we opened. The next one must not turn it on. */
+  private get isTurnedOff(): boolean {
+    return !!this.connection.choice && !this.track.enabled;
+  }
+
+  private openNext(choice: CameraChoice): Promise<Connection> {
+    return Connection.open(choice, this.whole, { enabled: !this.isTurnedOff });
+  }
+
+  /** Follows `next` from its first frame, if that can be shown. Otherwise closes it. */
+  private async attach(next: Connection, signal: AbortSignal | undefined): Promise<void> {
+    const first = await next.firstFrame(signal);
+    try {
+      this.check(first.init);
+    } catch (error) {
+      first.close();
+      next.close();
+      throw error;
+    }
+    this.follow(next, first);
+  }
+
+  private follow(connection: Connection, first?: TrackFrame): void {
+    // It may have been turned on or off while the new one was starting.
+    if (connection.choice) connection.track.enabled = !this.isTurnedOff;
     if (connection !== this.connection) this.connection.close();
     this.connection = connection;
-    this.show(first);
+    if (first) this.show(first);
     void this.pump(connection);
   }
 
@@ -243,12 +281,10 @@ export class Camera extends FrameFeed<CameraEvents> {
       }
       failure = connection.choice && connection.unplugged();
     } catch (cause) {
-      failure = coded(
-        cause,
-        'INVALID_FRAME',
-        "The camera's frames could not be read. Try { videoFrames: 'whole' }.",
-      );
+      failure = unreadable(cause);
     }
+    // A browser may end one camera to start the one that is being switched to.
+    if (connection.choice) await this.devicesSettled;
     if (connection.closed) return;
     connection.close();
     this.end(failure);

@@ -1,5 +1,5 @@
-import { FramepipeError, show } from '../../core/errors.js';
-import { openDevice, type CameraChoice } from './devices.js';
+import { coded, FramepipeError, show } from '../../core/errors.js';
+import { openDevice, type CameraChoice, type Facing } from './devices.js';
 import { framesOf, type TrackFrame } from './track-frames.js';
 
 /** How long a camera that we opened may take to give its first frame. */
@@ -12,10 +12,21 @@ export function isLiveInput(value: unknown): value is LiveInput {
   return 'getVideoTracks' in Object(value) || 'getSettings' in Object(value);
 }
 
+export function unreadable(cause: unknown): FramepipeError {
+  return coded(
+    cause,
+    'INVALID_FRAME',
+    "The camera's frames could not be read. Try { videoFrames: 'whole' }.",
+  );
+}
+
 /** One video track, and the reading of it. */
 export class Connection {
   readonly track: MediaStreamTrack;
   readonly audioTrack?: MediaStreamTrack;
+  /** Noted at the start, since Firefox forgets them when the track ends. */
+  readonly deviceId?: string;
+  readonly facing?: Facing;
   readonly frames: AsyncGenerator<TrackFrame, void>;
   private readonly reading = new AbortController();
 
@@ -26,7 +37,8 @@ export class Connection {
     readonly choice?: CameraChoice,
   ) {
     const tracks = !isLiveInput(input) ? [] : 'getTracks' in input ? input.getTracks() : [input];
-    const track = tracks.find(({ kind, readyState }) => kind === 'video' && readyState === 'live');
+    const live = tracks.filter(({ readyState }) => readyState === 'live');
+    const track = live.find(({ kind }) => kind === 'video');
     if (!track) {
       throw new FramepipeError(
         'INVALID_ARGUMENT',
@@ -34,16 +46,20 @@ export class Connection {
       );
     }
     this.track = track;
-    this.audioTrack = tracks.find(({ kind }) => kind === 'audio');
+    this.audioTrack = live.find(({ kind }) => kind === 'audio');
+    const { deviceId, facingMode } = track.getSettings();
+    this.deviceId = deviceId;
+    this.facing = (facingMode as Facing | undefined) || undefined;
     this.frames = framesOf(track, whole, this.reading.signal);
   }
 
   static async open(
     choice: CameraChoice,
     whole: boolean,
-    audio?: boolean | MediaTrackConstraints,
+    { audio, enabled = true }: { audio?: boolean | MediaTrackConstraints; enabled?: boolean },
   ): Promise<Connection> {
     const stream = await openDevice(choice, audio);
+    for (const track of stream.getVideoTracks()) track.enabled = enabled;
     try {
       return new Connection(stream, whole, choice);
     } catch (cause) {
@@ -71,12 +87,12 @@ export class Connection {
       throw this.closed
         ? new FramepipeError(
             'TIMED_OUT',
-            `Camera '${this.track.label}' gave no picture. Try again, or choose another.`,
+            `Camera '${this.track.label}' gave no picture. Check its lid or privacy switch, or choose another.`,
           )
         : this.unplugged();
-    } catch (error) {
+    } catch (cause) {
       close();
-      throw error;
+      throw unreadable(cause);
     } finally {
       clearTimeout(timer);
       signal?.removeEventListener('abort', close);
@@ -86,7 +102,7 @@ export class Connection {
   unplugged(): FramepipeError {
     return new FramepipeError(
       'CAMERA_UNPLUGGED',
-      `Camera '${this.track.label}' was unplugged or stopped. Call switchTo() to go on with it or with another.`,
+      `Camera '${this.track.label}' was unplugged or stopped, or is no longer allowed. Call switchTo() to go on with it or with another.`,
     );
   }
 

@@ -2,25 +2,26 @@ import { coded, FramepipeError, type ErrorCode } from '../../core/errors.js';
 import type { Size } from '../../core/geometry.js';
 import type { ParamSpecs } from '../../core/params.js';
 
-/** Which way a phone's camera looks: `user` is the front one. */
-export type Facing = 'user' | 'environment';
+const FACINGS = ['user', 'environment', 'left', 'right'] as const;
+
+/** Which way a camera looks. On a phone, `user` is the front one and `environment` the back. */
+export type Facing = (typeof FACINGS)[number];
 
 /** Which camera to open. All but `deviceId` are wishes, which the browser meets as nearly as it can. */
 export interface CameraChoice {
   /** From `Camera.devices()`. */
   deviceId?: string;
-  /** `user` is the front camera. */
+  /** `user` is the front camera. It comes before `size` and `frameRate`. */
   facing?: Facing;
-  /** Default 1280×720. */
+  /** With the longer side first, however a phone is held. Default 1280×720. */
   size?: Size;
   /** Default the camera's own. */
   frameRate?: number;
 }
 
-/** One entry of {@link Camera.devices}. */
+/** One entry of {@link Camera.devices}. Until the user has allowed a camera there is at most one, with both empty. */
 export interface CameraDevice {
   readonly deviceId: string;
-  /** Empty until the user has allowed a camera. */
   readonly label: string;
 }
 
@@ -31,7 +32,7 @@ export const CHOICE = {
     expected: 'an id from Camera.devices()',
     check: (value) => (typeof value === 'string' ? value : undefined),
   },
-  facing: { type: 'choice', options: ['user', 'environment'], default: undefined },
+  facing: { type: 'choice', options: FACINGS, default: undefined },
   size: { type: 'size', default: [1280, 720] },
   frameRate: { type: 'number', default: undefined, limits: [1, 1000] },
 } as const satisfies ParamSpecs;
@@ -42,6 +43,7 @@ const DENIED = [
 ] as const;
 const MISSING = ['CAMERA_MISSING', 'was not found. Plug one in, or choose from Camera.devices()'] as const;
 const BUSY = ['CAMERA_BUSY', 'could not be started. Close other programs that use it'] as const;
+const UNKNOWN = ['UNSUPPORTED', 'could not be opened. Ask from a page that is on show'] as const;
 
 const FAILURES: Readonly<Record<string, readonly [ErrorCode, string]>> = {
   NotAllowedError: DENIED,
@@ -50,6 +52,7 @@ const FAILURES: Readonly<Record<string, readonly [ErrorCode, string]>> = {
   OverconstrainedError: MISSING,
   NotReadableError: BUSY,
   AbortError: BUSY,
+  TypeError: ['INVALID_ARGUMENT', 'cannot be asked for in that way. Check the constraints in audio'],
 };
 
 function mediaDevices(): MediaDevices {
@@ -74,20 +77,15 @@ export async function openDevice(
 ): Promise<MediaStream> {
   const [width, height] = size ?? [];
   // Before the user has allowed a camera, every id is empty.
-  const video = {
-    deviceId: deviceId ? { exact: deviceId } : undefined,
-    facingMode: facing,
-    width,
-    height,
-    frameRate,
-  };
+  const video = { deviceId: deviceId ? { exact: deviceId } : undefined, width, height, frameRate };
   try {
-    return await mediaDevices().getUserMedia({ video, audio });
+    const facingMode = facing && { exact: facing };
+    return await mediaDevices().getUserMedia({ video: { ...video, facingMode }, audio });
   } catch (cause) {
-    const [code, problem] = FAILURES[(cause as Error).name] ?? [
-      'UNSUPPORTED',
-      'could not be opened. Check the options',
-    ];
+    const { name } = cause as Error;
+    // As a mere wish, facing would lose to the other camera's better size. So it is demanded, and then given up.
+    if (facing && name === 'OverconstrainedError') return openDevice({ deviceId, size, frameRate }, audio);
+    const [code, problem] = FAILURES[name] ?? UNKNOWN;
     throw coded(cause, code, `The camera${audio ? ' or microphone' : ''} ${problem}.`);
   }
 }

@@ -1,10 +1,14 @@
-import { createCanvas2D, resizeCanvas } from '../../core/canvas.js';
+import { coded } from '../../core/errors.js';
 import { drawableInit, hasYuvPlanes, planesInit } from '../frames/drawables.js';
 import type { DecodedFrame } from '../frames/frame-feed.js';
+import { VideoPainter } from '../frames/video-element.js';
 import { tickWhileHidden } from './hidden-clock.js';
 
 declare const MediaStreamTrackProcessor:
-  (new (init: { track: MediaStreamTrack }) => { readable: ReadableStream<VideoFrame> }) | undefined;
+  | (new (init: { track: MediaStreamTrack; maxBufferSize: number }) => {
+      readable: ReadableStream<VideoFrame>;
+    })
+  | undefined;
 
 export interface TrackFrame extends DecodedFrame {
   /** The frame as the browser gave it. */
@@ -23,7 +27,7 @@ export function framesOf(
   signal: AbortSignal,
 ): AsyncGenerator<TrackFrame, void> {
   if (typeof MediaStreamTrackProcessor === 'undefined') return playedFrames(track, signal);
-  const reader = new MediaStreamTrackProcessor({ track }).readable.getReader();
+  const reader = new MediaStreamTrackProcessor({ track, maxBufferSize: 1 }).readable.getReader();
   // A camera has few buffers, and stalls while a forgotten reader sits on one.
   signal.addEventListener('abort', () => void reader.cancel().catch(() => undefined));
   return processedFrames(reader, whole);
@@ -53,36 +57,39 @@ async function* processedFrames(
 }
 
 async function* playedFrames(track: MediaStreamTrack, signal: AbortSignal): AsyncGenerator<TrackFrame, void> {
-  const video = Object.assign(document.createElement('video'), {
-    muted: true,
-    playsInline: true,
-  });
+  const video = Object.assign(document.createElement('video'), { muted: true, playsInline: true });
   video.srcObject = new MediaStream([track]);
-  // Unlike WebGL, a 2D canvas turns the picture upright in every browser.
-  const upright = createCanvas2D([1, 1]);
+  const painter = new VideoPainter();
   let wake: (time?: number) => void = () => undefined;
-  video.addEventListener('ended', () => wake());
+  // The track is silent when it is stopped, and the element need not speak before it has a picture.
+  for (const target of [track, video]) target.addEventListener('ended', () => wake(), { signal });
   signal.addEventListener('abort', () => {
     video.srcObject = null;
     wake();
   });
   tickWhileHidden(track.getSettings().frameRate || 30, signal, () => wake(performance.now()));
-  // It rejects if the connection closes first.
-  video.play().catch(() => wake());
+  let refusal: Error | undefined;
+  // It also rejects if the track ends, or the connection closes, first.
+  video.play().catch((error: Error) => {
+    if (error.name === 'NotAllowedError') refusal = error;
+    wake();
+  });
   while (!signal.aborted && track.readyState === 'live') {
     let request = 0;
     const time = await new Promise<number | undefined>(
       (resolve) => (request = video.requestVideoFrameCallback((wake = resolve))),
     );
     video.cancelVideoFrameCallback(request);
+    if (refusal)
+      throw coded(
+        refusal,
+        'PLAYBACK_BLOCKED',
+        'The browser refused to play the track. Try again in a click or tap handler.',
+      );
     if (time === undefined) return;
     // A tick may come before the first picture, and WebKit announces an empty frame as a track ends.
     if (!video.videoWidth || (document.hidden && video.readyState < video.HAVE_CURRENT_DATA)) continue;
-    const image = upright.canvas;
-    resizeCanvas(image, [video.videoWidth, video.videoHeight]);
-    upright.globalCompositeOperation = 'copy';
-    upright.drawImage(video, 0, 0);
-    const timestamp = Math.round(time * 1e3);
-    yield { image, timestamp, init: drawableInit(image, {}), pixels: image, close: () => undefined };
+    const painted = painter.paint(video);
+    yield { ...painted, image: painted.pixels, timestamp: Math.round(time * 1e3) };
   }
 }

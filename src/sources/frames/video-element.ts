@@ -11,7 +11,8 @@ export function watchFrames(
 ): void {
   let request = video.requestVideoFrameCallback(function next(_, { mediaTime }) {
     request = video.requestVideoFrameCallback(next);
-    onFrame(mediaTime);
+    // A live stream's frames need have no time of their own.
+    onFrame(!mediaTime && video.duration === Infinity ? video.currentTime : mediaTime);
   });
   signal.addEventListener('abort', () => video.cancelVideoFrameCallback(request));
   // A hidden page is told of no frames, but is still told now and then that time has passed.
@@ -23,7 +24,7 @@ export class VideoPainter {
   private readonly painter = createCanvas2D([1, 1]);
 
   /** The result holds until the next call. */
-  paint(video: HTMLVideoElement, options: FrameOptions = {}): DecodedFrame {
+  paint(video: HTMLVideoElement, options: FrameOptions = {}): DecodedFrame & { pixels: OffscreenCanvas } {
     const { painter } = this;
     resizeCanvas(painter.canvas, [video.videoWidth, video.videoHeight]);
     painter.globalCompositeOperation = 'copy';
