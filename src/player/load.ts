@@ -1,5 +1,6 @@
 import type { Context } from '../core/context.js';
 import { coded, FramepipeError, show } from '../core/errors.js';
+import { fetchOk } from '../core/fetch.js';
 import { isBytes } from '../sources/frames/planes.js';
 
 /** A URL (in Node, a path too), or a file's bytes. */
@@ -99,7 +100,8 @@ async function read(source: FileInput, loading: Loading): Promise<Uint8Array | u
   const address = String(source);
   if (isPath(address, loading.context))
     return read(await loading.context.adapters.openFile!(address), loading);
-  const { ok, status, headers, body } = await (loading.fetch ?? fetch)(address, { signal: loading.signal });
+  const { fetch, signal } = loading;
+  const { ok, status, headers, body } = await (fetch ? fetch(address, { signal }) : fetchOk(address, signal));
   if (ok && body && !(Number(headers.get('content-length')) > MAX_FILE_BYTES))
     return readAtMost(body, MAX_FILE_BYTES);
   await body?.cancel();

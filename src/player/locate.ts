@@ -16,7 +16,7 @@ export interface Located {
 /** `source` is the video, or AlphaPlayer's `config.json`, which names it. */
 export async function locate(source: unknown, settings: FileSettings, loader: Loader): Promise<Located> {
   const { alphaSide, colorRect, format, metadata: beside, orientation = windowOrientation() } = settings;
-  const hasLayout = !!(alphaSide ?? colorRect);
+  const hasLayout = !!(alphaSide ?? colorRect ?? format);
   const readBeside = async (file: object | string): Promise<Located['metadata']> =>
     isFile(file)
       ? readSidecar(await loader.load(file), nameOf(file, 'the metadata'), orientation)
@@ -27,7 +27,7 @@ export async function locate(source: unknown, settings: FileSettings, loader: Lo
     return {
       name,
       bytes,
-      metadata: metadata ?? (hasLayout || format ? undefined : await readEmbedded(bytes, name)),
+      metadata: metadata ?? (hasLayout ? undefined : await readEmbedded(bytes, name)),
     };
 
   const config = await readSidecar(bytes, name, orientation);

@@ -58,6 +58,15 @@ test('it is defined only on request, and takes what was set before that', async 
   await expectLook(element, RED, (page) => slice(page, [4, 4, 8, 8]));
 });
 
+test('a slot that is taken away while it loads is left empty', async () => {
+  const { element } = create({ src: urlOf(await slotted()) });
+  element.slots = { slot: flat(1, 1, BLUE) };
+  await fired(element, 'loadstart');
+  element.slots = {};
+  await fired(element, 'canplay');
+  await expectLook(element, WHITE, (page) => slice(page, [4, 4, 8, 8]));
+});
+
 test("it follows <video>'s states and events", async () => {
   const { element, events } = create({ src: darkening, 'alpha-side': 'left', preload: 'none' });
   await nextTask(20);

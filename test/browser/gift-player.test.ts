@@ -1,7 +1,9 @@
 import { capture, Display } from 'framepipe';
 import { AlphaVideo, GiftPlayer } from 'framepipe/player';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { commands } from 'vitest/browser';
 import { readsAudioData } from '../../src/core/audio-data.js';
+import { audioOutput } from '../../src/sources/movies/audio-output.js';
 import { maxDifference } from '../support/compare.js';
 import {
   collage,
@@ -16,8 +18,9 @@ import {
 } from '../support/gifts.js';
 import { growth, nextTask } from '../support/graph.js';
 import { flat, levelsOf, packAlpha, paint, pixelAt, premultiplied, slice } from '../support/images.js';
+import { spyOn, until } from '../support/live.js';
 import { expectPacks, INPUTS } from '../support/packing.js';
-import { createCanvas, event, ffmpeg, mount, pixelsOf, screenshot, setUp } from '../support/page.js';
+import { click, createCanvas, event, ffmpeg, mount, pixelsOf, screenshot, setUp } from '../support/page.js';
 
 const { encode, plain, slotted } = giftMaker(ffmpeg);
 const [RED, BLUE, WHITE] = [
@@ -290,7 +293,39 @@ test('a gift with no slots is one draw for each new frame, at any scale down to 
   }
 });
 
+test('a gift on another origin without CORS is BLOCKED_ORIGIN, as a movie is', async () => {
+  const url = await commands.serveFile((await plain(RED)).toBase64(), { cors: false });
+  onTestFinished(() => commands.stopServing(url));
+  expect(await stage().player.play(url)).toMatchObject({
+    outcome: 'failed',
+    error: { code: 'BLOCKED_ORIGIN' },
+  });
+});
+
 describe('sound', () => {
+  /** How far the speakers have played, and when they last gave a thousandth of the test tone, on the output's clock. */
+  async function listenTo(output) {
+    const script = `registerProcessor('ear', class extends AudioWorkletProcessor {
+      soundUntil = 0;
+      process([[samples = []]]) {
+        if (samples.some((sample) => Math.abs(sample) > 0.125e-3)) this.soundUntil = currentTime;
+        if (currentFrame % 1024 === 0) this.port.postMessage({ until: currentTime, soundUntil: this.soundUntil });
+        return true;
+      }
+    })`;
+    await output.audioWorklet.addModule(URL.createObjectURL(new Blob([script], { type: 'text/javascript' })));
+    const ear = new AudioWorkletNode(output, 'ear');
+    const heard = { until: 0, soundUntil: 0 };
+    ear.port.onmessage = ({ data }) => Object.assign(heard, data);
+    ear.connect(output.destination);
+    onTestFinished(() => ear.disconnect());
+    const { connect } = AudioNode.prototype;
+    spyOn(AudioNode.prototype, 'connect').mockImplementation(function (target) {
+      return connect.call(this, target === output.destination ? ear : target);
+    });
+    return heard;
+  }
+
   test('cases 30 and 42: with every play() refused, pictures still play, and one unlock() serves later gifts', async () => {
     let allowed = false;
     const { play } = HTMLMediaElement.prototype;
@@ -338,6 +373,23 @@ describe('sound', () => {
     refusal.mockRestore();
     player.unlock();
     expect(maxDifference(await look(file, options), RED)).toBeLessThanOrEqual(3);
+  });
+
+  test('case 30: on the clock of the sound itself, a gift is silent within 100 ms of being muted', async ({
+    skip,
+  }) => {
+    skip(!readsAudioData(), 'Decoded sound cannot be read, so it is played by an <audio>.');
+    const { player } = stage({ stallTimeout: 60 });
+    await click();
+    player.unlock();
+    const output = audioOutput();
+    const heard = await listenTo(output);
+    void player.play(await plain(BLUE, { frames: 120, ...SOUND }), { loops: Infinity });
+    await until(() => heard.soundUntil > 0 && heard.soundUntil === heard.until);
+    player.muted = true;
+    const mutedAt = output.currentTime;
+    await until(() => heard.until > mutedAt + 1);
+    expect(heard.soundUntil - mutedAt).toBeLessThanOrEqual(0.1);
   });
 
   test('case 30: muting reaches the gift that is playing, and later ones', async () => {

@@ -57,6 +57,18 @@ const outcomes = async (results) => (await Promise.all(results)).map(({ outcome 
 const forever = { loops: Infinity };
 
 describe('the queue', () => {
+  test('a seek while a gift is paused uses up none of its loops', async () => {
+    const { play, nextStart, player } = await stage();
+    const result = play('red', { loops: 2 });
+    const { video } = await nextStart();
+    video.pause();
+    await video.seek(video.duration / 2);
+    await video.seek(0);
+    expect(video.loop).toBe(true);
+    player.skip();
+    expect((await result).outcome).toBe('cancelled');
+  });
+
   test('plays by priority and then in order, and gives timings and counts', async () => {
     const { play, started, shows } = await stage();
     const results = await Promise.all([

@@ -50,9 +50,8 @@ export class AlphaVideoElement extends Reflecting {
 
   set slots(slots: SlotValues) {
     checkOptions('alpha-video', { slots: SLOTS_OPTION }, { slots });
-    const cleared = Object.fromEntries(Object.keys(this.slotValues).map((name) => [name, undefined]));
+    void this.video?.setSlots(replacing(this.slotValues, slots));
     this.slotValues = { ...slots };
-    void this.video?.setSlots({ ...cleared, ...slots });
   }
 
   /** Any other options of `AlphaVideo.open`. Setting it loads the source again. */
@@ -186,7 +185,7 @@ export class AlphaVideoElement extends Reflecting {
       open: async (signal) => {
         const { slots } = this;
         const video = await AlphaVideo.open(this.src, { ...optionsOf(this), ...this.options, slots, signal });
-        if (slots !== this.slots) void video.setSlots(this.slots);
+        if (slots !== this.slots) void video.setSlots(replacing(slots, this.slots));
         return video;
       },
       changed: () => this.update(),
@@ -248,6 +247,11 @@ export class AlphaVideoElement extends Reflecting {
       media.seek(duration / 2);
     loading.then(showStill, () => {});
   }
+}
+
+/** The changes that turn one set of slots into another. */
+function replacing(before: SlotValues, after: SlotValues): SlotValues {
+  return { ...Object.fromEntries(Object.keys(before).map((name) => [name, undefined])), ...after };
 }
 
 /** Registers the element. Calling it again with the same name does nothing. */

@@ -27,10 +27,7 @@ export interface GiftPlayerOptions extends Presentation, SourceOptions {
   concurrency?: number;
   /** How many may wait. Past it, the newest of the lowest priority is dropped. Default 100. */
   maxQueue?: number;
-  /**
-   * How many bytes of files are kept, by URL, least lately used out first. Broken ones are not kept. Default 32
-   * MiB.
-   */
+  /** How many bytes of files are kept, by URL, least lately used out first. None that is broken. Default 32 MiB. */
   cacheBytes?: number;
   /** Seconds that a gift may take to open once its turn has come. Default 10. */
   loadTimeout?: number;

@@ -25,7 +25,8 @@ export function watchPlayback(
   gift.frames = 1;
   video.loop = lapsLeft > 1;
   video.on('frame', ({ index }) => {
-    const isNewLap = index <= lastIndex && video.loop;
+    // While it is paused, a frame is the application's seek, or the same one fetched again.
+    const isNewLap = index <= lastIndex && video.loop && !video.paused;
     if (isNewLap && --lapsLeft <= 1) video.loop = false;
     gift.frames++;
     gift.droppedFrames += Math.max(0, index + (isNewLap ? video.frameCount : 0) - lastIndex - 1);
