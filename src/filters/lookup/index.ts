@@ -13,4 +13,5 @@ export type { Rgb } from './grade.js';
 export type { TableLayout } from './layout.js';
 export { parseAcv, type ToneCurves } from './parse-acv.js';
 export { parseCube } from './parse-cube.js';
+export { splineThrough } from './spline.js';
 export { tableFromImage } from './table-from-image.js';
