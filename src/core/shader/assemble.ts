@@ -1,15 +1,13 @@
-import type { mat2d } from 'gl-matrix';
 import { FramepipeError, show } from '../errors.js';
 import { NO_PERSPECTIVE, SAMPLER, type ProgramSource, type ShaderKind } from '../gpu/program.js';
 import { MAX_VARYINGS } from '../plan/budget.js';
 import { stagesOf, type Draw, type Inlined, type PlanOptions, type Tap } from '../plan/plan.js';
-import { limitOf, WHOLE_VIEW, type View } from '../plan/view.js';
-import { chain, IDENTITY, mapRect, patchMap } from '../recipe/mapping.js';
+import { limitOf } from '../plan/view.js';
 import type { Stage, Uniform } from '../recipe/recipe.js';
 import { isList, numbersOf } from '../recipe/uniform.js';
-import type { Rect } from '../geometry.js';
 import { AlphaRules, storesBytes } from './alpha.js';
-import { NumberBlock, type DrawState } from './number-block.js';
+import { Coordinates } from './coordinates.js';
+import { NumberBlock, type Supply } from './number-block.js';
 import { identifiersIn, SourceText, stripComments } from './source-text.js';
 
 export interface Shader extends ProgramSource {
@@ -42,7 +40,7 @@ class Assembler {
   /** The shader that declarations go to at the moment. */
   private source = this.sources.fragment;
   private readonly statements: string[] = [];
-  private readonly coordinates = new Map<View | Tap, { name: string; value: string }>();
+  private readonly coordinates: Coordinates;
   private readonly alpha: AlphaRules;
   private names = 0;
 
@@ -50,18 +48,19 @@ class Assembler {
     private readonly draw: Draw,
     private readonly options: PlanOptions,
   ) {
+    this.coordinates = new Coordinates(this.numbers, draw.taps, options.partial);
     this.alpha = new AlphaRules(options.float, (helper) => this.source.add(helper));
   }
 
   shader(): Shader {
     const { draw, numbers, sources } = this;
     const { geometry, backdrop } = draw.root.stage;
-    const visible = numbers.vector(4, (state) => state.visible);
+    const visible = numbers.vectors([4], (state) => state.visible)[0]!;
     const color = this.evaluate(draw.root);
     this.source = sources.vertex;
     const placement = geometry ? this.placeGeometry(geometry.glsl, visible) : placeTriangle(visible);
 
-    const coordinates = [...this.coordinates.values()];
+    const coordinates = [...this.coordinates.varyings.values()];
     const { vertex, fragment, flats } = numbers.link(
       [
         sources.vertex.text,
@@ -110,9 +109,9 @@ class Assembler {
           args.push([`vec4 ${name}`, this.alpha.argument(stage, recipe.content, value)]);
       }
       if (used.has(`${name}Uv`))
-        args.push([`vec2 ${name}Uv`, this.position(input.view, limitOf(input.view, recipe.size))]);
+        args.push([`vec2 ${name}Uv`, this.coordinates.inImage(input.view, limitOf(input.view, recipe.size))]);
     });
-    if (used.has('uv')) args.push(['vec2 uv', this.position(view, view.crop)]);
+    if (used.has('uv')) args.push(['vec2 uv', this.coordinates.inImage(view, view.crop)]);
     if (stage.geometry) args.push(['vec4 carried', 'fp_carried']);
     if (stage.backdrop) {
       const sampler = this.textureUnit(this.draw.taps.length);
@@ -127,13 +126,7 @@ class Assembler {
   /** An input's stored value at this pixel. */
   private valueOf(input: Inlined | Tap): string {
     if ('stage' in input) return this.evaluate(input);
-    const { view, limit } = input;
-    if (!this.options.partial) return this.assign(this.fetch(input, this.position(view, limit)));
-    const inPatch = (state: DrawState): mat2d => this.patchMapOf(input, state);
-    const position = this.coordinate(input, (state) => chain(view.map, inPatch(state)));
-    return this.assign(
-      this.fetch(input, limit ? this.clamp(position, (state) => mapRect(inPatch(state), limit)) : position),
-    );
+    return this.assign(this.fetch(input, this.coordinates.inTexture(input)));
   }
 
   private textureUnit(unit: number): string {
@@ -144,38 +137,6 @@ class Assembler {
   private fetch(tap: Tap, position: string): string {
     const texel = `texture(${this.textureUnit(this.draw.taps.indexOf(tap))}, ${position})`;
     return tap.read.recipe.content === 'opaque' ? `vec4(${texel}.rgb, 1.0)` : texel;
-  }
-
-  /** This pixel's place in a whole image. */
-  private position(view: View, limit: Rect | undefined): string {
-    const position = this.coordinate(view, view === WHOLE_VIEW ? undefined : () => view.map);
-    return limit ? this.clamp(position, () => limit) : position;
-  }
-
-  /** Coordinates are affine, so the vertex shader works them out and the rasteriser interpolates them. */
-  private coordinate(key: View | Tap, map: ((state: DrawState) => mat2d) | undefined): string {
-    if (!this.coordinates.has(key)) {
-      this.coordinates.set(key, { name: this.name('at'), value: map ? this.transform('uv', map) : 'uv' });
-    }
-    return this.coordinates.get(key)!.name;
-  }
-
-  private transform(position: string, map: (state: DrawState) => mat2d): string {
-    const linear = this.numbers.vector(4, (state) => (map(state) as number[]).slice(0, 4));
-    return `mat2(${linear}) * ${position} + ${this.numbers.vector(2, (state) => (map(state) as number[]).slice(4))}`;
-  }
-
-  private clamp(position: string, limit: (state: DrawState) => Rect): string {
-    const corners = this.numbers.vector(4, (state) => {
-      const [x, y, width, height] = limit(state);
-      return [x, y, x + width, y + height];
-    });
-    return `clamp(${position}, ${corners}.xy, ${corners}.zw)`;
-  }
-
-  private patchMapOf(tap: Tap, { patches }: DrawState): mat2d {
-    const area = patches[this.draw.taps.indexOf(tap)]?.area;
-    return area ? patchMap(area, tap.read.recipe.size) : IDENTITY;
   }
 
   /**
@@ -192,10 +153,10 @@ class Assembler {
     const used = identifiersIn(stripComments(glsl));
     const args = [...given];
     const macros: [name: string, target: string][] = [];
-    const bind = (name: string, supply: () => Uniform): void => {
+    const bind = (name: string, current: () => Uniform): void => {
       if (!used.has(name)) return;
-      if (isList(supply())) macros.push([name, this.listReader(supply)]);
-      else args.push(this.uniform(stage, name, supply));
+      if (isList(current())) macros.push([name, this.listReader(current)]);
+      else args.push(this.uniform(stage, name, current));
     };
     for (const name of Object.keys(stage.uniforms)) bind(name, () => stage.uniforms[name]!);
     stage.reads.forEach(({ name, recipe, reach }, index) => {
@@ -222,30 +183,25 @@ class Assembler {
     return `${name}(${args.map(([, value]) => value).join(', ')})`;
   }
 
-  private uniform(stage: Stage, name: string, supply: () => Uniform): Argument {
-    const { numbers } = this;
-    const value = supply();
-    const elements = (): ArrayLike<number> => numbersOf(supply())!;
-    const scalar = (): number => {
-      const current = supply();
-      return Number(typeof current === 'function' ? current(stage.stamp) : current);
-    };
-    if (typeof value === 'boolean') return [`bool ${name}`, `${numbers.vector(1, scalar)} > 0.5`];
-    if (typeof value === 'number' || typeof value === 'function')
-      return [`float ${name}`, numbers.vector(1, scalar)];
+  private uniform(stage: Stage, name: string, current: () => Uniform): Argument {
+    const value = current();
+    const supply = typeof value === 'function' ? () => (current() as typeof value)(stage.stamp) : current;
+    const read = (...lengths: number[]): string => this.numbers.vectors(lengths, supply as Supply).join(', ');
     const length = numbersOf(value)?.length ?? 0;
-    if (length >= 2 && length <= 4) return [`vec${length} ${name}`, numbers.vector(length, elements)];
-    if (length === 9 || length === 16)
-      return [`mat${length ** 0.5} ${name}`, numbers.matrix(length ** 0.5, elements)];
+    if (typeof value === 'boolean') return [`bool ${name}`, `${read(1)} > 0.5`];
+    if (typeof value === 'number' || typeof value === 'function') return [`float ${name}`, read(1)];
+    if (length >= 2 && length <= 4) return [`vec${length} ${name}`, read(length)];
+    if (length === 9) return [`mat3 ${name}`, `mat3(${read(3, 3, 3)})`];
+    if (length === 16) return [`mat4 ${name}`, `mat4(${read(4, 4, 4, 4)})`];
     throw new FramepipeError(
       'INVALID_FILTER',
       `Uniform '${name}' of ${stage.name} is ${show(value)}. Give a number, a boolean, 2, 3, 4, 9 or 16 numbers, or { list }.`,
     );
   }
 
-  private listReader(supply: () => Uniform): string {
+  private listReader(current: () => Uniform): string {
     const name = this.name('list');
-    const elements = (): ArrayLike<number> => numbersOf(supply())!;
+    const elements = (): ArrayLike<number> => numbersOf(current())!;
     this.source.add(`vec4 ${name}(int i) { return ${this.numbers.list(elements().length, elements)}; }`);
     return name;
   }
@@ -253,9 +209,7 @@ class Assembler {
   /** A function that reads a freely sampled input at whole-image coordinates. */
   private sampler(stage: Stage, tap: Tap): string {
     const name = this.name('sample');
-    const position = this.options.partial
-      ? this.transform('uv', (state) => this.patchMapOf(tap, state))
-      : 'uv';
+    const position = this.coordinates.toTexture(tap, 'uv');
     const value = this.alpha.argument(stage, tap.read.recipe.content, this.fetch(tap, position));
     this.source.add(`vec4 ${name}(vec2 uv) { return ${value}; }`);
     return name;

@@ -10,7 +10,7 @@ export interface DrawState {
   readonly patches: readonly Patch[];
 }
 
-export type Supply = (state: DrawState) => number | ArrayLike<number>;
+export type Supply = (state: DrawState) => number | boolean | ArrayLike<number>;
 
 /** Marks a vector whose home, a uniform or a flat varying, is settled once all the varyings are counted. */
 const PENDING = /@(\d+)/g;
@@ -19,38 +19,33 @@ const PENDING = /@(\d+)/g;
 export class NumberBlock {
   /** Components taken in each vector. */
   private readonly used: number[] = [];
-  private readonly supplies: (readonly [offset: number, supply: Supply])[] = [];
+  /** Each supply, and where in the array each of its numbers goes. */
+  private readonly slots: { readonly supply: Supply; readonly places: readonly number[] }[] = [];
   private values?: Float32Array;
 
   get declaration(): string {
     return `uniform vec4 ${NUMBERS}[${this.used.length}];`;
   }
 
-  /** Reserves one to four numbers, and returns the GLSL that reads them. */
-  vector(length: number, supply: Supply): string {
-    let row = this.used.findIndex((taken) => taken + length <= 4);
-    if (row < 0) row = this.used.push(0) - 1;
-    const start = this.used[row]!;
-    this.used[row] = start + length;
-    this.supplies.push([row * 4 + start, supply]);
-    return `@${row}.${'xyzw'.slice(start, start + length)}`;
-  }
-
-  /** Reserves a column-major matrix. */
-  matrix(side: number, supply: (state: DrawState) => ArrayLike<number>): string {
-    const column = (index: number): string =>
-      this.vector(
-        side,
-        (state) => Array.prototype.slice.call(supply(state), index * side, (index + 1) * side) as number[],
-      );
-    return `mat${side}(${Array.from({ length: side }, (_, index) => column(index)).join(', ')})`;
+  /** Shares a supply's numbers out among vectors of one to four each, and returns the GLSL that reads those. */
+  vectors(lengths: readonly number[], supply: Supply): string[] {
+    const places: number[] = [];
+    this.slots.push({ supply, places });
+    return lengths.map((length) => {
+      let row = this.used.findIndex((taken) => taken + length <= 4);
+      if (row < 0) row = this.used.push(0) - 1;
+      const start = this.used[row]!;
+      this.used[row] = start + length;
+      for (let index = 0; index < length; index++) places.push(row * 4 + start + index);
+      return `@${row}.${'xyzw'.slice(start, start + length)}`;
+    });
   }
 
   /** Reserves whole vectors in a row, and returns the GLSL that reads vector `i` of them. */
   list(length: number, supply: Supply): string {
     const first = this.used.length;
     for (let taken = 0; taken < length; taken += 4) this.used.push(4);
-    this.supplies.push([first * 4, supply]);
+    this.slots.push({ supply, places: Array.from({ length }, (_, index) => first * 4 + index) });
     return `${NUMBERS}[${first} + i]`;
   }
 
@@ -76,11 +71,11 @@ export class NumberBlock {
   /** The array is reused by the next call. */
   fill(state: DrawState): Float32Array {
     const values = (this.values ??= new Float32Array(this.used.length * 4));
-    for (const [offset, supply] of this.supplies) {
+    this.slots.forEach(({ supply, places }) => {
       const value = supply(state);
-      if (typeof value === 'number') values[offset] = value;
-      else values.set(value, offset);
-    }
+      if (typeof value !== 'object') values[places[0]!] = Number(value);
+      else for (let index = 0; index < places.length; index++) values[places[index]!] = value[index]!;
+    });
     return values;
   }
 }
