@@ -31,8 +31,8 @@ export function sameNumbers(a: ArrayLike<number> | undefined, b: ArrayLike<numbe
   return true;
 }
 
-export function wholeRect([width, height]: Size): Rect {
-  return [0, 0, width, height];
+export function wholeRect(size: Size): Rect {
+  return [0, 0, size[0], size[1]];
 }
 
 export function sizeOf(rect: Rect): Size {
@@ -67,10 +67,10 @@ export function union(a: Rect, b: Rect): Rect {
 }
 
 /** Moves each edge of `rect` inside `bounds`: their intersection, or the nearest edge if they have none. */
-export function confine([x, y, w, h]: Rect, [left, top, width, height]: Rect): Rect {
-  const inX = (value: number): number => Math.min(Math.max(value, left), left + width);
-  const inY = (value: number): number => Math.min(Math.max(value, top), top + height);
-  return between(inX(x), inY(y), inX(x + w), inY(y + h));
+export function confine(rect: Rect, bounds: Rect): Rect {
+  const inside = (axis: 0 | 1, past: number): number =>
+    Math.min(Math.max(rect[axis] + past, bounds[axis]), bounds[axis] + bounds[axis ? 3 : 2]);
+  return between(inside(0, 0), inside(1, 0), inside(0, rect[2]), inside(1, rect[3]));
 }
 
 export function isEmpty(rect: Rect): boolean {
@@ -78,8 +78,9 @@ export function isEmpty(rect: Rect): boolean {
 }
 
 /** Where `part` lies in `whole`, in 0…1. */
-export function partOf([x, y, width, height]: Rect, whole: Rect): Rect {
-  return toUv([x - whole[0], y - whole[1], width, height], sizeOf(whole));
+export function partOf(part: Rect, whole: Rect): Rect {
+  const { 0: left, 1: top, 2: width, 3: height } = whole;
+  return [(part[0] - left) / width, (part[1] - top) / height, part[2] / width, part[3] / height];
 }
 
 /** The ways to place a picture in a box: those of CSS's `object-fit`, and matching one side. */

@@ -6,7 +6,6 @@ import { rootsOf, type Vertex } from './graph/vertex.js';
 import { explainPass, passesFor, type Explanation } from './plan/explain.js';
 import type { Pass, Plan } from './plan/plan.js';
 import type { Recipe } from './recipe/recipe.js';
-import { ownRecipes } from './recipe/refit.js';
 import { propagateStamps, Run } from './render/run.js';
 import { checkNode, planStill } from './still.js';
 import { postOrder } from './traverse.js';
@@ -43,12 +42,8 @@ export function explain(context: Context, node: GraphNode): Explanation {
 
 /** A node that only hands a picture on is wherever that picture is made. */
 function partsOf(node: Vertex): Recipe[] {
-  const roots = rootsOf(node.resolve());
-  const own = ownRecipes(
-    roots,
-    node.inputs.map((input) => input?.resolve().image),
-  );
-  return own.length ? own : roots;
+  const own = node.ownRecipes();
+  return own.length ? own : rootsOf(node.resolve());
 }
 
 export async function prepare(context: Context, node: GraphNode): Promise<void> {

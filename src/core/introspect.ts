@@ -74,7 +74,7 @@ export function timeFrame(context: Context): FrameTiming {
   try {
     context.render();
     drain();
-    for (const [recipe] of renderer.plan().recipes) if (recipe.kind !== 'stored') recipe.stamp.touch();
+    for (const recipe of renderer.plan().recipes) if (recipe.kind !== 'stored') recipe.stamp.touch();
     const [start, before] = [performance.now(), context.stats.draws];
     context.render();
     drain();

@@ -21,7 +21,7 @@ export interface Description {
 export type Inputs = readonly (Recipe | undefined)[];
 
 export function rootsOf({ image, data, outputs = [] }: Description): Recipe[] {
-  return [image, data, ...outputs.map((output) => output.recipe)].filter((recipe) => !!recipe);
+  return [image, data].concat(outputs.map((output) => output.recipe)).filter((recipe) => !!recipe);
 }
 
 /** A place in the graph: its wiring, its context and its current description. It holds no GL object. */
@@ -32,6 +32,8 @@ export abstract class Vertex<Events = unknown> extends Emitter<Events> {
   readonly readers = new Set<Vertex>();
   /** @internal Missing when out of date, and then it is missing on every node below too. */
   description?: Description;
+  /** The part of the description that this node contributes, once it has been asked for. */
+  private own?: Recipe[];
   private ownContext?: Context;
   private feedContext?: Context;
   private isDisposed = false;
@@ -58,7 +60,7 @@ export abstract class Vertex<Events = unknown> extends Emitter<Events> {
 
   /** Recomputes everything from here down. */
   invalidate(): void {
-    const own = this.description ? ownRecipes(rootsOf(this.description), this.inputImages()) : [];
+    const own = this.description ? this.ownRecipes() : [];
     if (!own.length) return this.reshape();
     for (const recipe of own) recipe.stamp.touch();
     this.context?.renderer.schedule();
@@ -101,12 +103,18 @@ export abstract class Vertex<Events = unknown> extends Emitter<Events> {
 
   /** @internal Brings the descriptions of this node and those above it up to date. */
   resolve(): Description {
+    if (this.description) return this.description;
     const outdated = (nodes: readonly (Vertex | undefined)[]): Vertex[] =>
       nodes.filter((node): node is Vertex => !!node && !node.description);
-    for (const node of postOrder(outdated([this]), ({ inputs }) => outdated(inputs))) {
+    for (const node of postOrder<Vertex>([this], ({ inputs }) => outdated(inputs))) {
       node.description = node.describeFrom(node.inputs.map((input) => input?.description));
     }
     return this.description!;
+  }
+
+  /** @internal The recipes that this node adds to those of its inputs. */
+  ownRecipes(): Recipe[] {
+    return (this.own ??= ownRecipes(rootsOf(this.resolve()), this.inputImages()));
   }
 
   /** @internal */
@@ -127,20 +135,21 @@ export abstract class Vertex<Events = unknown> extends Emitter<Events> {
   reshape(): void {
     const described = (nodes: Iterable<Vertex>): Vertex[] => [...nodes].filter((node) => node.description);
     for (const node of postOrder(described([this]), ({ readers }) => described(readers)))
-      node.description = undefined;
+      node.description = node.own = undefined;
     this.context?.renderer.replan();
   }
 
   /** @internal Call when settings have changed. It throws, changing nothing, if they do not suit the inputs. */
   protected redescribe(): void {
+    const inputs = this.inputImages();
     let fresh: Description;
     try {
-      fresh = this.describe(this.inputImages());
+      fresh = this.describe(inputs);
     } catch (cause) {
       throw this.failure(cause);
     }
     const planned = this.description;
-    if (planned?.image && fresh.image && refit(rootsOf(planned), rootsOf(fresh), this.inputImages())) {
+    if (planned?.image && fresh.image && refit(rootsOf(planned), rootsOf(fresh), inputs)) {
       this.context?.renderer.schedule();
     } else this.reshape();
   }

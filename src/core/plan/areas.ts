@@ -2,7 +2,7 @@ import {
   between,
   confine,
   grow,
-  toUv,
+  partOf,
   union,
   UNIT_RECT,
   wholeRect,
@@ -42,9 +42,8 @@ export function areasFor(plan: Plan, root: Recipe, area: Rect, limit: number): A
 }
 
 /** The part of a draw that falls in `area` of its pass, in the draw's own 0…1 coordinates. */
-export function visiblePart({ at }: Draw, area: Rect): Rect {
-  const [x, y, width, height] = confine(area, at);
-  return toUv([x - at[0], y - at[1], width, height], [at[2], at[3]]);
+function visiblePart({ layer: { at } }: Draw, area: Rect): Rect {
+  return partOf(confine(area, at), at);
 }
 
 function neededBy({ read, view, sampling }: Tap, draw: Draw, area: Rect): Rect {

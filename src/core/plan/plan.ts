@@ -1,6 +1,7 @@
 import type { Rect } from '../geometry.js';
 import type { Sampling } from '../gpu/gl-state.js';
 import type { Composite, Layer, Read, Recipe, Stage } from '../recipe/recipe.js';
+import type { Stamp } from '../recipe/stamp.js';
 import type { View } from './view.js';
 
 export interface PlanOptions {
@@ -44,9 +45,8 @@ export interface Draw {
   readonly root: Inlined;
   /** In order of texture unit. */
   readonly taps: readonly Tap[];
+  /** It may move with no new plan. */
   readonly layer: Layer;
-  /** Follows the layer's, which moves with no new plan. */
-  readonly at: Rect;
 }
 
 /** The making of one image. A stored image has a pass with no draws. */
@@ -64,8 +64,10 @@ export interface Pass {
 
 export interface Plan {
   readonly options: PlanOptions;
-  /** Every recipe with its inputs, inputs first. */
-  readonly recipes: readonly (readonly [Recipe, readonly Recipe[]])[];
+  /** Inputs first. */
+  readonly recipes: readonly Recipe[];
+  /** The stamps of each recipe and one of its inputs, in the same order. */
+  readonly links: readonly { readonly above: Stamp; readonly below: Stamp }[];
   /** Readers first. */
   readonly passes: ReadonlyMap<Recipe, Pass>;
 }

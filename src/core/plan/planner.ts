@@ -32,13 +32,13 @@ type Survey = ReadonlyMap<Recipe, Facts>;
 
 /** Decides which recipes share a draw and which get a framebuffer. Pure, and linear in the size of the graph. */
 export function plan(roots: readonly Recipe[], options: PlanOptions): Plan {
-  const recipes = postOrder(roots, inputsOf).map((recipe) => [recipe, inputsOf(recipe)] as const);
+  const recipes = postOrder(roots, inputsOf);
   const survey = surveyOf(recipes);
   for (const root of roots) survey.get(root)!.reason = 'output';
 
   // Readers come first, so every cut above a pass is known by the time its turn comes.
   const passes = new Map<Recipe, Pass>();
-  for (const [recipe] of recipes.toReversed()) {
+  for (const recipe of recipes.toReversed()) {
     const facts = survey.get(recipe)!;
     if (!facts.reason) continue;
     const composite = recipe.kind === 'composite' ? (copiedBy(recipe, survey, options) ?? recipe) : undefined;
@@ -48,19 +48,22 @@ export function plan(roots: readonly Recipe[], options: PlanOptions): Plan {
     const reads = draws.flatMap(({ taps }) => taps.map((tap) => tap.read.recipe));
     passes.set(recipe, { recipe, reason: facts.reason, keep: facts.keep, draws, reads, composite });
   }
-  return { options, recipes, passes };
+  const links = recipes.flatMap((recipe) =>
+    inputsOf(recipe).map((input) => ({ above: input.stamp, below: recipe.stamp })),
+  );
+  return { options, recipes, links, passes };
 }
 
 function surveyOf(recipes: Plan['recipes']): Survey {
   const survey = new Map<Recipe, Facts>();
   const bits = new Map<object, bigint>();
-  for (const [recipe, inputs] of recipes) {
+  for (const recipe of recipes) {
     const facts: Facts = { readers: 0, origins: 0n, cost: costOf(recipe), keep: false };
     if (recipe.kind === 'stored' && recipe.origin) {
       facts.origins = bits.get(recipe.origin) ?? 1n << BigInt(bits.size);
       bits.set(recipe.origin, facts.origins);
     }
-    for (const input of inputs) {
+    for (const input of inputsOf(recipe)) {
       const above = survey.get(input)!;
       above.readers++;
       facts.origins |= above.origins;
@@ -124,19 +127,7 @@ function planDraw(layer: Layer, pass: Facts, survey: Survey, options: PlanOption
     return { stage, view, inputs };
   }
 
-  return drawOf(inline(top, WHOLE_VIEW, !!top.presents), taps, layer);
-}
-
-/** Apart, so that the getter does not hold the survey: a draw outlives its plan, and would keep all its nodes alive. */
-function drawOf(root: Inlined, taps: Tap[], layer: Layer): Draw {
-  return {
-    root,
-    taps,
-    layer,
-    get at() {
-      return layer.at;
-    },
-  };
+  return { root: inline(top, WHOLE_VIEW, !!top.presents), taps, layer };
 }
 
 function reasonToStore(

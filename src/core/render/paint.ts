@@ -1,6 +1,5 @@
-import { confine, isEmpty, type Color, type Point, type Rect } from '../geometry.js';
+import { confine, isEmpty, partOf, type Color, type Point, type Rect } from '../geometry.js';
 import type { DrawCall, Texture } from '../gpu/device.js';
-import { visiblePart } from '../plan/areas.js';
 import type { Draw, PlanOptions } from '../plan/plan.js';
 import type { Patch } from '../recipe/recipe.js';
 import type { Gpu } from './gpu.js';
@@ -12,16 +11,16 @@ export interface Placement {
   readonly origin: Point;
 }
 
-export interface LayerCall extends DrawCall {
+interface LayerCall extends DrawCall {
   /** It reads what lies under it, from the texture unit after its own. */
   readonly backdrop?: boolean;
 }
 
 /** Framebuffers hold the top row first, and the canvas the bottom row. */
-function viewportOf([x, y, width, height]: Rect, { target, area, origin }: Placement): Rect {
+function viewportOf(rect: Rect, { target, area, origin }: Placement): Rect {
   return target
-    ? [x - area[0], y - area[1], width, height]
-    : [origin[0] + x, origin[1] + area[3] - y - height, width, height];
+    ? [rect[0] - area[0], rect[1] - area[1], rect[2], rect[3]]
+    : [origin[0] + rect[0], origin[1] + area[3] - rect[1] - rect[3], rect[2], rect[3]];
 }
 
 /** Gets a draw ready, and touches no pixel. It throws if the shader or a uniform is at fault. */
@@ -35,12 +34,13 @@ export function callFor(
   const { shader, program } = gpu.compile(draw, options);
   gpu.device.link(program);
   const { target, area } = placement;
-  const { stage, blend, depth } = draw.layer;
-  const [x, y, width, height] = visiblePart(draw, area);
-  const visible: Rect = target ? [x, y, width, height] : [x, y + height, width, -height];
+  const { stage, at, blend, depth } = draw.layer;
+  const shown = confine(area, at);
+  const part = partOf(shown, at);
+  const visible: Rect = target ? part : [part[0], part[1] + part[3], part[2], -part[3]];
   return {
     target,
-    viewport: viewportOf(confine(area, draw.at), placement),
+    viewport: viewportOf(shown, placement),
     program,
     numbers: shader.numbers.fill({ visible, patches }),
     textures: draw.taps.map(({ sampling }, unit) => ({
@@ -55,18 +55,18 @@ export function callFor(
   };
 }
 
-/** Runs the draws of one pass. The planner keeps those that need depth or a backdrop off the canvas. */
+/** Runs the draws of one pass, but for any that failed. The planner keeps those that need depth or a backdrop off the canvas. */
 export function paint(
   { device, cache }: Gpu,
-  calls: readonly LayerCall[],
+  calls: readonly (LayerCall | undefined)[],
   background: Color | undefined,
   placement: Placement,
 ): void {
   const { target, area } = placement;
   if (background) device.clear(target, viewportOf(area, placement), background);
-  if (calls.some((call) => call.depth)) device.clearDepth(target!);
+  if (calls.some((call) => call?.depth)) device.clearDepth(target!);
   for (const call of calls) {
-    if (isEmpty(call.viewport)) continue;
+    if (!call || isEmpty(call.viewport)) continue;
     if (call.backdrop) {
       // Of the target's size, so that one texture serves every layer. Only this layer's bounds are copied.
       const copy = cache.acquire(target!.size, target!.format);

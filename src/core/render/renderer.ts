@@ -5,7 +5,13 @@ import { plan } from '../plan/planner.js';
 import type { Recipe } from '../recipe/recipe.js';
 import { tick } from '../recipe/stamp.js';
 import type { Gpu } from './gpu.js';
-import { seesEveryFrame, type Output, type ViewOutput } from './output.js';
+import {
+  seesEveryFrame,
+  type MemoryOutput,
+  type Output,
+  type TargetOutput,
+  type ViewOutput,
+} from './output.js';
 import { drawingError, propagateStamps, Run } from './run.js';
 import { Scheduler } from './scheduler.js';
 import { byCanvas, present, wipe } from './surface.js';
@@ -28,6 +34,8 @@ export class Renderer {
   views: readonly ViewOutput[] = [];
   private current?: Plan;
   private outputs: Output[] = [];
+  /** Those of them that may not skip a frame. */
+  private urgent: Output[] = [];
   private canvases = byCanvas([]);
   private drawnAt = new WeakMap<Output, number>();
   private readonly callbacks: (() => void)[] = [];
@@ -47,7 +55,7 @@ export class Renderer {
   /** Something has new pixels. */
   schedule(): void {
     if (this.current && !this.outputs.length) return;
-    this.scheduler.request(!this.current || this.outputs.some(seesEveryFrame));
+    this.scheduler.request(!this.current || this.urgent.length > 0);
   }
 
   /** The graph's structure has changed. */
@@ -65,13 +73,14 @@ export class Renderer {
   plan(): Plan {
     // Clearing a history can change its size, and so the plan.
     while (!this.current) {
-      const before = this.outputs;
+      const before = this.urgent;
       this.outputs = this.host.outputs();
+      this.urgent = this.outputs.filter(seesEveryFrame);
       this.views = this.outputs.filter((output) => output.kind === 'view');
       this.canvases = byCanvas(this.views);
       this.current = this.planFor(this.outputs.map((output) => output.recipe));
       this.gpu.kept.dropAllBut(this.current);
-      const recording = new Set(this.outputs.map((output) => output.kind === 'memory' && output.memory));
+      const recording = new Set(this.urgent.map((output) => output.kind === 'memory' && output.memory));
       for (const output of before)
         if (output.kind === 'memory' && !recording.has(output.memory)) output.memory.clear();
     }
@@ -79,7 +88,7 @@ export class Renderer {
   }
 
   update(): void {
-    for (const update of this.updaters) this.host.guard(update);
+    this.updaters.forEach((update) => this.host.guard(update));
   }
 
   /** Makes a canvas transparent now, except for the views that are still on it. */
@@ -97,15 +106,15 @@ export class Renderer {
     this.update();
     if (alive && !everyFrameOnly) {
       this.plan();
-      for (const view of this.views) view.check();
+      this.views.forEach((view) => view.check());
     }
     if (!everyFrameOnly) this.scheduler.cancel();
     if (!alive) return;
     this.plan();
     this.flushedAt = tick();
-    if (!everyFrameOnly || this.outputs.some(seesEveryFrame)) {
+    if (!everyFrameOnly || this.urgent.length) {
       this.advanceHistory();
-      const due = everyFrameOnly ? this.outputs.filter(seesEveryFrame) : this.outputs;
+      const due = everyFrameOnly ? this.urgent : this.outputs;
       this.draw(due.filter((output) => this.drawnAt.get(output) !== output.recipe.stamp.changedAt));
     }
     // A callback may flush again. Sharing the queue keeps every target's frames in order.
@@ -122,12 +131,12 @@ export class Renderer {
     this.scheduler.cancel();
     this.drawnAt = new WeakMap();
     this.gpu.kept.drop();
-    for (const output of this.outputs) if (output.kind === 'memory') output.memory.clear();
+    for (const output of this.urgent) if (output.kind === 'memory') output.memory.clear();
   }
 
   private advanceHistory(): void {
     propagateStamps(this.plan());
-    const advanced = this.outputs.filter(
+    const advanced = this.urgent.filter(
       (output) => output.kind === 'memory' && output.memory.advance(output.recipe.stamp.frameAt),
     );
     if (advanced.length) propagateStamps(this.plan());
@@ -135,37 +144,14 @@ export class Renderer {
 
   private draw(stale: Output[]): void {
     if (!stale.length) return;
-    const { device } = this.gpu;
-    const served = new Map<AnyCanvas, ViewOutput[]>();
     const stored = stale.filter((output) => output.kind !== 'view');
+    const served = this.canvasesOf(stale);
     const roots = stored.map((output) => output.recipe);
-    const serve = (canvas: AnyCanvas, woken?: ViewOutput): void => {
-      // A stream's view is dormant when the plan is made, and wakes for each frame.
-      const views = this.canvases.get(canvas) ?? (woken && [woken]);
-      if (!views || served.has(canvas)) return;
-      served.set(canvas, views);
-      for (const view of views) roots.push(view.recipe);
-    };
-    // A canvas is drawn whole, and serving any other paints over the context's own.
-    for (const output of stale) if (output.kind === 'view' && !output.dormant) serve(output.canvas, output);
-    if (served.size) serve(device.gl.canvas);
+    served.forEach((views) => views.forEach((view) => roots.push(view.recipe)));
     const run = new Run(this.gpu, this.plan(), roots);
-
-    for (const output of stored) {
-      this.attempt(output, () =>
-        run.lend(output.recipe, ({ framebuffer }, complete) => {
-          // The layer that failed may be the one that hid something.
-          if (!complete) return;
-          if (output.kind === 'memory') return output.memory.record(framebuffer);
-          const { time } = output.recipe.stamp;
-          framebuffer.retain();
-          this.later(() => output.receive(framebuffer, time));
-          this.later(() => framebuffer.release());
-        }),
-      );
-    }
+    stored.forEach((output) => this.attempt(output, () => this.store(run, output)));
     if (served.size) {
-      present(device, served, this.transfersFrames, (view, origin) =>
+      present(this.gpu.device, served, this.transfersFrames, (view, origin) =>
         this.attempt(view, () => {
           run.show(view.recipe, origin);
           const { time } = view.recipe.stamp;
@@ -174,6 +160,31 @@ export class Renderer {
       );
     }
     run.finish();
+  }
+
+  /** A canvas is drawn whole, and serving any other paints over the context's own. */
+  private canvasesOf(stale: readonly Output[]): Map<AnyCanvas, ViewOutput[]> {
+    const served = new Map<AnyCanvas, ViewOutput[]>();
+    stale.forEach((output) => {
+      // A stream's view is dormant when the plan is made, and wakes for each frame.
+      if (output.kind === 'view' && !output.dormant)
+        served.set(output.canvas, this.canvases.get(output.canvas) ?? [output]);
+    });
+    const { canvas } = this.gpu.device.gl;
+    const own = served.size && this.canvases.get(canvas);
+    return own ? served.set(canvas, own) : served;
+  }
+
+  private store(run: Run, output: TargetOutput | MemoryOutput): void {
+    run.lend(output.recipe, ({ framebuffer }, complete) => {
+      // The layer that failed may be the one that hid something.
+      if (!complete) return;
+      if (output.kind === 'memory') return output.memory.record(framebuffer);
+      const { time } = output.recipe.stamp;
+      framebuffer.retain();
+      this.later(() => output.receive(framebuffer, time));
+      this.later(() => framebuffer.release());
+    });
   }
 
   /** One output's failure leaves the others running. It is tried again when something above it changes. */

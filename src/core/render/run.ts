@@ -3,11 +3,10 @@ import { sizeOf, wholeRect, type Point, type Rect } from '../geometry.js';
 import type { Texture } from '../gpu/device.js';
 import type { RenderFormat } from '../gpu/texture-format.js';
 import type { Areas } from '../plan/areas.js';
-import { type Pass, type Plan } from '../plan/plan.js';
+import type { Pass, Plan } from '../plan/plan.js';
 import type { Composite, Patch, Recipe, Stage } from '../recipe/recipe.js';
-import { postOrder } from '../traverse.js';
 import type { Gpu } from './gpu.js';
-import { callFor, paint, type LayerCall, type Placement } from './paint.js';
+import { callFor, paint, type Placement } from './paint.js';
 
 /** One pass in one run. */
 interface Job {
@@ -15,6 +14,8 @@ interface Job {
   readonly area: Rect;
   /** One for each tap of each draw. Empty if the result was kept. */
   inputs: Job[];
+  /** How many of them have had their turn. */
+  made: number;
   /** Reads still to come. */
   uses: number;
   result?: Patch;
@@ -29,18 +30,14 @@ export function drawingError(cause: unknown): FramepipeError {
   return coded(cause, 'INVALID_FILTER', "A filter's uniform threw while drawing. Fix its definition.");
 }
 
-/** Returns what `work` throws. */
-function attempt(work: () => unknown): FramepipeError | undefined {
-  try {
-    work();
-  } catch (cause) {
-    return drawingError(cause);
-  }
+function resultOf({ result, failure }: Job): Patch {
+  if (failure) throw failure;
+  return result!;
 }
 
 /** Passes each recipe's stamp down to its readers. Do this before asking what is stale. */
-export function propagateStamps({ recipes }: Plan): void {
-  for (const [recipe, inputs] of recipes) for (const input of inputs) recipe.stamp.inherit(input.stamp);
+export function propagateStamps({ links }: Plan): void {
+  links.forEach(({ above, below }) => below.inherit(above));
 }
 
 /**
@@ -49,7 +46,8 @@ export function propagateStamps({ recipes }: Plan): void {
  */
 export class Run {
   private readonly jobs = new Map<Recipe, Job>();
-  private readonly survived = new Set<FramepipeError>();
+  /** Failures that were drawn round. */
+  private readonly survived: FramepipeError[] = [];
 
   /** With `areas`, each pass draws only its area. */
   constructor(
@@ -58,18 +56,9 @@ export class Run {
     roots: readonly Recipe[],
     private readonly areas?: Areas,
   ) {
-    const { kept } = gpu;
-    kept.dropStale();
-    for (const root of roots) this.use(root);
-    for (const pass of plan.passes.values()) {
-      const job = this.jobs.get(pass.recipe);
-      if (!job || job.result) continue;
-      job.inputs = pass.reads.map((recipe) => this.use(recipe));
-      // Whatever is changing now, a slider say, will probably change again: keep what lies just above it.
-      if (pass.reason === 'output' || !kept.isUnchanged(pass.recipe)) {
-        for (const input of job.inputs) input.keep ||= kept.isUnchanged(input.pass.recipe);
-      }
-    }
+    gpu.kept.dropStale();
+    roots.forEach((root) => this.use(root));
+    plan.passes.forEach((pass) => this.enlist(pass));
   }
 
   /** A whole run for one root. */
@@ -93,9 +82,8 @@ export class Run {
   /** Draws a root into a framebuffer, and lends it to `use`. */
   lend<T>(root: Recipe, use: (result: Patch, complete: boolean) => T): T {
     const job = this.jobs.get(root)!;
-    this.produce([job]);
-    if (job.failure) throw job.failure;
-    const value = use(job.result!, !job.incomplete);
+    this.produce(job);
+    const value = use(resultOf(job), !job.incomplete);
     this.finishRead(job);
     return value;
   }
@@ -103,14 +91,14 @@ export class Run {
   /** Draws a root on the canvas, with its bottom left corner at `origin` in GL's coordinates. */
   show(root: Recipe, origin: Point): void {
     const job = this.jobs.get(root)!;
-    this.produce(job.inputs);
+    job.inputs.forEach((input) => this.produce(input));
     this.paint(job, null, origin);
     this.gpu.device.checkAlive();
   }
 
   /** Releases what a failed pass left unread, and hands GL back. */
   finish(): void {
-    for (const job of this.jobs.values()) this.settle(job);
+    this.jobs.forEach((job) => this.settle(job));
     this.gpu.device.yield();
     for (const error of this.survived) this.gpu.report(error);
   }
@@ -124,28 +112,51 @@ export class Run {
       const area = framebuffer ? whole : (this.areas?.get(recipe) ?? whole);
       // A partial run leaves the kept results as it found them.
       const keep = this.areas ? !!framebuffer : pass.keep;
-      job = { pass, area, inputs: [], uses: 0, keep, result: framebuffer && { framebuffer, area } };
+      job = { pass, area, inputs: [], made: 0, uses: 0, keep, result: framebuffer && { framebuffer, area } };
       this.jobs.set(recipe, job);
     }
     job.uses++;
     return job;
   }
 
-  private produce(wanted: readonly Job[]): void {
-    const missing = (jobs: readonly Job[]): Job[] => jobs.filter((job) => !job.result && !job.failure);
-    const order = postOrder(missing(wanted), ({ inputs }) => missing(inputs));
-    // Starting every compile before the first draw lets a browser run them in parallel.
-    for (const { pass } of order)
-      for (const draw of pass.draws) attempt(() => this.gpu.compile(draw, this.plan.options));
-    for (const job of order) {
-      const { recipe } = job.pass;
-      job.failure = attempt(() => {
-        job.result =
-          recipe.kind === 'stored'
-            ? recipe.fetch(this.gpu.cache, job.area)
-            : this.render(job, this.formatFor(recipe));
-        if (!this.areas || recipe.kind === 'stored') this.gpu.kept.markDrawn(recipe);
-      });
+  /** If the pass has to be drawn, books what it reads. */
+  private enlist(pass: Pass): void {
+    const { gpu } = this;
+    const job = this.jobs.get(pass.recipe);
+    if (!job || job.result) return;
+    job.inputs = pass.reads.map((recipe) => this.use(recipe));
+    // Whatever is changing now, a slider say, will probably change again: keep what lies just above it.
+    if (pass.reason === 'output' || !gpu.kept.isUnchanged(pass.recipe))
+      job.inputs.forEach((input) => (input.keep ||= gpu.kept.isUnchanged(input.pass.recipe)));
+    try {
+      // Starting every compile before the first draw lets a browser run them in parallel.
+      pass.draws.forEach((draw) => gpu.compile(draw, this.plan.options));
+    } catch {
+      // It fails again in its turn, where that is handled.
+    }
+  }
+
+  /** Gives a job its result or its failure, depth first, so that few framebuffers are held at once. */
+  private produce(wanted: Job): void {
+    const path = [wanted];
+    for (let job; (job = path.at(-1));) {
+      const input = job.inputs[job.made++];
+      if (input) path.push(input);
+      else this.make(path.pop()!);
+    }
+  }
+
+  private make(job: Job): void {
+    if (job.result || job.failure) return;
+    const { recipe } = job.pass;
+    try {
+      job.result =
+        recipe.kind === 'stored'
+          ? recipe.fetch(this.gpu.cache, job.area)
+          : this.render(job, this.formatFor(recipe));
+      if (!this.areas || recipe.kind === 'stored') this.gpu.kept.markDrawn(recipe);
+    } catch (cause) {
+      job.failure = drawingError(cause);
     }
   }
 
@@ -164,7 +175,6 @@ export class Run {
       framebuffer.release();
       throw error;
     }
-
     return { framebuffer, area: job.area };
   }
 
@@ -172,25 +182,23 @@ export class Run {
     const { gpu, plan } = this;
     const { pass, area, inputs } = job;
     const placement: Placement = { target, area, origin };
-    const calls: LayerCall[] = [];
-    let nextInput = 0;
+    let firstInput = 0;
     // All that can fail comes before anything is cleared, so that the last picture stays.
-    for (const draw of pass.draws) {
-      const read = draw.taps.map(() => inputs[nextInput++]!);
-      const patches = read.map((input) => input.result!);
-      const failure =
-        read.find((input) => input.failure)?.failure ??
-        attempt(() => calls.push(callFor(gpu, draw, plan.options, patches, placement)));
-      if (failure) {
-        if (!draw.layer.onFailure || !gpu.device.alive) throw failure;
+    const calls = pass.draws.map((draw) => {
+      const read = inputs.slice(firstInput, (firstInput += draw.taps.length));
+      job.incomplete ||= read.some((input) => input.incomplete);
+      try {
+        return callFor(gpu, draw, plan.options, read.map(resultOf), placement);
+      } catch (cause) {
+        if (!draw.layer.onFailure || !gpu.device.alive) throw cause;
         draw.layer.onFailure();
-        this.survived.add(failure);
+        this.survived.push(drawingError(cause));
+        job.incomplete = true;
       }
-      job.incomplete ||= !!failure || read.some((input) => input.incomplete);
-    }
+    });
     const { background, covered } = pass.composite ?? {};
     paint(gpu, calls, covered && !job.incomplete ? undefined : background, placement);
-    for (const input of inputs) this.finishRead(input);
+    inputs.forEach((input) => this.finishRead(input));
   }
 
   private finishRead(job: Job): void {

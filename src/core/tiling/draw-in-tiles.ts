@@ -74,9 +74,9 @@ class Tiling {
   }
 
   private holdPages({ read, sampling }: Misfit): void {
-    const [reader] = this.still.plan.recipes.find(
-      ([recipe]) => recipe.kind === 'stage' && recipe.reads.includes(read),
-    ) as [Stage, unknown];
+    const reader = this.still.plan.recipes.find(
+      (recipe) => recipe.kind === 'stage' && recipe.reads.includes(read),
+    ) as Stage;
     const areas = pagesFor(reader, read, this.limit);
     const held = this.hold(read.recipe, areas.flat());
     this.replace(reader, readingPages(reader, reader.reads.indexOf(read), sampling, { areas, held }));
