@@ -3,20 +3,25 @@ import { describe, expect, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
 import { ffmpeg } from '../support/ffmpeg.js';
 import { FRAME, giftMaker, packedFrame, vapJson, withVapBox, yyevaJson, yyevaTag } from '../support/gifts.js';
-import { expectTextFits, HEIGHT, WIDTH, writerOn } from '../support/slot-text.js';
-import { stored } from '../support/stored.js';
 import { growth, recorder } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
-import { flat, paint, pixelAt, premultiplied, slice, smooth } from '../support/images.js';
+import {
+  BLUE,
+  CLEAR,
+  flat,
+  GREEN,
+  paint,
+  pixelAt,
+  premultiplied,
+  RED,
+  slice,
+  smooth,
+  WHITE,
+} from '../support/images.js';
+import { expectTextFits, HEIGHT, WIDTH, writerOn } from '../support/slot-text.js';
+import { stored } from '../support/stored.js';
 
 const { encode, slotted } = giftMaker(ffmpeg);
-const [RED, GREEN, BLUE, WHITE, CLEAR] = [
-  [255, 0, 0, 255],
-  [0, 255, 0, 255],
-  [0, 0, 255, 255],
-  [255, 255, 255, 255],
-  [0, 0, 0, 0],
-];
 const art = flat(48, 32, [100, 100, 100, 128]);
 const solidMasks = [[flat(96, 44, WHITE), 0, 36]];
 const image = (srcId, w, h, rest) => ({ srcId, srcTag: `[${srcId}]`, srcType: 'img', w, h, ...rest });
@@ -282,6 +287,18 @@ test('case 35: a slot that fails stays empty or falls back, and the newest value
   context.trim();
   expect(context.stats.references).toBe(0);
 });
+
+test.for(['lottie', 'txt.', undefined])(
+  'filling a slot whose type is %s says why it stays empty',
+  async (srcType) => {
+    const { context } = await setUp();
+    const video = await AlphaVideo.open(await slotted({ srcType }), { context, slots: { other: 'Ada' } });
+    expect(video.slotErrors.size).toBe(0);
+    await video.setSlots({ slot: 'Ada' });
+    expect([...video.slotErrors]).toMatchObject([['[slot]', { code: 'UNSUPPORTED' }]]);
+    await expectImage(video, CLEAR, 0);
+  },
+);
 
 test('twelve slots are drawn, and a thirteenth is reported', async () => {
   const names = [...'abcdefghijklm'];

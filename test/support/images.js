@@ -1,5 +1,11 @@
 // Test pictures. All are { width, height, data }: RGBA bytes with straight alpha, top row first.
 
+export const RED = [255, 0, 0, 255];
+export const GREEN = [0, 255, 0, 255];
+export const BLUE = [0, 0, 255, 255];
+export const WHITE = [255, 255, 255, 255];
+export const CLEAR = [0, 0, 0, 0];
+
 /** A seeded stream of numbers from 0 to 1. */
 export function random(seed) {
   let state = Math.imul(seed + 1, 0x9e3779b1);

@@ -41,13 +41,15 @@ export interface Placement {
 
 export interface SlotTable {
   readonly slots: readonly SlotInfo[];
+  /** The names of slots that are neither a picture nor text. */
+  readonly undrawable: readonly string[];
   /** By frame number, from back to front. */
   readonly frames: ReadonlyMap<number, readonly Placement[]>;
   /** How many frames the table speaks for. */
   readonly length: number;
 }
 
-export const NO_SLOTS: SlotTable = { slots: [], frames: new Map(), length: 0 };
+export const NO_SLOTS: SlotTable = { slots: [], undrawable: [], frames: new Map(), length: 0 };
 
 /** What a VAP or YYEVA file says of itself. */
 export interface Metadata {

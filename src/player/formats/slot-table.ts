@@ -11,22 +11,28 @@ import {
 /** How one vendor spells a slot table. */
 export interface Dialect {
   readonly id: string;
+  readonly name: string;
+  readonly type: string;
   readonly frameNumber: string;
   readonly placements: string;
   readonly at: string;
   readonly mask: string;
-  /** Nothing for a slot of a kind that cannot be drawn. */
-  slot(entry: Field): SlotInfo | undefined;
+  /** The rest of what a slot's entry says. */
+  slot(entry: Field): Omit<SlotInfo, 'name' | 'type'>;
 }
 
-export const SLOT_TYPES = { img: 'image', image: 'image', txt: 'text', text: 'text' } as const;
+const SLOT_TYPES = { img: 'image', image: 'image', txt: 'text', text: 'text' } as const;
 
 export function readSlotTable(slotList: Field, frameList: Field, dialect: Dialect): SlotTable {
   const slots: SlotInfo[] = [];
+  const undrawable: string[] = [];
   const indexOfId = new Map<string, number>();
   for (const entry of slotList.list(MAX_SLOTS)) {
-    const slot = dialect.slot(entry);
-    if (slot) indexOfId.set(entry.get(dialect.id).text(), slots.push(slot) - 1);
+    const [name, type] = [entry.get(dialect.name), entry.get(dialect.type).among(SLOT_TYPES)];
+    if (type) {
+      indexOfId.set(entry.get(dialect.id).text(), slots.length);
+      slots.push({ name: name.text(), type, ...dialect.slot(entry) });
+    } else if (name.present) undrawable.push(name.text());
   }
 
   const readPlacement = (entry: Field): Placement[] => {
@@ -45,7 +51,7 @@ export function readSlotTable(slotList: Field, frameList: Field, dialect: Dialec
     frames.set(index, entries.flatMap(readPlacement));
     length = Math.max(length, index + 1);
   }
-  return { slots, frames, length };
+  return { slots, undrawable, frames, length };
 }
 
 function optional(field: Field): number {

@@ -1,27 +1,24 @@
 import type { Field } from './field.js';
 import { MAX_SLOT_SIDE, type Metadata } from './metadata.js';
-import { readSlotTable, SLOT_TYPES, type Dialect } from './slot-table.js';
+import { readSlotTable, type Dialect } from './slot-table.js';
 
 const DIALECT: Dialect = {
   id: 'srcId',
+  name: 'srcTag',
+  type: 'srcType',
   frameNumber: 'i',
   placements: 'obj',
   at: 'frame',
   mask: 'mFrame',
   slot(entry) {
-    const type = entry.get('srcType').among(SLOT_TYPES);
     const color = entry.get('color');
-    return (
-      type && {
-        name: entry.get('srcTag').text(),
-        type,
-        width: entry.get('w').length(MAX_SLOT_SIDE),
-        height: entry.get('h').length(MAX_SLOT_SIDE),
-        fit: entry.get('fitType').among({ centerFull: 'reveal' } as const) ?? 'fill',
-        ...(color.present && { color: color.text() }),
-        ...entry.get('style').among({ b: { bold: true } }),
-      }
-    );
+    return {
+      width: entry.get('w').length(MAX_SLOT_SIDE),
+      height: entry.get('h').length(MAX_SLOT_SIDE),
+      fit: entry.get('fitType').among({ centerFull: 'reveal' } as const) ?? 'fill',
+      ...(color.present && { color: color.text() }),
+      ...entry.get('style').among({ b: { bold: true } }),
+    };
   },
 };
 

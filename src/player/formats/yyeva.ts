@@ -1,30 +1,27 @@
 import { sizeOf } from '../../core/geometry.js';
 import type { Field } from './field.js';
 import { MAX_SLOT_SIDE, type Metadata } from './metadata.js';
-import { readSlotTable, SLOT_TYPES, type Dialect } from './slot-table.js';
+import { readSlotTable, type Dialect } from './slot-table.js';
 
 const DIALECT: Dialect = {
   id: 'effectId',
+  name: 'effectTag',
+  type: 'effectType',
   frameNumber: 'frameIndex',
   placements: 'data',
   at: 'renderFrame',
   mask: 'outputFrame',
   slot(entry) {
-    const type = entry.get('effectType').among(SLOT_TYPES);
     const [color, fontSize] = [entry.get('fontColor'), entry.get('fontSize')];
     const textAlign = entry.get('textAlign').among({ left: 'left', right: 'right' } as const);
-    return (
-      type && {
-        name: entry.get('effectTag').text(),
-        type,
-        width: entry.get('effectWidth').length(MAX_SLOT_SIDE),
-        height: entry.get('effectHeight').length(MAX_SLOT_SIDE),
-        fit: entry.get('scaleMode').among({ aspectFit: 'contain', aspectFill: 'cover' } as const) ?? 'fill',
-        ...(color.present && { color: color.text() }),
-        ...(fontSize.present && fontSize.number() > 0 && { fontSize: fontSize.number() }),
-        ...(textAlign && { textAlign }),
-      }
-    );
+    return {
+      width: entry.get('effectWidth').length(MAX_SLOT_SIDE),
+      height: entry.get('effectHeight').length(MAX_SLOT_SIDE),
+      fit: entry.get('scaleMode').among({ aspectFit: 'contain', aspectFill: 'cover' } as const) ?? 'fill',
+      ...(color.present && { color: color.text() }),
+      ...(fontSize.present && fontSize.number() > 0 && { fontSize: fontSize.number() }),
+      ...(textAlign && { textAlign }),
+    };
   },
 };
 

@@ -36,8 +36,14 @@ export class SlotLayer extends GraphNode {
 
   /** Resolves when every slot named is filled, has failed or was given something newer. It never rejects. */
   async fill(values: SlotValues): Promise<void> {
+    for (const name of this.table.undrawable) {
+      const key = keyFor(name, values);
+      if (key === undefined || (values[key] ?? '') === '') continue;
+      const problem = `Slot ${show(name)} is empty. Its type in the file must be 'img' or 'txt': export the gift again.`;
+      this.settled(name, new FramepipeError('UNSUPPORTED', problem));
+    }
     const loads = this.table.slots.map(async (slot, index) => {
-      const key = keyFor(slot, values);
+      const key = keyFor(slot.name, values);
       if (key !== undefined) await this.load(index, values[key]);
     });
     await Promise.all(loads);

@@ -29,7 +29,7 @@ const TEXT = {
 } as const satisfies ParamSpecs;
 
 /** The key of `values` that names a slot. VAP's brackets are optional. */
-export function keyFor({ name }: SlotInfo, values: SlotValues): string | undefined {
+export function keyFor(name: string, values: SlotValues): string | undefined {
   return [name, name.replace(/^\s*\[(.*)\]\s*$/s, '$1').trim(), `[${name}]`].find((key) =>
     Object.hasOwn(values, key),
   );
