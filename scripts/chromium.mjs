@@ -1,19 +1,4 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-
-export function findProgram(...names) {
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
-}
-
-/** Set `CHROMIUM` to use a browser that is not on the path. */
-export function findChromium() {
-  return process.env.CHROMIUM ?? findProgram('chromium', 'chromium-browser', 'google-chrome');
-}
-
-export function findFirefox() {
-  return process.env.FIREFOX ?? findProgram('firefox-esr', 'firefox');
-}
+import { findChromium } from './find-programs.mjs';
 
 const RENDERERS = {
   swiftshader: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'],

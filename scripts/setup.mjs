@@ -4,7 +4,7 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { findChromium, findFirefox, findProgram } from './chromium.mjs';
+import { findChromium, findFirefox, findProgram } from './find-programs.mjs';
 
 const forTests = process.argv.includes('--tests');
 const forBench = process.argv.includes('--bench');

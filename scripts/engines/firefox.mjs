@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import puppeteer from 'puppeteer-core';
-import { findFirefox } from '../chromium.mjs';
+import { findFirefox } from '../find-programs.mjs';
 
 const PREFERENCES = {
   // A made-up camera and microphone, allowed without asking. No real device is ever opened.

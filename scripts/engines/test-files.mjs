@@ -3,6 +3,7 @@ export const IN_EVERY_ENGINE = [
   'alpha-video-element',
   'camera',
   'capabilities',
+  'capture',
   'color',
   'context-loss',
   'display',

@@ -3,14 +3,9 @@ import { gaussianBlur } from 'framepipe/filters';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { maxDifference } from '../support/compare.js';
 import { growth, nextTask } from '../support/graph.js';
-import { flat, letterF, mirror, noise, paint, pixelAt, slice } from '../support/images.js';
+import { BLUE, CLEAR, flat, letterF, mirror, noise, paint, pixelAt, RED, slice } from '../support/images.js';
 import { createCanvas, event, mount, pixelsOf, screenshot, setUp } from '../support/page.js';
 
-const [RED, BLUE, CLEAR] = [
-  [255, 0, 0, 255],
-  [0, 0, 255, 255],
-  [0, 0, 0, 0],
-];
 const sizeOf = ({ width, height }) => [width, height];
 const until = (read) => expect.poll(read, { timeout: 30_000 });
 

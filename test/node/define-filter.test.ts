@@ -68,6 +68,18 @@ test('an input may repeat, with nearest sampling', async () => {
   ).toBe(0);
 });
 
+test.for([
+  ['nearest', 'clamp', 200],
+  ['nearest', 'repeat', 0],
+  ['linear', 'clamp', 200],
+  ['linear', 'repeat', 50],
+])('an input is read %s and with %s', async ([filter, wrap, level]) => {
+  const source = (await setUp()).feed(paint(2, 1, (x) => [200 * x, 0, 0]));
+  const inputs = { image: { reach: Infinity, sampling: { filter, wrap } } };
+  const read = defineFilter({ name: 'read', inputs, glsl: 'return image(vec2(1.125, 0.5)).rgb;' });
+  expect(maxDifference(await capture(source.pipe(read())), [level, 0, 0])).toBeLessThanOrEqual(1);
+});
+
 test('data is never converted, by a filter or by a capture', async () => {
   const pack = defineFilter({ name: 'pack', alpha: 'data', glsl: 'return vec4(0.8, 0.4, 0.2, 0.0);' });
   const source = (await setUp({ fuse: false })).feed(black);

@@ -1,9 +1,8 @@
 // The WASM decoder and what guards it, against ffmpeg, byte for byte. The browser tests cover the worker.
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { AnnexBSplitter } from '../../src/sources/h265/annex-b-splitter.js';
 import { compileDecoder } from '../../src/sources/h265/binary.js';
 import { DecodeRun } from '../../src/sources/h265/decode-run.js';
@@ -12,6 +11,7 @@ import { isKeySlice, isSlice } from '../../src/sources/h265/nal-units.js';
 import { WasmDecoder } from '../../src/sources/h265/wasm-decoder.js';
 import { annexB } from '../support/clips.js';
 import { ffmpeg } from '../support/ffmpeg.js';
+import { scratchFolder } from '../support/written.js';
 
 let binary;
 beforeAll(async () => void (binary = await compileDecoder()));
@@ -83,8 +83,7 @@ describe('the headers are read', () => {
   });
 
   test('for scaling lists of its own, which the decoder takes in the wrong order', () => {
-    const folder = mkdtempSync(join(tmpdir(), 'framepipe-'));
-    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const folder = scratchFolder();
     const lists = [4, 8, 16, 32].flatMap((side) =>
       ['INTRA', 'INTER'].flatMap((mode) =>
         ['LUMA', 'CHROMAU', 'CHROMAV'].map((plane) => {

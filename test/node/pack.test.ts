@@ -2,13 +2,14 @@ import { sepia } from 'framepipe/filters';
 import { AlphaVideo, packAlphaVideo } from 'framepipe/player';
 import { expect, test } from 'vitest';
 import { maxDifference, psnr } from '../support/compare.js';
+import { RGBA_OUTPUT } from '../support/ffmpeg-args.js';
 import { ffmpeg } from '../support/ffmpeg.js';
 import { giftMaker, grey, SOUND } from '../support/gifts.js';
-import { stored } from '../support/stored.js';
 import { expectError } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
 import { flat, paint, pixelAt, premultiplied, slice } from '../support/images.js';
 import { expectFrames, expectPacks, fading, INPUTS } from '../support/packing.js';
+import { stored } from '../support/stored.js';
 import { probe, saved } from '../support/written.js';
 
 test.for(Object.keys(INPUTS))('%s becomes a gift that opens with no options', async (input) => {
@@ -46,21 +47,7 @@ test("a VAP file is what Tencent's players expect, by ffmpeg's reading of it", a
     color_range: 'tv',
   });
   expect(times).toEqual([0, 0.04, 0.08, 0.12]);
-  const data = ffmpeg([
-    [
-      '-i',
-      path,
-      '-frames:v',
-      '1',
-      '-sws_flags',
-      'accurate_rnd+full_chroma_int',
-      '-f',
-      'rawvideo',
-      '-pix_fmt',
-      'rgba',
-      'out',
-    ],
-  ]);
+  const data = ffmpeg([['-i', path, '-frames:v', '1', ...RGBA_OUTPUT, 'out']]);
   const frame = { width: videoW, height: videoH, data };
   expect(psnr(slice(frame, rgbFrame), premultiplied(frames[0]))).toBeGreaterThan(34);
   expect(psnr(slice(frame, aFrame), grey(frames[0]))).toBeGreaterThan(40);

@@ -1,16 +1,16 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { capture, captureBlob } from 'framepipe';
 import { crop, gaussianBlur, normalBlend, rotate, sharpen, vignette } from 'framepipe/filters';
 import sharp from 'sharp';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { maxDifference, psnr } from '../support/compare.js';
+import { exifJpeg } from '../support/exif.js';
 import { chain, expectError, growth, recorder } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
-import { exifJpeg } from '../support/exif.js';
 import { flat, letterF, levelsOf, noise, paint, photo, slice } from '../support/images.js';
+import { scratchFolder } from '../support/written.js';
 
 const toPng = ({ width, height, data }) =>
   sharp(data, { raw: { width, height, channels: 4 } })
@@ -28,8 +28,7 @@ async function decode(blob) {
 describe('loading', () => {
   test('from a path, a file URL, a data URL, a Blob and bytes', async () => {
     const { picture } = await setUp();
-    const folder = await mkdtemp(join(tmpdir(), 'framepipe-'));
-    onTestFinished(() => rm(folder, { recursive: true }));
+    const folder = scratchFolder();
     const [path, png] = [join(folder, 'f.png'), await toPng(letterF())];
     await writeFile(path, png);
     for (const source of [

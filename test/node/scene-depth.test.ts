@@ -1,4 +1,4 @@
-import { capture, defineFilter, Mesh, Scene } from 'framepipe';
+import { capture, Mesh, Scene } from 'framepipe';
 import { mat4, quat, vec3 } from 'gl-matrix';
 import { describe, expect, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
@@ -242,16 +242,4 @@ describe('layers in depth', () => {
     expect(moved).toMatchObject({ draws: 3, plans: 0, uploads: 0, programsLinked: 0, texturesCreated: 0 });
     expect(maxDifference(await capture(scene), before)).toBeGreaterThan(50);
   });
-});
-
-test.for([
-  ['nearest', 'clamp', 200],
-  ['nearest', 'repeat', 0],
-  ['linear', 'clamp', 200],
-  ['linear', 'repeat', 50],
-])("a custom filter's input is read %s and with %s", async ([filter, wrap, level]) => {
-  const source = (await setUp()).feed(paint(2, 1, (x) => [200 * x, 0, 0]));
-  const inputs = { image: { reach: Infinity, sampling: { filter, wrap } } };
-  const read = defineFilter({ name: 'read', inputs, glsl: 'return image(vec2(1.125, 0.5)).rgb;' });
-  expect(maxDifference(await capture(source.pipe(read())), [level, 0, 0])).toBeLessThanOrEqual(1);
 });

@@ -14,7 +14,4 @@ export function ffmpeg(commands, input) {
   }
 }
 
-/** The arguments that read RGBA frames of this size from `input`. */
-export function rgbaInput({ width, height }, rate = 30) {
-  return ['-f', 'rawvideo', '-pix_fmt', 'rgba', '-s', `${width}x${height}`, '-r', String(rate), '-i', '-'];
-}
+export { rgbaInput } from './ffmpeg-args.js';

@@ -1,5 +1,5 @@
 // Gifts in each vendor's format, made with ffmpeg and no code of the player's. For Node and the browser alike.
-import { rgbaInput } from './rgba-input.js';
+import { rgbaInput } from './ffmpeg-args.js';
 import { flat, packAlpha, paint, pixelAt, premultiplied, smooth } from './images.js';
 
 /** A soft, colourful disc with straight alpha, off the centre so that no two halves are alike. */

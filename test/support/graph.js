@@ -1,4 +1,4 @@
-import { capture, defineFilter, FramepipeError } from 'framepipe';
+import { capture, defineFilter, FramepipeError, FrameSource, Picture } from 'framepipe';
 import { expect, onTestFinished } from 'vitest';
 
 export const identity = defineFilter({ name: 'identity', glsl: 'return image.rgb;' });
@@ -26,7 +26,7 @@ export function recorder({ pixels = false, ...options } = {}) {
 }
 
 /** The errors that a context emits. A test takes those that it expects, and fails if any are left. */
-export function watchErrors(context) {
+function watchErrors(context) {
   const errors = [];
   context.on('error', (error) => errors.push(error));
   onTestFinished(() => expect(errors).toEqual([]));
@@ -53,4 +53,18 @@ export async function expectError(action, code, message) {
     code,
     message: expect.stringMatching(message),
   });
+}
+
+/** What `setUp` gives: the context, its errors, and shorthands for its sources. */
+export function toolsFor(context) {
+  return {
+    context,
+    errors: watchErrors(context),
+    picture: (image, extra) => Picture.load(image, { context, ...extra }),
+    feed(...pushed) {
+      const source = new FrameSource({ context });
+      if (pushed.length) source.push(...pushed);
+      return source;
+    },
+  };
 }

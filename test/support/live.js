@@ -2,6 +2,7 @@
 import { onTestFinished, vi } from 'vitest';
 import { splitFrames } from './clips.js';
 import { maxDifference } from './compare.js';
+import { EVERY_FRAME, RGBA_OUTPUT, SOUND_OUTPUT } from './ffmpeg-args.js';
 import { nextTask } from './graph.js';
 import { canvasWith, createCanvas, event, ffmpeg, pixelsOf } from './page.js';
 import { connectPeers } from './peers.js';
@@ -128,22 +129,13 @@ export function until(condition) {
 
 /** ffmpeg's decode of a movie that we wrote. `rate` puts its frames on that grid. */
 export async function decodeFrames(blob, [width, height], rate) {
-  const timing = rate ? ['-vf', `fps=${rate}`] : ['-vf', 'setpts=N/TB', '-vsync', 'passthrough'];
-  const output = [
-    '-sws_flags',
-    'accurate_rnd+full_chroma_int',
-    '-f',
-    'rawvideo',
-    '-pix_fmt',
-    'rgba',
-    'out.rgba',
-  ];
-  const bytes = await ffmpeg([['-i', '-', ...timing, ...output]], await blob.arrayBuffer());
+  const timing = rate ? ['-vf', `fps=${rate}`] : EVERY_FRAME;
+  const bytes = await ffmpeg([['-i', '-', ...timing, ...RGBA_OUTPUT, 'out.rgba']], await blob.arrayBuffer());
   return splitFrames(bytes, { width, height });
 }
 
 /** Mono, at 8000 samples a second, from time 0. */
 export async function decodeSound(blob) {
-  const args = ['-i', '-', '-af', 'aresample=8000:async=1:first_pts=0', '-ac', '1', '-f', 'f32le', 'out.pcm'];
+  const args = ['-i', '-', ...SOUND_OUTPUT, 'out.pcm'];
   return new Float32Array((await ffmpeg([args], await blob.arrayBuffer())).buffer);
 }

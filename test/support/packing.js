@@ -3,9 +3,10 @@ import { captureBlob, defineFilter, Picture } from 'framepipe';
 import { AlphaVideo, packAlphaVideo } from 'framepipe/player';
 import { expect } from 'vitest';
 import { psnr } from './compare.js';
+import { rgbaInput } from './ffmpeg-args.js';
 import { disc, grey } from './gifts.js';
-import { stored } from './stored.js';
 import { paint, pixelAt, premultiplied } from './images.js';
+import { stored } from './stored.js';
 
 /** Each frame is fainter than the one before. */
 export function fading(width, height, count = 4) {
@@ -46,8 +47,6 @@ export const INPUTS = {
     return [await Promise.all(pictures.map((picture) => captureBlob(picture)))];
   },
   async 'a WebM with alpha'(frames, _, ffmpeg) {
-    const [{ width, height }] = frames;
-    const input = ['-f', 'rawvideo', '-pix_fmt', 'rgba', '-s', `${width}x${height}`, '-r', '30', '-i', '-'];
     const output = [
       '-c:v',
       'libvpx-vp9',
@@ -60,7 +59,7 @@ export const INPUTS = {
       'out.webm',
     ];
     const raw = await new Blob(frames.map(({ data }) => data)).arrayBuffer();
-    return [await ffmpeg([[...input, ...output]], new Uint8Array(raw))];
+    return [await ffmpeg([[...rgbaInput(frames[0]), ...output]], new Uint8Array(raw))];
   },
 };
 

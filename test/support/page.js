@@ -1,9 +1,9 @@
 // For tests in the browser.
-import { createContext, FrameSource, Picture } from 'framepipe';
+import { createContext } from 'framepipe';
 import { onTestFinished } from 'vitest';
 import { commands } from 'vitest/browser';
-import { rgbaInput } from './rgba-input.js';
-import { watchErrors } from './graph.js';
+import { rgbaInput } from './ffmpeg-args.js';
+import { toolsFor } from './graph.js';
 
 export function createCanvas(width, height) {
   return Object.assign(document.createElement('canvas'), { width, height });
@@ -34,16 +34,7 @@ export function setUp(options = {}) {
     // Chromium keeps only sixteen contexts.
     options.canvas?.getContext('webgl2').getExtension('WEBGL_lose_context')?.loseContext();
   });
-  return {
-    context,
-    errors: watchErrors(context),
-    picture: (image, extra) => Picture.load(image, { context, ...extra }),
-    feed(...pushed) {
-      const source = new FrameSource({ context });
-      if (pushed.length) source.push(...pushed);
-      return source;
-    },
-  };
+  return toolsFor(context);
 }
 
 /** Puts an element on the page for one test. */

@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { splitFrames } from './clips.js';
+import { EVERY_FRAME, RGBA_OUTPUT, SOUND_OUTPUT } from './ffmpeg-args.js';
 
 /** A folder that lasts for one test. */
 export function scratchFolder() {
@@ -56,13 +57,12 @@ function decode(path, args) {
 
 export function decodeFrames(path) {
   const { width, height } = probe(path).video;
-  const exact = ['-vf', 'setpts=N/TB', '-vsync', 'passthrough', '-sws_flags', 'accurate_rnd+full_chroma_int'];
-  const bytes = decode(path, [...exact, '-f', 'rawvideo', '-pix_fmt', 'rgba']);
+  const bytes = decode(path, [...EVERY_FRAME, ...RGBA_OUTPUT]);
   return splitFrames(bytes, { width, height });
 }
 
 /** Mono, at 8000 samples a second, from time 0. */
 export function decodeSound(path) {
-  const bytes = decode(path, ['-af', 'aresample=8000:async=1:first_pts=0', '-ac', '1', '-f', 'f32le']);
+  const bytes = decode(path, SOUND_OUTPUT);
   return new Float32Array(new Uint8Array(bytes).buffer);
 }
