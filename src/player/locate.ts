@@ -23,7 +23,8 @@ export async function locate(source: unknown, settings: FileSettings, loader: Lo
       : readSidecar(file, 'the metadata', orientation);
   const name = nameOf(source);
   const [bytes, metadata] = await Promise.all([loader.load(source), beside ? readBeside(beside) : undefined]);
-  if (!looksLikeJson(bytes))
+  // A damaged config is better refused as JSON than as a movie.
+  if (!looksLikeJson(bytes) && !/^[^?]*\.json($|[?#])/i.test(name))
     return {
       name,
       bytes,
