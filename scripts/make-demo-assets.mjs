@@ -1,7 +1,8 @@
 // Draws the site's sample pictures and clips with Framepipe itself. Needs what `npm test` installs.
 // Usage: node scripts/make-demo-assets.mjs [file name…]
 import { writeFileSync } from 'node:fs';
-import { ffmpeg, rgbaInput } from '../test/support/ffmpeg.js';
+import { rgbaInput } from '../test/support/ffmpeg-args.js';
+import { ffmpeg } from '../test/support/ffmpeg.js';
 import { loadSource } from './load-source.mjs';
 
 const { capture, captureBlob, createHeadlessContext, defineFilter } = await loadSource();

@@ -1,19 +1,16 @@
 import { sharedContext } from 'framepipe';
 import { AlphaVideoElement, defineAlphaVideo } from 'framepipe/player';
-import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
 import { giftMaker } from '../support/gifts.js';
-import { expectError, nextTask } from '../support/graph.js';
-import { flat, packAlpha, pixelAt, slice } from '../support/images.js';
+import { expectError } from '../support/graph.js';
+import { BLUE, flat, packAlpha, pixelAt, RED, slice, WHITE } from '../support/images.js';
 import { canvasWith, ffmpeg, mount, screenshot } from '../support/page.js';
+import { spyOn, stubGlobal } from '../support/stubs.js';
+import { nextTask } from '../support/waiting.js';
 
 const { encode, plain, slotted } = giftMaker(ffmpeg);
 const urlOf = (bytes) => URL.createObjectURL(new Blob([bytes]));
-const [RED, BLUE, WHITE] = [
-  [255, 0, 0, 255],
-  [0, 0, 255, 255],
-  [255, 255, 255, 255],
-];
 const red = urlOf(await plain(RED, { width: 32 }));
 /** Black, and more opaque on each of its ten frames. */
 const darkening = urlOf(
@@ -142,8 +139,7 @@ test('a poster shows until it plays', async () => {
 test('with reduced motion, autoplay shows a still from the middle if asked to respect it', async () => {
   const real = matchMedia;
   const motion = { matches: true };
-  vi.stubGlobal('matchMedia', (query) => (query.includes('reduced-motion') ? motion : real(query)));
-  onTestFinished(() => vi.unstubAllGlobals());
+  stubGlobal('matchMedia', (query) => (query.includes('reduced-motion') ? motion : real(query)));
   const attributes = { src: darkening, 'alpha-side': 'left', autoplay: '', loop: '' };
   await fired(create(attributes).element, 'playing');
   const { element } = create({ ...attributes, 'respect-reduced-motion': '' });
@@ -161,9 +157,8 @@ test('with reduced motion, autoplay shows a still from the middle if asked to re
 
 test('thirty share one context, play on when moved, and free everything when removed', async () => {
   const getContext = [HTMLCanvasElement, OffscreenCanvas].map(({ prototype }) =>
-    vi.spyOn(prototype, 'getContext'),
+    spyOn(prototype, 'getContext'),
   );
-  onTestFinished(() => vi.restoreAllMocks());
   const wall = mount(document.createElement('div'));
   wall.style.cssText = 'display: flex; width: 960px';
   const elements = Array.from({ length: 30 }, () =>

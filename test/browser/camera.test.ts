@@ -2,19 +2,13 @@ import { Camera, capture, defineFilter, Movie, VideoSource } from 'framepipe';
 import { addBlend, gaussianBlur } from 'framepipe/filters';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { maxDifference, psnr } from '../support/compare.js';
-import { expectError, nextTask, recorder } from '../support/graph.js';
+import { expectError, recorder } from '../support/graph.js';
 import { flat, letterF, levelsOf, paint, turnClockwise } from '../support/images.js';
-import {
-  hasFrameStreams,
-  hasGreenGround,
-  NO_FRAME_STREAMS,
-  scriptedTrack,
-  spyOn,
-  until,
-  without,
-} from '../support/live.js';
+import { hasFrameStreams, hasGreenGround, NO_FRAME_STREAMS, scriptedTrack } from '../support/live.js';
 import { numbered, numberOf, upTo } from '../support/numbered.js';
-import { canvasWith, encodeMovie, event, setUp } from '../support/page.js';
+import { canvasWith, encodeMovie, setUp } from '../support/page.js';
+import { spyOn, stubGlobal, without } from '../support/stubs.js';
+import { event, nextTask, until } from '../support/waiting.js';
 
 const NO_STILLS = 'There is no ImageCapture.';
 const size = [160, 120];
@@ -42,14 +36,13 @@ const stillOf = (image) => new Promise((resolve) => canvasWith(image).toBlob(res
 /** Gives the page an `ImageCapture` whose stills come from `take`. */
 function stubStills(take) {
   const takePhoto = vi.fn(take);
-  vi.stubGlobal(
+  stubGlobal(
     'ImageCapture',
     class {
       getPhotoCapabilities = async () => ({});
       takePhoto = takePhoto;
     },
   );
-  onTestFinished(() => vi.unstubAllGlobals());
   return takePhoto;
 }
 
@@ -86,8 +79,7 @@ describe("the browser's made-up camera", () => {
     const stopped = spyOn(Worker.prototype, 'terminate');
     spyOn(HTMLVideoElement.prototype, 'requestVideoFrameCallback').mockReturnValue(0);
     spyOn(window, 'setInterval').mockReturnValueOnce(0);
-    vi.spyOn(document, 'hidden', 'get').mockReturnValue(true);
-    onTestFinished(() => vi.restoreAllMocks());
+    spyOn(document, 'hidden', 'get').mockReturnValue(true);
     document.dispatchEvent(new Event('visibilitychange'));
     await until(() => target.times.length > 10);
     camera.dispose();

@@ -1,10 +1,10 @@
 import { capabilities, createContext, Movie, MovieWriter } from 'framepipe';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { CODECS, pattern } from '../support/clips.js';
 import { expectError } from '../support/graph.js';
 import { flat } from '../support/images.js';
-import { spyOn, without } from '../support/live.js';
 import { ffmpeg, setUp } from '../support/page.js';
+import { spyOn, stubGlobal, without } from '../support/stubs.js';
 
 const missing = (reason) => ({ available: false, reason: expect.stringMatching(reason) });
 
@@ -58,7 +58,7 @@ test('case 45: it says that WebCodecs is missing, why, and what decodes instead'
     decode: { h264: { available: true, decoder: 'element' } },
     encode: { h264: missing(/no WebCodecs/) },
   });
-  vi.stubGlobal('isSecureContext', false);
+  stubGlobal('isSecureContext', false);
   expect(await capabilities()).toMatchObject({
     webCodecs: missing(/HTTPS/),
     encode: { vp9: missing(/HTTPS/) },

@@ -1,21 +1,16 @@
 import { capture } from 'framepipe';
 import { gamma, generateTable, levels, lut, skinTone, toneCurve } from 'framepipe/filters';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { applyFormula, COLOR } from '../support/color-reference.js';
 import { maxDifference } from '../support/compare.js';
 import { paint } from '../support/images.js';
 import { setUp, toImageData } from '../support/page.js';
+import { withoutExtension } from '../support/stubs.js';
 
 const RAMPS = paint(256, 7, (x, y) => [1, 2, 4].map((bit) => ((y + 1) & bit ? x : 255 - x)));
 
 test('case 5: identity tables return a ramp with float filtering hidden', async () => {
-  const { getExtension } = WebGL2RenderingContext.prototype;
-  const hidden = vi
-    .spyOn(WebGL2RenderingContext.prototype, 'getExtension')
-    .mockImplementation(function (name) {
-      return name === 'OES_texture_float_linear' ? null : getExtension.call(this, name);
-    });
-  onTestFinished(() => hidden.mockRestore());
+  withoutExtension('OES_texture_float_linear');
   const source = await setUp().picture(toImageData(RAMPS));
   for (const filter of [lut({ table: generateTable((color) => color, 33) }), toneCurve()])
     expect(maxDifference(await capture(source.pipe(filter)), RAMPS)).toBeLessThanOrEqual(1);

@@ -2,9 +2,11 @@ import { Display, FrameSource, Scene, sharedContext } from 'framepipe';
 import { gaussianBlur } from 'framepipe/filters';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { maxDifference } from '../support/compare.js';
-import { growth, nextTask } from '../support/graph.js';
+import { growth } from '../support/graph.js';
 import { BLUE, CLEAR, flat, letterF, mirror, noise, paint, pixelAt, RED, slice } from '../support/images.js';
-import { createCanvas, event, mount, pixelsOf, screenshot, setUp } from '../support/page.js';
+import { createCanvas, mount, pixelsOf, screenshot, setUp } from '../support/page.js';
+import { spyOn } from '../support/stubs.js';
+import { event, nextTask } from '../support/waiting.js';
 
 const sizeOf = ({ width, height }) => [width, height];
 const until = (read) => expect.poll(read, { timeout: 30_000 });
@@ -207,8 +209,7 @@ describe('walls', () => {
 
   test('case 25: with animation frames stopped, memory and work stay bounded and the newest frames show', async () => {
     const { context, feed } = setUp();
-    const stopped = vi.spyOn(window, 'requestAnimationFrame').mockReturnValue(0);
-    onTestFinished(() => stopped.mockRestore());
+    spyOn(window, 'requestAnimationFrame').mockReturnValue(0);
     const tiles = Array.from({ length: 9 }, () => feed(flat(2, 2, RED))).map((source) => [
       source,
       source.pipe(new Display(createCanvas(2, 2))),

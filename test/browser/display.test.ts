@@ -1,10 +1,12 @@
 import { Display, FrameSource, sharedContext } from 'framepipe';
 import { sepia } from 'framepipe/filters';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
 import { expectError, growth } from '../support/graph.js';
 import { BLUE, CLEAR, flat, letterF, noise, paint, RED } from '../support/images.js';
-import { createCanvas, event, pixelsOf, setUp } from '../support/page.js';
+import { createCanvas, pixelsOf, setUp } from '../support/page.js';
+import { spyOn } from '../support/stubs.js';
+import { event } from '../support/waiting.js';
 
 describe('fit and background', () => {
   const halves = paint(20, 10, (x) => (x < 5 ? RED : BLUE));
@@ -116,8 +118,7 @@ describe('flushing', () => {
     const source = setUp().feed(flat(2, 2, RED));
     const display = source.pipe(new Display(createCanvas(2, 2)));
     await event(display, 'frame');
-    const stopped = vi.spyOn(window, 'requestAnimationFrame').mockReturnValue(0);
-    onTestFinished(() => stopped.mockRestore());
+    spyOn(window, 'requestAnimationFrame').mockReturnValue(0);
     source.push(flat(2, 2, BLUE));
     await event(display, 'frame');
     expect(maxDifference(pixelsOf(display.canvas), BLUE)).toBe(0);

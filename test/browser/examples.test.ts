@@ -9,8 +9,9 @@ import { editPhoto } from '../../examples/photo-editor.js';
 import { openStudio } from '../../examples/studio.js';
 import { x265 } from '../support/clips.js';
 import { flat, paint, pixelAt } from '../support/images.js';
-import { collect, decodeFrames, loopback, spyOn } from '../support/live.js';
+import { collect, decodeFrames, loopback } from '../support/live.js';
 import { canvasWith, createCanvas, ffmpeg, mount, pixelsOf, screenshot } from '../support/page.js';
+import { spyOn } from '../support/stubs.js';
 
 const [RED, GREEN, BLUE, WHITE] = [
   [255, 0, 0],

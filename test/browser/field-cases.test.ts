@@ -6,14 +6,13 @@ import { maxDifference, psnr } from '../support/compare.js';
 import { giftMaker } from '../support/gifts.js';
 import { chain, identity } from '../support/graph.js';
 import { letterF } from '../support/images.js';
-import { collect, decodeFrames, scriptedTrack, spyOn, untilSent } from '../support/live.js';
-import { createCanvas, event, ffmpeg, setUp } from '../support/page.js';
+import { collect, decodeFrames, scriptedTrack, untilSent } from '../support/live.js';
+import { createCanvas, ffmpeg, setUp } from '../support/page.js';
+import { spyOn, withoutExtension } from '../support/stubs.js';
+import { event } from '../support/waiting.js';
 
 test('case 2: ten bits need no 16-bit textures', async () => {
-  const { getExtension } = WebGL2RenderingContext.prototype;
-  spyOn(WebGL2RenderingContext.prototype, 'getExtension').mockImplementation(function (name) {
-    return name === 'EXT_texture_norm16' ? null : getExtension.call(this, name);
-  });
+  withoutExtension('EXT_texture_norm16');
   const codes = Uint16Array.of(480, 480, 480, 480, 360, 680);
   const init = { codedWidth: 2, codedHeight: 2, colorSpace: { matrix: 'bt709' } };
   const { feed } = setUp();

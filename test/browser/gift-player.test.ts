@@ -1,6 +1,6 @@
 import { capture, Display } from 'framepipe';
 import { AlphaVideo, GiftPlayer } from 'framepipe/player';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { commands } from 'vitest/browser';
 import { readsAudioData } from '../../src/core/audio-data.js';
 import { audioOutput } from '../../src/sources/movies/audio-output.js';
@@ -16,18 +16,25 @@ import {
   vapJson,
   withVapBox,
 } from '../support/gifts.js';
-import { growth, nextTask } from '../support/graph.js';
-import { flat, levelsOf, packAlpha, paint, pixelAt, premultiplied, slice } from '../support/images.js';
-import { spyOn, until } from '../support/live.js';
+import { growth } from '../support/graph.js';
+import {
+  BLUE,
+  flat,
+  levelsOf,
+  packAlpha,
+  paint,
+  pixelAt,
+  premultiplied,
+  RED,
+  slice,
+  WHITE,
+} from '../support/images.js';
 import { expectPacks, INPUTS } from '../support/packing.js';
-import { click, createCanvas, event, ffmpeg, mount, pixelsOf, screenshot, setUp } from '../support/page.js';
+import { click, createCanvas, ffmpeg, mount, pixelsOf, screenshot, setUp } from '../support/page.js';
+import { spyOn } from '../support/stubs.js';
+import { event, nextTask, until } from '../support/waiting.js';
 
 const { encode, plain, slotted } = giftMaker(ffmpeg);
-const [RED, BLUE, WHITE] = [
-  [255, 0, 0, 255],
-  [0, 0, 255, 255],
-  [255, 255, 255, 255],
-];
 
 /** A player on a canvas whose page shows through in `background`. */
 function stage({ size = [32, 32], background = 'white', ...options } = {}) {
@@ -329,18 +336,17 @@ describe('sound', () => {
   test('cases 30 and 42: with every play() refused, pictures still play, and one unlock() serves later gifts', async () => {
     let allowed = false;
     const { play } = HTMLMediaElement.prototype;
-    vi.spyOn(HTMLMediaElement.prototype, 'play').mockImplementation(async function () {
+    spyOn(HTMLMediaElement.prototype, 'play').mockImplementation(async function () {
       // Where sound can only be played by an <audio>, the gesture unlocks that.
       if (!readsAudioData() && state === 'running') return play.call(this);
       throw new DOMException('', 'NotAllowedError');
     });
     // As a browser does before the first gesture.
-    vi.spyOn(BaseAudioContext.prototype, 'state', 'get').mockImplementation(() => state);
+    spyOn(BaseAudioContext.prototype, 'state', 'get').mockImplementation(() => state);
     let state = 'suspended';
-    vi.spyOn(AudioContext.prototype, 'resume').mockImplementation(async () =>
+    spyOn(AudioContext.prototype, 'resume').mockImplementation(async () =>
       allowed ? (state = 'running') : NEVER,
     );
-    onTestFinished(() => vi.restoreAllMocks());
     const { player, look, canvas } = stage();
     expect(maxDifference(await look(await plain(RED)), RED)).toBeLessThanOrEqual(2);
 
@@ -362,10 +368,9 @@ describe('sound', () => {
 
   test('case 42: with only a <video> to decode, a refusal is an outcome, and the queue goes on after unlock()', async () => {
     const { player, look } = stage();
-    const refusal = vi
-      .spyOn(HTMLMediaElement.prototype, 'play')
-      .mockRejectedValue(new DOMException('', 'NotAllowedError'));
-    onTestFinished(() => refusal.mockRestore());
+    const refusal = spyOn(HTMLMediaElement.prototype, 'play').mockRejectedValue(
+      new DOMException('', 'NotAllowedError'),
+    );
     const [file, options] = [await plain(RED), { decoder: 'element' }];
     expect(await Promise.all([player.play(file, options), player.play(file, options)])).toMatchObject(
       Array(2).fill({ outcome: 'blocked', error: { code: 'PLAYBACK_BLOCKED' } }),

@@ -1,9 +1,10 @@
 import { capture, createContext, Display, FrameSource, Picture, Scene } from 'framepipe';
 import * as filters from 'framepipe/filters';
-import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { openMeter } from '../support/gl-meter.js';
 import { photo } from '../support/images.js';
 import { createCanvas } from '../support/page.js';
+import { spyOn } from '../support/stubs.js';
 import { i420Init, toI420 } from '../support/yuv.js';
 
 const [WIDTH, HEIGHT] = [320, 180];
@@ -60,8 +61,7 @@ describe('a warm frame', () => {
     const { context } = await chain(nodes);
     context.render();
     const { plans, programsLinked } = context.stats;
-    const timers = vi.spyOn(globalThis, 'requestAnimationFrame');
-    onTestFinished(() => timers.mockRestore());
+    const timers = spyOn(globalThis, 'requestAnimationFrame');
     let brightness = 0;
     const { calls } = await warm(context, () => nodes[0].set({ brightness: (brightness += 0.1) }));
     expect([calls, timers.mock.calls.length]).toEqual([4, 0]);

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { expectError } from '../support/graph.js';
-import { spyOn } from '../support/live.js';
 import { claimingSize } from '../support/oversized.js';
 import { ffmpeg, setUp } from '../support/page.js';
+import { spyOn } from '../support/stubs.js';
 
 test.for(['png', 'gif', 'jpg'])('a %s that claims 20,000² is refused before it is decoded', async (type) => {
   const { picture } = setUp();

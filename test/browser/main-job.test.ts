@@ -2,10 +2,11 @@ import { capture, createContext, Display, FrameSource, Picture } from 'framepipe
 import { alphaMask, gaussianBlur, normalBlend } from 'framepipe/filters';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { maxDifference, psnr } from '../support/compare.js';
-import { growth, nextTask } from '../support/graph.js';
+import { growth } from '../support/graph.js';
 import { flat, packAlpha, paint, photo, pixelAt, premultiplied, smooth } from '../support/images.js';
-import { canvasWith, createCanvas, event, mount, pixelsOf, screenshot, setUp } from '../support/page.js';
+import { canvasWith, createCanvas, mount, pixelsOf, screenshot, setUp } from '../support/page.js';
 import { gaussian, smoothstep, stretch } from '../support/reference.js';
+import { event, nextTask } from '../support/waiting.js';
 import { i420Init, toI420 } from '../support/yuv.js';
 
 const colors = smooth(750, 750);

@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
 import { growth } from '../support/graph.js';
 import { flat, letterF, noise, paint, premultiplied } from '../support/images.js';
-import { canvasWith, createCanvas, event, pixelsOf, setUp } from '../support/page.js';
+import { canvasWith, createCanvas, pixelsOf, setUp } from '../support/page.js';
+import { event } from '../support/waiting.js';
 
 const CSS_MODES =
   'normal multiply screen overlay darken lighten color-dodge color-burn hard-light soft-light difference exclusion hue saturation color luminosity';

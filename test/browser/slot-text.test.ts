@@ -1,12 +1,13 @@
 import { Display } from 'framepipe';
 import { AlphaVideo } from 'framepipe/player';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { colorFont } from '../support/color-font.js';
 import { maxDifference } from '../support/compare.js';
 import { collage, giftMaker, yyevaJson, yyevaTag } from '../support/gifts.js';
 import { flat, slice } from '../support/images.js';
 import { createCanvas, ffmpeg, mount, screenshot, setUp } from '../support/page.js';
 import { expectTextFits, HEIGHT, WIDTH, writerOn } from '../support/slot-text.js';
+import { spyOn } from '../support/stubs.js';
 
 const { encode, slotted } = giftMaker(ffmpeg);
 const file = await slotted({ srcType: 'txt', color: '#FF0000' }, { width: WIDTH, height: HEIGHT });
@@ -75,8 +76,7 @@ test('a font that fails leaves the text in another', async () => {
 });
 
 test('a name is never markup, nor an address', async () => {
-  const fetch = vi.spyOn(globalThis, 'fetch');
-  onTestFinished(() => fetch.mockRestore());
+  const fetch = spyOn(globalThis, 'fetch');
   const write = await writer();
   const elements = document.querySelectorAll('*').length;
   for (const name of ['<img src=x onerror=alert(1)>', '/avatars/me.png'])

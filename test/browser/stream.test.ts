@@ -11,7 +11,7 @@ import {
 import { mask } from 'framepipe/filters';
 import { describe, expect, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
-import { expectError, identity, nextTask } from '../support/graph.js';
+import { expectError, identity } from '../support/graph.js';
 import { flat, levelsOf, mirror, paint, pixelAt, turnClockwise } from '../support/images.js';
 import {
   collect,
@@ -20,12 +20,12 @@ import {
   loopback,
   NO_FRAME_STREAMS,
   scriptedTrack,
-  until,
   untilSent,
-  without,
 } from '../support/live.js';
 import { numbered, numberOf, upTo } from '../support/numbered.js';
-import { createCanvas, event, pixelsOf, setUp } from '../support/page.js';
+import { createCanvas, pixelsOf, setUp } from '../support/page.js';
+import { without } from '../support/stubs.js';
+import { event, nextTask, until } from '../support/waiting.js';
 
 const broken = defineFilter({ name: 'broken', glsl: 'return nonsense;' });
 const toRed = defineFilter({ name: 'toRed', glsl: 'return vec3(max(image.r, image.g), 0.0, 0.0);' });

@@ -1,6 +1,7 @@
 // The files that the test apps play, made by ffmpeg, and what they should look like.
 import sharp from 'sharp';
-import { ffmpeg, rgbaInput } from '../support/ffmpeg.js';
+import { rgbaInput } from '../support/ffmpeg-args.js';
+import { ffmpeg } from '../support/ffmpeg.js';
 import { disc, FRAME, giftMaker, packedFrame, SOUND, vapJson, withVapBox } from '../support/gifts.js';
 import { flat, smooth } from '../support/images.js';
 

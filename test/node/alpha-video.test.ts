@@ -23,10 +23,11 @@ import {
   yyevaTag,
   yyevaTagOf,
 } from '../support/gifts.js';
-import { stored } from '../support/stored.js';
 import { expectError, growth, recorder } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
 import { flat, packAlpha, paint, photo, pixelAt, premultiplied, random } from '../support/images.js';
+import { stored } from '../support/stored.js';
+import { event } from '../support/waiting.js';
 import { scratchFolder } from '../support/written.js';
 
 const { encode, plain } = giftMaker(ffmpeg);
@@ -130,6 +131,16 @@ describe('AlphaPlayer', async () => {
       await expectArt(video);
     }
     await expectError(() => open(path, { orientation: 'landscape' }), 'LOAD_FAILED', /no\.mp4/);
+  });
+
+  test('a config that is not JSON in UTF-8 is told so, and not taken for a movie', async () => {
+    const { open } = await opener();
+    const text = JSON.stringify({ portrait: { path: 'gift.mp4' } });
+    for (const config of [Buffer.from(`\uFEFF${text}`, 'utf16le'), `config = ${text}`]) {
+      const fetch = server({ 'config.json?v=2': config });
+      const opening = () => open('https://cdn.test/config.json?v=2', { fetch });
+      await expectError(opening, 'INVALID_METADATA', /config\.json.*JSON in UTF-8/);
+    }
   });
 
   test('a config may not lead out of its folder', async () => {
@@ -239,7 +250,7 @@ test('it is a movie, and a source in any graph', async () => {
   expect([draws, plans, target.times.slice(-5)]).toEqual([5, 0, [0, 0.02, 0.04, 0.06, 0.08]]);
 
   video.playbackRate = 2;
-  await Promise.all([new Promise((resolve) => video.once('ended', resolve)), video.play()]);
+  await Promise.all([event(video, 'ended'), video.play()]);
   expect(video.index).toBe(4);
   const still = await picture(art);
   await expectError(() => still.pipe(video), 'INVALID_ARGUMENT', /setSlots/);

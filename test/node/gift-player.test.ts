@@ -4,17 +4,13 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { maxDifference } from '../support/compare.js';
 import { ffmpeg } from '../support/ffmpeg.js';
 import { disc, giftMaker, NEVER, server, withVapBox } from '../support/gifts.js';
-import { stored } from '../support/stored.js';
 import { expectError, growth } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
-import { flat, packAlpha, premultiplied } from '../support/images.js';
+import { BLUE, CLEAR, flat, packAlpha, premultiplied, RED } from '../support/images.js';
+import { stored } from '../support/stored.js';
+import { event } from '../support/waiting.js';
 
 const { encode, plain, slotted } = giftMaker(ffmpeg);
-const [RED, BLUE, CLEAR] = [
-  [255, 0, 0, 255],
-  [0, 0, 255, 255],
-  [0, 0, 0, 0],
-];
 const quick = { rate: 60 };
 const FILES = {
   red: await plain(RED, quick),
@@ -48,7 +44,7 @@ async function stage(options = {}) {
     started,
     requests: fetch.requests,
     play: (name, extra) => player.play(`https://cdn.test/${name}`, extra),
-    nextStart: () => new Promise((resolve) => player.once('start', resolve)),
+    nextStart: () => event(player, 'start'),
     shows: async (color) => expect(maxDifference(await stored(scene), color)).toBeLessThanOrEqual(3),
   };
 }

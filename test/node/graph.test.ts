@@ -11,9 +11,10 @@ import {
 } from 'framepipe/filters';
 import { describe, expect, test, vi } from 'vitest';
 import { maxDifference } from '../support/compare.js';
-import { chain, expectError, growth, identity, nextTask, recorder } from '../support/graph.js';
+import { chain, expectError, growth, identity, recorder } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
-import { flat, letterF, pixelAt, turnClockwise, mirror } from '../support/images.js';
+import { flat, letterF, mirror, pixelAt, turnClockwise } from '../support/images.js';
+import { nextTask } from '../support/waiting.js';
 
 const grey = (level, alpha = 255) => flat(4, 4, [level, level, level, alpha]);
 const levelOf = async (node) => (await capture(node)).data[0];

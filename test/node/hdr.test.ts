@@ -2,7 +2,8 @@ import { capture, Movie } from 'framepipe';
 import { describe, expect, test } from 'vitest';
 import { x265 } from '../support/clips.js';
 import { maxDifference, psnr } from '../support/compare.js';
-import { ffmpeg, rgbaInput } from '../support/ffmpeg.js';
+import { rgbaInput } from '../support/ffmpeg-args.js';
+import { ffmpeg } from '../support/ffmpeg.js';
 import { setUp } from '../support/headless.js';
 import { photo } from '../support/images.js';
 

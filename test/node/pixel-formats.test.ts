@@ -2,7 +2,8 @@ import { capture } from 'framepipe';
 import { crop } from 'framepipe/filters';
 import { describe, expect, test } from 'vitest';
 import { maxDifference, psnr } from '../support/compare.js';
-import { ffmpeg, rgbaInput } from '../support/ffmpeg.js';
+import { rgbaInput } from '../support/ffmpeg-args.js';
+import { ffmpeg } from '../support/ffmpeg.js';
 import { expectError, growth } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
 import {

@@ -20,6 +20,7 @@ import {
 } from '../support/images.js';
 import { expectTextFits, HEIGHT, WIDTH, writerOn } from '../support/slot-text.js';
 import { stored } from '../support/stored.js';
+import { event } from '../support/waiting.js';
 
 const { encode, slotted } = giftMaker(ffmpeg);
 const art = flat(48, 32, [100, 100, 100, 128]);
@@ -215,7 +216,7 @@ test.for([24, 60])(
     for (const index of [7, 2, 11, 0]) await video.seek(index / rate);
     // At this rate most frames are dropped.
     video.playbackRate = 16;
-    await Promise.all([new Promise((resolve) => video.once('ended', resolve)), video.play()]);
+    await Promise.all([event(video, 'ended'), video.play()]);
     context.render();
     expect(target.times.length).toBeGreaterThan(5);
     for (const [at, time] of target.times.entries()) {

@@ -1,9 +1,10 @@
 import { capture, defineFilter, Transition } from 'framepipe';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
 import { expectError, growth, recorder } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
 import { flat, noise, paint, pixelAt, premultiplied } from '../support/images.js';
+import { spyOn } from '../support/stubs.js';
 
 const [OLD, NEW, THIRD] = [1, 2, 3].map((seed) => noise(8, 8, { seed }));
 const mixed = (a, b, amountAt) =>
@@ -118,8 +119,7 @@ describe('on a clock', () => {
   test('real time, which starts with the first frame of what is coming', async () => {
     const { transition, feed, differsFrom } = await showing();
     let now = 0;
-    const clock = vi.spyOn(performance, 'now').mockImplementation(() => now);
-    onTestFinished(() => clock.mockRestore());
+    spyOn(performance, 'now').mockImplementation(() => now);
     const next = feed();
     const done = transition.switchTo(next, { duration: 2 });
     now = 5000;

@@ -7,10 +7,6 @@ export function chain(source, ...filters) {
   return filters.reduce((node, filter) => node.pipe(filter), source);
 }
 
-export function nextTask(milliseconds = 0) {
-  return new Promise((resolve) => setTimeout(resolve, milliseconds));
-}
-
 /** A target that notes the time of each frame, and captures it if asked to. */
 export function recorder({ pixels = false, ...options } = {}) {
   const target = {
@@ -68,3 +64,5 @@ export function toolsFor(context) {
     },
   };
 }
+
+export { nextTask } from './waiting.js';

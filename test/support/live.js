@@ -1,11 +1,11 @@
 // Tracks whose every frame a test supplies, and the reading of tracks. For tests in the browser.
-import { onTestFinished, vi } from 'vitest';
+import { onTestFinished } from 'vitest';
 import { splitFrames } from './clips.js';
 import { maxDifference } from './compare.js';
 import { EVERY_FRAME, RGBA_OUTPUT, SOUND_OUTPUT } from './ffmpeg-args.js';
-import { nextTask } from './graph.js';
-import { canvasWith, createCanvas, event, ffmpeg, pixelsOf } from './page.js';
+import { canvasWith, createCanvas, ffmpeg, pixelsOf } from './page.js';
 import { connectPeers } from './peers.js';
+import { event, nextTask, until } from './waiting.js';
 
 const { MediaStreamTrackGenerator: Generator, MediaStreamTrackProcessor: Processor } = globalThis;
 
@@ -104,29 +104,6 @@ export async function loopback(track) {
   return arrived;
 }
 
-/** Makes the page look, for one test, like a browser that lacks these globals. */
-export function without(...names) {
-  for (const name of names) vi.stubGlobal(name, undefined);
-  onTestFinished(() => vi.unstubAllGlobals());
-}
-
-export function spyOn(object, method) {
-  const spy = vi.spyOn(object, method);
-  onTestFinished(() => spy.mockRestore());
-  return spy;
-}
-
-/** Stops `performance.now` for one test. Set `seconds` to move it. */
-export function manualClock() {
-  const clock = { seconds: 1000 };
-  spyOn(performance, 'now').mockImplementation(() => clock.seconds * 1e3);
-  return clock;
-}
-
-export function until(condition) {
-  return vi.waitUntil(condition, { timeout: 30_000, interval: 10 });
-}
-
 /** ffmpeg's decode of a movie that we wrote. `rate` puts its frames on that grid. */
 export async function decodeFrames(blob, [width, height], rate) {
   const timing = rate ? ['-vf', `fps=${rate}`] : EVERY_FRAME;
@@ -139,3 +116,6 @@ export async function decodeSound(blob) {
   const args = ['-i', '-', ...SOUND_OUTPUT, 'out.pcm'];
   return new Float32Array((await ffmpeg([args], await blob.arrayBuffer())).buffer);
 }
+
+export { manualClock, spyOn, without } from './stubs.js';
+export { until } from './waiting.js';

@@ -65,10 +65,6 @@ export function click() {
   return commands.click(600, 600);
 }
 
-export function event(emitter, name) {
-  return new Promise((resolve) => emitter.once(name, resolve));
-}
-
 /** Runs ffmpeg on the test machine. See `ffmpeg.js`. */
 export async function ffmpeg(lists, input) {
   return Uint8Array.fromBase64(await commands.ffmpeg(lists, input && new Uint8Array(input).toBase64()));
@@ -80,3 +76,5 @@ export async function encodeMovie(frames, { rate = 30, options = [], file = 'out
   const bytes = await new Blob(frames.map((frame) => frame.data)).arrayBuffer();
   return ffmpeg([[...input, '-pix_fmt', 'yuv420p', ...options, file], ...then], bytes);
 }
+
+export { event } from './waiting.js';
