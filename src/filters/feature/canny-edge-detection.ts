@@ -6,10 +6,11 @@ import { inLanes } from '../lanes.js';
 import { LUMINANCE } from '../luminance.js';
 import { directionalNonMaximumSuppression } from './directional-non-maximum-suppression.js';
 import { directionalSobelEdgeDetection } from './directional-sobel-edge-detection.js';
+import { thinRidges } from './thin-ridges.js';
 import { weakPixelInclusion } from './weak-pixel-inclusion.js';
 
 /**
- * Edges one pixel wide, in white on black.
+ * Edges as lines, in white on black.
  *
  * A blur, then `directionalSobelEdgeDetection`, `directionalNonMaximumSuppression` and `weakPixelInclusion`. Weak
  * edges are judged by their neighbours, not traced.
@@ -25,6 +26,8 @@ export const cannyEdgeDetection = defineFilter({
     lowerThreshold: { type: 'number', default: 0.1, range: [0, 1] },
     /** A gradient this strong counts in full. */
     upperThreshold: { type: 'number', default: 0.4, range: [0, 1] },
+    /** Makes every line one pixel wide. GPUImage's are several wide where the gradient is over 1. */
+    thin: { type: 'boolean', default: false },
     ...SPACING,
   },
   build(params, [image], { apply }) {
@@ -35,8 +38,14 @@ export const cannyEdgeDetection = defineFilter({
     const glsl = 'return vec4(luminance(image.rgb));';
     const grey = draw({ name, inputs: { image }, alpha: 'data', helpers: [LUMINANCE], glsl });
     const blurred = gaussian(grey, sigma, { strict: true, sweep: (...given) => inLanes(name, ...given) });
-    const slopes = apply(directionalSobelEdgeDetection, { texelWidth, texelHeight }, blurred);
-    const ridges = apply(directionalNonMaximumSuppression, { lowerThreshold, upperThreshold }, slopes);
+    const spacing = { texelWidth, texelHeight };
+    const ridges = params.thin
+      ? thinRidges(blurred, spacing, lowerThreshold, upperThreshold)
+      : apply(
+          directionalNonMaximumSuppression,
+          { lowerThreshold, upperThreshold },
+          apply(directionalSobelEdgeDetection, spacing, blurred),
+        );
     return apply(weakPixelInclusion, {}, ridges);
   },
 });

@@ -1,4 +1,5 @@
 import { defineNeighbourhood } from '../convolution/neighbourhood.js';
+import { RAMP, rampOf } from '../ramp.js';
 
 /** Thins the output of `directionalSobelEdgeDetection` to its ridges. */
 export const directionalNonMaximumSuppression = defineNeighbourhood({
@@ -10,12 +11,11 @@ export const directionalNonMaximumSuppression = defineNeighbourhood({
     upperThreshold: { type: 'number', default: 0.5, range: [0, 1] },
   },
   ranks: true,
+  helpers: [RAMP],
   uniforms: ({ lowerThreshold: lower, upperThreshold: upper }) => ({
-    lower,
-    slope: 1 / Math.max(upper - lower, 1e-6),
+    edges: rampOf(lower, Math.max(lower, upper)),
   }),
-  only: 'here.r > lower',
+  only: 'here.r > edges.x',
   glsl: `vec2 across = round(here.gb * 2.0 - 1.0) * spacing;
-    float t = clamp((here.r - lower) * slope, 0.0, 1.0);
-    return vec4(t * t * (3.0 - 2.0 * t) * step(max(image(uv + across).r, image(uv - across).r), here.r));`,
+    return vec4(smoothRamp(here.r, edges) * step(max(image(uv + across).r, image(uv - across).r), here.r));`,
 });

@@ -69,6 +69,20 @@ test('cannyEdgeDetection matches its five steps', () =>
     }
   }, SHAPES));
 
+test.for([0, 1, 2])('thin Canny lines are one pixel wide on the hardest edges, at σ %s', async (sigma) => {
+  const { picture } = await setUp();
+  const filter = filters.cannyEdgeDetection({ thin: true, blurRadiusInPixels: sigma });
+  for (const axis of [0, 1]) {
+    const band = paint(40, 40, (...at) => Array(3).fill(at[axis] >= 12 && at[axis] < 28 ? 255 : 0));
+    const lines = paint(40, 40, (...at) => Array(3).fill([12, 27].includes(at[axis]) ? 255 : 0));
+    expect(maxDifference(await capture((await picture(band)).pipe(filter, 0)), lines)).toBe(0);
+  }
+  const disc = paint(48, 48, (x, y) => Array(3).fill(255 * (15.5 - Math.hypot(x - 24, y - 24))));
+  const ring = whitePixels(await capture((await picture(disc)).pipe(filter, 0)));
+  expect(Math.max(...ring.map(([x, y]) => Math.abs(Math.hypot(x - 24, y - 24) - 15)))).toBeLessThan(1);
+  expect(ring.length).toBeGreaterThanOrEqual(4 * Math.SQRT2 * 15);
+});
+
 describe('corner detectors', () => {
   test.for(Object.keys(CORNER_SCORES))('%s matches its formula, and lists the dots that it draws', (name) =>
     onEachInput(async (source, image) => {
