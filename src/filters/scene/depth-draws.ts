@@ -17,7 +17,7 @@ import { hullOf, type Hull } from './depth-order.js';
 import type { LayerParams } from './layer-params.js';
 import { isSolid, layerStage, type Material, type SceneDraw } from './layer-stage.js';
 import { unitSquare, type Mesh } from './mesh.js';
-import { boundsOf, type Hit } from './placement.js';
+import { pixelsAround, type Hit } from './placement.js';
 
 const VERTEX = `int texel = gl_VertexID * 2, width = int(meshSize.x);
 vec2 place = vec2(texel % width, texel / width) + 0.5;
@@ -97,7 +97,7 @@ function screenBounds({ corners }: Hull, scene: Size): Rect {
   const ahead = corners.filter((corner) => corner[3] > 1e-6);
   if (ahead.length < corners.length) return ahead.length ? wholeRect(scene) : [0, 0, 0, 0];
   return confine(
-    boundsOf(
+    pixelsAround(
       corners.map((corner) => toPixels(corner, scene)),
       1,
     ),

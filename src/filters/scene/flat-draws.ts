@@ -6,7 +6,6 @@ import {
   sizeOf,
   UNIT_RECT,
   wholeRect,
-  type Point,
   type Rect,
   type Size,
 } from '../../core/geometry.js';
@@ -14,9 +13,13 @@ import type { ReadOptions } from '../../core/recipe/draw.js';
 import { MAX_FOOTPRINT } from '../../core/recipe/mapping.js';
 import { reducedFor, windowOnto } from '../../core/recipe/place.js';
 import type { Geometry } from '../../core/recipe/recipe.js';
+import { cornersOf } from '../geometry/bounds.js';
 import { isSolid, layerStage, type Material, type SceneDraw } from './layer-stage.js';
-import { boundsOf, radiusOf, transform, type Placement } from './placement.js';
+import { pixelsAround, radiusOf, transform, type Placement } from './placement.js';
 import { resamplingOf } from './scale-filters.js';
+
+/** In pixels. A thinner layer would not show, and its coordinates would outgrow a float, so a loop over them never ends. */
+const THINNEST = 1e-3;
 
 /** A pixel larger than the layer all round, so that its outline can fade. `carried` is measured from its centre. */
 const QUAD: Geometry = {
@@ -67,18 +70,12 @@ function asViewport(material: Material, { picture, shown }: Placement, at: Rect)
 function asQuad(material: Material, { picture, shown, toScene }: Placement, scene: Size): SceneDraw[] {
   const { flipX, flipY, cornerRadius, rotation, scaleFilter } = material.params;
   const [x, y, width, height] = shown;
-  const corners: Point[] = [
-    [x, y],
-    [x + width, y],
-    [x, y + height],
-    [x + width, y + height],
-  ];
-  const outer = boundsOf(
-    corners.map((corner) => transform(toScene, corner)),
+  const outer = pixelsAround(
+    cornersOf(shown).map((corner) => transform(toScene, corner)),
     0.5,
   );
   const at = confine(outer, wholeRect(scene));
-  if (isEmpty(at)) return [];
+  if (isEmpty(at) || Math.min(width, height) < THINNEST) return [];
 
   const drawn = sizeOf(picture);
   const inputs = readsOf(material, drawn);

@@ -4,6 +4,7 @@ import {
   confine,
   fitRect,
   fitSize,
+  grow,
   isEmpty,
   sizeOf,
   wholeRect,
@@ -11,6 +12,7 @@ import {
   type Rect,
   type Size,
 } from '../../core/geometry.js';
+import { boundsOf } from '../geometry/bounds.js';
 import type { LayerParams } from './layer-params.js';
 
 /** Where a flat layer lies. */
@@ -56,10 +58,9 @@ export function transform(map: mat2d, [x, y]: Point): Point {
 }
 
 /** The whole pixels that hold all the points, with `margin` to spare. */
-export function boundsOf(points: readonly Point[], margin: number): Rect {
-  const low = (axis: 0 | 1): number => Math.floor(Math.min(...points.map((point) => point[axis])) - margin);
-  const high = (axis: 0 | 1): number => Math.ceil(Math.max(...points.map((point) => point[axis])) + margin);
-  return between(low(0), low(1), high(0), high(1));
+export function pixelsAround(points: readonly Point[], margin: number): Rect {
+  const [x, y, width, height] = grow(boundsOf(points), margin, margin);
+  return between(Math.floor(x), Math.floor(y), Math.ceil(x + width), Math.ceil(y + height));
 }
 
 /** What a point of the scene meets of a layer. */
