@@ -30,11 +30,6 @@ export function blendGlsl(mode: BlendMode): BlendGlsl {
   return glslOf(FORMULAS[mode]);
 }
 
-/* @__NO_SIDE_EFFECTS__ */
-function helpersByMode(): Record<BlendMode, string[]> {
-  const entries = Object.entries(FORMULAS).map(([mode, formula]) => [mode, glslOf(formula).helpers]);
-  return Object.fromEntries(entries) as Record<BlendMode, string[]>;
+export function isBlendMode(name: string): name is BlendMode {
+  return Object.hasOwn(FORMULAS, name);
 }
-
-/** The GLSL helpers that each mode needs. */
-export const BLEND_MODES: Readonly<Record<BlendMode, readonly string[]>> = helpersByMode();

@@ -12,7 +12,7 @@ export const adaptiveThreshold = defineFilter({
   name: 'adaptiveThreshold',
   params: {
     /** How far the surroundings reach. */
-    blurRadiusInPixels: { type: 'number', default: 4, range: [2, 40], limits: [0, 1e4], unit: 'pixels' },
+    blurRadiusInPixels: { type: 'number', default: 4, range: [2, 40], limits: [0, 1000], unit: 'pixels' },
   },
   build: ({ blurRadiusInPixels }, [image], { apply }) =>
     draw({

@@ -1,6 +1,5 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
 import { toUv } from '../../core/geometry.js';
-
 import { scaleOf } from '../../core/recipe/recipe.js';
 import { gaussianBlur } from '../blur/gaussian-blur.js';
 import { SIGMA } from '../blur/sigma.js';

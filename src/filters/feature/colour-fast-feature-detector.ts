@@ -7,7 +7,7 @@ export const colourFASTFeatureDetector = defineFilter({
   name: 'colourFASTFeatureDetector',
   params: {
     /** The radius of the box blur. */
-    blurRadiusInPixels: { type: 'number', default: 3, range: [0, 10], limits: [0, 1e4], unit: 'pixels' },
+    blurRadiusInPixels: { type: 'number', default: 3, range: [0, 10], limits: [0, 1000], unit: 'pixels' },
   },
   build: ({ blurRadiusInPixels }, [image], { apply }) =>
     apply(colourFASTSamplingOperation, {}, image, apply(boxBlur, { blurRadiusInPixels }, image)),

@@ -3,7 +3,7 @@ import type { Color } from '../../core/geometry.js';
 import type { Blend, GlName } from '../../core/gpu/gl-state.js';
 import { checkOptions, type ParamSpecs } from '../../core/params.js';
 import type { Uniforms } from '../../core/recipe/recipe.js';
-import { BLEND_MODES, blendGlsl, type BlendMode } from '../blend/modes.js';
+import { blendGlsl, isBlendMode, type BlendMode } from '../blend/modes.js';
 
 /** Each factor as the blend unit knows it, and as GLSL. The names are WebGPU's. */
 const FACTORS = {
@@ -87,7 +87,7 @@ const RAW_BLEND = {
 } as const satisfies ParamSpecs;
 
 export function checkBlendMode(value: unknown): BlendMode | CheckedBlend | undefined {
-  if (typeof value === 'string') return Object.hasOwn(BLEND_MODES, value) ? (value as BlendMode) : undefined;
+  if (typeof value === 'string') return isBlendMode(value) ? value : undefined;
   if (typeof value !== 'object' || !value) return;
   const { color, alpha, ...rest } = checkOptions('blendMode', RAW_BLEND, value);
   if (color) return Object.freeze({ color, alpha: alpha ?? color, ...rest });

@@ -1,7 +1,7 @@
 import { capture } from 'framepipe';
 import * as filters from 'framepipe/filters';
 import { describe, expect, test } from 'vitest';
-import { BLEND_MODES, blendGlsl } from '../../../src/filters/blend/modes.js';
+import { blendGlsl } from '../../../src/filters/blend/modes.js';
 import { chromaKeep, lum, overlay, straightAt } from '../../support/color-reference.js';
 import { maxDifference } from '../../support/compare.js';
 import { growth } from '../../support/graph.js';
@@ -136,13 +136,10 @@ test('a glow with no alpha adds its light in the modes that lighten', async () =
 });
 
 test('each mode name has its own formula', () => {
-  expect(Object.keys(BLEND_MODES)).toHaveLength(18);
-  for (const [mode, helpers] of Object.entries(BLEND_MODES)) {
-    expect(blendGlsl(mode)).toEqual({
-      helpers,
-      call: `${mode.replace(/-./, (part) => part[1].toUpperCase())}Layers`,
-    });
-  }
+  const modes = `normal multiply screen overlay darken lighten color-dodge color-burn hard-light soft-light difference
+    exclusion hue saturation color luminosity add subtract`;
+  for (const mode of modes.split(/\s+/))
+    expect(blendGlsl(mode).call).toBe(`${mode.replace(/-./, (part) => part[1].toUpperCase())}Layers`);
 });
 
 const times = ([red, green, blue], alpha) => [red * alpha, green * alpha, blue * alpha, alpha];
