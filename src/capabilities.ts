@@ -1,5 +1,5 @@
 import { readsAudioData } from './core/audio-data.js';
-import { closeGl, openGl } from './core/gpu/gl-context.js';
+import { closeGl, longestSide, openGl } from './core/gpu/gl-context.js';
 import type { MovieDecoder } from './sources/movie.js';
 
 /** Whether something works here. If not, `reason` says why, and what happens instead. */
@@ -103,7 +103,7 @@ async function forEachCodec<Answer>(
 function probeGl(): Pick<Capabilities, 'webgl2' | 'floatFramebuffers'> {
   try {
     const gl = openGl();
-    const maxTextureSize = gl.getParameter(gl.MAX_TEXTURE_SIZE) as number;
+    const maxTextureSize = longestSide(gl);
     const float = gl.getExtension('EXT_color_buffer_float') ?? gl.getExtension('EXT_color_buffer_half_float');
     closeGl(gl);
     return {

@@ -22,4 +22,5 @@ export const IN_EVERY_ENGINE = [
   'slot-text',
   'sources',
   'stream',
+  'webgl-rules',
 ].map((name) => `test/browser/${name}.test.ts`);

@@ -1,5 +1,6 @@
 import { FramepipeError, show } from '../core/errors.js';
 import { sameNumbers, wholeRect, type Size } from '../core/geometry.js';
+import { adopt, isReadable } from '../core/gpu/foreign-texture.js';
 import { Framebuffer } from '../core/gpu/framebuffer.js';
 import { Source, type SourceOptions } from '../core/graph/source.js';
 import type { Description } from '../core/graph/vertex.js';
@@ -54,10 +55,10 @@ export class TextureSource extends Source {
       );
     const { gpu, renderer } = this.context;
     if (!gpu.device.alive) return;
-    if (!gpu.device.adoptsTexture(texture)) {
+    if (!adopt(gpu.device, texture)) {
       throw new FramepipeError(
         'INVALID_FRAME',
-        `${show(texture)} is not a texture of this context. Create it on context.gl.`,
+        `${show(texture)} is not a 2D texture of this context. Create it on context.gl.`,
       );
     }
     const before = this.shown;
@@ -88,10 +89,20 @@ export class TextureSource extends Source {
       content: 'premultiplied',
       stamp: this.stamp,
       origin: this,
-      fetch: () => ({
-        framebuffer: new Framebuffer({ handle: this.shown!.handle, size, format: 'rgba8' }).retain(),
-        area: wholeRect(size),
-      }),
+      fetch: ({ device }) => {
+        const { handle } = this.shown!;
+        if (!isReadable(device, handle)) {
+          device.checkAlive();
+          throw new FramepipeError(
+            'INVALID_FRAME',
+            "TextureSource's texture was deleted. Keep it, or push another.",
+          );
+        }
+        return {
+          framebuffer: new Framebuffer({ handle, size, format: 'rgba8' }).retain(),
+          area: wholeRect(size),
+        };
+      },
     });
     if (premultiplied && !flipY) return { image: texture };
     const image = createStage({

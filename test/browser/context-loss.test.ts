@@ -17,6 +17,7 @@ import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { numbered as numberedClip, numberOn } from '../support/clips.js';
 import { maxDifference } from '../support/compare.js';
 import { disc, giftMaker } from '../support/gifts.js';
+import { recordGlErrors } from '../support/gl-errors.js';
 import { chain, expectError, nextTask } from '../support/graph.js';
 import { flat, letterF, noise, packAlpha } from '../support/images.js';
 import {
@@ -73,6 +74,7 @@ describe.for(['its own', 'a second'])('case 24, on %s canvas', (which) => {
 test('case 24: a pending capture settles, and a stream and its history wait for the next frame', async () => {
   manualClock();
   const { context, feed } = setUp();
+  const glErrors = recordGlErrors(context);
   const grey = (level) => [toI420(flat(4, 4, [level, level, level])), i420Init({ width: 4, height: 4 })];
   const source = feed(...grey(100));
   const filter = source.pipe(lowPass());
@@ -85,7 +87,7 @@ test('case 24: a pending capture settles, and a stream and its history wait for 
   await expectError(() => capture(filter), 'NO_FRAME', /FrameSource/);
   source.push(...grey(0));
   expect(maxDifference(await capture(filter), [0, 0, 0])).toBe(0);
-  expect(context.gl.getError()).toBe(0);
+  expect(glErrors()).toEqual([]);
 });
 
 describe('case 24: a still that was pushed comes back, though its memory was reused', () => {

@@ -22,6 +22,7 @@ import { AlphaVideo, GiftPlayer } from 'framepipe/player';
 import { expect, onTestFinished, test } from 'vitest';
 import { annexB, numbered, x265 } from '../support/clips.js';
 import { giftMaker } from '../support/gifts.js';
+import { recordGlErrors } from '../support/gl-errors.js';
 import { nextTask, recorder } from '../support/graph.js';
 import { noise, random } from '../support/images.js';
 import { openLedger } from '../support/leak-ledger.js';
@@ -78,6 +79,7 @@ test.for(['a private', "a caller's"])(
     const canvases = [0, 1, 2].map(() => mount(createCanvas(16, 16)));
     const { context, errors } = setUp(which === 'a private' ? {} : { canvas: canvases[0] });
     const { gl } = context.gpu.device;
+    const glErrors = recordGlErrors(context);
     const { track, send } = scriptedTrack();
 
     const next = random(SEED + which.length);
@@ -189,7 +191,7 @@ test.for(['a private', "a caller's"])(
       Object.entries(ledger.outstanding(true)).filter(([name]) => !allowed?.test(name));
     await expect.poll(() => left(REUSED), patiently).toEqual([]);
     expect(context.stats).toMatchObject({ references: 0, textures: 0 });
-    expect(gl.getError()).toBeOneOf([gl.NO_ERROR, gl.CONTEXT_LOST_WEBGL]);
+    expect(glErrors()).toEqual([]);
     context.dispose();
     expect(left()).toEqual([]);
 

@@ -3,6 +3,7 @@ import { capture, defineFilter, FramepipeError } from 'framepipe';
 import * as filters from 'framepipe/filters';
 import { expect, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
+import { recordGlErrors } from '../support/gl-errors.js';
 import { recorder } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
 import { noise, random, smooth } from '../support/images.js';
@@ -89,6 +90,7 @@ test('random branching graphs give the same pixels fused and unfused, and releas
 
 test('case 20: 10,000 random steps leave no reference behind', async () => {
   const { context, feed, picture, errors } = await setUp();
+  const glErrors = recordGlErrors(context);
   const next = random(20);
   const pick = (list) => list[Math.floor(next() * list.length)];
   const broken = defineFilter({ name: 'broken', glsl: 'return oops;' });
@@ -138,5 +140,5 @@ test('case 20: 10,000 random steps leave no reference behind', async () => {
   );
   expect(context.stats).toMatchObject({ references: 0, bytesInUse: 0 });
   context.trim();
-  expect([context.stats.textures, context.gl.getError()]).toEqual([0, 0]);
+  expect([context.stats.textures, glErrors()]).toEqual([0, []]);
 });

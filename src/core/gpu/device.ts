@@ -1,5 +1,6 @@
 import { coded, contextLostError, disposedError, FramepipeError } from '../errors.js';
-import type { Color, Point, Rect, Size } from '../geometry.js';
+import { between, type Color, type Point, type Rect, type Size } from '../geometry.js';
+import { checkMemory, longestSide } from './gl-context.js';
 import { GlState, type Blend, type Depth, type Sampling } from './gl-state.js';
 import { NO_PERSPECTIVE, Program, type ProgramSource } from './program.js';
 import { readLater, readNow, type PixelArray } from './readback.js';
@@ -56,6 +57,7 @@ export class Device {
   /** Set once other code may use the same GL context, after which no state is trusted between our calls. */
   shared = false;
   private readonly rendersFloat: boolean;
+  private readonly blendsFloat: boolean;
   private readonly headless: boolean;
   private readonly state: GlState;
   private readonly programs = new Map<string, Program>();
@@ -70,8 +72,9 @@ export class Device {
     this.rendersFloat = !!gl.getExtension('EXT_color_buffer_float');
     this.rendersHalfFloat = this.rendersFloat || !!gl.getExtension('EXT_color_buffer_half_float');
     this.filtersFloat = !!gl.getExtension('OES_texture_float_linear');
+    this.blendsFloat = !!gl.getExtension('EXT_float_blend');
     gl.getExtension(NO_PERSPECTIVE);
-    this.maxTextureSize = Math.min(maxTextureSize, (gl.getParameter(gl.MAX_TEXTURE_SIZE) as number) || 2048);
+    this.maxTextureSize = Math.min(maxTextureSize, longestSide(gl) || 2048);
     this.state = new GlState(gl, !this.headless);
   }
 
@@ -90,25 +93,20 @@ export class Device {
         `A ${size.join('×')} image is over this GPU's limit of ${this.maxTextureSize} pixels a side. Use a smaller size.`,
       );
     }
-    const { gl, state } = this;
+    const { gl } = this;
     const handle = gl.createTexture();
-    state.claim();
-    state.editTexture(handle);
+    this.bindTexture(handle);
     const levels = format === 'rgba8mip' ? 32 - Math.clz32(Math.max(...size)) : 1;
     gl.texStorage2D(gl.TEXTURE_2D, levels, gl[TEXTURE_FORMATS[format].storage], ...size);
+    checkMemory(gl, () => gl.deleteTexture(handle));
     this.counters.texturesCreated++;
     return { handle, size, format };
   }
 
-  /** Whether a caller's texture can be read here. Whoever made it shares this context with us. */
-  adoptsTexture(handle: WebGLTexture): boolean {
-    this.shared = true;
-    this.yield();
-    try {
-      return this.gl.isTexture(handle);
-    } catch {
-      return false;
-    }
+  /** Binds a texture for the calls that follow. */
+  bindTexture(handle: WebGLTexture): void {
+    this.state.claim();
+    this.state.editTexture(handle);
   }
 
   deleteTexture({ handle, attachment, depth }: Texture): void {
@@ -121,8 +119,7 @@ export class Device {
   upload({ handle, size, format }: Texture, texels: Texels): void {
     const { gl, state } = this;
     const { channels, type } = TEXTURE_FORMATS[format];
-    state.claim();
-    state.editTexture(handle);
+    this.bindTexture(handle);
     this.counters.uploads++;
     if ('data' in texels) {
       state.unpack(1, texels.rowLength ?? 0, 0, 0, false);
@@ -167,7 +164,7 @@ export class Device {
     const { gl } = this;
     this.bindTarget(target);
     gl.enable(gl.SCISSOR_TEST);
-    gl.scissor(...area);
+    gl.scissor(...this.inBuffer(target, area));
     gl.clearColor(red, green, blue, alpha);
     gl.clear(gl.COLOR_BUFFER_BIT);
     gl.disable(gl.SCISSOR_TEST);
@@ -178,9 +175,12 @@ export class Device {
     const { gl } = this;
     this.bindTarget(target);
     if (!target.depth) {
-      gl.bindRenderbuffer(gl.RENDERBUFFER, (target.depth = gl.createRenderbuffer()));
+      const depth = gl.createRenderbuffer();
+      gl.bindRenderbuffer(gl.RENDERBUFFER, depth);
       gl.renderbufferStorage(gl.RENDERBUFFER, gl.DEPTH_COMPONENT24, ...target.size);
-      gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.RENDERBUFFER, target.depth);
+      checkMemory(gl, () => gl.deleteRenderbuffer(depth));
+      gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.RENDERBUFFER, depth);
+      target.depth = depth;
     }
     this.state.depth('write');
     gl.clearDepth(1);
@@ -190,19 +190,21 @@ export class Device {
   /** Copies `area` to the same place in another texture. */
   copy(from: Texture, to: Texture, area: Rect): void {
     this.bindTarget(from);
-    this.state.editTexture(to.handle);
+    this.bindTexture(to.handle);
     this.gl.copyTexSubImage2D(this.gl.TEXTURE_2D, 0, area[0], area[1], ...area);
   }
 
   renewMipmaps({ handle }: Texture): void {
-    this.state.editTexture(handle);
+    this.bindTexture(handle);
     this.gl.generateMipmap(this.gl.TEXTURE_2D);
   }
 
   draw({ target, viewport, program, numbers, textures, blend, depth, primitive, vertices }: DrawCall): void {
     const { gl, state } = this;
     this.bindTarget(target);
-    state.viewport(viewport);
+    if (blend && target?.format === 'rgba32f' && !this.blendsFloat)
+      throw new FramepipeError('UNSUPPORTED', "This GPU cannot blend into 'rgba32f'. Use 'rgba16f'.");
+    state.viewport(this.inBuffer(target, viewport));
     state.blend(blend);
     state.depth(depth);
     program.use(state);
@@ -242,6 +244,16 @@ export class Device {
       this.state.dispose();
     }
     this.ended = 'disposed';
+  }
+
+  /** A canvas too large for the browser gets a smaller drawing buffer, which is stretched over it. */
+  private inBuffer(target: Texture | null, rect: Rect): Rect {
+    if (target) return rect;
+    const { canvas, drawingBufferWidth, drawingBufferHeight } = this.gl;
+    const across = (x: number): number => Math.round((x * drawingBufferWidth) / canvas.width);
+    const down = (y: number): number => Math.round((y * drawingBufferHeight) / canvas.height);
+    const [x, y, width, height] = rect;
+    return between(across(x), down(y), across(x + width), down(y + height));
   }
 
   private bindTarget(target: Texture | null): void {

@@ -54,7 +54,7 @@ export class FramebufferCache {
   acquire(size: Size, format: TextureFormat): Framebuffer {
     let framebuffer = this.idleByKey.get(keyOf(size, format))?.at(-1);
     if (framebuffer) this.wake(framebuffer);
-    else this.all.add((framebuffer = new Framebuffer(this.device.createTexture(size, format), this.recycle)));
+    else this.all.add((framebuffer = new Framebuffer(this.create(size, format), this.recycle)));
     return framebuffer.retain();
   }
 
@@ -88,6 +88,16 @@ export class FramebufferCache {
     this.trim();
     for (const { texture } of this.all) this.device.deleteTexture(texture);
     this.all.clear();
+  }
+
+  /** If memory has run out, the idle textures may be what stands in the way. */
+  private create(size: Size, format: TextureFormat): Texture {
+    try {
+      return this.device.createTexture(size, format);
+    } catch {
+      this.trim();
+      return this.device.createTexture(size, format);
+    }
   }
 
   private readonly recycle = (framebuffer: Framebuffer): void => {

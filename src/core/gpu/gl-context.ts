@@ -35,6 +35,27 @@ export function closeGl(gl: WebGL2RenderingContext): void {
   gl.getExtension('WEBGL_lose_context')?.loseContext();
 }
 
+/** The longest side of a texture that can also be drawn into, with depth. It is 0 while the context is lost. */
+export function longestSide(gl: WebGL2RenderingContext): number {
+  return Math.min(
+    gl.getParameter(gl.MAX_TEXTURE_SIZE) as number,
+    gl.getParameter(gl.MAX_RENDERBUFFER_SIZE) as number,
+    ...((gl.getParameter(gl.MAX_VIEWPORT_DIMS) as Int32Array | null) ?? []),
+  );
+}
+
+/**
+ * Call this after an allocation, with what takes it back. One that fails throws nothing, and leaves an object that
+ * reads as zeros. Asking is a round trip to the GPU's process, so it is not for every frame.
+ */
+export function checkMemory(gl: WebGL2RenderingContext, undo: () => void): void {
+  for (let error; (error = gl.getError());) {
+    if (error !== gl.OUT_OF_MEMORY) continue;
+    undo();
+    throw new FramepipeError('TOO_LARGE', 'The GPU is out of memory. Use smaller images, or fewer.');
+  }
+}
+
 /** Returns the function that stops watching. */
 export function watchForLoss(
   gl: WebGL2RenderingContext,

@@ -35,7 +35,10 @@ export interface Sampling {
 const UNUSED_CAPABILITIES = [
   'CULL_FACE',
   'DITHER',
+  'POLYGON_OFFSET_FILL',
   'RASTERIZER_DISCARD',
+  'SAMPLE_ALPHA_TO_COVERAGE',
+  'SAMPLE_COVERAGE',
   'SCISSOR_TEST',
   'STENCIL_TEST',
 ] as const;
@@ -62,7 +65,12 @@ export class GlState {
     const { gl } = this;
     for (const capability of UNUSED_CAPABILITIES) gl.disable(gl[capability]);
     gl.colorMask(true, true, true, true);
+    gl.depthRange(0, 1);
+    gl.frontFace(gl.CCW);
+    gl.lineWidth(1);
     gl.bindVertexArray(this.noAttributes);
+    gl.unpackColorSpace = 'srgb';
+    gl.pixelStorei(gl.UNPACK_COLORSPACE_CONVERSION_WEBGL, gl.BROWSER_DEFAULT_WEBGL);
     gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, 0);
     gl.pixelStorei(gl.PACK_ALIGNMENT, 4);
     for (const name of [gl.PACK_ROW_LENGTH, gl.PACK_SKIP_PIXELS, gl.PACK_SKIP_ROWS]) gl.pixelStorei(name, 0);

@@ -86,11 +86,11 @@ export class Program {
 
   private diagnose(): FramepipeError {
     const { gl, shaders, source } = this;
-    if (gl.isContextLost()) return contextLostError();
     const kind = gl.getShaderParameter(shaders.vertex, gl.COMPILE_STATUS) ? 'fragment' : 'vertex';
-    return source.explainFailure(
-      kind,
-      gl.getShaderInfoLog(shaders[kind]) || gl.getProgramInfoLog(this.handle) || '',
-    );
+    const log = gl.getShaderInfoLog(shaders[kind]) || gl.getProgramInfoLog(this.handle) || '';
+    // A compiler that refuses says why. Silence is a lost context, which Chromium admits only in a later task.
+    return gl.isContextLost() || (kind === 'vertex' && !log)
+      ? contextLostError()
+      : source.explainFailure(kind, log);
   }
 }

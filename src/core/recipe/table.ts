@@ -1,3 +1,4 @@
+import { FramepipeError, show } from '../errors.js';
 import { wholeRect, type Size } from '../geometry.js';
 import { stored } from './draw.js';
 import type { Recipe } from './recipe.js';
@@ -9,6 +10,16 @@ const tables = new WeakMap<ArrayBufferView, Recipe>();
  * which is uploaded once, so never change an array after this. Floats are not interpolated.
  */
 export function table(data: Uint8Array | Float32Array, size: Size): Recipe {
+  // GL uploads nothing from the wrong array, and the texture would keep what it last held.
+  if (
+    !(data instanceof Float32Array || data instanceof Uint8Array) ||
+    data.length !== 4 * size[0] * size[1]
+  ) {
+    throw new FramepipeError(
+      'INVALID_FILTER',
+      `A ${show(size)} table was given ${show(data)}. Give a Uint8Array or a Float32Array with four numbers for each texel.`,
+    );
+  }
   const format = data instanceof Float32Array ? 'rgba32f' : 'rgba8';
   const recipe =
     tables.get(data) ??

@@ -40,7 +40,8 @@ export function present(
   transfers: boolean,
   paint: Paint,
 ): void {
-  const { canvas } = device.gl;
+  const { gl } = device;
+  const { canvas } = gl;
   const size: Size = [canvas.width, canvas.height];
   const paintAll = (group: readonly ViewOutput[], [width, height]: Size): boolean => {
     if (group.length > 1 || !sameNumbers(group[0]?.recipe.size, [width, height])) clear(device);
@@ -51,11 +52,11 @@ export function present(
   for (const [other, group] of groups) {
     if (other === canvas) continue;
     const { width, height } = other;
-    // A transfer takes the whole canvas. For a copy it only has to be large enough.
-    resizeCanvas(
-      canvas,
-      transfers ? [width, height] : [Math.max(width, canvas.width), Math.max(height, canvas.height)],
-    );
+    // For a copy the canvas only has to be large enough. A transfer takes all of it, and so must a copy from one that
+    // is too large for its drawing buffer.
+    if (!transfers) resizeCanvas(canvas, [Math.max(width, canvas.width), Math.max(height, canvas.height)]);
+    if (transfers || gl.drawingBufferWidth < canvas.width || gl.drawingBufferHeight < canvas.height)
+      resizeCanvas(canvas, [width, height]);
     if (paintAll(group, [width, height]) && device.alive) deliver(canvas, other, transfers);
   }
   if (transfers) return;

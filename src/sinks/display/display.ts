@@ -145,9 +145,13 @@ export class Display extends GraphNode<DisplayEvents> {
   /** @internal */
   protected override checkContext(context: Context, source: Vertex): void {
     super.checkContext(context, source);
-    const { canvas } = context.gpu.device.gl as Partial<WebGL2RenderingContext>;
+    const { gl } = context.gpu.device;
+    const { canvas } = gl as Partial<WebGL2RenderingContext>;
     if (!canvas)
       throw new FramepipeError('UNSUPPORTED', 'A headless context has no displays. Use capture().');
+    const attributes = gl.getContextAttributes();
+    if (attributes?.alpha && !attributes.premultipliedAlpha)
+      throw new FramepipeError('UNSUPPORTED', 'A Display needs a WebGL context with premultipliedAlpha.');
     if (canvas !== this.canvas && !inletOf(this.canvas, context.renderer.transfersFrames)) {
       throw new FramepipeError(
         'MIXED_CONTEXTS',
