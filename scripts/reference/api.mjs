@@ -7,6 +7,7 @@ import {
   ReflectionKind,
   UnionType,
 } from 'typedoc';
+import { polish } from './api-markdown.mjs';
 
 const OPTIONS = {
   name: 'API',
@@ -37,12 +38,14 @@ const OPTIONS = {
   groupOrder: ['Classes', 'Functions', 'Constructors', 'Properties', 'Methods', '*'],
   sidebar: { autoConfiguration: false },
   useCodeBlocks: true,
+  expandObjects: true,
   indexFormat: 'table',
   parametersFormat: 'table',
   interfacePropertiesFormat: 'table',
   classPropertiesFormat: 'table',
   typeDeclarationFormat: 'table',
   tableColumnSettings: {
+    hideDefaults: true,
     hideInherited: true,
     hideModifiers: true,
     hideOverrides: true,
@@ -50,10 +53,6 @@ const OPTIONS = {
   },
   pageTitleTemplates: { member: '{name}' },
 };
-
-/** Sections that only repeat the signature above them. */
-const REPETITION =
-  /^(#+ (Inherited from|Overrides|Type Parameters)\n\n(.+\n)+|#+ Returns\n\n`\w+`\n|\*\*\*\n)\n?/gm;
 
 /** Spells out a type such as `keyof typeof TABLE`, whose table a reader cannot see. */
 function listChoices(alias, { types }) {
@@ -68,6 +67,29 @@ function showAsProperty(accessor) {
   accessor.getSignature = accessor.setSignature = undefined;
 }
 
+/** TypeDoc calls a destructured parameter `__namedParameters`. */
+function nameDestructured(parameter) {
+  if (parameter.name !== '__namedParameters') return;
+  parameter.name = parameter.type.name === 'Recipe' ? 'image' : 'options';
+}
+
+/** An index shows a comment's first paragraph on one line, so a list must begin another. */
+function setListApart({ comment }) {
+  const start = comment?.summary.find(({ kind, text }) => kind === 'text' && text.includes('\n- '));
+  if (start) start.text = start.text.replace('\n- ', '\n\n- ');
+}
+
+function addParagraph({ comment }, ...parts) {
+  comment.summary.push(...['\n\n', ...parts].map((text) => (text.kind ? text : { kind: 'text', text })));
+}
+
+/** A node's page shows none of its bases but `GraphNode`, and would otherwise not lead to its events. */
+function linkEvents(node) {
+  const target = node.parent.getChildByName(`${node.name}Events`);
+  if (target)
+    addParagraph(node, 'It emits ', { kind: 'inline-tag', tag: '@link', text: target.name, target }, '.');
+}
+
 /** Leaves the filters to their own reference, and what every node has to the page of `GraphNode`. */
 function tidy(context, checker) {
   const { project } = context;
@@ -75,6 +97,12 @@ function tidy(context, checker) {
   for (const alias of each(ReflectionKind.TypeAlias))
     listChoices(alias, checker.getDeclaredTypeOfSymbol(context.getSymbolFromReflection(alias)));
   each(ReflectionKind.Accessor).forEach(showAsProperty);
+  each(ReflectionKind.Parameter).forEach(nameDestructured);
+  each(ReflectionKind.SomeExport).forEach(setListApart);
+  addParagraph(
+    project.getChildByName(['framepipe/filters']),
+    'The filters have [a reference of their own](/filters/).',
+  );
 
   const base = project.getChildByName(['framepipe', 'GraphNode']);
   const nodes = each(ReflectionKind.Class | ReflectionKind.Interface).filter(
@@ -82,6 +110,7 @@ function tidy(context, checker) {
   );
   for (const node of nodes)
     node.extendedTypes = [ReferenceType.createResolvedReference(base.name, base, project)];
+  nodes.forEach(linkEvents);
 
   const unwanted = [
     ...each(ReflectionKind.Variable).filter(({ type }) => type.name === 'FilterFactory'),
@@ -99,13 +128,19 @@ export async function readApi() {
   const entryPoints = app.getDefinedEntryPoints();
   const [{ program }] = entryPoints;
   app.converter.on(Converter.EVENT_RESOLVE_BEGIN, (context) => tidy(context, program.getTypeChecker()));
-  app.renderer.on(PageEvent.END, (page) => (page.contents = page.contents.replace(REPETITION, '')));
+  app.renderer.on(PageEvent.END, (page) => (page.contents = polish(page.contents)));
   const project = app.converter.convert(entryPoints);
   // Members keep the order of the source, but a module's names are looked up.
   for (const { children } of project.children.flatMap((module) => module.groups))
     children.sort((a, b) => a.name.localeCompare(b.name));
   return {
     program,
+    /** The page of each public name, below the folder that `write` is given. */
+    pages: new Map(
+      project.children.flatMap((module) =>
+        module.children.map(({ name }) => [name, `${module.name}/${name}.md`]),
+      ),
+    ),
     problems() {
       const found = project.children
         .flatMap((module) => module.children)

@@ -16,6 +16,6 @@ export async function writeReference(folder) {
   await mkdir(join(folder, 'filters'), { recursive: true });
   // The playground's gallery and controls take their words from this.
   await writeFile(join(folder, 'filters', 'families.json'), JSON.stringify(families));
-  for (const [name, text] of Object.entries(filterPages(families)))
+  for (const [name, text] of Object.entries(filterPages(families, api.pages)))
     await writeFile(join(folder, 'filters', `${name}.md`), text);
 }

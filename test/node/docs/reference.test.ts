@@ -27,10 +27,12 @@ test('every filter is in the reference, and it and each of its parameters is des
 });
 
 test("a filter's entry has its picture, its link, and each parameter's default and range", () => {
-  const [entry] = /## exposure\n[^#]*/.exec(filterPages(families).color);
+  const pages = filterPages(families, api.pages);
+  const [entry] = /## exposure\n[^#]*/.exec(pages.color);
   expect(entry).toContain('<FilterPicture name="exposure" />');
   expect(entry).toContain('(/?filter=exposure)');
-  expect(entry).toMatch(/`exposure` \| `0` \| −4…4 stops.*limits −64…64.* \| 0 changes nothing/);
+  expect(entry).toMatch(/`exposure` \| `0` \| −4…\u20604 stops.*limits −64…\u206064.* \| 0 changes nothing/);
+  expect(pages.lookup).toContain('[`parseAcv`](../api/framepipe/filters/parseAcv.md)');
 });
 
 test("a class's page has its own members, and a type's page spells out its choices", async () => {
@@ -42,5 +44,7 @@ test("a class's page has its own members, and a type's page spells out its choic
     true,
     false,
   ]);
+  expect(page('Movie')).toContain('[MovieEvents](MovieEvents.md)');
+  expect(page('capture')).toContain('capture(node, options?)');
   expect(page('BlendMode')).toContain('"soft-light"');
 });
