@@ -2,6 +2,7 @@ import { defineConfig } from 'vitepress';
 import { alias } from '../../scripts/aliases.mjs';
 import { h265Source } from './h265-plugin.js';
 import { manualNav, sidebar } from './sidebar.js';
+import { breakLongNames } from './word-breaks.js';
 
 const base = process.env.SITE_BASE ?? '/';
 
@@ -26,10 +27,18 @@ export default defineConfig({
     logo: { src: '/logo.svg', alt: '' },
     nav: [{ text: 'Playground', link: '/' }, { text: 'Demos', items: DEMOS }, ...manualNav],
     sidebar,
+    notFound: {
+      quote: 'Try the search, or start again from the playground.',
+      linkText: 'Open the playground',
+    },
     outline: [2, 3],
     search: { provider: 'local' },
   },
-  markdown: { languageAlias: { mjs: 'js' } },
+  transformPageData({ relativePath, frontmatter }) {
+    // Its charts and tables need the outline's room.
+    if (relativePath === 'performance.md') frontmatter.aside = false;
+  },
+  markdown: { languageAlias: { mjs: 'js' }, config: breakLongNames },
   vue: { template: { compilerOptions: { isCustomElement: (tag) => tag === 'alpha-video' } } },
   vite: {
     resolve: { alias },

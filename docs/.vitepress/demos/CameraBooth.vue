@@ -157,7 +157,12 @@ run(() => loadBackdrop(sampleUrl('lake.jpg')));
 <template>
   <div class="columns">
     <div class="stack">
+      <div v-if="!camera" class="off">
+        <label>With the microphone <input v-model="microphone" type="checkbox" /></label>
+        <button class="primary" :disabled="busy" @click="alone(start)">Start the camera</button>
+      </div>
       <NodeCanvas
+        v-else
         ref="preview"
         :node="output"
         :options="{ mirror }"
@@ -197,10 +202,6 @@ run(() => loadBackdrop(sampleUrl('lake.jpg')));
           </select>
           <button :disabled="busy" @click="alone(shareScreen)">Share a screen instead</button>
         </template>
-        <template v-else>
-          <label>With the microphone <input v-model="microphone" type="checkbox" /></label>
-          <button class="primary" :disabled="busy" @click="alone(start)">Start the camera</button>
-        </template>
         <label>Mirror the preview <input v-model="mirror" type="checkbox" /></label>
       </section>
       <section class="panel">
@@ -215,9 +216,20 @@ run(() => loadBackdrop(sampleUrl('lake.jpg')));
         <label
           >Tolerance <input v-model.number="settings.tolerance" type="range" max="1" step="0.01"
         /></label>
-        <p>Click your screen in the preview to pick its colour.</p>
+        <p>Click your screen in the preview to pick its colour. A picture of yours can go behind you:</p>
         <input type="file" accept="image/*" aria-label="Choose a background" @change="choose" />
       </section>
     </div>
   </div>
 </template>
+
+<style scoped>
+.off {
+  display: grid;
+  gap: 12px;
+  place-content: center;
+  aspect-ratio: 16 / 9;
+  border-radius: 12px;
+  background: var(--fp-stage);
+}
+</style>

@@ -155,6 +155,7 @@ const choose = onFile(inspect);
       </section>
       <section class="panel">
         <h2>Outcomes {{ queue }}</h2>
+        <p v-if="!log.length">Each gift is listed here when it ends.</p>
         <ol class="code">
           <li v-for="(line, index) in log" :key="index">{{ line }}</li>
         </ol>
@@ -167,6 +168,9 @@ const choose = onFile(inspect);
 .screen {
   position: relative;
   overflow: hidden;
+  /* On a phone, the buttons under it stay in view. */
+  width: min(100%, 30vh);
+  margin: 0 auto;
   aspect-ratio: 9 / 16;
   border-radius: 1rem;
   background: #000;
@@ -202,6 +206,9 @@ dt {
 @media (width >= 52rem) {
   .columns.room {
     grid-template-columns: 22.5rem minmax(0, 1fr);
+  }
+  .screen {
+    width: 100%;
   }
   .found {
     grid-template-columns: 12rem minmax(0, 1fr);

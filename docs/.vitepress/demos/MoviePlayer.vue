@@ -68,8 +68,8 @@ run(() => open(sampleUrl('lake-h265.mp4')));
         aria-label="Position"
         @input="seek"
       />
-      <div class="row">
-        <div class="row">
+      <div class="row" style="flex-wrap: wrap">
+        <div class="buttons">
           <button @click="control((movie) => (movie.paused ? movie.play() : movie.pause()))">
             {{ movie?.paused === false ? 'Pause' : 'Play' }}
           </button>

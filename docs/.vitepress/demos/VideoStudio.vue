@@ -28,8 +28,11 @@ const overlay = defineFilter({
   glsl: `float along = abs(uv.x + 0.2 * uv.y - mix(-0.8, 2.0, sweep));
     return vec4(mix(vec3(1.0, 0.7, 0.33), vec3(0.3, 0.1, 0.5), along), 1.0 - smoothstep(0.7, 0.8, along));`,
 })(generator);
-const sweep = (): unknown =>
-  program.progress === overlay.params.sweep || overlay.set({ sweep: program.progress });
+
+/** Setting it draws another frame, so it is set only when it must move. */
+function sweep(): void {
+  if (overlay.params.sweep !== program.progress) overlay.set({ sweep: program.progress });
+}
 
 const [previewView, multiviewView] = [useTemplateRef('previewView'), useTemplateRef('multiviewView')];
 const scenes = shallowRef<Record<string, Scene>>({});

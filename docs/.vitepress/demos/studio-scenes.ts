@@ -46,7 +46,7 @@ export async function createScenes(
   });
   const star = movie.pipe(alphaMask({ alphaSide: 'left' }));
   const blurred = lake.pipe(gaussianBlur({ blurRadiusInPixels: 20 }));
-  const [old, dusk] = [lake.pipe(sepia()), lake.pipe(hue({ hue: 140 }))];
+  const [old, dusk] = [lake.pipe(sepia()), lake.pipe(hue({ hue: 300 }))];
   const live = sceneOf(
     lake,
     [star, { width: 720 }],

@@ -26,6 +26,9 @@ const Demo = defineAsyncComponent(() => DEMOS[`../demos/${props.name}.vue`]!());
   letter-spacing: -0.02em;
   line-height: 1.2;
 }
+.demo .header-anchor {
+  display: none;
+}
 .demo > p {
   margin: 6px 0 20px;
   font-size: 15px;
