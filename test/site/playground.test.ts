@@ -4,12 +4,11 @@ import { maxDifference } from '../support/compare.js';
 import { ffmpeg } from '../support/ffmpeg.js';
 import { giftMaker } from '../support/gifts.js';
 import { flat, pixelAt } from '../support/images.js';
-import { CALM, COLOR, handsOn } from '../support/playground.js';
+import { CALM, COLOR, handsOn, INVERSE } from '../support/playground.js';
 import { callsOf, drop, eventually, pixelsOf, pngFile, useSite } from '../support/site.js';
 
 const open = useSite();
 const start = async (options) => handsOn(await open('', { ...CALM, ...options }));
-const INVERSE = COLOR.map((level) => 255 - level);
 const { encode, plain } = giftMaker(ffmpeg);
 
 test('it opens on a gift playing over moving video, in one draw, and fusion can be switched off', async () => {
@@ -175,11 +174,7 @@ test('movies, gifts, LUTs and raw frames are known when dropped, and a camera is
   await shows([215, 175, 95], output, 4);
   await remove('lut');
 
-  // Two frames, of limited-range white and black.
-  const frame = (luma) => [...Array(16 * 8).fill(luma), ...Array(64).fill(128)];
-  await hands.drop({ name: 'clip_16x8_nv12.yuv', buffer: [...frame(235), ...frame(16)] });
-  expect(await page.getByRole('dialog').getByLabel('Format').inputValue()).toBe('NV12');
-  await page.getByRole('dialog').getByRole('button', { name: 'Open' }).click();
+  await hands.dropRaw();
   await shows([255, 255, 255]);
   await page.getByLabel('Time').fill('0.04');
   await shows([0, 0, 0]);
@@ -231,46 +226,6 @@ test('a bad file gets a message that names it and the cause, and the graph stays
   expect(await titles()).toEqual(['flat.png']);
 });
 
-test('the gallery draws only the tiles on screen, on the one context, and lists every filter', async () => {
-  const { page, button, shows } = await (await start()).startFlat();
-  const tiles = page.locator('.gallery li');
-  const drawn = page.locator('.gallery canvas.drawn');
-  await page.getByRole('searchbox').clear();
-  await button('Add halftone').locator('.drawn').waitFor();
-  await tiles.last().scrollIntoViewIfNeeded();
-  await tiles.last().locator('.drawn').waitFor();
-  expect(await tiles.count()).toBeGreaterThanOrEqual(158);
-  expect(await drawn.count()).toBeLessThanOrEqual(28);
-  expect(await tiles.nth(80).locator('.drawn').count()).toBe(0);
-
-  await page.getByRole('searchbox').fill('colour invert');
-  await shows(INVERSE, tiles.first().locator('canvas'));
-  expect(await callsOf(page)).toMatchObject({ contexts: 1 });
-});
-
-test('every tile of the gallery can be drawn', async () => {
-  const { page } = await (await start()).startFlat();
-  await page.getByRole('searchbox').clear();
-  await page.getByRole('button', { name: 'Add halftone' }).waitFor();
-  for (const tile of await page.locator('.gallery li').all()) {
-    await tile.scrollIntoViewIfNeeded();
-    await tile.locator('.drawn, .failure').first().waitFor();
-    expect.soft(await tile.locator('.failure').count(), await tile.textContent()).toBe(0);
-  }
-});
-
-test("alphaMask's two rects are set and reset together", async () => {
-  const { page, add, button, shows } = await (await start()).startFlat();
-  await add('alphaMask');
-  const widthOf = (rect) => page.getByRole('spinbutton', { name: `${rect} rect width` });
-  await widthOf('Color').fill('20');
-  await widthOf('Color').blur();
-  await eventually(() => widthOf('Alpha').inputValue()).toBe('20');
-  await shows([...COLOR.map((level) => (level * 255) / COLOR[0]), COLOR[0]]);
-  await button('Reset Alpha rect').click();
-  await eventually(() => widthOf('Color').inputValue()).toBe('');
-});
-
 test("at a phone's width every panel is within reach by keyboard, and nothing overflows", async () => {
   const { page, button, shows, card } = await start({
     viewport: { width: 360, height: 700 },
@@ -289,29 +244,32 @@ test("at a phone's width every panel is within reach by keyboard, and nothing ov
   expect([x > 0, x + width < 360]).toEqual([true, true]);
 });
 
-test('the reference draws its pictures, its "try it" link works, and the graph outlasts a look at the manual', async () => {
-  const page = await open('filters/color.html#grayscale', CALM);
-  const { output, titles, card } = handsOn(page);
-  const isGrey = async (canvas) => {
-    const { data } = await pixelsOf(canvas);
-    const greys = data.filter((level, index) => index % 4 === 0 && Math.abs(level - data[index + 2]) <= 1);
-    return greys.length === data.length / 4 && new Set(greys).size > 30;
-  };
-  await eventually(() => isGrey(page.getByRole('img', { name: /^grayscale/ }).locator('canvas'))).toBe(true);
-  expect(
-    await page
-      .getByRole('img', { name: /^whiteBalance/ })
-      .locator('.drawn')
-      .count(),
-  ).toBe(0);
+test('after a lost context the picture, the thumbnails and the tiles come back', async () => {
+  const { page, button, card, add, shows, dropRaw } = await (
+    await start({ tolerated: /CONTEXT_LOST_WEBGL/ })
+  ).startFlat();
+  await page.evaluate(() => {
+    const { bindFramebuffer } = WebGL2RenderingContext.prototype;
+    WebGL2RenderingContext.prototype.bindFramebuffer = function (...args) {
+      window.loser ??= this.getExtension('WEBGL_lose_context');
+      bindFramebuffer.apply(this, args);
+    };
+  });
+  const { name } = await dropRaw();
+  // Frames that are pushed in quick succession are the ones that the context does not keep.
+  await button('Play').click();
+  await shows([0, 0, 0]);
+  await button('Pause').click();
+  await page.getByLabel('Time').fill('0.04');
+  await page.getByLabel('Time').fill('0');
+  await shows([255, 255, 255]);
 
-  await page.locator('a[href$="filter=grayscale"]').click();
-  await eventually(() => isGrey(output)).toBe(true);
-  await page.getByRole('link', { name: 'Reference', exact: true }).last().click();
-  await page.getByRole('heading', { name: 'grayscale' }).first().waitFor();
-  await page.getByRole('link', { name: 'Playground' }).first().click();
-  await card('grayscale').waitFor();
-  expect(await titles()).toEqual(['Balloons', 'grayscale']);
-  await eventually(() => isGrey(output)).toBe(true);
-  expect(await callsOf(page)).toMatchObject({ contexts: 1 });
+  await page.evaluate(() => window.loser.loseContext());
+  await page.getByText('Waiting for the GPU').waitFor();
+  await add('rgb');
+  // The browser is not asked to restore it, so the context makes itself a new one.
+  await shows([255, 230, 153]);
+  await shows([255, 255, 255], card(name).locator('canvas'));
+  await shows([255, 207, 92], button('Add rgb').locator('canvas'));
+  expect(await page.locator('.failure, [role=alert]').count()).toBe(0);
 });

@@ -1,10 +1,9 @@
 // What needs a whole page, or a second origin.
-import { once } from 'node:events';
-import { createServer as createHttpServer } from 'node:http';
 import sharp from 'sharp';
 import { expect, onTestFinished, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
 import { ffmpeg } from '../support/ffmpeg.js';
+import { serveFile } from '../support/file-server.js';
 import { giftMaker } from '../support/gifts.js';
 import { photo } from '../support/images.js';
 import { useSite } from '../support/site.js';
@@ -39,16 +38,14 @@ test('the room plays a gift, and shows what is in a file as text', async () => {
 
 test('case 43: another origin plays with CORS, with or without ranges, and without CORS gives one error', async () => {
   const file = await plain([0, 0, 255, 255]);
-  const cdn = createHttpServer(({ url }, response) => {
-    if (url.includes('cors')) response.setHeader('Access-Control-Allow-Origin', '*');
-    if (url.includes('ranges')) response.setHeader('Accept-Ranges', 'bytes');
-    response.end(file);
-  }).listen(0, '127.0.0.1');
-  onTestFinished(() => void cdn.close());
-  await once(cdn, 'listening');
-  const page = await openRoom({ tolerated: new RegExp(`:${cdn.address().port}/|ERR_FAILED`) });
+  const cdns = await Promise.all(
+    [{ ranges: false }, {}, { cors: false }].map((options) => serveFile(file, options)),
+  );
+  onTestFinished(() => cdns.forEach((cdn) => cdn.close()));
+  const [whole, ranged, closed] = cdns.map(({ url }) => url);
+  const page = await openRoom({ tolerated: /:\d+\/clip|ERR_FAILED/ });
 
-  const play = (path) =>
+  const play = (url) =>
     page.evaluate(async (src) => {
       document.querySelector('#test')?.remove();
       const element = Object.assign(document.createElement('alpha-video'), { id: 'test', src });
@@ -59,10 +56,10 @@ test('case 43: another origin plays with CORS, with or without ranges, and witho
       const failure = await element.play().catch(({ code, message }) => ({ code, message }));
       await new Promise((resolve) => setTimeout(resolve, 100));
       return { errors, ...failure };
-    }, `http://127.0.0.1:${cdn.address().port}/${path}`);
+    }, url);
 
-  for (const path of ['cors.mp4', 'cors-ranges.mp4']) {
-    expect(await play(path)).toEqual({ errors: 0 });
+  for (const url of [whole, ranged]) {
+    expect(await play(url)).toEqual({ errors: 0 });
     const shot = sharp(await page.locator('#test').screenshot()).extract({
       left: 4,
       top: 4,
@@ -73,9 +70,9 @@ test('case 43: another origin plays with CORS, with or without ranges, and witho
       maxDifference({ data: await shot.ensureAlpha().raw().toBuffer() }, [0, 0, 255]),
     ).toBeLessThanOrEqual(2);
   }
-  expect(await play('ranges.mp4')).toEqual({
+  expect(await play(closed)).toEqual({
     errors: 1,
     code: 'LOAD_FAILED',
-    message: expect.stringMatching(/ranges\.mp4.*CORS/),
+    message: expect.stringMatching(/\/clip.*CORS/),
   });
 });

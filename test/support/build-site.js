@@ -5,12 +5,17 @@ import { preview } from 'vite';
 export default async function buildSite({ provide }) {
   if (process.env.SITE) return provide('site', process.env.SITE);
   const outDir = '.cache/tested-site';
+  // Below the root, a path that forgets the base leads nowhere.
+  const base = '/framepipe/';
   const node = (...args) =>
-    execFileSync(process.execPath, args, { env: { ...process.env, NODE_ENV: 'production' } });
+    execFileSync(process.execPath, args, {
+      env: { ...process.env, NODE_ENV: 'production', SITE_BASE: base },
+    });
   node('scripts/make-reference.mjs');
   node('node_modules/vitepress/bin/vitepress.js', 'build', 'docs', '--outDir', outDir);
   const server = await preview({
     configFile: false,
+    base,
     appType: 'mpa',
     build: { outDir },
     preview: { host: '127.0.0.1', port: 0 },

@@ -1,9 +1,11 @@
 // A user's hands on the playground.
+import { expect } from 'vitest';
 import { maxDifference } from './compare.js';
 import { flat, pixelAt } from './images.js';
 import { drop, eventually, pixelsOf, pngFile } from './site.js';
 
 export const COLOR = [200, 100, 40];
+export const INVERSE = COLOR.map((level) => 255 - level);
 
 /** With reduced motion the clips start paused, which spares a software renderer. */
 export const CALM = { reducedMotion: 'reduce', viewport: { width: 1100, height: 700 } };
@@ -42,6 +44,20 @@ export function handsOn(page) {
       await hands.drop(await pngFile('flat.png', flat(64, 36, COLOR)));
       await hands.shows(COLOR);
       return hands;
+    },
+    async chooseExport(format) {
+      await button('Export').click();
+      await page.getByLabel('Format').selectOption(format);
+    },
+    /** Drops two frames of NV12, limited-range white and then black, and confirms what their name says. */
+    async dropRaw() {
+      const frame = (luma) => [...Array(16 * 8).fill(luma), ...Array(64).fill(128)];
+      const file = { name: 'clip_16x8_nv12.yuv', buffer: Buffer.from([...frame(235), ...frame(16)]) };
+      await hands.drop(file);
+      expect(await page.getByRole('dialog').getByLabel('Format').inputValue()).toBe('NV12');
+      await page.getByRole('dialog').getByRole('button', { name: 'Open' }).click();
+      await card(file.name).waitFor();
+      return file;
     },
     async textOf(dialog) {
       await button(dialog).click();

@@ -38,11 +38,7 @@ export function useSite() {
     page.on('pageerror', (error) => complaints.push(error.message));
     page.on('console', (message) => message.type() === 'debug' || complaints.push(message.text()));
     page.on('request', (request) => {
-      const isOurs =
-        request
-          .url()
-          .replace(/^blob:/, '')
-          .startsWith(site) || request.url().startsWith('data:');
+      const isOurs = request.url().startsWith(site) || /^(blob|data):/.test(request.url());
       if (!isOurs || request.method() !== 'GET') complaints.push(`${request.method()} ${request.url()}`);
     });
     onTestFinished(async () => {

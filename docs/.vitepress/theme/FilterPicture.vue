@@ -8,7 +8,7 @@ const ExampleCanvas = defineAsyncComponent(() => import('../playground/component
 </script>
 
 <template>
-  <span class="filter-picture" role="img" :aria-label="`${name} on a picture of balloons`">
+  <span class="filter-picture" role="img" :aria-label="`${name} on a sample picture`">
     <ClientOnly><ExampleCanvas :name /></ClientOnly>
   </span>
 </template>

@@ -2,7 +2,7 @@
 import { captureBlob } from 'framepipe';
 import { computed, onBeforeUnmount, ref, shallowRef, watchEffect } from 'vue';
 import { download } from '../../theme/files.js';
-import { durationOf, packGift, recordMovie, type ExportJob } from '../model/exports.js';
+import { durationOf, hasCamera, packGift, recordMovie, type ExportJob } from '../model/exports.js';
 import { bench } from '../model/workbench.js';
 import ModalForm from './ModalForm.vue';
 
@@ -21,27 +21,29 @@ const picture = (title: string, file: string, type: string): Format => ({
   file,
   make: ({ signal }) => captureBlob(node.value, { type, signal }),
 });
+const movie = (title: string, container: 'mp4' | 'webm'): Format => ({
+  title,
+  file: `movie.${container}`,
+  make: (job) => recordMovie(node.value, { container, microphone: microphone.value }, job),
+});
+const gift = (title: string, layout: 'vap' | 'side-by-side'): Format => ({
+  title,
+  file: 'gift.mp4',
+  make: (job) => packGift(node.value, layout, job),
+});
 const GROUPS: Record<string, Format[]> = {
   Picture: [
     picture('PNG picture', 'picture.png', 'image/png'),
     picture('JPEG picture', 'picture.jpg', 'image/jpeg'),
   ],
-  Movie: [
-    { title: 'MP4 movie', file: 'movie.mp4', make: (job) => recordMovie(node.value, 'mp4', job) },
-    { title: 'WebM movie', file: 'movie.webm', make: (job) => recordMovie(node.value, 'webm', job) },
-  ],
-  'Gift, with alpha': [
-    { title: 'VAP gift', file: 'gift.mp4', make: (job) => packGift(node.value, 'vap', job) },
-    {
-      title: 'Side-by-side gift',
-      file: 'gift.mp4',
-      make: (job) => packGift(node.value, 'side-by-side', job),
-    },
-  ],
+  Movie: [movie('MP4 movie', 'mp4'), movie('WebM movie', 'webm')],
+  'Gift, with alpha': [gift('VAP gift', 'vap'), gift('Side-by-side gift', 'side-by-side')],
 };
 
 const format = shallowRef(GROUPS.Picture![0]!);
 const isTimed = computed(() => !GROUPS.Picture!.includes(format.value));
+const canListen = computed(() => GROUPS.Movie!.includes(format.value) && hasCamera(node.value));
+const microphone = ref(false);
 const seconds = ref(0);
 const running = shallowRef<AbortController>();
 const progress = ref(0);
@@ -88,6 +90,9 @@ async function start(): Promise<void> {
     <label v-if="isTimed"
       >Seconds
       <input v-model.number="seconds" type="number" min="0.01" step="any" required :disabled="!!running"
+    /></label>
+    <label v-if="canListen"
+      >Record my microphone too <input v-model="microphone" type="checkbox" :disabled="!!running"
     /></label>
     <p>It is made at full size, in this browser. Nothing is uploaded.</p>
     <p v-if="failure" role="alert" class="failure">{{ failure }}</p>

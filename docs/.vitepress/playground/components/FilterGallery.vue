@@ -1,11 +1,11 @@
 <script setup lang="ts">
 import { refDebounced } from '@vueuse/core';
-import type { Pixels } from 'framepipe';
 import { computed, ref, useTemplateRef, watch } from 'vue';
 import { attempt } from '../../theme/notices.js';
 import { CATALOGUE, search } from '../model/catalogue.js';
 import { addFilter, feedFor, type Placement } from '../model/edits.js';
-import { EXAMPLE_SIZE, snapshotOf, type Snapshot } from '../model/snapshots.js';
+import { rereadOn } from '../model/reread.js';
+import { EXAMPLE_SIZE, once, snapshotOf } from '../model/snapshots.js';
 import { bench } from '../model/workbench.js';
 import ExampleCanvas from './ExampleCanvas.vue';
 
@@ -40,10 +40,9 @@ function moveFocus(event: KeyboardEvent): void {
 const revision = refDebounced(bench.revision, 500);
 const feed = computed(() => feedFor(placement.value));
 /** One frame, taken when the first tile asks for it. */
-const picture = computed<Snapshot>(() => {
-  const [node] = [feed.value, revision.value];
-  let taken: Promise<Pixels | undefined> | undefined;
-  return async () => node && (taken ??= snapshotOf(node, EXAMPLE_SIZE));
+const picture = rereadOn([revision], () => {
+  const node = feed.value;
+  return once(async () => node && snapshotOf(node, EXAMPLE_SIZE));
 });
 
 const add = (name: string | undefined): unknown => name && attempt(() => addFilter(name, placement.value));

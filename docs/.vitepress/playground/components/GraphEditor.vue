@@ -19,7 +19,8 @@ import { attempt } from '../../theme/notices.js';
 import { arrange } from '../model/arrange.js';
 import { addShader, addSource, connect, move, remove, show, tidy } from '../model/edits.js';
 import { colorOfPass, passesOf } from '../model/passes.js';
-import { bench, feedsOf } from '../model/workbench.js';
+import { feedsOf } from '../model/nodes.js';
+import { bench } from '../model/workbench.js';
 import NodeCard from './NodeCard.vue';
 import SourceMenu from './SourceMenu.vue';
 

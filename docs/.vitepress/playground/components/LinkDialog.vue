@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue';
 import { titleOf } from '../model/assets.js';
-import { counted } from '../model/passes.js';
 import { sample, type AssetSpec, type Sketch } from '../model/sketch.js';
+import { counted } from '../model/words.js';
 import ModalForm from './ModalForm.vue';
 
 const { sketch } = defineProps<{ sketch: Sketch }>();

@@ -50,7 +50,7 @@ h2 {
   top: 16px;
   right: 14px;
 }
-form :deep(label > :is(select, input)) {
+form :deep(label > :is(select, input:not([type='checkbox']))) {
   width: 58%;
 }
 form :deep(p) {

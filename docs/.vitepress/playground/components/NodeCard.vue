@@ -4,18 +4,19 @@ import { inspectNode, type GraphNode } from 'framepipe';
 import { computed } from 'vue';
 import { CARD } from '../model/arrange.js';
 import { colorOfPass, passesOf } from '../model/passes.js';
+import { rereadOn } from '../model/reread.js';
 import { snapshotOf } from '../model/snapshots.js';
 import { bench } from '../model/workbench.js';
 import SnapshotCanvas from './SnapshotCanvas.vue';
 
 const props = defineProps<{ node: GraphNode; title: string }>();
 const inputs = computed(() => (props.node.disposed ? [] : inspectNode(props.node).inputs));
-const snapshot = computed(() => {
-  const [node] = [props.node, bench.revision.value, bench.playing.value];
+const snapshot = rereadOn([bench.revision, bench.playing], () => {
+  const { node } = props;
   return () => snapshotOf(node, [2 * CARD.width, CARD.height * 1.5]);
 });
-const moves = computed(() => {
-  const [node] = [props.node, bench.cards.value];
+const moves = rereadOn([bench.cards], () => {
+  const { node } = props;
   if (node.disposed || bench.exporting.value) return false;
   return bench
     .assetsAbove(node)

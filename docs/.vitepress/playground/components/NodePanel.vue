@@ -1,12 +1,17 @@
 <script setup lang="ts">
 import { inspectNode, type Filter, type GraphNode, type ParamSpec } from 'framepipe';
+import type { ToneCurves } from 'framepipe/filters';
 import { Monitor, Trash2 } from 'lucide-vue-next';
 import { withBase } from 'vitepress';
 import { computed, defineAsyncComponent } from 'vue';
 import { attempt } from '../../theme/notices.js';
-import { CATALOGUE, inWords } from '../model/catalogue.js';
+import { CATALOGUE } from '../model/catalogue.js';
 import { connect, remove, show } from '../model/edits.js';
-import { andAbove, bench, glslOf, isFilter } from '../model/workbench.js';
+import { andAbove, glslOf, isFilter } from '../model/nodes.js';
+import { rereadOn } from '../model/reread.js';
+import { inWords } from '../model/words.js';
+import { bench } from '../model/workbench.js';
+import CurveEditor from './CurveEditor.vue';
 import ParamControl from './ParamControl.vue';
 import SourcePanel from './SourcePanel.vue';
 
@@ -20,8 +25,9 @@ const COMMON: Record<string, ParamSpec> = {
 const filter = computed(() => (isFilter(props.node) ? props.node : undefined));
 const asset = computed(() => bench.assetOf(props.node));
 const entry = computed(() => CATALOGUE.find(({ name }) => name === filter.value?.name));
-const params = computed(() => (bench.revision.value, filter.value?.params));
-const inputs = computed(() => (bench.cards.value, inspectNode(props.node).inputs));
+const params = rereadOn([bench.revision], () => filter.value?.params);
+const inputs = rereadOn([bench.cards], () => inspectNode(props.node).inputs);
+const curves = computed(() => filter.value?.name === 'toneCurve' && (params.value as unknown as ToneCurves));
 /** Those that would make no cycle. */
 const feeds = computed(() => bench.cards.value.filter((card) => !andAbove(card).has(props.node)));
 
@@ -42,7 +48,7 @@ function set(name: string, value: unknown): void {
   );
 }
 
-const feed = (input: number, { target }: Event): unknown =>
+const connectInput = (input: number, { target }: Event): unknown =>
   attempt(() => connect(feeds.value[(target as HTMLSelectElement).selectedIndex - 1], props.node, input));
 </script>
 
@@ -66,11 +72,13 @@ const feed = (input: number, { target }: Event): unknown =>
     <SourcePanel v-if="asset" :asset />
     <template v-else-if="filter && params">
       <p v-if="entry" class="description">
-        {{ entry.description.split(/(?<=\.) (?=[A-Z])/)[0] }} <a :href="withBase(entry.page)">Reference</a>
+        {{ entry.summary }} <a :href="withBase(entry.page)">Reference</a>
       </p>
       <ShaderEditor v-if="glslOf(filter) !== undefined" :filter />
+      <CurveEditor v-if="curves" :curves @set="set" />
       <ParamControl
         v-for="(spec, name) in filter.definition.params"
+        v-else
         :key="name"
         :name
         :spec
@@ -86,7 +94,7 @@ const feed = (input: number, { target }: Event): unknown =>
             <select
               :aria-label="`Input ${index + 1}`"
               :value="input.node ? bench.idOf(input.node) : ''"
-              @change="feed(index, $event)"
+              @change="connectInput(index, $event)"
             >
               <option value="">Nothing</option>
               <option v-for="card in feeds" :key="bench.idOf(card)" :value="bench.idOf(card)">
@@ -122,18 +130,6 @@ const feed = (input: number, { target }: Event): unknown =>
 }
 .description {
   margin-top: -6px;
-}
-details {
-  padding-top: 8px;
-  border-top: 1px solid var(--vp-c-divider);
-}
-summary {
-  margin: 0;
-  color: var(--vp-c-text-2);
-  cursor: pointer;
-}
-details .stack {
-  margin-top: 8px;
 }
 label select {
   width: 60%;

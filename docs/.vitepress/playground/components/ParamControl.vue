@@ -3,7 +3,7 @@ import type { ParamSpec } from 'framepipe';
 import { Plus, RotateCcw, X } from 'lucide-vue-next';
 import { computed } from 'vue';
 import { titleOf } from '../model/assets.js';
-import { inWords } from '../model/catalogue.js';
+import { inWords } from '../model/words.js';
 import { bench } from '../model/workbench.js';
 import NumberField from './NumberField.vue';
 

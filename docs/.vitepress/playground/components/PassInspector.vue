@@ -2,8 +2,10 @@
 import { useDocumentVisibility, useElementVisibility, useIntervalFn } from '@vueuse/core';
 import { inspectFramebuffers, sharedContext, timeFrame } from 'framepipe';
 import type { FramebufferReport, FrameTiming, PassExplanation } from 'framepipe';
-import { computed, onBeforeUnmount, ref, shallowRef, useTemplateRef, watch } from 'vue';
-import { colorOfPass, counted, passes, REASONS } from '../model/passes.js';
+import { computed, ref, shallowRef, useTemplateRef, watch } from 'vue';
+import { isLost } from '../model/context.js';
+import { colorOfPass, draws, passes, REASONS } from '../model/passes.js';
+import { counted } from '../model/words.js';
 import { bench } from '../model/workbench.js';
 
 const visible = useElementVisibility(useTemplateRef('panel'));
@@ -13,19 +15,10 @@ const timings = shallowRef<FrameTiming[]>([]);
 const framebuffers = shallowRef<FramebufferReport[]>([]);
 const programs = ref(0);
 let restUntil = 0;
-let isLost = false;
-const onLost = (): void => void (isLost = true);
-function onRestored(): void {
-  isLost = false;
-  bench.revision.value++;
-}
-sharedContext().on('lost', onLost).on('restored', onRestored);
-onBeforeUnmount(() => sharedContext().off('lost', onLost).off('restored', onRestored));
 
 const megabytes = (list: FramebufferReport[]): string =>
   `${(list.reduce((sum, { bytes }) => sum + bytes, 0) / 2 ** 20).toFixed(1)} MiB`;
 const held = computed(() => framebuffers.value.filter(({ references }) => references));
-const draws = computed(() => passes.value.reduce((sum, pass) => sum + pass.draws, 0));
 /** The median of the last five. */
 const frameTime = computed(() => {
   const sorted = timings.value.map(({ seconds }) => 1000 * seconds).sort((a, b) => a - b);
@@ -33,7 +26,7 @@ const frameTime = computed(() => {
 });
 
 function measure(): void {
-  if (isLost || !visible.value || page.value === 'hidden' || bench.exporting.value) return;
+  if (isLost.value || !visible.value || page.value === 'hidden' || bench.exporting.value) return;
   const context = sharedContext();
   framebuffers.value = inspectFramebuffers(context).sort((a, b) => b.references - a.references);
   programs.value = context.stats.programsLinked;
@@ -161,21 +154,9 @@ details p {
 li .code {
   font-size: 11px;
 }
-details {
-  padding-top: 8px;
-  border-top: 1px solid var(--vp-c-divider);
-}
-summary {
-  margin: 0;
-  color: var(--vp-c-text-2);
-  cursor: pointer;
-}
 table {
   width: 100%;
   text-align: left;
-}
-details > :not(summary) {
-  margin-top: 8px;
 }
 .idle {
   color: var(--vp-c-text-2);

@@ -1,17 +1,18 @@
 <script setup lang="ts">
 import { useEventListener } from '@vueuse/core';
-import { sharedContext } from 'framepipe';
 import { CodeXml, Download, FolderOpen, Link, Redo2, Undo2 } from 'lucide-vue-next';
 import { onBeforeUnmount, onMounted, provide, ref, shallowRef, useTemplateRef, watch } from 'vue';
 import { takeFiles, useFileDrop } from '../../theme/files.js';
-import { attempt, showError } from '../../theme/notices.js';
+import { attempt } from '../../theme/notices.js';
 import { arrive } from '../model/arrive.js';
+import { watchContext } from '../model/context.js';
 import { CHOOSE_FILES, useFile, type FileUse } from '../model/files.js';
 import { writeLink } from '../model/link.js';
 import { useQuestion } from '../model/question.js';
 import type { RawLayout, Sketch } from '../model/sketch.js';
 import { toTypeScript } from '../model/typescript.js';
-import { bench, glslOf } from '../model/workbench.js';
+import { glslOf } from '../model/nodes.js';
+import { bench } from '../model/workbench.js';
 import CopyDialog from './CopyDialog.vue';
 import ExportDialog from './ExportDialog.vue';
 import FilterGallery from './FilterGallery.vue';
@@ -51,7 +52,8 @@ provide(CHOOSE_FILES, chooseFiles);
 function showCode(): void {
   const note =
     'A module for any bundler. It adds a canvas to the page, and fetches the samples from this site.';
-  copy.value = { title: 'The graph as TypeScript', text: toTypeScript(history.at(0)!), note };
+  const text = toTypeScript(history.at(0)!, (name) => bench.assetNamed(name)?.slots);
+  copy.value = { title: 'The graph as TypeScript', text, note };
 }
 
 async function showLink(): Promise<void> {
@@ -72,7 +74,7 @@ useEventListener(['pointerup', 'focusout'], () => history.endGesture());
 
 function onArrival(): void {
   void attempt(() => {
-    sharedContext().off('error', showError).on('error', showError);
+    watchContext();
     return arrive((sketch) => askConsent({ sketch }));
   });
 }

@@ -2,11 +2,15 @@
 import { useIntervalFn, watchThrottled } from '@vueuse/core';
 import { inspectNode, sharedContext, type Point, type Size } from 'framepipe';
 import { Columns2, Grid2x2, Pause, Play } from 'lucide-vue-next';
-import { computed, ref, shallowRef, useTemplateRef } from 'vue';
+import { ref, shallowRef, useTemplateRef } from 'vue';
 import NodeCanvas from '../../theme/NodeCanvas.vue';
 import { attempt } from '../../theme/notices.js';
-import { counted, passes } from '../model/passes.js';
-import { andAbove, bench, feedsOf, isFilter, originOf } from '../model/workbench.js';
+import { isLost } from '../model/context.js';
+import { andAbove, feedsOf, isFilter, originOf } from '../model/nodes.js';
+import { draws, passes } from '../model/passes.js';
+import { rereadOn } from '../model/reread.js';
+import { counted } from '../model/words.js';
+import { bench } from '../model/workbench.js';
 
 const { shown, selected, playing, revision } = bench;
 // The frame has the picture's shape, and rounding would otherwise leave a sliver of checkerboard.
@@ -16,12 +20,11 @@ const frame = useTemplateRef('frame');
 const [comparing, checked, split] = [ref(false), ref(true), ref(50)];
 const size = shallowRef<Size>([16, 9]);
 const problem = ref<string>();
-const draws = computed(() => passes.value.reduce((sum, pass) => sum + pass.draws, 0));
-const origin = computed(() => (bench.cards.value, shown.value && originOf(shown.value)));
+const origin = rereadOn([bench.cards], () => shown.value && originOf(shown.value));
 
 function look(): void {
   const [node, display] = [shown.value, after.value?.display];
-  if (!node || !display) return;
+  if (!node || !display || isLost.value) return;
   const report = inspectNode(node);
   const loose = [...andAbove(node)].find((each) => feedsOf(each).includes(undefined));
   problem.value = report.size
@@ -35,8 +38,8 @@ watchThrottled([revision, comparing], look, { throttle: 100, trailing: true, flu
 useIntervalFn(look, 1000);
 
 /** The selected filter's centres, which can be dragged on the picture. */
-const handles = computed(() => {
-  const [filter] = [selected.value, revision.value];
+const handles = rereadOn([revision], () => {
+  const filter = selected.value;
   if (!isFilter(filter) || comparing.value) return [];
   return Object.entries(filter.definition.params ?? {})
     .filter(([name, { type }]) => type === 'point' && !/size/i.test(name))
@@ -102,7 +105,8 @@ function drag({ filter, name }: (typeof handles.value)[number], event: PointerEv
       >
         <Grid2x2 />
       </button>
-      <span v-if="passes.length" class="facts code"
+      <span v-if="isLost" class="facts" role="status">Waiting for the GPU to come back…</span>
+      <span v-else-if="passes.length" class="facts code"
         >{{ size.join('×') }} · <b>{{ counted(draws, 'draw') }}</b></span
       >
     </div>

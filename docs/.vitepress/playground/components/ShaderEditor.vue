@@ -8,7 +8,7 @@ import { minimalSetup } from 'codemirror';
 import type { Filter, FramepipeError } from 'framepipe';
 import { onBeforeUnmount, onMounted, ref, useTemplateRef, watch } from 'vue';
 import { rewriteShader } from '../model/edits.js';
-import { glslOf } from '../model/workbench.js';
+import { glslOf } from '../model/nodes.js';
 
 const props = defineProps<{ filter: Filter }>();
 const host = useTemplateRef('host');

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { toRef, useTemplateRef } from 'vue';
-import { useSnapshot, type Snapshot } from '../model/snapshots.js';
+import type { Snapshot } from '../model/snapshots.js';
+import { useSnapshot } from '../model/use-snapshot.js';
 
 const props = defineProps<{ snapshot: Snapshot | undefined; moves?: boolean }>();
 const canvas = useTemplateRef('canvas');

@@ -16,6 +16,8 @@ export interface Asset {
   readonly node?: GraphNode;
   readonly table?: ColorTable;
   readonly clip?: Clip;
+  /** For each of a gift's slots, a word or a picture's URL. */
+  readonly slots?: Readonly<Record<string, string>>;
 }
 
 /** The bytes behind the specs that were made in this page. Undo may need them again. */
@@ -60,17 +62,16 @@ async function openFile(
     return {
       table: parseCube(await (typeof source === 'string' ? await fetch(source) : source).arrayBuffer()),
     };
-  const clip = await (kind === 'movie' ? Movie.open(source) : openGift(source, alphaSide));
+  const clip = await (kind === 'movie' ? Movie.open(source) : AlphaVideo.open(source, { alphaSide }));
   clip.loop = clip.muted = true;
-  return { node: clip, clip };
+  return { node: clip, clip, slots: clip instanceof AlphaVideo ? await fillSlots(clip) : undefined };
 }
 
-async function openGift(source: File | string, alphaSide?: 'left'): Promise<AlphaVideo> {
-  const gift = await AlphaVideo.open(source, { alphaSide });
+async function fillSlots(gift: AlphaVideo): Promise<Asset['slots']> {
   const avatar = sampleUrl(SAMPLES.input.path);
-  const slots = gift.info.slots.map(
-    ({ name, type }) => [name, type === 'text' ? 'Framepipe' : avatar] as const,
+  const slots = Object.fromEntries(
+    gift.info.slots.map(({ name, type }) => [name, type === 'text' ? 'Framepipe' : avatar]),
   );
-  await gift.setSlots(Object.fromEntries(slots));
-  return gift;
+  await gift.setSlots(slots);
+  return slots;
 }

@@ -13,6 +13,8 @@ interface Family {
 
 export interface Entry extends Described {
   readonly family: string;
+  /** The description's first sentence. */
+  readonly summary: string;
   /** Its page in the reference. */
   readonly page: string;
   /** Each parameter's description. */
@@ -39,6 +41,7 @@ function entryOf(name: string): Entry {
     family: family?.title ?? 'New',
     page: `/filters/${family?.folder ?? 'index'}.html#${name.toLowerCase()}`,
     description: plain(filter?.description),
+    summary: plain(filter?.description).split(/(?<=\.) /)[0]!,
     params: new Map(filter?.params.map((param) => [param.name, plain(param.description)])),
   };
 }
@@ -47,14 +50,6 @@ const listed = families.flatMap(({ filters }) => filters.map(({ name }) => name)
 export const CATALOGUE: readonly Entry[] = [...new Set([...FIRST, ...listed, ...FILTERS.keys()])]
   .filter((name) => FILTERS.has(name))
   .map(entryOf);
-
-/** `blurRadiusInPixels` becomes `Blur radius in pixels`. */
-export function inWords(name: string): string {
-  const words = name
-    .replace(/([a-z])([A-Z][a-z])/g, '$1 $2')
-    .replace(/ ([A-Z])/g, (start) => start.toLowerCase());
-  return words.charAt(0).toUpperCase() + words.slice(1);
-}
 
 const normal = (text: string): string =>
   text.toLowerCase().replaceAll('colour', 'color').replaceAll('grey', 'gray');

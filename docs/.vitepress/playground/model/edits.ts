@@ -6,7 +6,8 @@ import { customFilter, FIRST_SHADER } from './custom-filter.js';
 import { assetsOf, exampleOf } from './examples.js';
 import type { SampleId } from './samples.js';
 import { sample } from './sketch.js';
-import { bench, feedsOf, isFilter, originOf } from './workbench.js';
+import { feedsOf, isFilter, originOf } from './nodes.js';
+import { bench } from './workbench.js';
 
 /** Where a new filter goes, beside the selected card. */
 export type Placement = 'after' | 'instead' | 'branch';

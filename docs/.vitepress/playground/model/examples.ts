@@ -1,4 +1,4 @@
-// Where each filter visibly does its job. The gallery, the reference and the tests all draw from here.
+// Where each filter visibly does its job. The gallery and the reference both draw from here.
 import type { FilterFactory, Preset, PresetLink, PresetNode } from 'framepipe';
 import * as filters from 'framepipe/filters';
 
@@ -17,6 +17,9 @@ export const FILTERS = new Map(
 
 const GREENISH = { colorToReplace: [0.3, 0.7, 0.3], thresholdSensitivity: 0.15 };
 const WIDE = { radius: 4 };
+const WIDESCREEN = { outputSize: [480, 270] };
+const MANY_CORNERS = { threshold: 0.05 };
+const PINK = [1, 0.2, 0.6];
 
 /** Only for filters whose defaults do little or nothing. */
 const PARAMS: Readonly<Record<string, Example['params']>> = {
@@ -44,7 +47,9 @@ const PARAMS: Readonly<Record<string, Example['params']>> = {
   crop: { cropRegion: [0.2, 0.2, 0.6, 0.6] },
   crosshairGenerator: {
     points: Array.from({ length: 40 }, (_, index) => [((index * 618) % 1000) / 1000, (index + 0.5) / 40]),
-    crosshairWidth: 11,
+    crosshairWidth: 17,
+    color: PINK,
+    ...WIDESCREEN,
   },
   cutout: { low: 0.3, high: 0.7 },
   dilation: WIDE,
@@ -53,10 +58,16 @@ const PARAMS: Readonly<Record<string, Example['params']>> = {
   gamma: { gamma: 1.8 },
   gaussianBlur: { blurRadiusInPixels: 4 },
   gaussianBlurPosition: { blurSize: 2, blurRadius: 0.3 },
+  glow: { color: PINK },
   greenScreen: { keyColor: [0.3, 0.7, 0.3] },
+  harrisCornerDetection: MANY_CORNERS,
   highlightShadow: { shadows: 0.8, highlights: 0.3 },
-  highlightShadowTint: { shadowTintIntensity: 0.6, highlightTintIntensity: 0.6 },
+  highlightShadowTint: { shadowTintIntensity: 0.3, highlightTintIntensity: 0.2 },
+  histogramGenerator: WIDESCREEN,
+  houghTransformLineDetector: { lineDetectionThreshold: 0.04 },
   hsb: { rotateHue: 60, adjustSaturation: 1.3 },
+  iosBlur: { blurRadiusInPixels: 3 },
+  kuwahara: { radius: 6 },
   lanczosResampling: { outputSize: [160, 90] },
   levels: { min: [0.1, 0.1, 0.05], gamma: [1.4, 1.2, 1], max: [0.9, 0.9, 0.95] },
   lineGenerator: {
@@ -65,13 +76,17 @@ const PARAMS: Readonly<Record<string, Example['params']>> = {
       [-1.5, 0.1],
       [100000, 0.5],
     ],
-    lineWidth: 2,
+    lineWidth: 3,
+    color: PINK,
+    ...WIDESCREEN,
   },
   lumaKey: { threshold: 0.35 },
   lut: { table: { asset: 'warm' } },
+  nobleCornerDetection: MANY_CORNERS,
   opacity: { opacity: 0.5 },
   opening: WIDE,
-  pad: { top: 10, right: 20, bottom: 30, left: 20, color: [1, 1, 1] },
+  outline: { width: 8, color: PINK },
+  pad: { top: 10, right: 20, bottom: 30, left: 20, color: PINK },
   posterize: { colorLevels: 4 },
   resize: { width: 160 },
   rgb: { red: 1.2, green: 0.9, blue: 0.6 },
@@ -80,9 +95,12 @@ const PARAMS: Readonly<Record<string, Example['params']>> = {
   rgbErosion: WIDE,
   rgbOpening: WIDE,
   rotate: { angle: 20 },
+  roundedCorners: { radius: 70 },
   saturation: { saturation: 1.8 },
   sharpen: { sharpness: 1 },
+  shiTomasiFeatureDetection: MANY_CORNERS,
   skinTone: { skinToneAdjust: -0.3 },
+  solidColorGenerator: WIDESCREEN,
   thresholdedNonMaximumSuppression: { threshold: 0.5 },
   toneCurve: {
     rgbCompositeControlPoints: [
@@ -108,9 +126,10 @@ const INPUTS: Readonly<Record<string, Example['inputs']>> = {
   mosaic: ['discs'],
   parallelCoordinateLineTransform: [{ filter: 'cannyEdgeDetection' }],
   voronoiConsumer: ['input', { filter: 'jfaVoronoi' }],
+  weakPixelInclusion: [{ filter: 'directionalNonMaximumSuppression' }],
 };
 
-export function inputCountOf({ definition }: FilterFactory): number {
+function inputCountOf({ definition }: FilterFactory): number {
   return 'build' in definition ? (definition.inputCount ?? 1) : Object.keys(definition.inputs ?? [0]).length;
 }
 

@@ -13,7 +13,7 @@ export interface ExportJob {
 }
 
 const clipsAbove = (node: GraphNode): Clip[] => bench.assetsAbove(node).flatMap(({ clip }) => clip ?? []);
-const hasCamera = (node: GraphNode): boolean =>
+export const hasCamera = (node: GraphNode): boolean =>
   bench.assetsAbove(node).some(({ spec }) => spec.kind === 'camera');
 const until = (time: number): Promise<void> =>
   new Promise((resolve) => setTimeout(resolve, time - performance.now()));
@@ -55,34 +55,65 @@ async function withClipsHeld<Result>(job: () => Promise<Result>): Promise<Result
   return job().finally(() => (bench.exporting.value = false));
 }
 
-/** Frame by frame, so that none is dropped. A camera cannot wait, so it is recorded live. */
-export async function recordMovie(node: GraphNode, container: 'mp4' | 'webm', job: ExportJob): Promise<Blob> {
-  const { seconds, signal, onProgress } = job;
-  const isLive = hasCamera(node);
-  const { count, frameRate, goTo } = framesOf(node, job);
-  const writer = new MovieWriter({ container, ...(!isLive && { frameRate, audio: soundOf(node) }) });
-  node.pipe(writer);
+interface MovieChoice {
+  readonly container: 'mp4' | 'webm';
+  /** Whether the user asked for it. Only a camera's recording has it. */
+  readonly microphone: boolean;
+}
 
-  async function recordLive(): Promise<void> {
-    let failure: Error | undefined;
-    await writer.on('error', (error) => (failure = error)).start({ signal });
-    for (; writer.time < seconds; await until(performance.now() + 50)) {
-      signal.throwIfAborted();
-      if (failure) throw failure;
-      onProgress(writer.time / seconds);
-    }
-  }
-  async function recordEachFrame(): Promise<void> {
+/** A camera cannot wait, so it is recorded live. Anything else goes frame by frame, and none is dropped. */
+export function recordMovie(node: GraphNode, choice: MovieChoice, job: ExportJob): Promise<Blob> {
+  return hasCamera(node)
+    ? recordLive(node, choice, job)
+    : withClipsHeld(() => recordEachFrame(node, choice, job));
+}
+
+async function recordEachFrame(node: GraphNode, { container }: MovieChoice, job: ExportJob): Promise<Blob> {
+  const { signal } = job;
+  const { count, frameRate, goTo } = framesOf(node, job);
+  const writer = node.pipe(new MovieWriter({ container, frameRate, audio: soundOf(node) }));
+  try {
     for (let index = 0; index < count; index++) {
       await goTo(index);
       await writer.addFrame(index / frameRate, { signal });
     }
-  }
-  try {
-    await (isLive ? recordLive() : withClipsHeld(recordEachFrame));
     return await writer.finish({ signal });
   } finally {
     writer.dispose();
+  }
+}
+
+async function recordLive(
+  node: GraphNode,
+  { container, microphone }: MovieChoice,
+  job: ExportJob,
+): Promise<Blob> {
+  const { seconds, signal, onProgress } = job;
+  const audio = microphone ? await openMicrophone() : undefined;
+  let writer: MovieWriter | undefined;
+  let failure: Error | undefined;
+  try {
+    writer = node.pipe(new MovieWriter({ container, audio })).on('error', (error) => (failure = error));
+    await writer.start({ signal });
+    while (writer.time < seconds) {
+      signal.throwIfAborted();
+      if (failure) throw failure;
+      onProgress(writer.time / seconds);
+      await until(performance.now() + 50);
+    }
+    return await writer.finish({ signal });
+  } finally {
+    writer?.dispose();
+    audio?.stop();
+  }
+}
+
+async function openMicrophone(): Promise<MediaStreamTrack | undefined> {
+  try {
+    return (await navigator.mediaDevices.getUserMedia({ audio: true })).getAudioTracks()[0];
+  } catch (cause) {
+    const problem = (cause as Error).message.replace(/\.$/, '');
+    throw new Error(`The microphone did not open: ${problem}. Allow it, or record without it.`, { cause });
   }
 }
 

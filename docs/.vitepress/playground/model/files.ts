@@ -1,11 +1,12 @@
-import { FramepipeError, type GraphNode } from 'framepipe';
+import { FramepipeError, type FilterFactory, type GraphNode } from 'framepipe';
 import { lut, parseAcv, toneCurve } from 'framepipe/filters';
 import type { InjectionKey } from 'vue';
 import { closeAsset, openAsset, specOf, type Asset } from './assets.js';
 import { addSource, appendFilter, useSource } from './edits.js';
 import { layoutInName } from './raw-clip.js';
 import type { RawLayout } from './sketch.js';
-import { bench, isFilter } from './workbench.js';
+import { isFilter } from './nodes.js';
+import { bench } from './workbench.js';
 
 /** Looking for a gift's layout decodes most of the file, so a longer or larger movie is taken as it is. */
 const MAX_GIFT_SECONDS = 30;
@@ -28,13 +29,13 @@ export const CHOOSE_FILES: InjectionKey<(use: FileUse) => void> = Symbol('choose
 export async function useFile(file: File, use: FileUse, askLayout: AskLayout): Promise<void> {
   try {
     if (/\.acv$/i.test(file.name)) {
-      const curves = toneCurve(parseAcv(await file.arrayBuffer()));
-      return bench.edit(() => appendFilter(curves));
+      const curves = parseAcv(await file.arrayBuffer());
+      return bench.edit(() => setOrAppend(toneCurve, curves));
     }
     const asset = await open(file, askLayout);
     if (!asset) return;
     bench.editWithOpen([asset], () => {
-      if (asset.table) useTable(asset);
+      if (asset.table) setOrAppend(lut, { table: asset.table });
       else if (use.loose) addSource(asset);
       else useSource(asset, use.insteadOf?.disposed ? undefined : use.insteadOf);
     });
@@ -43,10 +44,11 @@ export async function useFile(file: File, use: FileUse, askLayout: AskLayout): P
   }
 }
 
-function useTable({ table }: Asset): void {
+/** Sets the selected filter if it is of this kind, and otherwise adds one at the end. */
+function setOrAppend(factory: FilterFactory, params: object): void {
   const selected = bench.selected.value;
-  if (isFilter(selected) && selected.name === 'lut') selected.set({ table });
-  else appendFilter(lut({ table }));
+  if (isFilter(selected) && selected.definition === factory.definition) selected.set(params);
+  else appendFilter(factory(params));
 }
 
 async function open(file: File, askLayout: AskLayout): Promise<Asset | undefined> {

@@ -1,8 +1,10 @@
 import type { CutReason, GraphNode, PassExplanation } from 'framepipe';
-import { shallowRef } from 'vue';
+import { computed, shallowRef } from 'vue';
 
 /** How the picture on show is drawn. The preview keeps it up to date. */
 export const passes = shallowRef<readonly PassExplanation[]>([]);
+
+export const draws = computed(() => passes.value.reduce((sum, pass) => sum + pass.draws, 0));
 
 export const REASONS: Record<CutReason, string> = {
   output: 'It is the output.',
@@ -22,6 +24,3 @@ export const colorOfPass = (index: number): string => `oklch(0.72 0.15 ${165 + 1
 export function passesOf(node: GraphNode): number[] {
   return passes.value.flatMap((pass, index) => (pass.nodes.includes(node) ? index : []));
 }
-
-export const counted = (count: number, one: string, many = `${one}s`): string =>
-  `${count} ${count === 1 ? one : many}`;

@@ -22,12 +22,15 @@ export function layoutInName(name: string): Partial<RawLayout> {
   return { format, ...(size && { codedWidth: Number(size[1]), codedHeight: Number(size[2]) }) };
 }
 
+/** Such a file has no rate of its own. */
+export const RAW_FRAME_RATE = 25;
+
 /** Plays a file of bare frames, reading one at a time. */
 export class RawClip {
-  /** Such a file has no rate of its own. */
-  readonly frameRate = 25;
+  readonly frameRate = RAW_FRAME_RATE;
   readonly source = new FrameSource();
   time = 0;
+  private seeks = 0;
   private playing?: object;
 
   private constructor(
@@ -56,11 +59,14 @@ export class RawClip {
     return this.file.size / this.length / this.frameRate;
   }
 
+  /** Of several seeks at once, the last wins. */
   async seek(time: number): Promise<void> {
     const index = Math.min(Math.floor(time * this.frameRate + 1e-6), this.file.size / this.length - 1);
+    const turn = ++this.seeks;
     const bytes = await this.file.slice(index * this.length, (index + 1) * this.length).arrayBuffer();
+    if (turn !== this.seeks || this.source.disposed) return;
     this.time = index / this.frameRate;
-    if (!this.source.disposed) this.source.push(bytes, { ...this.layout, timestamp: 1e6 * this.time });
+    this.source.push(bytes, { ...this.layout, timestamp: 1e6 * this.time });
   }
 
   /** Loops until paused, and rejects if the file can no longer be read. */

@@ -26,6 +26,7 @@ const TABLE = {
   star: { title: 'Star', kind: 'gift', path: 'star.mp4', alphaSide: 'left' },
   hearts: { title: 'Hearts', kind: 'gift', path: 'room/hearts.mp4', alphaSide: 'left' },
   medal: { title: 'Medal', kind: 'gift', path: 'room/medal.mp4' },
+  packed: { title: 'Star, packed', kind: 'movie', path: 'star.mp4', unlisted: true },
   top: example('Gradient', 'top.png'),
   disc: example('Disc', 'disc.png'),
   tiles: example('Lookup tiles', 'tiles.png'),
@@ -39,6 +40,11 @@ export type SampleId = keyof typeof TABLE;
 export const SAMPLES: Readonly<Record<SampleId, Sample>> = TABLE;
 
 export const SAMPLE_IDS = Object.keys(SAMPLES) as SampleId[];
+
+/** What the reference shows a filter on, where the balloons would make no sense. */
+export function subjectOf(filter: string): SampleId | undefined {
+  return filter === 'alphaMask' ? 'packed' : undefined;
+}
 
 export function sampleUrl(path: string): string {
   return new URL(withBase(`/samples/${path}`), location.href).href;

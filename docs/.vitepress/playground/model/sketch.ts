@@ -1,6 +1,6 @@
 import type { PixelFormat, Point, Preset } from 'framepipe';
 import { exampleOf, assetsOf } from './examples.js';
-import type { SampleId } from './samples.js';
+import { subjectOf, type SampleId } from './samples.js';
 
 export interface RawLayout {
   readonly format: PixelFormat;
@@ -45,5 +45,5 @@ export const STARTER = sketchOf({
 
 /** A filter at work on a moving picture. */
 export function trialOf(filter: string): Sketch {
-  return sketchOf(exampleOf(filter), { input: 'balloons' });
+  return sketchOf(exampleOf(filter), { input: subjectOf(filter) ?? 'balloons' });
 }

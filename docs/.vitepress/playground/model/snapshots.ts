@@ -1,14 +1,24 @@
 // Small pictures of nodes. They are captures, since a display on a node would stop it fusing with its reader.
-import { useElementVisibility } from '@vueuse/core';
-import { capture, FrameSource, inspectNode, loadPreset, Picture } from 'framepipe';
+import { capture, FrameSource, inspectNode, loadPreset, Movie, Picture } from 'framepipe';
 import type { GraphNode, Pixels, Size } from 'framepipe';
 import { parseCube } from 'framepipe/filters';
-import { onScopeDispose, ref, watch, type Ref } from 'vue';
 import { assetsOf, exampleOf, FILTERS } from './examples.js';
-import { SAMPLES, sampleUrl, type SampleId } from './samples.js';
+import { SAMPLES, sampleUrl, subjectOf, type SampleId } from './samples.js';
 
 /** The size at which the filters' examples show well. */
 export const EXAMPLE_SIZE: Size = [480, 270];
+
+export type Snapshot = () => Promise<Pixels | undefined>;
+
+/** Takes it when it is first asked for, and again only if that failed. */
+export function once(snapshot: Snapshot): Snapshot {
+  let taken: ReturnType<Snapshot> | undefined;
+  return () =>
+    (taken ??= snapshot().catch((error: unknown) => {
+      taken = undefined;
+      throw error;
+    }));
+}
 
 /** Fits `box`. Undefined while the node has no picture. */
 export async function snapshotOf(node: GraphNode, box: Size): Promise<Pixels | undefined> {
@@ -22,14 +32,20 @@ export async function snapshotOf(node: GraphNode, box: Size): Promise<Pixels | u
 const extras = new Map<string, Promise<unknown>>();
 
 /** Small and few, so they are kept for the whole visit. */
-export function exampleAsset(id: SampleId): Promise<unknown> {
+function exampleAsset(id: SampleId): Promise<unknown> {
   async function open(): Promise<unknown> {
     const url = sampleUrl(SAMPLES[id].path);
-    return SAMPLES[id].kind === 'table' ? parseCube(await (await fetch(url)).text()) : Picture.load(url);
+    if (SAMPLES[id].kind === 'table') return parseCube(await (await fetch(url)).text());
+    return SAMPLES[id].kind === 'movie' ? Movie.open(url) : Picture.load(url);
   }
   if (!extras.has(id)) extras.set(id, open());
   extras.get(id)!.catch(() => extras.delete(id));
   return extras.get(id)!;
+}
+
+/** The picture that the reference shows the filter called `name` on. */
+export async function samplePictureFor(name: string): Promise<Pixels | undefined> {
+  return snapshotOf((await exampleAsset(subjectOf(name) ?? 'input')) as GraphNode, EXAMPLE_SIZE);
 }
 
 /** The filter called `name` at work on `picture`. */
@@ -52,53 +68,4 @@ export async function exampleOn(picture: Pixels, name: string): Promise<Pixels |
     example.dispose();
     input.dispose();
   }
-}
-
-let queue: Promise<unknown> = Promise.resolve();
-
-export type Snapshot = () => Promise<Pixels | undefined>;
-
-/**
- * Keeps a canvas showing what `snapshot` gives, but only while it is on screen. It draws again when `snapshot`
- * is replaced, and over and over while `moves`. All such canvases take turns, which leaves the page responsive.
- */
-export function useSnapshot(
-  canvas: Readonly<Ref<HTMLCanvasElement | null>>,
-  snapshot: Readonly<Ref<Snapshot | undefined>>,
-  moves: Readonly<Ref<boolean>> = ref(false),
-): { drawn: Ref<boolean>; failure: Ref<string | undefined> } {
-  const visible = useElementVisibility(canvas);
-  const [drawn, failure] = [ref(false), ref<string>()];
-  let [running, ended] = [false, false];
-  let last: Snapshot | undefined;
-  const isDue = (): boolean =>
-    !ended && visible.value && !!snapshot.value && (last !== snapshot.value || moves.value);
-
-  async function draw(): Promise<void> {
-    if (!isDue()) return;
-    last = snapshot.value!;
-    let problem: string | undefined;
-    const pixels = await last().catch((error: Error) => void (problem = error.message));
-    [drawn.value, failure.value] = [!!pixels, problem];
-    if (!pixels || !canvas.value) return;
-    const { width, height, data } = pixels;
-    Object.assign(canvas.value, { width, height });
-    canvas.value.getContext('2d')!.putImageData(new ImageData(data, width, height), 0, 0);
-  }
-
-  async function keepUp(): Promise<void> {
-    if (running) return;
-    for (running = true; isDue();) {
-      const start = performance.now();
-      await (queue = queue.then(draw));
-      // The slower the GPU, the longer the rest, so the main picture keeps most of it.
-      const rest = Math.min(Math.max(60, 4 * (performance.now() - start)), 3000);
-      if (isDue()) await new Promise((resolve) => setTimeout(resolve, moves.value ? rest : 60));
-    }
-    running = false;
-  }
-
-  watch([visible, snapshot, moves], keepUp);
-  onScopeDispose(() => (ended = true));
-  return { drawn, failure };
 }

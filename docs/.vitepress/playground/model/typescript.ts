@@ -1,13 +1,30 @@
 // Writes a sketch as a module that shows the same picture.
 import type { ParamSpecs, PresetLink, PresetNode } from 'framepipe';
-import { kindOf } from './assets.js';
+import { kindOf, type Asset } from './assets.js';
 import { settingsOf, UNIFORMS_CODE } from './custom-filter.js';
 import { FILTERS } from './examples.js';
+import { RAW_FRAME_RATE } from './raw-clip.js';
 import { SAMPLES, sampleUrl } from './samples.js';
 import type { AssetSpec, Sketch } from './sketch.js';
 
-export function toTypeScript(sketch: Sketch): string {
-  return new ModuleWriter(sketch).text();
+type SlotsOf = (asset: string) => Asset['slots'];
+
+const RAW_PLAYER = `/** Loops a file of bare frames, at ${RAW_FRAME_RATE} a second. */
+function playRaw(file: ArrayBuffer, layout: FrameInit): FrameSource {
+  const source = new FrameSource();
+  const length = frameLength(layout);
+  let count = 0;
+  function pushNext() {
+    const bytes = new Uint8Array(file, (count * length) % file.byteLength, length);
+    source.push(bytes, { ...layout, timestamp: ${1e6 / RAW_FRAME_RATE} * count++ });
+  }
+  pushNext();
+  setInterval(pushNext, ${1000 / RAW_FRAME_RATE});
+  return source;
+}`;
+
+export function toTypeScript(sketch: Sketch, slotsOf: SlotsOf): string {
+  return new ModuleWriter(sketch, slotsOf).text();
 }
 
 class ModuleWriter {
@@ -18,12 +35,17 @@ class ModuleWriter {
   private readonly opening: string[] = [];
   private readonly playing: string[] = [];
 
-  constructor(private readonly sketch: Sketch) {}
+  constructor(
+    private readonly sketch: Sketch,
+    private readonly slotsOf: SlotsOf,
+  ) {}
 
   text(): string {
     const { preset, assets, shaders } = this.sketch;
     const definitions = Object.entries(shaders).map(([name, glsl]) => this.define(name, glsl));
-    for (const [name, spec] of Object.entries(assets)) this.assetNames.set(name, this.open(spec));
+    for (const [name, spec] of Object.entries(assets))
+      this.assetNames.set(name, this.open(spec, this.slotsOf(name)));
+    if (Object.values(assets).some(({ kind }) => kind === 'raw')) definitions.push(this.defineRawPlayer());
     const wiring = preset.nodes.map((node) => this.wire(node));
     const showing = [
       "const canvas = document.body.appendChild(document.createElement('canvas'));",
@@ -71,7 +93,12 @@ class ModuleWriter {
     ].join('\n');
   }
 
-  private open(spec: AssetSpec): string {
+  private defineRawPlayer(): string {
+    for (const name of ['FrameSource', 'frameLength', 'type FrameInit']) this.use(name);
+    return RAW_PLAYER;
+  }
+
+  private open(spec: AssetSpec, slots: Asset['slots'] = {}): string {
     const kind = kindOf(spec);
     const name = this.variable(kind);
     const sample = spec.kind === 'sample' ? SAMPLES[spec.id] : undefined;
@@ -84,13 +111,12 @@ class ModuleWriter {
       movie: () => `await ${this.use('Movie')}.open(${url})`,
       gift: () => `await ${this.use('AlphaVideo', 'framepipe/player')}.open(${url}${options})`,
       table: () => `${this.use('parseCube', 'framepipe/filters')}(${bytes})`,
-      raw: () => `new ${this.use('FrameSource')}()`,
+      raw: () => `playRaw(${bytes}, ${literal('layout' in spec && spec.layout)})`,
     };
     this.opening.push(
       `const ${name} = ${openers[kind]()};${'file' in spec ? ' // Serve your file beside the page.' : ''}`,
     );
-    if (spec.kind === 'raw')
-      this.opening.push(`${name}.push(${bytes}, ${literal(spec.layout)}); // Its first frame.`);
+    if (Object.keys(slots).length) this.opening.push(`await ${name}.setSlots(${literal(slots)});`);
     if (kind === 'movie' || kind === 'gift')
       this.playing.push(`${name}.loop = true;`, `await ${name}.play();`);
     return name;
@@ -121,6 +147,8 @@ function literal(value: unknown): string {
   if (typeof value === 'string') return /^[ -&(-[\]-~]*$/.test(value) ? `'${value}'` : JSON.stringify(value);
   if (Array.isArray(value)) return `[${value.map(literal).join(', ')}]`;
   if (typeof value !== 'object' || !value) return String(value);
-  const fields = Object.entries(value).map(([key, field]) => `${key}: ${literal(field)}`);
+  // A slot's name comes from a file, and may be anything.
+  const keyOf = (key: string): string => (/^[a-z]\w*$/i.test(key) ? key : `[${literal(key)}]`);
+  const fields = Object.entries(value).map(([key, field]) => `${keyOf(key)}: ${literal(field)}`);
   return fields.length ? `{ ${fields.join(', ')} }` : '{}';
 }

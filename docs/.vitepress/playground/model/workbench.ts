@@ -1,5 +1,4 @@
 import {
-  inspectNode,
   loadPreset,
   savePreset,
   type Filter,
@@ -11,36 +10,16 @@ import {
 import { ref, shallowRef, triggerRef, watch } from 'vue';
 import { showError } from '../../theme/notices.js';
 import { closeAsset, openAsset, titleOf, type Asset } from './assets.js';
+import { isLost } from './context.js';
 import { customFilter } from './custom-filter.js';
 import { assetsOf, FILTERS } from './examples.js';
 import { History } from './history.js';
+import { andAbove, glslOf, isFilter } from './nodes.js';
+import { RawClip } from './raw-clip.js';
 import type { AssetSpec, Sketch } from './sketch.js';
 
-export const isFilter = (node: GraphNode | undefined): node is Filter => !!node && 'definition' in node;
-
-export const feedsOf = (node: GraphNode): (GraphNode | undefined)[] =>
-  inspectNode(node).inputs.map((input) => input.node);
-
-/** `node` and all that feeds it, inputs first. */
-export function andAbove(node: GraphNode, found = new Set<GraphNode>()): Set<GraphNode> {
-  if (!found.has(node)) for (const feed of feedsOf(node)) if (feed) andAbove(feed, found);
-  return found.add(node);
-}
-
-/** The start of the chain of first inputs that ends at `node`. */
-export function originOf(node: GraphNode): GraphNode {
-  const [first] = feedsOf(node);
-  return first ? originOf(first) : node;
-}
-
-export function glslOf(node: GraphNode | undefined): string | undefined {
-  return isFilter(node) && !FILTERS.has(node.name) && 'glsl' in node.definition
-    ? String(node.definition.glsl)
-    : undefined;
-}
-
 /** The live graph that the playground edits. After each edit it is saved as a sketch. */
-export class Workbench {
+class Workbench {
   /** The sources and filters. Triggered whenever the wiring changes. */
   readonly cards = shallowRef<readonly GraphNode[]>([]);
   readonly shown = shallowRef<GraphNode>();
@@ -60,6 +39,7 @@ export class Workbench {
 
   constructor() {
     watch([this.playing, this.exporting], () => this.runClips(), { flush: 'sync' });
+    watch(isLost, () => isLost.value || this.recover().catch(showError));
   }
 
   idOf(node: GraphNode): string {
@@ -84,6 +64,10 @@ export class Workbench {
 
   assetOf(value: unknown): Asset | undefined {
     return [...this.assets.values()].find((asset) => (asset.node ?? asset.table) === value);
+  }
+
+  assetNamed(name: string): Asset | undefined {
+    return this.assets.get(name);
   }
 
   /** The open assets that `node` is made from. */
@@ -273,15 +257,19 @@ export class Workbench {
     }
   }
 
+  /** All else comes back from a lost context by itself, but pushed frames have to be pushed again. */
+  private async recover(): Promise<void> {
+    for (const { clip } of this.assets.values()) if (clip instanceof RawClip) await clip.seek(clip.time);
+    this.revision.value++;
+  }
+
   private freeAssetName(): string {
     const name = `source${++this.serial}`;
     return this.assets.has(name) ? this.freeAssetName() : name;
   }
 }
 
-export function valuesOf(
-  assets: ReadonlyMap<string, Pick<Asset, 'node' | 'table'>>,
-): Record<string, unknown> {
+function valuesOf(assets: ReadonlyMap<string, Pick<Asset, 'node' | 'table'>>): Record<string, unknown> {
   return Object.fromEntries([...assets].map(([name, { node, table }]) => [name, node ?? table]));
 }
 

@@ -1,0 +1,174 @@
+// What leaves the playground: files and code.
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import sharp from 'sharp';
+import ts from 'typescript';
+import { build } from 'vite';
+import { expect, test } from 'vitest';
+import { alias } from '../../scripts/aliases.mjs';
+import { maxDifference } from '../support/compare.js';
+import { ffmpeg } from '../support/ffmpeg.js';
+import { giftMaker, SOUND } from '../support/gifts.js';
+import { flat, pixelAt, slice } from '../support/images.js';
+import { CALM, COLOR, handsOn } from '../support/playground.js';
+import { callsOf, eventually, pixelsOf, savedBy, useSite } from '../support/site.js';
+import { decodeFrames, decodeSound, probe } from '../support/written.js';
+
+const open = useSite();
+const start = async () => handsOn(await open('', CALM));
+
+/** The browser's encoder leaves single pixels of so small a frame well off, but not their mean. */
+function meanOf({ width, height, data }) {
+  const sumOf = (channel) => data.reduce((sum, level, index) => sum + (index % 4 === channel ? level : 0), 0);
+  return { data: [0, 1, 2].map((channel) => sumOf(channel) / (width * height)) };
+}
+
+/** Type-checks and bundles copied code, and runs it beside the files that were dropped. It gives the canvas. */
+async function runCopied(page, code, dropped) {
+  const entry = resolve('.cache/copied/graph.ts');
+  mkdirSync('.cache/copied', { recursive: true });
+  writeFileSync(entry, code);
+  const { config } = ts.readConfigFile('tsconfig.json', ts.sys.readFile);
+  const { options } = ts.parseJsonConfigFileContent(config, ts.sys, process.cwd());
+  const program = ts.createProgram([entry], options);
+  const faults = ts.getPreEmitDiagnostics(program, program.getSourceFile(entry));
+  expect(faults.map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, '\n'))).toEqual([]);
+
+  const [{ output: chunks }] = await build({
+    configFile: false,
+    logLevel: 'error',
+    resolve: { alias },
+    build: { write: false, minify: false, lib: { entry, formats: ['es'], fileName: 'graph' } },
+  });
+  const files = {
+    ...Object.fromEntries(chunks.map(({ fileName, code }) => [fileName, code])),
+    'index.html': '<link rel="icon" href="data:,"><script type="module" src="graph.js"></script>',
+    ...Object.fromEntries(dropped.map(({ name, buffer }) => [name, Buffer.from(buffer)])),
+  };
+  await page.route('**/copied/*', (route) => {
+    const name = decodeURIComponent(route.request().url().split('/').at(-1));
+    return route.fulfill({
+      body: files[name],
+      contentType: { js: 'text/javascript', html: 'text/html' }[name.split('.').at(-1)],
+    });
+  });
+  await page.goto(new URL('copied/index.html', page.url()).href);
+  const canvas = page.locator('canvas');
+  await canvas.evaluate((element) => (element.style.cssText = 'width: 512px; height: 256px'));
+  return canvas;
+}
+
+test('it saves a picture, records every frame with sound, packs a gift, and cancels', async () => {
+  const { page, button, add, drop, card, chooseExport: choose } = await (await start()).startFlat();
+  await add('opacity');
+  await choose('PNG picture');
+  const { data, info } = await sharp(await savedBy(button('Save')))
+    .raw()
+    .toBuffer({ resolveWithObject: true });
+  expect(maxDifference({ ...info, data }, flat(64, 36, [...COLOR, 128]))).toBeLessThanOrEqual(2);
+
+  await choose('JPEG picture');
+  const jpeg = sharp(await savedBy(button('Save')));
+  expect(await jpeg.metadata()).toMatchObject({ format: 'jpeg', width: 64 });
+  expect(
+    maxDifference({ data: await jpeg.ensureAlpha().raw().toBuffer() }, [227, 177, 147]),
+    'on white',
+  ).toBeLessThanOrEqual(3);
+
+  await choose('Side-by-side gift');
+  await page.getByLabel('Seconds').fill('0.2');
+  const halves = decodeFrames(await savedBy(button('Save'))).at(-1);
+  expect(maxDifference(meanOf(slice(halves, [0, 0, 64, 36])), [128, 128, 128])).toBeLessThanOrEqual(5);
+  expect(maxDifference(meanOf(slice(halves, [64, 0, 64, 36])), [100, 50, 20])).toBeLessThanOrEqual(5);
+
+  await choose('VAP gift');
+  await page.getByLabel('Seconds').fill('300');
+  await button('Save').click();
+  await eventually(() => page.getByRole('progressbar').evaluate((bar) => bar.value)).toBeGreaterThan(0);
+  await button('Cancel').click();
+  await page.getByLabel('Seconds').fill('0.2');
+  const gift = await savedBy(button('Save'));
+  const { info: layout } = JSON.parse(readFileSync(gift, 'latin1').split('vapc').at(-1));
+  const packed = decodeFrames(gift);
+  expect(packed).toHaveLength(6);
+  expect(maxDifference(meanOf(slice(packed[5], layout.rgbFrame)), [100, 50, 20])).toBeLessThanOrEqual(5);
+  expect(maxDifference(meanOf(slice(packed[5], layout.aFrame)), [128, 128, 128])).toBeLessThanOrEqual(5);
+
+  const reds = [40, 90, 140, 190, 240];
+  const frames = reds.map((red) => flat(64, 36, [red, 20, 200]));
+  const buffer = await giftMaker(ffmpeg).encode(frames, { rate: 10, ...SOUND });
+  await drop({ name: 'ramp.mp4', mimeType: 'video/mp4', buffer });
+  await card('ramp.mp4').waitFor();
+  for (const [format, codec] of [
+    ['MP4 movie', 'aac'],
+    ['WebM movie', 'opus'],
+  ]) {
+    await choose(format);
+    const movie = await savedBy(button('Save'));
+    expect(probe(movie)).toMatchObject({ frames: 5, audio: { codec_name: codec } });
+    decodeFrames(movie).forEach((frame, index) =>
+      expect(maxDifference(meanOf(frame), [reds[index] / 2, 10, 100]), format).toBeLessThanOrEqual(5),
+    );
+  }
+});
+
+test('a camera is recorded live, and with the microphone only when the user asks', async () => {
+  const { page, button, card, chooseExport } = await (await start()).startFlat();
+  await button('Replace with').click();
+  await button('Camera').click();
+  await card('Camera').waitFor();
+  await page.evaluate(() => {
+    const { mediaDevices } = navigator;
+    const ask = mediaDevices.getUserMedia.bind(mediaDevices);
+    mediaDevices.getUserMedia = async (wishes) => {
+      if (!window.allowed) throw new DOMException('Permission denied', 'NotAllowedError');
+      return (window.microphone = await ask(wishes));
+    };
+  });
+  await chooseExport('MP4 movie');
+  await page.getByLabel('Seconds').fill('0.5');
+  const silent = await savedBy(button('Save'));
+  expect(probe(silent).audio).toBeUndefined();
+  // The fake camera's ground is green.
+  expect(meanOf(decodeFrames(silent)[0]).data.map((level) => level > 100)).toEqual([false, true, false]);
+  expect(await callsOf(page)).toMatchObject({ cameras: 1 });
+
+  await chooseExport('WebM movie');
+  await page.getByLabel('Seconds').fill('2');
+  await page.getByLabel('Record my microphone too').check();
+  await button('Save').click();
+  await page.getByRole('alert').getByText('The microphone did not open: Permission denied').waitFor();
+  await page.evaluate(() => (window.allowed = true));
+  const sound = decodeSound(await savedBy(button('Save')));
+  expect(Math.max(...sound), "the fake microphone's beep").toBeGreaterThan(0.01);
+  expect(await page.evaluate(() => window.microphone.active)).toBe(false);
+});
+
+test('the copied TypeScript type-checks, and shows the same picture', async () => {
+  const { page, output, add, button, typeShader, textOf, drop, dropRaw, card, shows } = await (
+    await start()
+  ).startFlat();
+  const raw = await dropRaw();
+  // All of this gift is its one slot. It is padded at the sides, where the raw frames show.
+  const buffer = await giftMaker(ffmpeg).slotted({ srcTag: "it's `a` slot" });
+  const gift = { name: "it's #1.mp4", mimeType: 'video/mp4', buffer };
+  await drop(gift);
+  await card('normalBlend').click();
+  await add('lut');
+  await add('sharpen');
+  await button('GLSL').click();
+  await typeShader('// `${odd}` \\n\nreturn vec4(image.b, 0.2, image.r, 1.0);');
+  await eventually(async () => pixelAt(await pixelsOf(output), 1, 9)[1]).toBe(51);
+  const white = await pixelsOf(output);
+  await card(raw.name).press('Enter');
+  await page.getByLabel('Time').fill('0.04');
+  await eventually(async () => pixelAt(await pixelsOf(output), 1, 9)[2]).toBeLessThan(50);
+  const black = await pixelsOf(output);
+
+  const canvas = await runCopied(page, await textOf('Code'), [raw, gift]);
+  const marginDiffers = async (frame) =>
+    maxDifference({ data: pixelAt(await pixelsOf(canvas), 1, 9) }, pixelAt(frame, 1, 9));
+  for (const frame of [black, white]) await eventually(() => marginDiffers(frame)).toBeLessThanOrEqual(2);
+  expect(pixelAt(black, 16, 9), 'the slot').not.toEqual(pixelAt(black, 1, 9));
+  await shows(pixelAt(black, 16, 9), canvas);
+});
