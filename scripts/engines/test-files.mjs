@@ -8,7 +8,6 @@ export const IN_EVERY_ENGINE = [
   'context-loss',
   'display',
   'display-layout',
-  'field-cases',
   'gaussian-blur',
   'gift-player',
   'h265-source',

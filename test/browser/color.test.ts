@@ -28,3 +28,14 @@ test("powers hold at black and at extreme exponents on the browser's GL too", as
     expect(maxDifference(await capture(source.pipe(filter)), expected), filter.name).toBeLessThanOrEqual(1);
   }
 });
+
+test('case 2: ten bits need no 16-bit textures', async () => {
+  withoutExtension('EXT_texture_norm16');
+  const codes = Uint16Array.of(480, 480, 480, 480, 360, 680);
+  const init = { codedWidth: 2, codedHeight: 2, colorSpace: { matrix: 'bt709' } };
+  const { feed } = setUp();
+  for (const [format, words] of Object.entries({ I420P10: codes, P010: codes.map((code) => code * 64 + 63) }))
+    expect(
+      maxDifference(await capture(feed(words, { ...init, format })), [196, 107, 41]),
+    ).toBeLessThanOrEqual(1);
+});

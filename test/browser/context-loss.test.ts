@@ -3,8 +3,8 @@ import {
   capture,
   captureFrame,
   Display,
-  FrameSink,
   FramepipeError,
+  FrameSink,
   measure,
   Movie,
   MovieWriter,
@@ -18,20 +18,14 @@ import { numbered as numberedClip, numberOn } from '../support/clips.js';
 import { maxDifference } from '../support/compare.js';
 import { disc, giftMaker } from '../support/gifts.js';
 import { recordGlErrors } from '../support/gl-errors.js';
-import { chain, expectError, nextTask } from '../support/graph.js';
+import { chain, expectError } from '../support/graph.js';
 import { flat, letterF, noise, packAlpha } from '../support/images.js';
-import {
-  collect,
-  decodeFrames,
-  manualClock,
-  scriptedTrack,
-  spyOn,
-  until,
-  untilSent,
-} from '../support/live.js';
+import { collect, decodeFrames, scriptedTrack, untilSent } from '../support/live.js';
 import { loseAt, loseGl } from '../support/loss.js';
 import { numbered, numberOf, upTo } from '../support/numbered.js';
-import { canvasWith, createCanvas, encodeMovie, event, ffmpeg, pixelsOf, setUp } from '../support/page.js';
+import { canvasWith, createCanvas, encodeMovie, ffmpeg, pixelsOf, setUp } from '../support/page.js';
+import { manualClock, spyOn } from '../support/stubs.js';
+import { event, nextTask, until } from '../support/waiting.js';
 import { i420Init, toI420 } from '../support/yuv.js';
 
 async function lose(context) {

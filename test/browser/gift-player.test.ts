@@ -425,3 +425,19 @@ test('gifts settle when their context is disposed of under them', async () => {
     Array(2).fill({ outcome: 'failed', error: { code: 'DISPOSED' } }),
   );
 });
+
+test.for([
+  ['NotAllowedError', 'blocked', 'PLAYBACK_BLOCKED'],
+  // What a browser gives when it pauses a video to save power.
+  ['AbortError', 'blocked', 'PLAYBACK_BLOCKED'],
+  ['NotSupportedError', 'failed', 'DECODE_FAILED'],
+])(
+  'case 30: a play() that rejects with %s is an outcome, and the queue goes on',
+  async ([name, outcome, code]) => {
+    const file = await plain(RED);
+    const { player } = stage();
+    spyOn(HTMLMediaElement.prototype, 'play').mockRejectedValue(new DOMException('', name));
+    const results = await Promise.all([player.play(file, { decoder: 'element' }), player.play(file)]);
+    expect(results).toMatchObject([{ outcome, error: { code } }, { outcome: 'played' }]);
+  },
+);

@@ -1,5 +1,7 @@
 import {
   Camera,
+  capture,
+  captureFrame,
   defineFilter,
   Display,
   FrameSink,
@@ -10,9 +12,9 @@ import {
 } from 'framepipe';
 import { mask } from 'framepipe/filters';
 import { describe, expect, test } from 'vitest';
-import { maxDifference } from '../support/compare.js';
-import { expectError, identity } from '../support/graph.js';
-import { flat, levelsOf, mirror, paint, pixelAt, turnClockwise } from '../support/images.js';
+import { maxDifference, psnr } from '../support/compare.js';
+import { chain, expectError, identity } from '../support/graph.js';
+import { flat, letterF, levelsOf, mirror, paint, pixelAt, turnClockwise } from '../support/images.js';
 import {
   collect,
   decodeFrames,
@@ -213,3 +215,25 @@ test('a FrameSink hands a burst over in order, without blocking', async () => {
   await sink.flush();
   expect(seen).toEqual(upTo(20).map((index) => [index, index]));
 });
+
+test.for([0, 1, 2, 3, 4])(
+  'case 16: a camera is upright through %i filters, to every moving sink',
+  async (count) => {
+    const F = letterF(8);
+    const { context, feed } = setUp({ fuse: false });
+    const { track, sendUntil } = scriptedTrack();
+    const camera = Camera.from(track, { context });
+    const end = chain(camera, ...Array.from({ length: count }, () => identity()));
+    const sink = end.pipe(new StreamSink());
+    const streamed = collect(sink.track);
+    const raw = await sendUntil(event(end.pipe(new FrameSink()), 'frame'), F, 0);
+    const yuv = await captureFrame(end, { format: 'NV12' });
+    const writer = end.pipe(new MovieWriter());
+    await writer.addFrame();
+    const [written] = await decodeFrames(await writer.finish(), [F.width, F.height]);
+    await untilSent(sink, () => streamed.length);
+    // Any flip or turn scores under 10 dB.
+    for (const result of [{ ...F, data: raw.data }, await capture(feed(yuv.data, yuv)), written, streamed[0]])
+      expect(psnr(result, F)).toBeGreaterThan(20);
+  },
+);

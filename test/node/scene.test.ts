@@ -6,7 +6,10 @@ import { maxDifference } from '../support/compare.js';
 import { expectError, growth, recorder } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
 import {
+  BLUE,
+  CLEAR,
   flat,
+  GREEN,
   letterF,
   levelsOf,
   mirror,
@@ -14,19 +17,13 @@ import {
   paint,
   pixelAt,
   premultiplied,
+  RED,
   slice,
   smooth,
   turnClockwise,
+  WHITE,
 } from '../support/images.js';
 import { toI420 } from '../support/yuv.js';
-
-const [RED, GREEN, BLUE, WHITE, CLEAR] = [
-  [255, 0, 0, 255],
-  [0, 255, 0, 255],
-  [0, 0, 255, 255],
-  [255, 255, 255, 255],
-  [0, 0, 0, 0],
-];
 
 async function stage(width, height, options = {}, contextOptions = {}) {
   const tools = await setUp(contextOptions);

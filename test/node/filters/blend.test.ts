@@ -1,7 +1,6 @@
-import { capture } from 'framepipe';
+import { capture, Scene } from 'framepipe';
 import * as filters from 'framepipe/filters';
 import { describe, expect, test } from 'vitest';
-import { blendGlsl } from '../../../src/filters/blend/modes.js';
 import { chromaKeep, lum, overlay, straightAt } from '../../support/color-reference.js';
 import { maxDifference } from '../../support/compare.js';
 import { growth } from '../../support/graph.js';
@@ -135,11 +134,20 @@ test('a glow with no alpha adds its light in the modes that lighten', async () =
   }
 });
 
-test('each mode name has its own formula', () => {
-  const modes = `normal multiply screen overlay darken lighten color-dodge color-burn hard-light soft-light difference
-    exclusion hue saturation color luminosity add subtract`;
-  for (const mode of modes.split(/\s+/))
-    expect(blendGlsl(mode).call).toBe(`${mode.replace(/-./, (part) => part[1].toUpperCase())}Layers`);
+test("a scene's blend modes match the W3C's formulas too", async () => {
+  const { context, picture } = await setUp();
+  const [base, top] = PAIRS[0];
+  const scene = new Scene({ context, width: 31, height: 13 });
+  scene.add(await picture(base));
+  const layer = scene.add(await picture(top));
+  for (const [mode, formula] of Object.entries(MODES)) {
+    if (['sourceOver', 'divide', 'linearBurn'].includes(mode)) continue;
+    layer.set({ blendMode: mode.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`) });
+    const expected = paint(31, 13, (x, y) =>
+      formula(...[base, top].map((image) => straightAt(image, x, y).slice(0, 3))).map((value) => 255 * value),
+    );
+    expect(maxDifference(await capture(scene), expected), mode).toBeLessThanOrEqual(1);
+  }
 });
 
 const times = ([red, green, blue], alpha) => [red * alpha, green * alpha, blue * alpha, alpha];
