@@ -72,7 +72,7 @@ test('case 43: another origin plays with CORS, with or without ranges, and witho
   }
   expect(await play(closed)).toEqual({
     errors: 1,
-    code: 'LOAD_FAILED',
-    message: expect.stringMatching(/\/clip.*CORS/),
+    code: 'BLOCKED_ORIGIN',
+    message: expect.stringMatching(/\/clip.*Access-Control-Allow-Origin/),
   });
 });
