@@ -1,4 +1,4 @@
-const [WIDTH, LABELS, ROW, TOP] = [980, 430, 19, 58];
+const [WIDTH, LABELS, ROW, TOP] = [1070, 520, 19, 58];
 const TICKS = [0.25, 0.5, 1, 2, 4, 8];
 
 const across = (ratio) => LABELS + 56 * Math.log2(Math.min(Math.max(ratio, 0.2), 12) / 0.2);
