@@ -3,7 +3,7 @@ import { numberList } from '../../core/params.js';
 import type { Recipe } from '../../core/recipe/recipe.js';
 import { table } from '../../core/recipe/table.js';
 import { grade, UNIT_DOMAIN, type Domain, type Rgb } from './grade.js';
-import type { CubeLayout } from './layout.js';
+import { pixelOf, type CubeLayout } from './layout.js';
 
 /** The largest cube of floats: 35 MB, in a texture that any GPU can hold. */
 export const MAX_FLOAT_SIDE = 129;
@@ -34,11 +34,27 @@ export class ColorTable {
   }
 }
 
-/** Room for a cube's RGBA entries, red fastest, wrapped into a texture that is nearly square. */
-export function emptyCube(side: number): { texels: Float32Array; cube: CubeLayout } {
-  const columns = Math.ceil(Math.sqrt(side));
-  const size = [columns * side, Math.ceil(side ** 2 / columns)] as const;
-  return { texels: new Float32Array(size[0] * size[1] * 4), cube: { layout: 'hald', side, size } };
+/** A cube of floats that is being filled. It lies in tiles, in a texture that is nearly square. */
+export class FloatCube {
+  readonly cube: CubeLayout;
+  readonly texels: Float32Array;
+
+  constructor(side: number) {
+    const columns = Math.ceil(Math.sqrt(side));
+    const size = [columns * side, Math.ceil(side / columns) * side] as const;
+    this.cube = { layout: 'tiles', side, size };
+    this.texels = new Float32Array(size[0] * size[1] * 4);
+  }
+
+  /** Entries are numbered with red changing fastest and blue slowest. */
+  levelsOf(entry: number): Rgb {
+    const { side } = this.cube;
+    return [entry % side, Math.floor(entry / side) % side, Math.floor(entry / side ** 2)];
+  }
+
+  set(entry: number, color: readonly number[]): void {
+    this.texels.set(color, 4 * pixelOf(this.cube, ...this.levelsOf(entry)));
+  }
 }
 
 /** Makes a table for `lut` by sampling any function of colour at `size` points along each axis, from 2 to 129. */
@@ -49,10 +65,10 @@ export function generateTable(colorFor: (color: Rgb) => readonly number[], size 
       `generateTable was given ${show(colorFor)} and ${show(size)}. Pass a function and a whole size from 2 to ${MAX_FLOAT_SIDE}.`,
     );
   }
-  const { texels, cube } = emptyCube(size);
+  const floats = new FloatCube(size);
   for (let entry = 0; entry < size ** 3; entry++) {
-    const level = (stride: number): number => (Math.floor(entry / stride) % size) / (size - 1);
-    const color: Rgb = [level(1), level(size), level(size * size)];
+    const [red, green, blue] = floats.levelsOf(entry);
+    const color: Rgb = [red / (size - 1), green / (size - 1), blue / (size - 1)];
     const result = colorFor(color);
     if (!numberList(result, 3)) {
       throw new FramepipeError(
@@ -60,7 +76,7 @@ export function generateTable(colorFor: (color: Rgb) => readonly number[], size 
         `generateTable's function gave ${show(result)} for ${show(color)}. It must give three finite numbers.`,
       );
     }
-    texels.set(result, 4 * entry);
+    floats.set(entry, result);
   }
-  return new ColorTable(texels, cube);
+  return new ColorTable(floats.texels, floats.cube);
 }

@@ -1,7 +1,7 @@
 import type { ParamSpec } from '../../core/params.js';
 import { draw } from '../../core/recipe/draw.js';
 import type { Recipe } from '../../core/recipe/recipe.js';
-import type { CubeLayout } from './layout.js';
+import type { CubeLayout, TableLayout } from './layout.js';
 
 /** A colour with no alpha, from 0 to 1. */
 export type Rgb = readonly [red: number, green: number, blue: number];
@@ -16,22 +16,28 @@ export const UNIT_DOMAIN: Domain = [
 
 export const INTENSITY = { type: 'number', default: 1, range: [0, 1] } as const satisfies ParamSpec;
 
-// Both layouts are runs of red that wrap after so many columns. It is all whole numbers, so it is exact.
-const CUBE_TEXEL = `vec2 cubeTexel(vec3 entry, vec4 strides, vec3 grid) {
-  float run = dot(entry.gb, strides.xy), row = floor((run + 0.5) * grid.z);
-  return vec2(entry.r + (run - row * grid.y) * grid.x, row * strides.z + entry.g * strides.w) + 0.5;
-}`;
-
-const entryAt = (entry: string): string => `cube(cubeTexel(${entry}, strides, grid) * cubePixel).rgb`;
-
-// The tetrahedron is the path through the cell that takes the axis with the largest fraction first.
-// Where fractions tie, the corner in doubt has no weight.
-const TETRAHEDRAL = `vec3 place = clamp(image.rgb * scale + offset, 0.0, last);
-  vec3 cell = min(floor(place), last - 1.0), f = place - cell;
-  float most = max(max(f.r, f.g), f.b), least = min(min(f.r, f.g), f.b), middle = f.r + f.g + f.b - most - least;
-  vec3 graded = ${entryAt('cell')} * (1.0 - most) + ${entryAt('cell + step(most, f)')} * (most - middle)
-    + ${entryAt('cell + 1.0 - step(f, vec3(least))')} * (middle - least) + ${entryAt('cell + 1.0')} * least;
-  return mix(image.rgb, graded, intensity);`;
+/**
+ * Both layouts are runs of red. One other channel, `wrapped`, goes from run to run and wraps after so many columns,
+ * and the third, `straight`, goes down. So only one corner of a cell has to be found, and the rest are steps from it.
+ *
+ * The tetrahedron is the path through the cell that takes the axis with the largest fraction first. Where fractions
+ * tie, the corner in doubt has no weight.
+ */
+function tetrahedral(layout: TableLayout): string {
+  const [wrapped, straight] = layout === 'hald' ? 'gb' : 'bg';
+  const corner = (steps: string): string =>
+    `cube(first + ${steps}.r${straight} * strides + ${steps}.${wrapped} * nextRun).rgb`;
+  return `vec3 place = clamp(image.rgb * scale + offset, 0.0, last);
+    vec3 cell = min(floor(place), last - 1.0), f = place - cell;
+    float row = floor((cell.${wrapped} + 0.5) * perColumn), column = cell.${wrapped} - row * columns;
+    vec2 first = cell.r${straight} * strides + vec2(column, row) * run + halfTexel;
+    vec2 nextRun = column < columns - 1.5 ? vec2(run.x, 0.0) : vec2(-column * run.x, run.y);
+    float most = max(max(f.r, f.g), f.b), least = min(min(f.r, f.g), f.b), middle = f.r + f.g + f.b - most - least;
+    vec3 one = step(most, f), two = 1.0 - step(f, vec3(least));
+    vec3 graded = cube(first).rgb * (1.0 - most) + ${corner('one')} * (most - middle)
+      + ${corner('two')} * (middle - least) + cube(first + strides + nextRun).rgb * least;
+    return mix(image.rgb, graded, intensity);`;
+}
 
 /** Looks `image` up in `cube`. It takes four exact reads, so it needs no filtering of float textures. */
 export function grade(
@@ -44,19 +50,22 @@ export function grade(
 ): Recipe {
   const [last, columns] = [side - 1, size[0] / side];
   const scale = min.map((low, channel) => last / (max[channel]! - low));
+  const inUv = (x: number, y: number): number[] => [x / size[0], y / size[1]];
   return draw({
     name,
     inputs: { image, cube: { image: cube, reach: Infinity, sampling: { filter: 'nearest' } } },
     rescaling: 'onDisplay',
-    helpers: [CUBE_TEXEL],
     uniforms: {
       scale,
       offset: min.map((low, channel) => -low * scale[channel]!),
       last,
       intensity,
-      strides: layout === 'hald' ? [1, side, 1, 0] : [0, 1, side, 1],
-      grid: [side, columns, 1 / columns],
+      columns,
+      perColumn: 1 / columns,
+      halfTexel: inUv(0.5, 0.5),
+      strides: inUv(1, layout === 'hald' ? side / columns : 1),
+      run: inUv(side, layout === 'hald' ? 1 : side),
     },
-    glsl: TETRAHEDRAL,
+    glsl: tetrahedral(layout),
   });
 }

@@ -42,7 +42,7 @@ export function layoutsFor(size: Size, layouts: readonly TableLayout[]): CubeLay
   );
 }
 
-/** The index of the pixel that holds an entry. `CUBE_TEXEL` in `grade.ts` is the same on the GPU. */
+/** The index of the pixel that holds an entry. `grade.ts` does the same on the GPU. */
 export function pixelOf(
   { layout, side, size }: CubeLayout,
   red: number,

@@ -1,5 +1,5 @@
 import { FramepipeError, show } from '../../core/errors.js';
-import { ColorTable, emptyCube, MAX_FLOAT_SIDE } from './color-table.js';
+import { ColorTable, FloatCube, MAX_FLOAT_SIDE } from './color-table.js';
 import { UNIT_DOMAIN, type Rgb } from './grade.js';
 
 /** Room for the largest cube at 60 characters a row. */
@@ -47,7 +47,7 @@ class CubeReader {
   private min = UNIT_DOMAIN[0];
   private max = UNIT_DOMAIN[1];
   private domainLine = 0;
-  private table?: ReturnType<typeof emptyCube>;
+  private table?: FloatCube;
 
   read(line: string): void {
     this.line++;
@@ -98,17 +98,17 @@ class CubeReader {
     if (this.table) this.refuse('gives LUT_3D_SIZE again. Keep one table in a file');
     if (!Number.isInteger(side) || side < 2 || side > MAX_FLOAT_SIDE)
       this.refuse(`gives LUT_3D_SIZE ${side}. Export a whole size from 2 to ${MAX_FLOAT_SIDE}`);
-    this.table = emptyCube(side);
+    this.table = new FloatCube(side);
   }
 
   private addRow(fields: string[]): void {
     if (!this.table) this.refuse('has numbers before any LUT_3D_SIZE. Put that line above them');
-    const { texels, cube } = this.table;
+    const { cube } = this.table;
     if (this.rows === cube.side ** 3)
       this.refuse(
         `is past the ${this.rows} rows of LUT_3D_SIZE ${cube.side}. Correct the size, or remove the extra rows`,
       );
-    texels.set(this.color(fields), 4 * this.rows++);
+    this.table.set(this.rows++, this.color(fields));
   }
 
   private color(fields: string[]): Rgb {
