@@ -1,52 +1,51 @@
+import { availableParallelism } from 'node:os';
 import { chromium } from 'playwright';
-import { createServer } from 'vite';
-import { alias } from '../scripts/aliases.mjs';
 import { launchOptions } from '../scripts/chromium.mjs';
+import { serve } from './server.mjs';
 
-/** Serves bench/page.js. */
-export async function serve() {
-  const server = await createServer({
-    configFile: false,
-    root: import.meta.dirname,
-    cacheDir: '../.cache/bench',
-    logLevel: 'error',
-    resolve: { alias },
-    server: {
-      host: '127.0.0.1',
-      hmr: false,
-      // Isolation gives the page a finer clock.
-      headers: {
-        'Cross-Origin-Opener-Policy': 'same-origin',
-        'Cross-Origin-Embedder-Policy': 'require-corp',
-      },
-      fs: { allow: ['..'] },
-    },
+/** Serves bench/page.js. Isolation gives it a finer clock. */
+export function serveJobs() {
+  return serve({
+    headers: { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' },
   });
-  return server.listen();
 }
 
-/** Opens it in Chromium. `call` runs one of its functions. */
+/** Calls `use` with a fresh page, once that has set `window.bench`. So nothing inherits another's contexts. */
+export async function inFreshPage(browser, url, use, options) {
+  const page = await browser.newPage(options);
+  page.on('pageerror', (error) => console.error(error));
+  await page.goto(url);
+  await page.waitForFunction(() => window.bench);
+  return use(page).finally(() => page.close());
+}
+
+/** A sentence of Markdown that names the browser and its renderer. */
+export async function describeMachine(browser) {
+  const page = await browser.newPage();
+  const driver = await page.evaluate(() => {
+    const gl = new OffscreenCanvas(1, 1).getContext('webgl2');
+    return gl.getParameter(gl.getExtension('WEBGL_debug_renderer_info').UNMASKED_RENDERER_WEBGL);
+  });
+  await page.close();
+  const kind = /SwiftShader|llvmpipe|Software|Basic Render/i.test(driver)
+    ? '**a software rasteriser**'
+    : 'a GPU';
+  return `Chromium ${browser.version()} on ${driver}, ${kind}, with ${availableParallelism()} cores.`;
+}
+
+/** Opens bench/page.js in Chromium. `call` runs one of its functions. */
 export async function openBrowser(renderer, filters) {
-  const server = await serve();
+  const server = await serveJobs();
   const browser = await chromium.launch(launchOptions(renderer));
-
-  /** Each call gets a fresh page, so that no job inherits another's contexts. */
-  async function call(name, ...args) {
-    const page = await browser.newPage();
-    page.on('pageerror', (error) => console.error(error));
-    await page.goto(`${server.resolvedUrls.local[0]}?${new URLSearchParams({ filters })}`);
-    await page.waitForFunction(() => window.bench);
-    return page
-      .evaluate(([name, args]) => window.bench[name](...args), [name, args])
-      .finally(() => page.close());
-  }
-
-  const { renderer: driver, jobs } = await call('describe');
+  const url = `${server.url}?${new URLSearchParams({ filters })}`;
+  const call = (name, ...args) =>
+    inFreshPage(browser, url, (page) =>
+      page.evaluate(([name, args]) => window.bench[name](...args), [name, args]),
+    );
   return {
     call,
-    jobs,
-    description: `Chromium ${browser.version()} on ${driver}`,
-    isSoftware: /SwiftShader|llvmpipe|Software|Basic Render/i.test(driver),
-    close: () => browser.close().then(() => server.close()),
+    jobs: await call('listJobs'),
+    machine: await describeMachine(browser),
+    close: () => browser.close().then(server.close),
   };
 }

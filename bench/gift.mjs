@@ -7,7 +7,9 @@ import { parseArgs } from 'node:util';
 import { chromium } from 'playwright';
 import { launchOptions } from '../scripts/chromium.mjs';
 import { ffmpeg } from '../test/support/ffmpeg.js';
-import { serve } from './gift/server.mjs';
+import { describeMachine, inFreshPage } from './browser.mjs';
+import { serve } from './server.mjs';
+import { median } from './statistics.js';
 
 const HEARTS = fileURLToPath(new URL('../docs/public/samples/room/hearts.mp4', import.meta.url));
 const FRAMES = 150;
@@ -40,7 +42,8 @@ const input = [
   '-an',
 ];
 const output = ['-preset', 'veryfast', '-bf', '0', '-b:v', '2600k', '-movflags', 'faststart', 'out.mp4'];
-const server = await serve({ 'gift.mp4': ffmpeg([[...input, ...output]]), 'art.mp4': readFileSync(HEARTS) });
+const files = { 'gift.mp4': ffmpeg([[...input, ...output]]), 'art.mp4': readFileSync(HEARTS) };
+const server = await serve({ folder: 'gift', files });
 const rects = { aFrame: [0, 0, 720, 1280], rgbFrame: [720, 0, 720, 1280] };
 const metadata = {
   info: { v: 2, f: FRAMES, w: 720, h: 1280, fps: 30, videoW: 1440, videoH: 1280, ...rects },
@@ -55,13 +58,8 @@ async function cpuTimes() {
   return new Map(processInfo.map(({ id, cpuTime }) => [id, cpuTime * 1e3]));
 }
 
-async function inPage(use) {
-  const page = await browser.newPage({ viewport: { width: size[0], height: size[1] } });
-  page.on('pageerror', (error) => console.error(error));
-  await page.goto(server.url);
-  await page.waitForFunction(() => window.bench);
-  return use(page).finally(() => page.close());
-}
+const inPage = (use) =>
+  inFreshPage(browser, server.url, use, { viewport: { width: size[0], height: size[1] } });
 
 async function measure(page, name, settings) {
   const gift = { url: '/files/gift.mp4', metadata, size, ...settings };
@@ -76,10 +74,6 @@ async function measure(page, name, settings) {
   return { frames, cpu: cpu / frames, warm, cold };
 }
 
-function median(values) {
-  return values.toSorted((a, b) => a - b)[values.length >> 1];
-}
-
 try {
   const runs = CONTENDERS.map(() => []);
   for (let round = 0; round < Number(options.rounds); round++) {
@@ -89,7 +83,7 @@ try {
   const figure = (index, key) => median(runs[index].map((run) => run[key]));
   const beside = (index, key) =>
     `${figure(index, key).toFixed(1)} (${(figure(index, key) / figure(0, key)).toFixed(2)}×)`;
-  console.log(`Chromium ${browser.version()} on ${options.renderer}\n`);
+  console.log(`${await describeMachine(browser)}\n`);
   console.log(`### A 1440×1280 gift at 30 fps, shown at ${size.join('×')}\n`);
   console.log(
     `| Contender | Frames of ${FRAMES} | CPU ms a frame | First frame, ms | The same with a new player |`,

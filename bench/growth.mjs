@@ -4,6 +4,7 @@ import { loadSource } from '../scripts/load-source.mjs';
 import { ffmpeg } from '../test/support/ffmpeg.js';
 import { FRAME, giftMaker, packedFrame, vapJson, withVapBox } from '../test/support/gifts.js';
 import { flat } from '../test/support/images.js';
+import { median } from './statistics.js';
 
 /** Ten, and room for noise and for caches that the larger job no longer fits. A quadratic job gives 100. */
 const MOST_GROWTH = 20;
@@ -145,12 +146,8 @@ async function runOnce(work) {
 async function costOf(work) {
   const runs = [];
   for (let run = 0; run <= RUNS; run++) runs.push(await runOnce(work));
-  const median = (key) =>
-    runs
-      .slice(1)
-      .map((run) => run[key])
-      .sort((a, b) => a - b)[RUNS >> 1];
-  return { ms: median('ms'), MB: Math.max(FLOOR_MB, median('MB')) };
+  const medianOf = (key) => median(runs.slice(1).map((run) => run[key]));
+  return { ms: medianOf('ms'), MB: Math.max(FLOOR_MB, medianOf('MB')) };
 }
 
 for (const [name, [size, prepare]] of Object.entries(JOBS)) {

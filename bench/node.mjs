@@ -8,6 +8,8 @@ import sharp from 'sharp';
 import { loadSource } from '../scripts/load-source.mjs';
 import { psnr } from '../test/support/compare.js';
 import { photo } from '../test/support/images.js';
+import { timesTable } from './report/tables.mjs';
+import { summaryOf } from './statistics.js';
 
 const HD = [1920, 1080];
 const ROUNDS = 3;
@@ -84,7 +86,7 @@ async function decoded(bytes) {
   return { ...info, data };
 }
 
-/** A contender's `run` does the job once, and may give its own time. `pixels` turns what it made into RGBA. */
+/** A contender's `run` does the job once, or its `time` gives what once takes. `pixels` turns what it made into RGBA. */
 function onPixels(job, image, { context, library, folder }) {
   const { width, height, data } = image;
   const source = new library.FrameSource({ context });
@@ -161,10 +163,7 @@ async function race(contenders) {
     for (const [index, { run, time }] of contenders.entries())
       times[index].push(await (time?.() ?? timed(run)));
   contenders[0].dispose?.();
-  return results.map((result, index) => {
-    const sorted = times[index].toSorted((a, b) => a - b);
-    return { ...result, median: sorted[ROUNDS >> 1], p95: sorted.at(-1) };
-  });
+  return results.map((result, index) => ({ ...result, ...summaryOf(times[index]) }));
 }
 
 /** Gives `[{ name, results }]` for the jobs whose names contain `only`. Ours is the first of each job's results. */
@@ -196,14 +195,6 @@ export default async function runNodeJobs(only = '') {
 }
 
 if (process.argv[1] === import.meta.filename) {
-  for (const { name, results } of await runNodeJobs(process.argv[2])) {
-    console.log(name);
-    for (const { name, median, psnr, right } of results) {
-      const picture = `${psnr ? `, ${psnr.toFixed(1)} dB` : ''}${right ? '' : ', WRONG'}`;
-      console.log(
-        `  ${name}: ${median.toFixed(1)} ms, ${(median / results[0].median).toFixed(2)}×${picture}`,
-      );
-    }
-  }
+  console.log(timesTable(await runNodeJobs(process.argv[2])));
   process.exit();
 }

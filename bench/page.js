@@ -1,21 +1,29 @@
 import { psnr } from '../test/support/compare.js';
 import { openMeter } from '../test/support/gl-meter.js';
+import { summaryOf } from './statistics.js';
 
-// Each file in jobs/ exports a list of { name, setUp, frames? }, and setUp gives { expected, contenders }.
-// A contender has a name, `draw`, and `finish`, which waits for the GPU. With `pixels` and `minPsnr` its
-// picture is checked. `enter` and `leave` run untimed around each turn. The others are set beside the first.
+// Each file in jobs/ exports a list of { name, setUp, frames?, warmUps? }, and setUp gives { expected, contenders }.
+// A contender has a name, `draw`, and `finish`, which waits for the GPU. The others are set beside the first.
+// It may also have:
+// - `pixels` and `minPsnr`, with which its picture is checked against `expected`, its own or the job's;
+// - `enter` and `leave`, which run untimed around each turn;
+// - `framesPerDraw` and `drawOnce`, if `draw` does several frames.
 const modules = import.meta.glob('./jobs/*.js', { import: 'default' });
 
-const WARM_UP_FRAMES = 2;
+const FRAMES = 15;
+
+/** Frames that are not timed. The first compiles, and short jobs can afford more for the script to settle. */
+const warmUpsFor = (frames) => Math.max(1, Math.floor(frames / 7));
 
 const jobOf = async (file, name) => (await modules[file]()).find((each) => each.name === name);
 
-async function time(file, name, frames) {
+async function time(file, name, framesWanted) {
   const job = await jobOf(file, name);
+  const frames = framesWanted ?? job.frames ?? FRAMES;
   const { expected, contenders } = await job.setUp();
   const times = contenders.map(() => []);
   // Taking turns spreads any drift in the machine's speed over all of them.
-  for (let frame = job.frames ? 0 : -WARM_UP_FRAMES; frame < (frames ?? job.frames ?? 15); frame++) {
+  for (let frame = -(job.warmUps ?? warmUpsFor(frames)); frame < frames; frame++) {
     for (const [index, contender] of contenders.entries()) {
       await contender.enter?.();
       await new Promise((resolve) => setTimeout(resolve));
@@ -27,16 +35,8 @@ async function time(file, name, frames) {
     }
   }
   const results = [];
-  for (const [index, contender] of contenders.entries()) {
-    const sorted = times[index].toSorted((a, b) => a - b);
-    const at = (share) => sorted[Math.round((sorted.length - 1) * share)];
-    results.push({
-      name: contender.name,
-      median: at(0.5),
-      p95: at(0.95),
-      ...(await check(contender, expected)),
-    });
-  }
+  for (const [index, contender] of contenders.entries())
+    results.push({ name: contender.name, ...summaryOf(times[index]), ...(await check(contender, expected)) });
   return results;
 }
 
@@ -54,19 +54,17 @@ async function count(file, name) {
   const results = [];
   for (const contender of contenders) {
     const draw = () => (contender.drawOnce ?? contender.draw)(0);
-    for (let frame = 0; frame < WARM_UP_FRAMES; frame++) await draw();
+    for (let frame = 0; frame < warmUpsFor(FRAMES); frame++) await draw();
     results.push({ name: contender.name, ...(await meter.count(draw)) });
   }
   return results.filter(({ draws }) => draws);
 }
 
-async function describe() {
-  const gl = document.createElement('canvas').getContext('webgl2');
-  const renderer = gl.getParameter(gl.getExtension('WEBGL_debug_renderer_info').UNMASKED_RENDERER_WEBGL);
+async function listJobs() {
   const jobs = [];
   for (const [file, load] of Object.entries(modules))
     for (const { name } of await load()) jobs.push([file, name]);
-  return { renderer, jobs };
+  return jobs;
 }
 
-window.bench = { describe, time, count };
+window.bench = { listJobs, time, count };

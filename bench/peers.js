@@ -15,8 +15,8 @@ import {
 import { upsideDown } from './pictures.js';
 import { createCanvas, onGlCanvas, pixelsOf } from './stage.js';
 
-/** `makePass` gives the one pass to run, straight from the picture's texture to the screen. */
-export function postprocessing(name, picture, makePass, minPsnr) {
+/** Runs one pass, straight from the picture's texture to the screen. */
+export function postprocessing(name, picture, pass, minPsnr) {
   const { width, height } = picture;
   const canvas = createCanvas([width, height]);
   const renderer = new WebGLRenderer({ canvas, antialias: false, depth: false, stencil: false });
@@ -26,7 +26,6 @@ export function postprocessing(name, picture, makePass, minPsnr) {
     generateMipmaps: false,
     minFilter: LinearFilter,
   });
-  const pass = makePass();
   pass.renderToScreen = true;
   pass.setSize(width, height);
   pass.initialize(renderer, true, UnsignedByteType);
@@ -39,11 +38,13 @@ export function postprocessing(name, picture, makePass, minPsnr) {
   };
 }
 
-/** One effect that replaces the picture, with no blend and no change of colour space. */
-export function postprocessingEffect(name, picture, effect, minPsnr) {
-  effect.inputColorSpace = null;
-  effect.blendMode.blendFunction = BlendFunction.SRC;
-  return postprocessing(name, picture, () => new EffectPass(new Camera(), effect), minPsnr);
+/** A pass of effects that each replace the picture, with no blend and no change of colour space. */
+export function effectPass(...effects) {
+  for (const effect of effects) {
+    effect.inputColorSpace = null;
+    effect.blendMode.blendFunction = BlendFunction.SRC;
+  }
+  return new EffectPass(new Camera(), ...effects);
 }
 
 export function glfx(name, picture, applyFilters, minPsnr) {
@@ -61,9 +62,8 @@ export function glfx(name, picture, applyFilters, minPsnr) {
   };
 }
 
-export async function pixi(name, picture, filters, minPsnr, backgroundAlpha = 1) {
-  const { width, height } = picture;
-  const canvas = createCanvas([width, height]);
+export async function pixiRenderer(canvas, options) {
+  const { width, height } = canvas;
   const renderer = new PixiRenderer();
   await renderer.init({
     canvas,
@@ -72,8 +72,15 @@ export async function pixi(name, picture, filters, minPsnr, backgroundAlpha = 1)
     antialias: false,
     depth: false,
     clearBeforeRender: false,
-    backgroundAlpha,
+    ...options,
   });
+  return renderer;
+}
+
+export async function pixi(name, picture, filters, minPsnr, backgroundAlpha = 1) {
+  const { width, height } = picture;
+  const canvas = createCanvas([width, height]);
+  const renderer = await pixiRenderer(canvas, { backgroundAlpha });
   const sprite = new Sprite(Texture.from(picture, true));
   sprite.blendMode = 'none';
   sprite.filterArea = new Rectangle(0, 0, width, height);

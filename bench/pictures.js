@@ -1,6 +1,6 @@
 // Large test pictures that take no time to make: one small one, repeated.
 import { photo } from '../test/support/images.js';
-import { createCanvas } from './stage.js';
+import { canvasOf, createCanvas } from './stage.js';
 
 export const SIZES = [
   [256, 256],
@@ -18,13 +18,6 @@ export function upsideDown({ width, height, data }) {
   return { width, height, data: turned };
 }
 
-export function canvasOf({ width, height, data }) {
-  const canvas = createCanvas([width, height]);
-  const bytes = new Uint8ClampedArray(data.buffer, data.byteOffset, data.length);
-  canvas.getContext('2d').putImageData(new ImageData(bytes, width, height), 0, 0);
-  return canvas;
-}
-
 /** A canvas of `size`, covered with copies of `tile`. */
 export function tiled(size, tile = photo(...TILE)) {
   const canvas = createCanvas(size);
@@ -32,13 +25,4 @@ export function tiled(size, tile = photo(...TILE)) {
   context.fillStyle = context.createPattern(canvasOf(tile), 'repeat');
   context.fillRect(0, 0, ...size);
   return canvas;
-}
-
-/** Has each contender draw once, so that a job of few frames does not time its start-up. */
-export async function warmed(contenders) {
-  for (const contender of contenders) {
-    await contender.draw(0);
-    contender.finish();
-  }
-  return contenders;
 }

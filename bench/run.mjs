@@ -2,7 +2,6 @@
 // Each part rewrites its figures in docs/performance.md. These narrow the first three, and then nothing is written:
 //   [--only=<part of a job's name>] [--frames=N] [--filters=<pattern of names, for the job that times every filter>]
 import { execFileSync } from 'node:child_process';
-import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
 import { openBrowser } from './browser.mjs';
 import { chart } from './report/chart.mjs';
@@ -32,7 +31,7 @@ if (renderer === 'gl' && process.platform === 'linux' && !process.env.DISPLAY) {
 }
 
 const browser = await openBrowser(renderer, filters);
-const machine = `${browser.description}, ${browser.isSoftware ? '**a software rasteriser**' : 'a GPU'}, with ${availableParallelism()} cores.`;
+const { machine } = browser;
 const chosen = browser.jobs.filter(([, name]) => name.toLowerCase().includes(only.toLowerCase()));
 
 const [main, wide] = [true, false].map((wanted) => chosen.filter(([, name]) => MAIN.test(name) === wanted));
@@ -58,15 +57,17 @@ function chartAndTable(name, jobs) {
   return `${writeChart(name, title, chart(title, jobs))}\n\n${folded('Every time', timesTable(jobs))}`;
 }
 
+async function timeJobs(part, jobs) {
+  return `${machine}\n\n${chartAndTable(`${part}-${renderer}`, await runJobs('time', jobs, timesTable))}`;
+}
+
 const script = (file, ...args) =>
   show(String(execFileSync(process.execPath, [`${import.meta.dirname}/${file}`, ...args])).trim());
 
 /** Each prints as it goes, and returns its figures for the manual. */
 const PARTS = {
-  main: async () =>
-    `${machine}\n\n${chartAndTable(`main-${renderer}`, await runJobs('time', main, timesTable))}`,
-  wide: async () =>
-    `${machine}\n\n${chartAndTable(`wide-${renderer}`, await runJobs('time', wide, timesTable))}`,
+  main: () => timeJobs('main', main),
+  wide: () => timeJobs('wide', wide),
   counts: async () => countsTable(await runJobs('count', main, countsTable)),
   'start-up': async () => `${machine}\n\n${show(await startUp(renderer))}`,
   gifts: () => script('gift.mjs', `--renderer=${renderer}`),

@@ -3,14 +3,14 @@
 // node bench/soak.mjs [--minutes=20] [--renderer=swiftshader|gl|gpu] [--plot=.cache/soak.svg]
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { ffmpeg } from '../test/support/ffmpeg.js';
 import { giftMaker } from '../test/support/gifts.js';
-import { serve } from './gift/server.mjs';
+import { serve } from './server.mjs';
 import { plot } from './soak/plot.mjs';
 import { launchUnattended } from './soak/unattended.mjs';
+import { median } from './statistics.js';
 
 const SAMPLES = 80;
 /** By the number of the sample that they follow. */
@@ -50,7 +50,6 @@ async function makeFiles() {
 }
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** What `read` gives once that `holds`, or after a minute. */
 async function eventually(read, holds) {
@@ -60,7 +59,7 @@ async function eventually(read, holds) {
   }
 }
 
-const server = await serve(await makeFiles(), join(import.meta.dirname, 'soak'));
+const server = await serve({ folder: 'soak', files: await makeFiles() });
 const { send, close } = launchUnattended(options.renderer);
 try {
   const tab = await send('Target.createTarget', { url: server.url });
@@ -134,7 +133,7 @@ try {
   const { held, ...last } = await evaluate('soak.figures()');
   await evaluate('soak.dispose()');
   const left = await eventually(
-    async () => await evaluate('soak.held()'),
+    () => evaluate('soak.held()'),
     (kinds) => !Object.keys(kinds).length,
   );
 

@@ -1,4 +1,4 @@
-import { createContext, Display, Picture } from 'framepipe';
+import { createContext, Display, FrameSource, Picture } from 'framepipe';
 import { photo } from '../test/support/images.js';
 
 export const HD = [1920, 1080];
@@ -7,12 +7,17 @@ export function createCanvas([width, height]) {
   return Object.assign(document.createElement('canvas'), { width, height });
 }
 
+export function canvasOf({ width, height, data }) {
+  const canvas = createCanvas([width, height]);
+  const bytes = new Uint8ClampedArray(data.buffer, data.byteOffset, data.length);
+  canvas.getContext('2d').putImageData(new ImageData(bytes, width, height), 0, 0);
+  return canvas;
+}
+
 /** The test picture, as pixels and on a 2D canvas. */
 export function testPicture(size) {
   const pixels = photo(...size);
-  const canvas = createCanvas(size);
-  canvas.getContext('2d').putImageData(new ImageData(pixels.data, ...size), 0, 0);
-  return { pixels, canvas };
+  return { pixels, canvas: canvasOf(pixels) };
 }
 
 export function pixelsOf(canvas) {
@@ -38,6 +43,19 @@ export async function framepipe(picture, filters, minPsnr) {
   filters.reduce((node, filter) => node.pipe(filter), source).pipe(new Display(canvas));
   const draw = () => {
     source.invalidate();
+    context.render();
+  };
+  return { name: 'Framepipe', minPsnr, draw, ...onGlCanvas(canvas) };
+}
+
+/** Framepipe, drawing a frame that is pushed afresh each time to its own canvas. */
+export function framepipePushing(data, init, minPsnr) {
+  const canvas = createCanvas([init.codedWidth, init.codedHeight]);
+  const context = createContext({ canvas });
+  const source = new FrameSource({ context });
+  source.pipe(new Display(canvas));
+  const draw = () => {
+    source.push(data, init);
     context.render();
   };
   return { name: 'Framepipe', minPsnr, draw, ...onGlCanvas(canvas) };

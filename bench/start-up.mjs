@@ -5,6 +5,7 @@ import { build } from 'vite';
 import { alias } from '../scripts/aliases.mjs';
 import { launchOptions } from '../scripts/chromium.mjs';
 import { table } from './report/tables.mjs';
+import { median } from './statistics.js';
 
 const ENTRIES = { Framepipe: 'framepipe', glfx: 'glfx', postprocessing: 'postprocessing', PixiJS: 'pixi' };
 const ROUNDS = 7;
@@ -57,14 +58,13 @@ export default async function startUp(renderer) {
       times.push(await (await browser.newPage()).evaluate(firstPicture, code).finally(() => browser.close()));
     }
   }
-  const median = ({ times }) => times.toSorted((a, b) => a - b)[ROUNDS >> 1];
   return table(
     ['Library', 'kB gzipped', 'Import to first picture, ms', 'Time over ours'],
     contenders.map((each) => [
       each.name,
       gzipSync(each.code).length / 1e3,
-      median(each),
-      `${(median(each) / median(contenders[0])).toFixed(2)}×`,
+      median(each.times),
+      `${(median(each.times) / median(contenders[0].times)).toFixed(2)}×`,
     ]),
   );
 }

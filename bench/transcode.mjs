@@ -6,6 +6,7 @@ import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { loadSource } from '../scripts/load-source.mjs';
+import { median } from './statistics.js';
 
 const { values: options } = parseArgs({
   options: {
@@ -89,17 +90,20 @@ async function compareSpeed(frames, runs) {
         seconds.push((performance.now() - start) / 1e3);
       }
     }
-    const medians = contenders.map(({ seconds }) => seconds.sort((a, b) => a - b)[runs >> 1]);
+    const medians = contenders.map(({ seconds }) => median(seconds));
     contenders.forEach(({ name, path }, index) => {
       if (countFrames(path) !== frames) throw new Error(`${name} did not write ${frames} frames.`);
-      const figures = [frames / medians[index], medians[index] / medians[0], statSync(path).size / 1e6];
-      console.log(`| ${encoder} | ${name} | ${figures.map((figure) => figure.toFixed(2)).join(' | ')} |`);
+      const figures = [
+        (frames / medians[index]).toFixed(1),
+        `${(medians[index] / medians[0]).toFixed(2)}×`,
+        (statSync(path).size / 1e6).toFixed(2),
+      ];
+      console.log(`| ${encoder} | ${name} | ${figures.join(' | ')} |`);
     });
   }
   const { stderr } = spawnSync('ffmpeg', ['-i', ours, '-i', theirs, '-lavfi', 'psnr', '-f', 'null', '-']);
-  console.log(
-    `\nThe formulas differ, so the pictures are only alike: ${Number(/average:(\S+)/.exec(stderr)[1]).toFixed(1)} dB.`,
-  );
+  const quality = Number(/average:(\S+)/.exec(stderr)[1]);
+  console.log(`\nThe formulas differ, so the pictures are only alike: ${quality.toFixed(0)} dB.`);
 }
 
 async function compareMemory() {

@@ -1,17 +1,9 @@
 import * as filters from 'framepipe/filters';
 import { CRTFilter } from 'pixi-filters';
 import { ColorMatrixFilter } from 'pixi.js';
-import {
-  BlendFunction,
-  BrightnessContrastEffect,
-  EffectPass,
-  HueSaturationEffect,
-  SepiaEffect,
-  VignetteEffect,
-} from 'postprocessing';
-import { Camera } from 'three';
+import { BrightnessContrastEffect, HueSaturationEffect, SepiaEffect, VignetteEffect } from 'postprocessing';
 import { applyAll, POINTWISE } from '../../test/support/reference.js';
-import { glfx, pixi, postprocessing } from '../peers.js';
+import { effectPass, glfx, pixi, postprocessing } from '../peers.js';
 import { framepipe, HD, testPicture } from '../stage.js';
 
 const STEPS = [
@@ -34,7 +26,7 @@ function matrixOf(steps) {
   return offset.map((constant, row) => [...columns.map((column) => column[row] - constant), constant]);
 }
 
-function effectPass() {
+function sixEffects() {
   // Its own intensity would cost a blend, so it goes into the weights.
   const sepia = new SepiaEffect();
   matrixOf(STEPS.slice(4, 5)).forEach((row, index) =>
@@ -46,11 +38,7 @@ function effectPass() {
     sepia,
     new VignetteEffect({ offset: 0.334, darkness: 0.555 }),
   ];
-  for (const effect of effects) {
-    effect.inputColorSpace = null;
-    effect.blendMode.blendFunction = BlendFunction.SRC;
-  }
-  return new EffectPass(new Camera(), ...effects);
+  return effectPass(...effects);
 }
 
 /** Five of the six fold into one matrix, which leaves two passes. */
@@ -81,7 +69,7 @@ function job(size) {
           STEPS.map(([name, params]) => filters[name](params)),
           45,
         ),
-        postprocessing('postprocessing, one EffectPass', canvas, effectPass, ALIKE),
+        postprocessing('postprocessing, one EffectPass', canvas, sixEffects(), ALIKE),
         glfx('glfx', canvas, inGlfx, ALIKE),
         await pixi('PixiJS, one matrix and a vignette', canvas, pixiFilters(), ALIKE),
         { ...(await framepipe(canvas, [], 45)), name: 'One plain copy', expected: pixels },

@@ -23,11 +23,8 @@ function pixiBlur(options) {
 function job(size, sigma) {
   async function setUp() {
     const { pixels, canvas } = testPicture(size);
-    const kawase = () => {
-      const pass = new KawaseBlurPass(KAWASE[sigma]);
-      pass.blurMaterial.scale = (KAWASE[sigma].spread ?? 0.5) / KAWASE[sigma].resolutionScale;
-      return pass;
-    };
+    const kawase = new KawaseBlurPass(KAWASE[sigma]);
+    kawase.blurMaterial.scale = (KAWASE[sigma].spread ?? 0.5) / KAWASE[sigma].resolutionScale;
     const resolution = Math.min(2 / sigma, 0.5);
     return {
       expected: gaussian(pixels, sigma),
@@ -49,6 +46,6 @@ function job(size, sigma) {
 }
 
 export default [
-  ...[2, 4, 16, 64].map((sigma) => ({ ...job(HD, sigma), frames: sigma > 2 ? 9 : 5 })),
+  ...[2, 4, 16, 64].map((sigma) => ({ ...job(HD, sigma), frames: sigma > 2 ? 7 : 5 })),
   job([333, 251], 4),
 ];

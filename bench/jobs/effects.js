@@ -14,9 +14,9 @@ import { Texture } from 'pixi.js';
 import { LookupTexture, LUT3DEffect, PixelationEffect } from 'postprocessing';
 import { psnr } from '../../test/support/compare.js';
 import { paint, photo, pixelAt } from '../../test/support/images.js';
-import { canvas2D, fabric, glfx, pixi, postprocessingEffect } from '../peers.js';
-import { canvasOf, TILE, tiled, warmed } from '../pictures.js';
-import { framepipe, HD, pixelsOf } from '../stage.js';
+import { canvas2D, effectPass, fabric, glfx, pixi, postprocessing } from '../peers.js';
+import { TILE, tiled } from '../pictures.js';
+import { canvasOf, framepipe, HD, pixelsOf } from '../stage.js';
 
 const SAME = 40;
 /** So many dB nearer to ours than the picture was before. */
@@ -84,7 +84,7 @@ const EFFECTS = {
   '3D LUT': {
     ours: () => [filters.lut({ table: filters.generateTable(warm, SIDE) })],
     peers: (picture) => [
-      postprocessingEffect('postprocessing', picture, lutEffect(), SAME),
+      postprocessing('postprocessing', picture, effectPass(lutEffect()), SAME),
       pixi('pixi-filters', picture, [pixiLut()], SAME),
     ],
   },
@@ -95,7 +95,7 @@ const EFFECTS = {
   Pixellate: {
     ours: () => [filters.pixellate({ fractionalWidthOfAPixel: 40 / HD[0] })],
     peers: (picture, alike) => [
-      postprocessingEffect('postprocessing', picture, new PixelationEffect(40), alike),
+      postprocessing('postprocessing', picture, effectPass(new PixelationEffect(40)), alike),
     ],
   },
   'Motion blur': {
@@ -169,10 +169,7 @@ function job([name, { tile, ours, peers }]) {
     const alike = psnr(pixelsOf(picture), expected) + ALIKE;
     return {
       expected,
-      contenders: await warmed([
-        { ...first, pixels: undefined },
-        ...(await Promise.all(peers(picture, alike))),
-      ]),
+      contenders: [{ ...first, pixels: undefined }, ...(await Promise.all(peers(picture, alike)))],
     };
   }
   return { name: `Effect: ${name}, ${HD.join('×')}`, frames: 3, setUp };

@@ -6,7 +6,7 @@ import { createCanvas, HD, onGlCanvas, testPicture } from '../stage.js';
 
 const TEN = ['brightness', 'contrast', 'hue', 'saturation', 'sepia'].flatMap((name) => [name, name]);
 
-function job(size) {
+function job(size, warmUps) {
   async function setUp() {
     const canvas = createCanvas(size);
     const context = createContext({ canvas });
@@ -42,7 +42,8 @@ function job(size) {
       ],
     };
   }
-  return { name: `Every filter, ${size.join('×')}`, frames: 3, setUp };
+  return { name: `Every filter, ${size.join('×')}`, frames: 3, warmUps, setUp };
 }
 
-export default [job([256, 256]), job(HD)];
+// At 1080p, the frame that `enter` draws is warm-up enough.
+export default [job([256, 256], 1), job(HD, 0)];

@@ -1,10 +1,9 @@
 // Bytes in each kind of pixel format to the screen, beside the browser's own VideoFrame where it has the
 // format, and else beside one plain copy of RGBA bytes.
-import { createContext, Display, FrameSource } from 'framepipe';
 import { photo } from '../../test/support/images.js';
 import { toI420 } from '../../test/support/yuv.js';
-import { SIZES, TILE, tiled, warmed } from '../pictures.js';
-import { createCanvas, HD, onGlCanvas, pixelsOf } from '../stage.js';
+import { SIZES, TILE, tiled } from '../pictures.js';
+import { createCanvas, framepipePushing, HD, pixelsOf } from '../stage.js';
 
 const ODD = [1919, 1079];
 /** Chroma has been halved, and the test picture repeats with hard seams. */
@@ -39,19 +38,6 @@ function planesOf(format, [width, height], tile) {
     : [first, plane(Type, 2 * across, down, (x, row) => chroma(x & 1, x >> 1, row) << shift)];
 }
 
-function framepipe(name, size, bytes, init) {
-  const canvas = createCanvas(size);
-  const context = createContext({ canvas });
-  const source = new FrameSource({ context });
-  source.pipe(new Display(canvas));
-  return {
-    name,
-    minPsnr: RIGHT,
-    draw: () => (source.push(bytes, init), context.render()),
-    ...onGlCanvas(canvas),
-  };
-}
-
 function videoFrame(size, bytes, init) {
   const canvas = createCanvas(size);
   const context = canvas.getContext('2d', { alpha: false, willReadFrequently: true });
@@ -72,11 +58,14 @@ function job([format, size]) {
     const coded = { codedWidth: size[0], codedHeight: size[1] };
     const init = { ...coded, format, colorSpace: COLOR_SPACE };
     const contenders = [
-      framepipe('Framepipe', size, bytes, init),
-      framepipe('One copy of RGBX bytes', size, expected.data, { ...coded, format: 'RGBX' }),
+      framepipePushing(bytes, init, RIGHT),
+      {
+        ...framepipePushing(expected.data, { ...coded, format: 'RGBX' }, RIGHT),
+        name: 'One copy of RGBX bytes',
+      },
     ];
     if (!['P010', 'YUY2'].includes(format)) contenders.push(videoFrame(size, bytes, init));
-    return { expected, contenders: await warmed(contenders) };
+    return { expected, contenders };
   }
   return { name: `Format: ${format}, ${size.join('×')}`, frames: size[0] > 2000 ? 3 : 7, setUp };
 }

@@ -14,8 +14,8 @@ import { BufferTarget, CanvasSource, Mp4OutputFormat, Output } from 'mediabunny'
 import { BrightnessContrastEffect } from 'postprocessing';
 import { photo } from '../../test/support/images.js';
 import { applyAll } from '../../test/support/reference.js';
-import { canvas2D, postprocessingEffect } from '../peers.js';
-import { SIZES, TILE, tiled, upsideDown, warmed } from '../pictures.js';
+import { canvas2D, effectPass, postprocessing } from '../peers.js';
+import { SIZES, TILE, tiled, upsideDown } from '../pictures.js';
 import { createCanvas, framepipe, HD, pixelsOf } from '../stage.js';
 
 const CONTRAST = 1.25;
@@ -179,12 +179,12 @@ function job(name, size) {
       size,
       picture,
       node: () => (source.invalidate(), filter),
-      peer: postprocessingEffect('postprocessing', picture, effect, LOSSLESS),
+      peer: postprocessing('postprocessing', picture, effectPass(effect), LOSSLESS),
       plain: canvas2D('2D canvas', picture, { filter: `contrast(${CONTRAST})` }, LOSSLESS),
     });
     return {
       expected: pixelsOf(tiled(size, applyAll(tile, [['contrast', { contrast: CONTRAST }]]))),
-      contenders: await warmed(contenders),
+      contenders,
     };
   }
   return {

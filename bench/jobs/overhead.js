@@ -1,24 +1,21 @@
 // On a picture this small the pixels are free, so what is left is each library's own work.
+import { createContext, FrameSource } from 'framepipe';
 import { brightness, saturation } from 'framepipe/filters';
 import { ColorMatrixFilter } from 'pixi.js';
-import { BlendFunction, BrightnessContrastEffect, EffectPass, HueSaturationEffect } from 'postprocessing';
-import { Camera } from 'three';
-import { createContext, FrameSource } from 'framepipe';
+import { BrightnessContrastEffect, HueSaturationEffect } from 'postprocessing';
 import { applyAll } from '../../test/support/reference.js';
-import { glfx, pixi, postprocessing } from '../peers.js';
+import { effectPass, glfx, pixi, postprocessing } from '../peers.js';
 import { createCanvas, framepipe, testPicture } from '../stage.js';
 
 const FRAMES_A_TURN = 20;
 const LIFT = 0.004;
 const PAIRS = Array.from({ length: 10 });
 
-/** The first filter's brightness. It is back at `LIFT` in the frame that is checked. */
-const liftAt = (frame, moves) => LIFT + (moves ? frame / 1e4 : 0);
-
 /** Only the script is timed: the GPU is waited for outside the clock. */
 function scriptOf(contender, moves, slide) {
   const drawOnce = (frame) => {
-    if (moves) slide(liftAt(frame, moves));
+    // The first filter's brightness is back at `LIFT` in frame 0, which is the one checked.
+    if (moves) slide(LIFT + frame / 1e4);
     contender.draw();
   };
   return {
@@ -39,26 +36,22 @@ function job(moves) {
       new BrightnessContrastEffect({ brightness: LIFT }),
       new HueSaturationEffect({ saturation: -0.02 }),
     ]);
-    for (const effect of effects) {
-      effect.inputColorSpace = null;
-      effect.blendMode.blendFunction = BlendFunction.SRC;
-    }
     const matrices = PAIRS.flatMap(() => [new ColorMatrixFilter(), new ColorMatrixFilter()]);
     const lift = (filter, by) => (filter.matrix[4] = filter.matrix[9] = filter.matrix[14] = by);
     matrices.forEach((filter, index) => (index % 2 ? filter.saturate(-0.02) : lift(filter, LIFT)));
     let first = LIFT;
     const inGlfx = (chain) =>
-      PAIRS.forEach((_, index) =>
-        chain.brightnessContrast(index ? LIFT : first, 0).hueSaturation(0, -0.02),
-      ) ?? chain;
-    const pass = () => new EffectPass(new Camera(), ...effects);
+      PAIRS.reduce(
+        (last, _, index) => last.brightnessContrast(index ? LIFT : first, 0).hueSaturation(0, -0.02),
+        chain,
+      );
     const steps = ours.map((filter) => [filter.name, filter.params]);
     return {
       expected: applyAll(pixels, steps),
       contenders: [
         scriptOf(await framepipe(canvas, ours, 45), moves, (by) => ours[0].set({ brightness: by })),
         scriptOf(
-          postprocessing('postprocessing', canvas, pass, 30),
+          postprocessing('postprocessing', canvas, effectPass(...effects), 30),
           moves,
           (by) => (effects[0].brightness = by),
         ),

@@ -1,8 +1,9 @@
 import { createContext, Display, Picture, Scene } from 'framepipe';
 import { brightness, saturation } from 'framepipe/filters';
-import { ColorMatrixFilter, Container, Sprite, Texture, WebGLRenderer } from 'pixi.js';
+import { ColorMatrixFilter, Container, Sprite, Texture } from 'pixi.js';
 import { applyAll } from '../../test/support/reference.js';
-import { createCanvas, HD, onGlCanvas, pixelsOf, testPicture } from '../stage.js';
+import { pixiRenderer } from '../peers.js';
+import { canvasOf, createCanvas, HD, onGlCanvas, pixelsOf, testPicture } from '../stage.js';
 
 /** A background, a main picture, four insets, a translucent band and a turned badge. */
 const LAYERS = [
@@ -44,15 +45,7 @@ async function framepipe(pictures) {
 /** Both adjustments fold into one matrix, which leaves one filter on each layer. */
 async function pixi(pictures) {
   const canvas = createCanvas(HD);
-  const renderer = new WebGLRenderer();
-  await renderer.init({
-    canvas,
-    width: HD[0],
-    height: HD[1],
-    antialias: false,
-    depth: false,
-    clearBeforeRender: false,
-  });
+  const renderer = await pixiRenderer(canvas);
   const stage = new Container();
   for (const [index, { source, x, y, width, height, opacity = 1, rotation = 0, grade }] of LAYERS.entries()) {
     const filter = new ColorMatrixFilter();
@@ -85,10 +78,7 @@ function reference(pictures) {
   const page = createCanvas(HD).getContext('2d');
   for (const [index, { source, x, y, width, height, opacity = 1, rotation = 0, grade }] of LAYERS.entries()) {
     const steps = Object.entries(grade).map(([name, value]) => [name, { [name]: value }]);
-    const graded = createCanvas(source);
-    graded
-      .getContext('2d')
-      .putImageData(new ImageData(applyAll(pictures[index].pixels, steps).data, ...source), 0, 0);
+    const graded = canvasOf(applyAll(pictures[index].pixels, steps));
     page.setTransform(new DOMMatrix().translate(x, y).rotate(rotation));
     page.globalAlpha = opacity;
     page.drawImage(graded, 0, 0, width ?? source[0], height ?? source[1]);

@@ -1,7 +1,7 @@
 /** A Markdown table. Numbers get three significant digits, and columns that hold them are set to the right. */
 export function table(headings, rows) {
   const cell = (value) => (typeof value === 'number' ? String(Number(value.toPrecision(3))) : value);
-  const alignment = headings.map((_, column) => (/^[\d.]+×?$/.test(cell(rows[0][column])) ? '--:' : '---'));
+  const alignment = headings.map((_, column) => (/^[\d.]+×?$/.test(cell(rows[0]?.[column])) ? '--:' : '---'));
   return [headings, alignment, ...rows].map((row) => `| ${row.map(cell).join(' | ')} |`).join('\n');
 }
 

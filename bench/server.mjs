@@ -1,9 +1,11 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { createServer } from 'vite';
-import { alias } from '../../scripts/aliases.mjs';
+import { alias } from '../scripts/aliases.mjs';
 
-/** Serves a folder's pages from the source, and `files` at /files/, with ranges as a CDN has. */
-export async function serve(files, root = import.meta.dirname) {
+/** Serves the page in `folder` of bench/ from the source, and `files` at /files/, with ranges as a CDN has. */
+export async function serve({ folder = '', files = {}, headers }) {
+  const root = join(import.meta.dirname, folder);
+  const project = join(import.meta.dirname, '..');
   const sendFile = (request, response) => {
     const file = files[new URL(request.url, 'http://127.0.0.1').pathname.slice(1)];
     if (!file) return response.writeHead(404).end();
@@ -20,13 +22,13 @@ export async function serve(files, root = import.meta.dirname) {
   const server = await createServer({
     configFile: false,
     root,
-    cacheDir: `../../.cache/bench-${basename(root)}`,
+    cacheDir: join(project, '.cache', `bench-${basename(root)}`),
     logLevel: 'error',
     resolve: { alias },
     plugins: [
       { name: 'files', configureServer: ({ middlewares }) => void middlewares.use('/files', sendFile) },
     ],
-    server: { host: '127.0.0.1', hmr: false, watch: null, fs: { allow: ['../..'] } },
+    server: { host: '127.0.0.1', hmr: false, watch: null, headers, fs: { allow: [project] } },
   });
   await server.listen();
   return { url: server.resolvedUrls.local[0], close: () => server.close() };
