@@ -1,8 +1,8 @@
-import { capture, captureFrame, FrameSink } from 'framepipe';
-import { brightness, sepia } from 'framepipe/filters';
+import { capture, captureFrame, defineFilter, FrameSink } from 'framepipe';
+import { brightness, crop, flip, gaussianBlur, look, sepia, sharpen, vignette } from 'framepipe/filters';
 import { describe, expect, test } from 'vitest';
 import { maxDifference, psnr } from '../support/compare.js';
-import { expectError, growth } from '../support/graph.js';
+import { chain, expectError, growth } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
 import { flat, letterF, noise, paint, pixelAt, smooth } from '../support/images.js';
 
@@ -52,6 +52,27 @@ describe('captureFrame', () => {
     }
   });
 
+  const slope = defineFilter({ name: 'slope', glsl: 'return image.rgb * dFdx(uv.x) * imageSize.x;' });
+  test.for([
+    ['windows and places', () => [crop({ cropRegion: [0.1, 0.2, 0.7, 0.5] }), flip(), vignette()], 1],
+    ['a table', () => [look()], 1],
+    ["a blur's last pass", () => [gaussianBlur({ blurRadiusInPixels: 1 }), sepia()], 4],
+    ['neighbours', () => [sharpen()], 3],
+    ['derivatives', () => [slope(), sepia()], 2],
+  ])('YUV is that of the captured picture, through %s', async ([, filters, draws]) => {
+    const { context, feed } = await setUp();
+    const source = feed(noise(30, 10));
+    const end = chain(source, ...filters());
+    const expected = reference(await capture(end), 'I420', [0.2126, 0.0722], false);
+    const read = () => captureFrame(end, { format: 'I420' });
+    const { data } = await read();
+    expect(data.length).toBe(expected.length);
+    // The capture has been rounded once already.
+    expect(Math.max(...expected.map((value, index) => Math.abs(value - data[index])))).toBeLessThan(1);
+    source.invalidate();
+    expect(await growth(context, read)).toMatchObject({ draws });
+  });
+
   test.for(['RGBA', 'I420', 'NV12'])('%s can be pushed back as it is', async (format) => {
     const { feed } = await setUp({ precision: 'float16' });
     const image = smooth(62, 47);
@@ -83,7 +104,7 @@ describe('captureFrame', () => {
     ]);
   });
 
-  test('a run of frames takes one draw and one for each plane, and is planned once', async () => {
+  test('a run of frames takes one draw, and is planned once', async () => {
     const { context, feed } = await setUp();
     const source = feed(letterF());
     const look = source.pipe(sepia()).pipe(brightness({ brightness: 0.1 }));
@@ -92,7 +113,7 @@ describe('captureFrame', () => {
       source.push(letterF());
       await captureFrame(look, { format: 'I420' });
     });
-    expect(grown).toMatchObject({ draws: 3, plans: 0, programsLinked: 0 });
+    expect(grown).toMatchObject({ draws: 1, plans: 0, programsLinked: 0 });
   });
 
   test('a reduced picture is read at full size, and leaves nothing behind', async () => {

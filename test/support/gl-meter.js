@@ -5,7 +5,17 @@
 const STALLS =
   /^(readPixels|finish|get(Error|BufferSubData|(Program|Shader)Parameter)|checkFramebufferStatus)$/;
 
-const BYTES_A_TEXEL = { R8: 1, LUMINANCE: 1, ALPHA: 1, RG8: 2, R16F: 2, RGBA16F: 8, RGBA32F: 16 };
+const BYTES_A_TEXEL = {
+  R8: 1,
+  LUMINANCE: 1,
+  ALPHA: 1,
+  RG8: 2,
+  R16F: 2,
+  RG16F: 4,
+  RG32F: 8,
+  RGBA16F: 8,
+  RGBA32F: 16,
+};
 
 /** Gives the shader's count of reads as its colour, in red and green. */
 function countingReads(glsl) {

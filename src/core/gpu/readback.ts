@@ -1,7 +1,7 @@
 import { contextLostError } from '../errors.js';
 import type { Size } from '../geometry.js';
 
-export type PixelArray = Uint8Array<ArrayBuffer> | Float32Array<ArrayBuffer>;
+export type PixelArray = Uint8Array<ArrayBuffer> | Uint32Array<ArrayBuffer> | Float32Array<ArrayBuffer>;
 
 /** A small read is often done before a timer could fire, so it is asked after without a pause, for a short while. */
 const SMALL_BYTES = 2 ** 19;
@@ -9,8 +9,9 @@ const EAGER_MS = 3;
 
 const isHidden = (): boolean => globalThis.document?.hidden;
 
-function typeOf(gl: WebGL2RenderingContext, pixels: PixelArray): number {
-  return pixels instanceof Float32Array ? gl.FLOAT : gl.UNSIGNED_BYTE;
+function formatOf(gl: WebGL2RenderingContext, pixels: PixelArray): [format: number, type: number] {
+  if (pixels instanceof Uint32Array) return [gl.RGBA_INTEGER, gl.UNSIGNED_INT];
+  return [gl.RGBA, pixels instanceof Float32Array ? gl.FLOAT : gl.UNSIGNED_BYTE];
 }
 
 /**
@@ -31,7 +32,7 @@ export function nextTask(atOnce?: boolean): Promise<void> {
 
 /** Reads the bound framebuffer and waits for the GPU. */
 export function readNow(gl: WebGL2RenderingContext, size: Size, into: PixelArray): void {
-  gl.readPixels(0, 0, ...size, gl.RGBA, typeOf(gl, into), into);
+  gl.readPixels(0, 0, ...size, ...formatOf(gl, into), into);
 }
 
 /**
@@ -51,7 +52,7 @@ export async function readLater(
   const buffer = gl.createBuffer();
   gl.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
   gl.bufferData(gl.PIXEL_PACK_BUFFER, into.byteLength, gl.STREAM_READ);
-  gl.readPixels(0, 0, ...size, gl.RGBA, typeOf(gl, into), 0);
+  gl.readPixels(0, 0, ...size, ...formatOf(gl, into), 0);
   gl.bindBuffer(gl.PIXEL_PACK_BUFFER, null);
   const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
   if (!fence) throw contextLostError();

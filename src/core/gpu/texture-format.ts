@@ -1,7 +1,7 @@
 interface FormatInfo {
-  readonly storage: 'R8' | 'RG8' | 'RGBA8' | 'R16F' | 'RG16F' | 'RGBA16F' | 'RG32F' | 'RGBA32F';
-  readonly channels: 'RED' | 'RG' | 'RGBA';
-  readonly type: 'UNSIGNED_BYTE' | 'HALF_FLOAT' | 'FLOAT';
+  readonly storage: 'R8' | 'RG8' | 'RGBA8' | 'R16F' | 'RG16F' | 'RGBA16F' | 'RG32F' | 'RGBA32F' | 'RGBA32UI';
+  readonly channels: 'RED' | 'RG' | 'RGBA' | 'RGBA_INTEGER';
+  readonly type: 'UNSIGNED_BYTE' | 'HALF_FLOAT' | 'FLOAT' | 'UNSIGNED_INT';
   readonly bytes: number;
 }
 
@@ -16,6 +16,7 @@ export const TEXTURE_FORMATS = {
   rgba16f: { storage: 'RGBA16F', channels: 'RGBA', type: 'HALF_FLOAT', bytes: 8 },
   rg32f: { storage: 'RG32F', channels: 'RG', type: 'FLOAT', bytes: 8 },
   rgba32f: { storage: 'RGBA32F', channels: 'RGBA', type: 'FLOAT', bytes: 16 },
+  rgba32ui: { storage: 'RGBA32UI', channels: 'RGBA_INTEGER', type: 'UNSIGNED_INT', bytes: 16 },
 } as const satisfies Record<string, FormatInfo>;
 
 export type TextureFormat = keyof typeof TEXTURE_FORMATS;

@@ -131,6 +131,11 @@ export interface Layer {
   readonly at: Rect;
   readonly blend?: Blend;
   readonly depth?: Depth;
+  /**
+   * Makes each texel of an `rgba32ui` image from several of the stage's pixels. It is GLSL that sees the stage's
+   * uniforms and helpers, calls `fp_pixel(uv)` for each pixel, and returns a `uvec4`.
+   */
+  readonly gather?: string;
   /** With this, a failure leaves the layer out instead of spoiling the image. Targets get no such image. */
   readonly onFailure?: () => void;
 }
@@ -143,7 +148,7 @@ export interface Composite extends RecipeBase {
   /** The layers cover everything, so the background shows only if one of them fails. */
   readonly covered?: boolean;
   readonly layers: readonly Layer[];
-  readonly format?: RenderFormat;
+  readonly format?: RenderFormat | 'rgba32ui';
 }
 
 export function inputsOf(recipe: Recipe): Recipe[] {

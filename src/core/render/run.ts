@@ -1,7 +1,7 @@
 import { coded, type FramepipeError } from '../errors.js';
 import { sizeOf, wholeRect, type Point, type Rect } from '../geometry.js';
 import type { Texture } from '../gpu/device.js';
-import type { RenderFormat } from '../gpu/texture-format.js';
+import type { TextureFormat } from '../gpu/texture-format.js';
 import type { Areas } from '../plan/areas.js';
 import type { Pass, Plan } from '../plan/plan.js';
 import type { Composite, Patch, Recipe, Stage } from '../recipe/recipe.js';
@@ -160,14 +160,14 @@ export class Run {
     }
   }
 
-  private formatFor({ format, content }: Stage | Composite): RenderFormat {
+  private formatFor({ format, content }: Stage | Composite): TextureFormat {
     const usual = this.plan.options.float ? 'rgba16f' : 'rgba8';
     // For a colour, half floats are only a refinement.
     const optional = format === 'rgba16f' && content !== 'data' && !this.gpu.device.rendersHalfFloat;
     return format && !optional ? format : usual;
   }
 
-  private render(job: Job, format: RenderFormat): Patch {
+  private render(job: Job, format: TextureFormat): Patch {
     const framebuffer = this.gpu.cache.acquire(sizeOf(job.area), format);
     try {
       this.paint(job, framebuffer.texture, [0, 0]);

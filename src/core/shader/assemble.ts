@@ -2,7 +2,7 @@ import { FramepipeError, show } from '../errors.js';
 import { NO_PERSPECTIVE, SAMPLER, type ProgramSource, type ShaderKind } from '../gpu/program.js';
 import { MAX_VARYINGS } from '../plan/budget.js';
 import { stagesOf, type Draw, type Inlined, type PlanOptions, type Tap } from '../plan/plan.js';
-import { limitOf } from '../plan/view.js';
+import { limitOf, WHOLE_VIEW } from '../plan/view.js';
 import type { Stage, Uniform } from '../recipe/recipe.js';
 import { isList, numbersOf } from '../recipe/uniform.js';
 import { AlphaRules, storesBytes } from './alpha.js';
@@ -57,10 +57,25 @@ class Assembler {
     const { geometry, backdrop } = draw.root.stage;
     const visible = numbers.vectors([4], (state) => state.visible)[0]!;
     const color = this.evaluate(draw.root);
+    const { gather } = draw.layer;
+    const gathered =
+      gather &&
+      this.declare(draw.root, 'uvec4', 'GLSL', gather, [
+        ['vec2 uv', this.coordinates.inImage(WHOLE_VIEW, undefined)],
+      ]);
     this.source = sources.vertex;
     const placement = geometry ? this.placeGeometry(geometry.glsl, visible) : placeTriangle(visible);
 
     const coordinates = [...this.coordinates.varyings.values()];
+    // To be drawn at any place, a pixel works its coordinates out for itself. They hide the varyings.
+    const main = gathered
+      ? [
+          'vec4 fp_pixel(vec2 uv) {',
+          ...coordinates.map(({ name, value }) => `vec2 ${name} = ${value};`),
+          ...this.statements,
+          `return ${color};\n}\nvoid main() {\nfp_color = ${gathered};`,
+        ]
+      : ['void main() {', ...this.statements, `fp_color = ${color};`];
     const { vertex, fragment, flats } = numbers.link(
       [
         sources.vertex.text,
@@ -68,7 +83,7 @@ class Assembler {
         placement,
         ...coordinates.map(({ name, value }) => `${name} = ${value};`),
       ].join('\n'),
-      [sources.fragment.text, 'void main() {', ...this.statements, `fp_color = ${color};`].join('\n'),
+      [sources.fragment.text, ...main].join('\n'),
       geometry && geometry.primitive !== 'triangles'
         ? 0
         : MAX_VARYINGS - coordinates.length - Number(!!geometry),
@@ -85,7 +100,7 @@ class Assembler {
       vertex: [...prelude('out'), vertex, ...flats.map(([name, value]) => `${name} = ${value};`), '}'].join(
         '\n',
       ),
-      fragment: [...prelude('in'), 'out vec4 fp_color;', fragment, '}'].join('\n'),
+      fragment: [...prelude('in'), `out ${gather ? 'u' : ''}vec4 fp_color;`, fragment, '}'].join('\n'),
       samplers: draw.taps.length + Number(!!backdrop),
       numbers,
       explainFailure: explainerOf(sources, filters),

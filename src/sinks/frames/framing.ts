@@ -9,7 +9,7 @@ import {
 } from '../../core/geometry.js';
 import type { Params, ParamSpecs } from '../../core/params.js';
 import { framed } from '../../core/recipe/place.js';
-import type { Recipe } from '../../core/recipe/recipe.js';
+import type { Composite, Recipe, Stage } from '../../core/recipe/recipe.js';
 
 /** How a picture is placed in the frames that leave the graph. */
 export interface Framing {
@@ -27,14 +27,16 @@ export const FRAMING = {
   background: { type: 'color', default: [0, 0, 0, 0] },
 } as const satisfies ParamSpecs;
 
-/** The image in 8 bits, placed in its frame. */
-export function inFrame(image: Recipe, framing: Params<typeof FRAMING>): Recipe {
+/** The image, placed in its frame. */
+export function inFrame(image: Recipe, framing: Params<typeof FRAMING>): Composite {
   const { size = image.fullSize, fit, background } = framing;
   // An odd row or column that an encoder cannot take is cut off: scaling it away would soften everything.
   const isTrimmed = image.fullSize.every((side, axis) => side === size[axis] || side === size[axis]! + 1);
   const placed = isTrimmed ? wholeRect(image.fullSize) : fitRect(image.fullSize, size, fit);
-  return {
-    ...framed(image, { name: 'frame', size, placed, background: premultiply(background) }),
-    format: 'rgba8',
-  };
+  return framed(image, { name: 'frame', size, placed, background: premultiply(background) });
+}
+
+/** The stage that draws all of a framed picture, if one does. Unlike the picture, it can share its reader's draw. */
+export function ownStage({ background, layers }: Composite): Stage | undefined {
+  return background ? undefined : layers[0]!.stage;
 }

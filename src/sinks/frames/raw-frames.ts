@@ -1,7 +1,9 @@
 import { abortable, type Abortable } from '../../core/abort.js';
 import type { Context } from '../../core/context.js';
 import { FramepipeError } from '../../core/errors.js';
+import type { Texture } from '../../core/gpu/device.js';
 import type { Framebuffer } from '../../core/gpu/framebuffer.js';
+import type { PixelArray } from '../../core/gpu/readback.js';
 import type { GraphNode } from '../../core/graph/node.js';
 import type { Vertex } from '../../core/graph/vertex.js';
 import { checkOptions, type Params, type ParamSpecs } from '../../core/params.js';
@@ -9,9 +11,9 @@ import { forgetResults, readAsItStands } from '../../core/read-still.js';
 import type { Recipe } from '../../core/recipe/recipe.js';
 import type { TargetOutput } from '../../core/render/output.js';
 import { propagateStamps, Run } from '../../core/render/run.js';
-import type { SpareBuffers } from '../../core/spare-buffers.js';
+import { SpareBuffers } from '../../core/spare-buffers.js';
 import { checkNode, planStill, type Still } from '../../core/still.js';
-import { inFrame, FRAMING, type Framing } from './framing.js';
+import { FRAMING, inFrame, ownStage, type Framing } from './framing.js';
 import { packYuv, toPlanes } from './yuv-packing.js';
 
 /**
@@ -59,11 +61,6 @@ export const RAW_FRAME_OPTIONS = {
 
 export type RawSettings = Params<typeof RAW_FRAME_OPTIONS>;
 
-interface Coding {
-  readonly recipe: Recipe;
-  toFrame(bytes: Uint8Array<ArrayBuffer>): RawFrame;
-}
-
 /** What to draw, and how to read a frame from the result. The framebuffer may be reused once `read` returns. */
 interface Conversion extends Still {
   read(framebuffer: Framebuffer, buffers?: SpareBuffers): Promise<RawFrame>;
@@ -72,49 +69,45 @@ interface Conversion extends Still {
 /** The last one for each image, so that a run of frames is planned once. */
 const conversions = new WeakMap<Recipe, { key: string; conversion: Conversion }>();
 
-function codingOf(image: Recipe, settings: RawSettings): Coding {
+const SRGB = { primaries: 'bt709', transfer: 'iec61966-2-1', matrix: 'rgb', fullRange: true } as const;
+
+function conversionOf(context: Context, image: Recipe, settings: RawSettings): Conversion {
   const { format, matrix, fullRange } = settings;
   const picture = inFrame(image, settings);
-  const [codedWidth, codedHeight] = picture.size;
-  const shape = { format, codedWidth, codedHeight };
+  const shape = { format, codedWidth: picture.size[0], codedHeight: picture.size[1] };
   if (format === 'RGBA') {
-    const colorSpace = {
-      primaries: 'bt709',
-      transfer: 'iec61966-2-1',
-      matrix: 'rgb',
-      fullRange: true,
-    } as const;
-    const layout = [{ offset: 0, stride: 4 * codedWidth }];
-    return { recipe: picture, toFrame: (data) => ({ ...shape, data, layout, colorSpace }) };
+    return {
+      // It needs a capture's step to straight alpha.
+      ...planStill(context, ownStage(picture) ?? picture, {}),
+      async read({ texture }, buffers = new SpareBuffers()) {
+        const stride = 4 * shape.codedWidth;
+        const data = buffers.take(stride * shape.codedHeight);
+        await readInto(context, texture, data);
+        return { ...shape, data, layout: [{ offset: 0, stride }], colorSpace: { ...SRGB } };
+      },
+    };
   }
   // Players show either standard's colours as sRGB. Some encoders take the matrix from the other two tags.
   const colorSpace = { primaries: matrix, transfer: matrix, matrix, fullRange } as VideoColorSpaceInit;
+  const root = packYuv(picture, format, matrix, fullRange);
+  const staging = new SpareBuffers(2);
   return {
-    recipe: packYuv(picture, matrix, fullRange),
-    toFrame: (bytes) => ({ ...shape, ...toPlanes(bytes, picture.size, format), colorSpace }),
+    root,
+    plan: context.renderer.planFor([root]),
+    async read({ texture }, buffers = new SpareBuffers()) {
+      const words = new Uint32Array(staging.take(16 * root.size[0] * root.size[1]).buffer);
+      await readInto(context, texture, words);
+      const planes = toPlanes(words, picture.size, format, buffers.take);
+      staging.give(words.buffer);
+      return { ...shape, ...planes, colorSpace };
+    },
   };
 }
 
-function conversionOf(context: Context, image: Recipe, settings: RawSettings): Conversion {
-  const coding = codingOf(image, settings);
-  const { recipe } = coding;
-  // YUV is read as it is drawn. RGBA needs a capture's step to straight alpha.
-  const still =
-    settings.format === 'RGBA'
-      ? planStill(context, recipe, {})
-      : { root: recipe, plan: context.renderer.planFor([recipe]) };
-  return {
-    ...still,
-    async read({ texture }, buffers) {
-      const { device } = context.gpu;
-      const length = texture.size[0] * texture.size[1] * 4;
-      const bytes = buffers?.take(length) ?? new Uint8Array(length);
-      const reading = device.read(texture, bytes);
-      device.yield();
-      await reading;
-      return coding.toFrame(bytes);
-    },
-  };
+function readInto({ gpu: { device } }: Context, texture: Texture, pixels: PixelArray): Promise<void> {
+  const reading = device.read(texture, pixels);
+  device.yield();
+  return reading;
 }
 
 /**

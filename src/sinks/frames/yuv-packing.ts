@@ -1,114 +1,151 @@
+// 4:2:0 frames are made in one draw. Each texel holds a block of 4×2 pixels, and works out those pixels itself, so
+// the picture is never stored as RGBA. The CPU then deals the texels' words out to the planes.
 import { mat3, vec3 } from 'gl-matrix';
-import { sizeOf, UNIT_RECT, type Rect, type Size } from '../../core/geometry.js';
+import { wholeRect, type Size } from '../../core/geometry.js';
 import { composite, createStage } from '../../core/recipe/draw.js';
-import type { Layer, Recipe, Uniforms } from '../../core/recipe/recipe.js';
+import type { Composite, Stage } from '../../core/recipe/recipe.js';
+import { stripComments } from '../../core/shader/source-text.js';
+import { postOrder } from '../../core/traverse.js';
 import { yuvToRgb, type Matrix } from '../../core/yuv.js';
+import { ownStage } from './framing.js';
 
-// Each texel holds four bytes of NV12, which it makes from four reads a pixel apart.
-const READ = `vec2 first = (floor(uv * cells) * block + start) * imagePixel;
-vec2 next = vec2(imagePixel.x, 0.0);
-mat4x3 rgb = mat4x3(
-  image(first).rgb, image(first + next).rgb, image(first + 2.0 * next).rgb, image(first + 3.0 * next).rgb);`;
-
-const LUMA = `${READ}
-return toY * rgb + zero.x;`;
-
-// It reads where four pixels meet. Two such reads side by side make the 1-2-1 filter of a left-sited sample.
-const CHROMA = `${READ}
-vec3 left = rgb[0] + rgb[1], right = rgb[2] + rgb[3];
-return 0.5 * vec4(dot(toU, left), dot(toV, left), dot(toU, right), dot(toV, right)) + zero.y;`;
-
-function chromaSize([width, height]: Size): Size {
-  return [Math.ceil(width / 2), Math.ceil(height / 2)];
-}
-
-/** An RGBA image whose bytes are `image` over black as NV12, in rows padded to four bytes. */
-export function packYuv(image: Recipe, matrix: Matrix, fullRange: boolean): Recipe {
-  const [width, height] = image.size;
-  const across = Math.ceil(width / 4);
-  const down = chromaSize(image.size)[1];
-  const decoding = yuvToRgb(matrix, fullRange, 8);
-  const encoding = mat3.invert([], decoding.matrix)!;
-  const row = (index: number): number[] => [0, 3, 6].map((column) => encoding[column + index]!);
-  const zero = vec3.transformMat3([0, 0, 0], vec3.negate([0, 0, 0], decoding.offset), encoding);
-  const plane = (at: Rect, glsl: string, filter: 'nearest' | 'linear', uniforms: Uniforms): Layer => ({
-    at,
-    stage: createStage({
-      name: 'YUV',
-      size: sizeOf(at),
-      inputs: { image: { image, reach: () => UNIT_RECT, sampling: { filter } } },
-      alpha: 'data',
-      uniforms: { cells: sizeOf(at), zero, ...uniforms },
-      glsl,
-    }),
-  });
-  const layers = [
-    plane([0, 0, across, height], LUMA, 'nearest', { block: [4, 1], start: [0.5, 0.5], toY: row(0) }),
-    plane([0, height, across, down], CHROMA, 'linear', {
-      block: [4, 2],
-      start: [0, 1],
-      toU: row(1),
-      toV: row(2),
-    }),
-  ];
-  const size: Size = [across, height + down];
-  return composite({ name: 'YUV', size, fullSize: size, content: 'data', format: 'rgba8', layers });
-}
+export type YuvFormat = 'I420' | 'NV12';
 
 export interface Planes {
   readonly data: Uint8Array<ArrayBuffer>;
   readonly layout: { offset: number; stride: number }[];
 }
 
-/** Rearranges, in place, what `packYuv` drew into planes with no padding. */
-export function toPlanes(bytes: Uint8Array<ArrayBuffer>, size: Size, format: 'I420' | 'NV12'): Planes {
-  const [width, height] = size;
-  const [across, down] = chromaSize(size);
-  const padded = Math.ceil(width / 4) * 4;
-  const lumaBytes = width * height;
-  const planeBytes = across * down;
-  const moveRows = (from: number, to: number, rows: number, length: number): void => {
-    if (from === to && length === padded) return;
-    for (let row = 0; row < rows; row++)
-      bytes.copyWithin(to + row * length, from + row * padded, from + row * padded + length);
+const HELPERS = `vec4 fp_pixel(vec2 uv);
+vec3 fp_colorAt(float x, float y) { return clamp(fp_pixel(vec2(x, y)).rgb, 0.0, 1.0); }
+uvec2 fp_pairsOf(vec4 levels) {
+  vec4 bytes = floor(min(levels + 0.5, 255.0));
+  return uvec2(ivec2(bytes.xz + 256.0 * bytes.yw));
+}
+uint fp_wordOf(vec4 levels) {
+  uvec2 pairs = fp_pairsOf(levels);
+  return pairs.x + 65536u * pairs.y;
+}`;
+
+/** The last two words of a texel, from `u` and `v`, which hold two samples each. */
+const CHROMA_WORDS = {
+  I420: 'fp_pairsOf(vec4(u, v))',
+  NV12: 'fp_wordOf(vec4(u.x, v.x, u.y, v.y)), 0u',
+};
+
+const rowAt = (y: string): string =>
+  `mat4x3(${[...'xyzw'].map((column) => `fp_colorAt(x.${column}, ${y})`).join(', ')})`;
+
+/** A left-sited chroma sample weighs three columns as 1-2-1, so a block also needs the column before it. */
+const gatherAs = (format: YuvFormat): string => `vec2 corner = floor(uv * blocks) * vec2(4.0, 2.0) + 0.5;
+  vec4 x = min(corner.x + vec4(0.0, 1.0, 2.0, 3.0), last.x) * texel.x;
+  vec2 y = min(corner.y + vec2(0.0, 1.0), last.y) * texel.y;
+  float before = max(corner.x - 1.0, 0.5) * texel.x;
+  mat4x3 upper = ${rowAt('y.x')}, lower = ${rowAt('y.y')}, both = upper + lower;
+  mat2x3 sited = mat2x3(
+    fp_colorAt(before, y.x) + fp_colorAt(before, y.y) + 2.0 * both[0] + both[1], both[1] + 2.0 * both[2] + both[3]);
+  vec2 u = toU * sited * 0.125 + zero.y, v = toV * sited * 0.125 + zero.z;
+  return uvec4(fp_wordOf(toY * upper + zero.x), fp_wordOf(toY * lower + zero.x), ${CHROMA_WORDS[format]});`;
+
+/** An image of words that holds `picture` over black. `toPlanes` reads it. */
+export function packYuv(
+  picture: Composite,
+  format: YuvFormat,
+  matrix: Matrix,
+  fullRange: boolean,
+): Composite {
+  const [width, height] = picture.size;
+  const size: Size = [Math.ceil(width / 4), Math.ceil(height / 2)];
+  const decoding = yuvToRgb(matrix, fullRange, 8);
+  const encoding = mat3.multiplyScalar([], mat3.invert([], decoding.matrix)!, 255);
+  const row = (index: number): number[] => [0, 3, 6].map((column) => encoding[column + index]!);
+  const own = stageFor(picture);
+  const stage: Stage = {
+    ...own,
+    // A stage with no GLSL would be taken for a plain copy.
+    glsl: own.glsl ?? 'return image;',
+    helpers: [...own.helpers, HELPERS],
+    uniforms: {
+      ...own.uniforms,
+      blocks: size,
+      last: [width - 0.5, height - 0.5],
+      texel: [1 / width, 1 / height],
+      toY: row(0),
+      toU: row(1),
+      toV: row(2),
+      zero: vec3.transformMat3([0, 0, 0], vec3.negate([0, 0, 0], decoding.offset), encoding),
+    },
   };
-  moveRows(0, 0, height, width);
-  moveRows(padded * height, lumaBytes, down, 2 * across);
-
-  const data = bytes.subarray(0, lumaBytes + 2 * planeBytes);
-  const luma = { offset: 0, stride: width };
-  if (format === 'NV12') return { data, layout: [luma, { offset: lumaBytes, stride: 2 * across }] };
-
-  // Splitting the pairs here saves the GPU from reading the picture once for U and again for V.
-  splitPairs(data.subarray(lumaBytes));
-  const planeAt = (offset: number): Planes['layout'][0] => ({ offset, stride: across });
-  return { data, layout: [luma, planeAt(lumaBytes), planeAt(lumaBytes + planeBytes)] };
+  const layers = [{ stage, at: wholeRect(size), gather: gatherAs(format) }];
+  return composite({ name: format, size, fullSize: size, content: 'data', format: 'rgba32ui', layers });
 }
 
-let scratch = new Uint8Array(0);
+/** The stage that gives each pixel of a framed picture: the frame's own, unless that has to be drawn first. */
+function stageFor(picture: Composite): Stage {
+  const own = ownStage(picture);
+  return own && canBeGathered(own) ? own : createStage({ name: 'frame', inputs: { image: picture } });
+}
 
-/** Turns UVUV… into UU…VV…, in place. */
-function splitPairs(pairs: Uint8Array): void {
-  const count = pairs.length / 2;
-  if (scratch.length < count) scratch = new Uint8Array(count);
-  const [view, v] = [viewOf(pairs), viewOf(scratch)];
-  let index = 0;
-  // Four pairs at a time, and then the rest.
-  for (; index + 4 <= count; index += 4) {
-    const low = byPlane(view.getUint32(2 * index, true));
-    const high = byPlane(view.getUint32(2 * index + 4, true));
-    view.setUint32(index, (low & 0xffff) | (high << 16), true);
-    v.setUint32(index, (low >>> 16) | (high & 0xffff0000), true);
+function canBeGathered(stage: Stage): boolean {
+  const fusible = ({ reads }: Stage): Stage[] =>
+    reads.flatMap(({ recipe, reach, sampling }) =>
+      recipe.kind === 'stage' && !recipe.format && reach === undefined && !sampling ? [recipe] : [],
+    );
+  return postOrder([stage], fusible).every(suitsGathering);
+}
+
+/**
+ * A block compiles ten copies of a stage, and runs ten for its eight pixels. That is too dear for one that loops or
+ * looks at its neighbours, though not for a table's reader. Some GLSL is right only if a fragment is one pixel.
+ */
+function suitsGathering({ glsl, helpers, reads }: Stage): boolean {
+  const isDear = reads.some(({ reach }) => reach !== undefined && reach !== Infinity);
+  return (
+    !isDear &&
+    !/\b(for|while|dFdx|dFdy|fwidth|gl_FragCoord|discard)\b/.test(
+      stripComments([glsl, ...helpers].join('\n')),
+    )
+  );
+}
+
+/** Deals what `packYuv` drew out to planes with no padding, in bytes that it gets from `allocate`. */
+export function toPlanes(
+  words: Uint32Array,
+  [width, height]: Size,
+  format: YuvFormat,
+  allocate: (length: number) => Uint8Array<ArrayBuffer>,
+): Planes {
+  const [across, down] = [Math.ceil(width / 2), Math.ceil(height / 2)];
+  const chromaStart = width * height;
+  const chroma =
+    format === 'NV12'
+      ? [{ offset: chromaStart, stride: 2 * across }]
+      : [0, 1].map((plane) => ({ offset: chromaStart + plane * across * down, stride: across }));
+  const data = allocate(chromaStart + 2 * across * down);
+  const out = new DataView(data.buffer);
+  const rowWords = words.length / down;
+  for (let row = 0; row < down; row++) {
+    const from = row * rowWords;
+    copyRow(words, from, 4, out, 2 * row * width, width);
+    if (2 * row + 1 < height) copyRow(words, from + 1, 4, out, (2 * row + 1) * width, width);
+    chroma.forEach(({ offset, stride }, plane) =>
+      copyRow(words, from + 2 + plane, 4 / chroma.length, out, offset + row * stride, stride),
+    );
   }
-  for (; index < count; index++) [pairs[index], scratch[index]] = [pairs[2 * index]!, pairs[2 * index + 1]!];
-  pairs.set(scratch.subarray(0, count), count);
+  return { data, layout: [{ offset: 0, stride: width }, ...chroma] };
 }
 
-function viewOf({ buffer, byteOffset, length }: Uint8Array): DataView {
-  return new DataView(buffer, byteOffset, length);
-}
-
-/** UVUV as UUVV. */
-function byPlane(word: number): number {
-  return (word & 0xff0000ff) | ((word >>> 8) & 0xff00) | ((word & 0xff00) << 8);
+/** Fills `length` bytes from one word of each texel, which holds `each` of them: 2 or 4. */
+function copyRow(
+  words: Uint32Array,
+  from: number,
+  each: number,
+  out: DataView,
+  to: number,
+  length: number,
+): void {
+  const end = to + length;
+  if (each === 4) for (; to + 4 <= end; to += 4, from += 4) out.setUint32(to, words[from]!, true);
+  else for (; to + 2 <= end; to += 2, from += 4) out.setUint16(to, words[from]!, true);
+  for (let rest = words[from] ?? 0; to < end; rest >>>= 8) out.setUint8(to++, rest);
 }

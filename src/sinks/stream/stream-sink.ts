@@ -1,12 +1,10 @@
-import { resizeCanvas } from '../../core/canvas.js';
-import { premultiply, wholeRect } from '../../core/geometry.js';
-import type { Framebuffer } from '../../core/gpu/framebuffer.js';
+import { premultiply } from '../../core/geometry.js';
 import { GraphNode } from '../../core/graph/node.js';
 import type { Description, Inputs } from '../../core/graph/vertex.js';
-import { checkOptions, type Params } from '../../core/params.js';
-import { drawn, stored } from '../../core/recipe/draw.js';
-import type { TargetOutput, ViewOutput } from '../../core/render/output.js';
-import { inFrame, FRAMING, type Framing } from '../frames/framing.js';
+import { checkOptions } from '../../core/params.js';
+import { Backlog } from '../frames/backlog.js';
+import { FRAMING, type Framing } from '../frames/framing.js';
+import { rawOutput, type RawSettings } from '../frames/raw-frames.js';
 import { createTrackWriter, type TrackWriter } from './track-writer.js';
 
 /** For a {@link StreamSink}. Without `size` its frames follow the picture's. */
@@ -21,18 +19,17 @@ export class StreamSink extends GraphNode {
   readonly track: MediaStreamTrack;
   /** Holds `track`. Add the microphone's to it. */
   readonly stream: MediaStream;
-  private readonly framing: Params<typeof FRAMING>;
+  private readonly settings: RawSettings;
   private readonly writer: TrackWriter;
-  private readonly canvas: OffscreenCanvas;
-  private last = { timestamp: -Infinity, sentAt: 0 };
+  private readonly backlog = new Backlog();
+  private last = { timestamp: -Infinity, drawnAt: 0 };
 
   constructor(options: StreamSinkOptions = {}) {
     super('StreamSink', 1);
     const framing = checkOptions('StreamSink', FRAMING, options);
     const [red, green, blue] = premultiply(framing.background);
-    this.framing = { ...framing, background: [red, green, blue] };
     this.writer = createTrackWriter();
-    this.canvas = new OffscreenCanvas(1, 1);
+    this.settings = { ...framing, ...this.writer.coding, background: [red, green, blue] };
     this.track = this.writer.track;
     this.stream = new MediaStream([this.track]);
   }
@@ -48,57 +45,29 @@ export class StreamSink extends GraphNode {
     return true;
   }
 
-  /**
-   * @internal A target hears of every frame with no timer, and never of one that was drawn only in part. A view
-   * gets pixels out with no readback. So the target takes each frame, and wakes the view just to pass it on.
-   */
+  /** @internal */
   protected describe([image]: Inputs): Description {
     if (!image) return {};
-    const { canvas } = this;
-    const { renderer } = this.context!;
-    const picture = inFrame(image, this.framing);
-    const { size } = picture;
-    let passing: Framebuffer | undefined;
-    const frame = stored({
-      name: this.name,
-      size,
-      content: 'opaque',
-      fetch: () => ({ framebuffer: passing!.retain(), area: wholeRect(size) }),
+    const context = this.context!;
+    const output = rawOutput(context, image, this.settings, (read, time) => {
+      if (this.backlog.isFull) return;
+      const timestamp = this.nextTimestamp(time);
+      this.backlog
+        .add(this.settings.size ?? image.fullSize, read(), (frame) => {
+          if (!this.disposed) context.guard(() => this.writer.write(frame, timestamp));
+        })
+        // A readback fails only when its context is lost or disposed, which the context announces.
+        .catch(() => undefined);
     });
-    const target: TargetOutput = {
-      kind: 'target',
-      recipe: picture,
-      everyFrame: true,
-      receive: (framebuffer, time) => {
-        resizeCanvas(canvas, size);
-        frame.stamp.markFrame(time);
-        passing = framebuffer;
-        renderer.flush();
-        passing = undefined;
-      },
-    };
-    const view: ViewOutput = {
-      kind: 'view',
-      recipe: drawn(frame),
-      canvas,
-      corner: [0, 0],
-      rank: 0,
-      get dormant() {
-        return !passing;
-      },
-      check: () => undefined,
-      shown: (time) => this.send(time),
-    };
-    return { image, outputs: [target, view] };
+    return { image, outputs: [output] };
   }
 
   /** Keeps the source's timestamp unless that would not advance, as after a seek or a change of parameter. */
-  private send(time: number): void {
-    if (this.disposed) return;
+  private nextTimestamp(time: number): number {
     const { last } = this;
-    const [own, sentAt] = [Math.round(time * 1e6), Math.round(performance.now() * 1e3)];
-    const timestamp = own > last.timestamp ? own : last.timestamp + Math.max(1, sentAt - last.sentAt);
-    this.last = { timestamp, sentAt };
-    this.writer.write(this.canvas, timestamp);
+    const [own, drawnAt] = [Math.round(time * 1e6), Math.round(performance.now() * 1e3)];
+    const timestamp = own > last.timestamp ? own : last.timestamp + Math.max(1, drawnAt - last.drawnAt);
+    this.last = { timestamp, drawnAt };
+    return timestamp;
   }
 }

@@ -1,14 +1,28 @@
 import { resizeCanvas } from '../../core/canvas.js';
 import { FramepipeError } from '../../core/errors.js';
+import type { RawFrame, RawSettings } from '../frames/raw-frames.js';
 
 declare const MediaStreamTrackGenerator:
   (new (init: { kind: 'video' }) => MediaStreamTrack & { writable: WritableStream<VideoFrame> }) | undefined;
 
+/** BT.601 is what a peer assumes if no tags reach it. */
+const VIDEO = { format: 'I420', matrix: 'smpte170m', fullRange: false } as const;
+
+/** The colours are sRGB's still, so that the browser converts nothing but the matrix. */
+const TAGS = {
+  matrix: VIDEO.matrix,
+  fullRange: VIDEO.fullRange,
+  primaries: 'bt709',
+  transfer: 'iec61966-2-1',
+} as const;
+
 /** A video track that carries just the pictures that it is given. */
 export interface TrackWriter {
   readonly track: MediaStreamTrack;
-  /** `timestamp` is in microseconds. */
-  write(picture: OffscreenCanvas, timestamp: number): void;
+  /** How it wants its frames. */
+  readonly coding: Pick<RawSettings, 'format' | 'matrix' | 'fullRange'>;
+  /** It takes the frame's bytes. `timestamp` is in microseconds. */
+  write(frame: RawFrame, timestamp: number): void;
   /** Ends the track. A generator's clones end with it, but a canvas's cannot be reached. */
   close(): void;
 }
@@ -20,8 +34,11 @@ export function createTrackWriter(): TrackWriter {
     // Both reject once the application has stopped the track.
     return {
       track,
-      write(picture, timestamp) {
-        const frame = new VideoFrame(picture, { timestamp, alpha: 'discard' });
+      // Given a canvas, Chromium would make YUV itself, and take twice as long over it.
+      coding: VIDEO,
+      write({ data, ...shape }, timestamp) {
+        const init = { ...shape, timestamp, colorSpace: TAGS, transfer: [data.buffer] };
+        const frame = new VideoFrame(data, init);
         frames.write(frame).catch(() => frame.close());
       },
       close() {
@@ -37,7 +54,7 @@ export function createTrackWriter(): TrackWriter {
     );
 
   const canvas = document.createElement('canvas');
-  const copy = canvas.getContext('2d', { alpha: false })!;
+  const copy = canvas.getContext('2d', { alpha: false, willReadFrequently: true })!;
   // Left to notice changes by itself, WebKitGTK sends blank frames.
   const stream = canvas.captureStream(0);
   const track = stream.getVideoTracks()[0]!;
@@ -45,9 +62,10 @@ export function createTrackWriter(): TrackWriter {
   const shutter = ('requestFrame' in track ? track : stream) as CanvasCaptureMediaStreamTrack;
   return {
     track,
-    write(picture) {
-      resizeCanvas(canvas, [picture.width, picture.height]);
-      copy.drawImage(picture, 0, 0);
+    coding: { ...VIDEO, format: 'RGBA' },
+    write({ data, codedWidth, codedHeight }) {
+      resizeCanvas(canvas, [codedWidth, codedHeight]);
+      copy.putImageData(new ImageData(new Uint8ClampedArray(data.buffer), codedWidth), 0, 0);
       shutter.requestFrame();
     },
     close: () => track.stop(),
