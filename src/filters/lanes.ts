@@ -4,6 +4,7 @@ import { toUv, type Size } from '../core/geometry.js';
 import { draw, type ReadOptions } from '../core/recipe/draw.js';
 import type { Recipe } from '../core/recipe/recipe.js';
 import { along, type Axis } from './blur/separable.js';
+import { LUMINANCE } from './luminance.js';
 
 /** Passes that look along `axis` only, and give an image of the size that they got. */
 export type Sweep = readonly [axis: Axis, run: (image: Recipe) => Recipe];
@@ -14,10 +15,15 @@ const LANE_OF = `float laneOf(vec4 lanes, float texel) {
   return fract(2.0 * texel) < 0.5 ? pair.x : pair.y;
 }`;
 
-/** Runs `sweeps` in turn on the red of `image`, and gives the result as opaque grey. Their axes must alternate. */
-export function inLanes(name: string, image: Recipe, sweeps: readonly Sweep[]): Recipe {
+/** Runs `sweeps` in turn on the red or the luminance of `image`, and gives the result as opaque grey. Their axes must alternate. */
+export function inLanes(
+  name: string,
+  image: Recipe,
+  sweeps: readonly Sweep[],
+  level: 'red' | 'luminance' = 'red',
+): Recipe {
   const { size, fullSize } = image;
-  const common = { name: `${name} (lanes)`, fullSize, helpers: [LANE_OF] };
+  const common = { name: `${name} (lanes)`, fullSize, helpers: [LANE_OF, LUMINANCE] };
   let lines = image;
   /** The axis along which a texel of `lines` holds four pixels. */
   let packed: Axis | undefined;
@@ -26,9 +32,10 @@ export function inLanes(name: string, image: Recipe, sweeps: readonly Sweep[]): 
     const window = toUv([0, 0, pixels[0] / across, pixels[1] / down], lines.size);
     return { image: lines, window, reach, sampling: { filter: 'nearest' } };
   };
+  const levelOf = (color: string): string => (level === 'red' ? `${color}.r` : `luminance(${color}.rgb)`);
   const pixelAt = (uv: string): string =>
     packed === undefined
-      ? `image(${uv}).r`
+      ? levelOf(`image(${uv})`)
       : `laneOf(image(${uv}), imageUv[${packed}] * imageSize[${packed}])`;
 
   for (const [axis, run] of sweeps) {

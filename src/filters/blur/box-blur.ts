@@ -19,10 +19,15 @@ export const boxBlur = defineFilter({
     texelSpacingMultiplier: { type: 'number', default: 1, range: [1, 4], limits: [0, 8] },
   },
   build({ blurRadiusInPixels, texelSpacingMultiplier }, [image]) {
-    const width = Math.max(1, (2 * blurRadiusInPixels * texelSpacingMultiplier + 1) * scaleOf(image));
-    return separable(image, (input, axis) => mean(input, axis, width, 0));
+    return separable(image, boxPass(image, blurRadiusInPixels * texelSpacingMultiplier));
   },
 });
+
+/** One axis of the blur of `image`, for a radius in full-size pixels. */
+export function boxPass(image: Recipe, radius: number): (input: Recipe, axis: Axis) => Recipe {
+  const width = Math.max(1, (2 * radius + 1) * scaleOf(image));
+  return (input, axis) => mean(input, axis, width, 0);
+}
 
 /**
  * The mean of `width` pixels is that of three narrower boxes side by side and the few pixels left at each end.

@@ -1,6 +1,9 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
 import { draw } from '../../core/recipe/draw.js';
-import { boxBlur } from '../blur/box-blur.js';
+import type { Recipe } from '../../core/recipe/recipe.js';
+import { boxPass } from '../blur/box-blur.js';
+import { separable } from '../blur/separable.js';
+import { inLanes, type Sweep } from '../lanes.js';
 import { LUMINANCE } from '../luminance.js';
 
 /**
@@ -14,11 +17,19 @@ export const adaptiveThreshold = defineFilter({
     /** How far the surroundings reach. */
     blurRadiusInPixels: { type: 'number', default: 4, range: [2, 40], limits: [0, 1000], unit: 'pixels' },
   },
-  build: ({ blurRadiusInPixels }, [image], { apply }) =>
+  build: ({ blurRadiusInPixels }, [image]) =>
     draw({
       name: 'adaptiveThreshold',
-      inputs: { image, around: apply(boxBlur, { blurRadiusInPixels }, image) },
+      inputs: { image, around: meanAround(image, blurRadiusInPixels) },
       helpers: [LUMINANCE],
       glsl: 'return vec3(luminance(image.rgb - around.rgb) >= -0.05);',
     }),
 });
+
+/** Only the mean's luminance counts, so an opaque image is blurred as grey. Any other needs its alpha blurred too. */
+function meanAround(image: Recipe, radius: number): Recipe {
+  const pass = boxPass(image, radius);
+  if (image.content !== 'opaque') return separable(image, pass);
+  const sweeps = ([1, 0] as const).map((axis): Sweep => [axis, (lines) => pass(lines, axis)]);
+  return inLanes('adaptiveThreshold', image, sweeps, 'luminance');
+}
