@@ -3,7 +3,7 @@ import { gamma, generateTable, levels, lut, skinTone, toneCurve } from 'framepip
 import { expect, test } from 'vitest';
 import { applyFormula, COLOR } from '../support/color-reference.js';
 import { maxDifference } from '../support/compare.js';
-import { paint } from '../support/images.js';
+import { noise, paint } from '../support/images.js';
 import { setUp, toImageData } from '../support/page.js';
 import { withoutExtension } from '../support/stubs.js';
 
@@ -27,6 +27,14 @@ test("powers hold at black and at extreme exponents on the browser's GL too", as
     const expected = applyFormula(RAMPS, COLOR[filter.name], filter.params);
     expect(maxDifference(await capture(source.pipe(filter)), expected), filter.name).toBeLessThanOrEqual(1);
   }
+});
+
+test('ten-bit chroma is interpolated alike where floats cannot be filtered', async () => {
+  const words = Uint16Array.from(noise(6, 4).data, (level) => 256 + 2 * level);
+  const shown = () => capture(setUp().feed(words, { format: 'I420P10', codedWidth: 8, codedHeight: 8 }));
+  const inFullFloats = await shown();
+  withoutExtension('OES_texture_float_linear');
+  expect(maxDifference(await shown(), inFullFloats)).toBeLessThanOrEqual(1);
 });
 
 test('case 2: ten bits need no 16-bit textures', async () => {

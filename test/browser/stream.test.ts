@@ -71,6 +71,14 @@ describe('StreamSink', () => {
     },
   );
 
+  test('colours reach the track as they are, at an odd size too', async () => {
+    const image = flat(33, 17, [200, 60, 40]);
+    const sink = setUp().feed(image).pipe(new StreamSink());
+    const frames = collect(sink.track);
+    await untilSent(sink, () => frames.length);
+    expect(maxDifference(frames.at(-1), image)).toBeLessThanOrEqual(2);
+  });
+
   test('flattens alpha, and sends a still again, later, when invalidated', async () => {
     const source = setUp().feed(flat(16, 16, [255, 255, 255, 64]), { timestamp: 5 });
     const sink = source.pipe(new StreamSink({ size: [32, 16], background: [0.2, 0.2, 0.2] }));

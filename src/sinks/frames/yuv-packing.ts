@@ -27,16 +27,16 @@ uint fp_wordOf(vec4 levels) {
   return pairs.x + 65536u * pairs.y;
 }`;
 
-/** The last two words of a texel, from `u` and `v`, which hold two samples each. */
-const CHROMA_WORDS = {
-  I420: 'fp_pairsOf(vec4(u, v))',
-  NV12: 'fp_wordOf(vec4(u.x, v.x, u.y, v.y)), 0u',
-};
+/** The order of a block's two samples of `u` and two of `v`. */
+const CHROMA = { I420: 'vec4(u, v)', NV12: 'vec4(u.x, v.x, u.y, v.y)' };
 
 const rowAt = (y: string): string =>
   `mat4x3(${[...'xyzw'].map((column) => `fp_colorAt(x.${column}, ${y})`).join(', ')})`;
 
-/** A left-sited chroma sample weighs three columns as 1-2-1, so a block also needs the column before it. */
+/**
+ * Gives a word for each row of luma, and two bytes of chroma in each of the other two. A left-sited chroma sample
+ * weighs three columns as 1-2-1, so a block also needs the column before it.
+ */
 const gatherAs = (format: YuvFormat): string => `vec2 corner = floor(uv * blocks) * vec2(4.0, 2.0) + 0.5;
   vec4 x = min(corner.x + vec4(0.0, 1.0, 2.0, 3.0), last.x) * texel.x;
   vec2 y = min(corner.y + vec2(0.0, 1.0), last.y) * texel.y;
@@ -45,7 +45,11 @@ const gatherAs = (format: YuvFormat): string => `vec2 corner = floor(uv * blocks
   mat2x3 sited = mat2x3(
     fp_colorAt(before, y.x) + fp_colorAt(before, y.y) + 2.0 * both[0] + both[1], both[1] + 2.0 * both[2] + both[3]);
   vec2 u = toU * sited * 0.125 + zero.y, v = toV * sited * 0.125 + zero.z;
-  return uvec4(fp_wordOf(toY * upper + zero.x), fp_wordOf(toY * lower + zero.x), ${CHROMA_WORDS[format]});`;
+  return uvec4(fp_wordOf(toY * upper + zero.x), fp_wordOf(toY * lower + zero.x), fp_pairsOf(${CHROMA[format]}));`;
+
+function blocksOf([width, height]: Size): Size {
+  return [Math.ceil(width / 4), Math.ceil(height / 2)];
+}
 
 /** An image of words that holds `picture` over black. `toPlanes` reads it. */
 export function packYuv(
@@ -55,7 +59,7 @@ export function packYuv(
   fullRange: boolean,
 ): Composite {
   const [width, height] = picture.size;
-  const size: Size = [Math.ceil(width / 4), Math.ceil(height / 2)];
+  const size = blocksOf(picture.size);
   const decoding = yuvToRgb(matrix, fullRange, 8);
   const encoding = mat3.multiplyScalar([], mat3.invert([], decoding.matrix)!, 255);
   const row = (index: number): number[] => [0, 3, 6].map((column) => encoding[column + index]!);
@@ -115,37 +119,47 @@ export function toPlanes(
   format: YuvFormat,
   allocate: (length: number) => Uint8Array<ArrayBuffer>,
 ): Planes {
-  const [across, down] = [Math.ceil(width / 2), Math.ceil(height / 2)];
-  const chromaStart = width * height;
-  const chroma =
-    format === 'NV12'
-      ? [{ offset: chromaStart, stride: 2 * across }]
-      : [0, 1].map((plane) => ({ offset: chromaStart + plane * across * down, stride: across }));
-  const data = allocate(chromaStart + 2 * across * down);
-  const out = new DataView(data.buffer);
-  const rowWords = words.length / down;
-  for (let row = 0; row < down; row++) {
-    const from = row * rowWords;
-    copyRow(words, from, 4, out, 2 * row * width, width);
-    if (2 * row + 1 < height) copyRow(words, from + 1, 4, out, (2 * row + 1) * width, width);
-    chroma.forEach(({ offset, stride }, plane) =>
-      copyRow(words, from + 2 + plane, 4 / chroma.length, out, offset + row * stride, stride),
-    );
-  }
-  return { data, layout: [{ offset: 0, stride: width }, ...chroma] };
+  const [across, down] = blocksOf([width, height]);
+  const blocks = across * down;
+  const bytes = allocate(12 * blocks);
+  deal(words, across, down, format, bytes.buffer);
+
+  const layout: Planes['layout'] = [];
+  let end = 0;
+  /** Moves a plane up behind the last, and leaves out what pads it to whole blocks. */
+  const addPlane = (start: number, padded: number, stride: number, rows: number): void => {
+    layout.push({ offset: end, stride });
+    if (start !== end || padded !== stride) {
+      for (let row = 0, from = start; row < rows; row++, from += padded)
+        bytes.copyWithin(end + row * stride, from, from + stride);
+    }
+    end += rows * stride;
+  };
+  const chromaWidth = Math.ceil(width / 2);
+  addPlane(0, 4 * across, width, height);
+  if (format === 'NV12') addPlane(8 * blocks, 4 * across, 2 * chromaWidth, down);
+  else for (const start of [8 * blocks, 10 * blocks]) addPlane(start, 2 * across, chromaWidth, down);
+  return { data: bytes.subarray(0, end), layout };
 }
 
-/** Fills `length` bytes from one word of each texel, which holds `each` of them: 2 or 4. */
-function copyRow(
+/** Fills planes that are whole blocks wide and high. */
+function deal(
   words: Uint32Array,
-  from: number,
-  each: number,
-  out: DataView,
-  to: number,
-  length: number,
+  across: number,
+  down: number,
+  format: YuvFormat,
+  planes: ArrayBuffer,
 ): void {
-  const end = to + length;
-  if (each === 4) for (; to + 4 <= end; to += 4, from += 4) out.setUint32(to, words[from]!, true);
-  else for (; to + 2 <= end; to += 2, from += 4) out.setUint16(to, words[from]!, true);
-  for (let rest = words[from] ?? 0; to < end; rest >>>= 8) out.setUint8(to++, rest);
+  const luma = new Uint32Array(planes, 0, 2 * across * down);
+  const chroma = new Uint16Array(planes, luma.byteLength);
+  const step = format === 'NV12' ? 2 : 1;
+  const apart = format === 'NV12' ? 1 : across * down;
+  for (let row = 0, from = 0, pair = 0; row < down; row++) {
+    for (let to = 2 * row * across, end = to + across; to < end; to++, from += 4, pair += step) {
+      luma[to] = words[from]!;
+      luma[to + across] = words[from + 1]!;
+      chroma[pair] = words[from + 2]!;
+      chroma[pair + apart] = words[from + 3]!;
+    }
+  }
 }
