@@ -2,6 +2,7 @@ import { abortable, type Abortable } from '../core/abort.js';
 import { coded, type FramepipeError } from '../core/errors.js';
 import type { SourceOptions } from '../core/graph/source.js';
 import { checkOptions, type ParamSpecs } from '../core/params.js';
+import { UNTAGGED, withTags } from './frames/color-tags.js';
 import { FrameFeed } from './frames/frame-feed.js';
 import type { ColorSpace, FrameOptions } from './frames/frame-init.js';
 import { toBytes } from './frames/planes.js';
@@ -53,14 +54,7 @@ export class H265Source extends FrameFeed<H265SourceEvents> {
     this.wholePictures = wholePictures;
     const tagged = <Options extends FrameOptions>(options: Options): Options => ({
       ...options,
-      colorSpace: {
-        matrix: null,
-        fullRange: null,
-        primaries: null,
-        transfer: null,
-        ...options.colorSpace,
-        ...colorSpace,
-      },
+      colorSpace: withTags(withTags(UNTAGGED, options.colorSpace), colorSpace),
     });
     this.stream = import('./h265/live-stream.js').then(
       ({ LiveStream }) =>

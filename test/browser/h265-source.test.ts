@@ -104,38 +104,98 @@ describe('in WASM', () => {
   });
 });
 
-test("the browser's own decoder comes first", async () => {
-  const calls = [];
-  // Stands in for a browser with H.265. Each frame's number is taken from its timestamp.
-  class FakeDecoder {
-    static isConfigSupported = async () => ({ supported: true });
-    state = 'unconfigured';
-    decodeQueueSize = 0;
-    constructor({ output }) {
-      this.output = output;
+describe("the browser's own decoder", () => {
+  /** Stands in for a browser with H.265. Its frames are numbered by their timestamps. */
+  function withNative(overrides) {
+    const calls = [];
+    class FakeDecoder {
+      static isConfigSupported = async () => ({ supported: true });
+      state = 'unconfigured';
+      decodeQueueSize = 0;
+      constructor(callbacks) {
+        Object.assign(this, callbacks, overrides);
+      }
+      configure({ codec }) {
+        this.state = 'configured';
+        calls.push(codec);
+      }
+      decode({ type, timestamp }) {
+        calls.push(type);
+        this.show(timestamp);
+      }
+      show(timestamp) {
+        const planes = Uint8Array.of(...Array(4).fill(16 + 7 * timestamp), 128, 128);
+        this.output(new VideoFrame(planes, { format: 'I420', codedWidth: 2, codedHeight: 2, timestamp }));
+      }
+      async flush() {}
+      close() {
+        calls.push('close');
+      }
     }
-    configure({ codec }) {
-      this.state = 'configured';
-      calls.push(codec);
-    }
-    decode({ type, timestamp }) {
-      calls.push(type);
-      const planes = Uint8Array.of(...Array(4).fill(16 + 7 * timestamp), 128, 128);
-      this.output(new VideoFrame(planes, { format: 'I420', codedWidth: 2, codedHeight: 2, timestamp }));
-    }
-    async flush() {}
-    close() {
-      calls.push('close');
-    }
+    vi.stubGlobal('VideoDecoder', FakeDecoder);
+    onTestFinished(() => vi.unstubAllGlobals());
+    return calls;
   }
-  vi.stubGlobal('VideoDecoder', FakeDecoder).stubGlobal('Worker', undefined);
-  onTestFinished(() => vi.unstubAllGlobals());
-  const { source, numbers } = watch();
-  const packets = await packetsOf();
-  for (const index of range(8, 13)) source.push(packets[index], { timestamp: index });
-  expect(await numbers()).toEqual([10, 11, 12]);
-  source.dispose();
-  await expect.poll(() => calls).toEqual(['hev1.1.6.L30.90', 'key', 'delta', 'delta', 'close']);
+
+  test('comes first', async () => {
+    const calls = withNative();
+    vi.stubGlobal('Worker', undefined);
+    const { source, numbers } = watch();
+    const packets = await packetsOf();
+    for (const index of range(8, 13)) source.push(packets[index], { timestamp: index });
+    expect(await numbers()).toEqual([10, 11, 12]);
+    source.dispose();
+    await expect.poll(() => calls).toEqual(['hev1.1.6.L30.90', 'key', 'delta', 'delta', 'close']);
+  });
+
+  test('gives way to WASM if it cannot be started after all, and no picture is lost', async () => {
+    withNative({
+      decode() {
+        this.decodeQueueSize++;
+        setTimeout(() => {
+          this.state = 'closed';
+          this.error(new DOMException('No decoder is free.', 'NotSupportedError'));
+        });
+      },
+    });
+    const { source, numbers, skips } = watch();
+    for (const packet of await packetsOf()) source.push(packet);
+    expect([await numbers(), skips]).toEqual([range(0, 30), []]);
+  });
+
+  test('finds the parameter sets in every key picture, though the stream has them once', async () => {
+    const firstTypes = [];
+    withNative({
+      decode(chunk) {
+        const bytes = new Uint8Array(chunk.byteLength);
+        chunk.copyTo(bytes);
+        if (chunk.type === 'key') firstTypes.push(bytes[4] >> 1);
+      },
+    });
+    const { source } = watch();
+    const packets = await packetsOf();
+    const sliceOf = (packet) =>
+      packet.subarray(packet.findLastIndex((_, at) => packet.subarray(at, at + 3).join() === '0,0,1'));
+    for (const packet of packets) source.push(packet === packets[0] ? packet : sliceOf(packet));
+    await source.flush();
+    expect(firstTypes).toEqual([32, 32, 32]);
+  });
+
+  test('does not turn times of arrival backwards when it reorders pictures', async () => {
+    withNative({
+      decode() {},
+      async flush() {
+        for (const timestamp of [0, 2, 1]) this.show(timestamp);
+      },
+    });
+    const { source, target, numbers } = watch();
+    const packets = await packetsOf('bframes=1:b-adapt=0');
+    for (const index of range(0, 3)) source.push(packets[index], { timestamp: index });
+    expect([await numbers(), target.times]).toEqual([
+      [0, 2, 1],
+      [0, 1e-6, 2e-6],
+    ]);
+  });
 });
 
 test('bad arguments are refused, and a decoder that cannot start is reported', async () => {

@@ -185,6 +185,8 @@ describe('VideoFrames', () => {
       ...('rotation' in VideoFrame.prototype
         ? [
             [{ rotation: 90 }, turnClockwise(F)],
+            [{ rotation: 180 }, turnClockwise(F, 180)],
+            [{ flip: true }, mirror(F)],
             [{ rotation: 270, flip: true }, mirror(turnClockwise(F, 270))],
           ]
         : []),
@@ -200,6 +202,14 @@ describe('VideoFrames', () => {
       ).toBeGreaterThan(25);
     }
     expect(source.width).toBe(2 * F.width);
+  });
+
+  test('take their tags from a VideoColorSpace, and keep those that are left undefined', async () => {
+    const source = setUp().feed();
+    const limited = new VideoColorSpace({ fullRange: false });
+    const levelWith = async (colorSpace) =>
+      (await capture(pushedAndClosed(source, greyFrame(16), { colorSpace }))).data[0];
+    expect([await levelWith(limited), await levelWith({ fullRange: undefined })]).toEqual([0, 16]);
   });
 
   test('are all closed, and pending captures settle, when the source is disposed', async () => {

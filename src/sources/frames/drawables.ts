@@ -1,5 +1,6 @@
 import { createCanvas2D, isCanvas, resizeCanvas, type AnyCanvas } from '../../core/canvas.js';
 import { sameNumbers, type Size } from '../../core/geometry.js';
+import { withTags } from './color-tags.js';
 import type { ColorSpace, FrameInit, FrameOptions } from './frame-init.js';
 import { invalidFrame, MATRICES, PRIMARIES } from './frame-shape.js';
 import { PIXEL_FORMATS, type PixelFormat } from './pixel-formats.js';
@@ -28,10 +29,9 @@ export function drawableInit(image: Drawable | VideoFrame, options: FrameOptions
   if (!codedWidth || !codedHeight)
     throw invalidFrame('The image is empty or closed. Push it while it is open and has a size.');
   const format = isFrame && image.format && !image.format.includes('A') ? 'RGBX' : 'RGBA';
-  const timestamp = isFrame ? image.timestamp : undefined;
   return {
-    timestamp,
     ...options,
+    timestamp: options.timestamp ?? (isFrame ? image.timestamp : undefined),
     format,
     codedWidth,
     codedHeight,
@@ -67,21 +67,21 @@ export function hasYuvPlanes({ format }: { format: string | null }): boolean {
 
 /** Describes what `frame.copyTo` gives, which is the visible rect with no padding. */
 export function planesInit(frame: VideoFrame, options: FrameOptions): FrameInit {
-  const { rotation, flip } = frame as FrameOptions;
-  const { width, height } = frame.visibleRect!;
+  const own = frame as FrameOptions;
+  const { rotation = own.rotation, flip = own.flip, timestamp = frame.timestamp } = options;
   // The frame's display size allows for its own rotation, but not for another.
-  const turned = ((options.rotation ?? rotation ?? 0) - (rotation ?? 0)) % 180 !== 0;
+  const turned = ((rotation ?? 0) - (own.rotation ?? 0)) % 180 !== 0;
+  const {
+    displayWidth = turned ? frame.displayHeight : frame.displayWidth,
+    displayHeight = turned ? frame.displayWidth : frame.displayHeight,
+  } = options;
   return {
-    rotation,
-    flip,
-    displayWidth: turned ? frame.displayHeight : frame.displayWidth,
-    displayHeight: turned ? frame.displayWidth : frame.displayHeight,
-    timestamp: frame.timestamp,
     ...options,
+    ...{ rotation, flip, timestamp, displayWidth, displayHeight },
     format: frame.format as PixelFormat,
-    codedWidth: width,
-    codedHeight: height,
-    colorSpace: { ...tagsOf(frame), ...options.colorSpace },
+    codedWidth: frame.visibleRect!.width,
+    codedHeight: frame.visibleRect!.height,
+    colorSpace: withTags(tagsOf(frame), options.colorSpace),
   };
 }
 

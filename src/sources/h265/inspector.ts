@@ -8,7 +8,7 @@ const MAX_SET_BYTES = 2 ** 16;
 
 /** A picture that has all that it needs to be decoded. */
 export interface CodedPicture {
-  /** In Annex B form, with any parameter sets that the decoder lacks. */
+  /** In Annex B form, with any parameter sets that the decoder lacks. WebCodecs wants them all in a key picture. */
   readonly bytes: Uint8Array<ArrayBuffer>;
   readonly sequence: SequenceSet;
   readonly isKey: boolean;
@@ -116,7 +116,7 @@ export class Inspector {
 
     const mixed = headers.some(({ prediction = first.prediction }) => prediction !== first.prediction);
     return {
-      bytes: nal.toAnnexB([...this.takeSets(restarts), ...slices.map(withoutBrokenLink)]),
+      bytes: nal.toAnnexB([...this.takeSets(isKey), ...slices.map(withoutBrokenLink)]),
       isDue: !sequence.reorders,
       isOpenKey: isKey && !!first.order,
       ...{ sequence, isKey, restarts },

@@ -1,3 +1,4 @@
+import { isRefusal } from '../frames/decoder-errors.js';
 import type { DecodedFrame } from '../frames/frame-feed.js';
 import type { FrameOptions } from '../frames/frame-init.js';
 import type { DecodeRequest } from './decode-run.js';
@@ -22,8 +23,12 @@ export interface LiveDecoder {
 
 /** The browser's own decoder. */
 export class NativeDecoder implements LiveDecoder {
+  /** The browser would not start a decoder after all, and nothing was decoded. */
+  isRefused = false;
   private decoder?: VideoDecoder;
   private wake?: () => void;
+  /** Of reordered pictures that are in the decoder. It gives each its own, so times of arrival would run backwards. */
+  private timestamps: number[] = [];
 
   constructor(private readonly output: LiveOutput) {}
 
@@ -37,10 +42,12 @@ export class NativeDecoder implements LiveDecoder {
     if (picture.restarts) await this.restart(picture);
     const { decoder } = this;
     if (decoder?.state !== 'configured') return;
+    if (picture.sequence.reorders) this.timestamps = [...this.timestamps, timestamp].sort((a, b) => a - b);
     decoder.decode(
       new EncodedVideoChunk({ type: picture.isKey ? 'key' : 'delta', timestamp, data: picture.bytes }),
     );
-    while (decoder.state === 'configured' && decoder.decodeQueueSize > 1)
+    // A first picture leaves the queue once the decoder has started, or has been refused.
+    while (decoder.state === 'configured' && decoder.decodeQueueSize > (picture.restarts ? 0 : 1))
       await new Promise<void>((resolve) => (this.wake = decoder.ondequeue = () => resolve()));
   }
 
@@ -57,13 +64,18 @@ export class NativeDecoder implements LiveDecoder {
   private async restart(picture: CodedPicture): Promise<void> {
     await this.flush();
     this.dispose();
+    this.timestamps = [];
     this.decoder = new VideoDecoder({
       output: (frame) => {
-        this.output.videoFrame(frame, picture.sequence.presentation);
+        this.output.videoFrame(frame, {
+          ...picture.sequence.presentation,
+          timestamp: this.timestamps.shift(),
+        });
         frame.close();
       },
-      error: () => {
-        this.output.damaged();
+      error: (error) => {
+        if (isRefusal(error)) this.isRefused = true;
+        else this.output.damaged();
         this.wake?.();
       },
     });

@@ -80,22 +80,28 @@ export class LiveStream {
   }
 
   private async decode(picture: CodedPicture, timestamp: number): Promise<void> {
-    if (picture.restarts && picture.sequence.codec !== this.codec) await this.chooseDecoder(picture);
+    if (picture.restarts && picture.sequence.codec !== this.codec)
+      await this.chooseDecoder(picture, await NativeDecoder.supports(picture));
     if (!this.disposed) await this.decoder!.decode(picture, timestamp);
-    if (this.disposed) this.decoder?.dispose();
+    if (this.disposed) return this.decoder?.dispose();
+    if (!(this.decoder instanceof NativeDecoder && this.decoder.isRefused)) return;
+    await this.chooseDecoder(picture, false);
+    if (picture.restarts) await this.decode(picture, timestamp);
+    else this.skipToKey();
   }
 
-  private async chooseDecoder(picture: CodedPicture): Promise<void> {
-    const isNative = await NativeDecoder.supports(picture);
+  private skipToKey(): void {
+    this.inspector.reset();
+    this.host.skipped('damaged');
+  }
+
+  private async chooseDecoder(picture: CodedPicture, isNative: boolean): Promise<void> {
     if (!(this.decoder instanceof (isNative ? NativeDecoder : SoftwareDecoder))) {
-      const damaged = (): void => {
-        this.inspector.reset();
-        this.host.skipped('damaged');
-      };
-      const output = { ...this.host, damaged };
+      const output = { ...this.host, damaged: () => this.skipToKey() };
       const next = isNative ? new NativeDecoder(output) : await SoftwareDecoder.start(output);
       this.decoder?.dispose();
       this.decoder = next;
+      if (this.disposed) next.dispose();
     }
     this.codec = picture.sequence.codec;
   }
