@@ -12,6 +12,16 @@ export interface PendingFile {
 export interface MovieFiles {
   source(path: string): unknown;
   target(path: string): Promise<PendingFile>;
+  /** A copy of an I420 frame with no padding, as a resource that the encoders take as it is. */
+  nativePicture(frame: {
+    readonly data: Uint8Array;
+    readonly codedWidth: number;
+    readonly codedHeight: number;
+    readonly layout: readonly { offset: number; stride: number }[];
+    readonly colorSpace: VideoColorSpaceInit;
+  }): unknown;
+  /** The same for an `AudioSample`. */
+  nativeSound(sample: unknown): Promise<unknown>;
 }
 
 /** What a context uses for files and codecs where the browser's are missing. */

@@ -1,36 +1,24 @@
 import { abortable, type Abortable } from '../core/abort.js';
 import type { Context } from '../core/context.js';
 import { coded, contextLostError, disposedError, type FramepipeError } from '../core/errors.js';
-import { contextOf, type SourceOptions } from '../core/graph/source.js';
+import { contextOf } from '../core/graph/source.js';
 import { checkOptions, defaultsOf, withChanges, type ParamSpecs } from '../core/params.js';
 import { FrameFeed } from './frames/frame-feed.js';
-import type { ColorSpace } from './frames/frame-init.js';
+import type { FrameInit } from './frames/frame-init.js';
 import type { PlaybackSettings } from './movies/deck.js';
 import type { MovieFile } from './movies/movie-file.js';
-import type { MovieFrame } from './movies/movie-frame.js';
+import { resizedFrom, type MovieFrame } from './movies/movie-frame.js';
+import {
+  checkMovieOptions,
+  type MovieDecoder,
+  type MovieInput,
+  type MovieOptions,
+} from './movies/movie-options.js';
 import type { OpenedMovie } from './movies/open-deck.js';
 import type { FramePosition } from './movies/timeline.js';
 import { Transport } from './movies/transport.js';
 
-/** A URL or a file's bytes. In Node, also a path. */
-export type MovieInput = string | URL | Blob | ArrayBuffer | ArrayBufferView;
-
-/** WebCodecs or Node's codecs, a hidden `<video>`, or the WASM decoder for H.265. */
-export type MovieDecoder = 'native' | 'element' | 'wasm';
-
-/** For {@link Movie.open}. */
-export interface MovieOptions extends SourceOptions, Abortable {
-  /** Replaces the file's own tags. */
-  colorSpace?: ColorSpace;
-  /** Stands in for tags that the file lacks. Default BT.601 below 720 rows, and else BT.709. */
-  untaggedColorSpace?: ColorSpace;
-  /** With `false`, frames keep their coded pixels whatever the file's pixel aspect. */
-  squarePixels?: boolean;
-  /** How decoded frames reach the GPU, as for a `FrameSource`. Default `planes`. */
-  videoFrames?: 'planes' | 'whole';
-  /** Uses this decoder or none. By default, the first of the three that can decode the file. */
-  decoder?: MovieDecoder;
-}
+export type { MovieDecoder, MovieInput, MovieOptions };
 
 /** For {@link Movie.frames}. */
 export interface FramesOptions extends Abortable {
@@ -51,12 +39,6 @@ export interface MovieEvents {
   /** The browser wants a gesture before it plays sound. The picture plays on. See `unlockAudio`. */
   soundblocked: [];
 }
-
-const OPTIONS = {
-  squarePixels: { type: 'boolean', default: true },
-  videoFrames: { type: 'choice', options: ['planes', 'whole'], default: 'planes' },
-  decoder: { type: 'choice', options: ['native', 'element', 'wasm'], default: undefined },
-} as const satisfies ParamSpecs;
 
 const SETTINGS = {
   loop: { type: 'boolean', default: false },
@@ -79,6 +61,7 @@ export class Movie extends FrameFeed<MovieEvents> {
   private readonly file: MovieFile;
   private readonly transport: Transport;
   private settings: PlaybackSettings = defaultsOf(SETTINGS);
+  private firstInit?: FrameInit;
   private isSoundBlocked = false;
   /** Kept, so that it is reported once and not at every play. */
   private soundFault?: FramepipeError;
@@ -113,20 +96,17 @@ export class Movie extends FrameFeed<MovieEvents> {
   static open(source: MovieInput, options: MovieOptions = {}): Promise<Movie> {
     const open = async (): Promise<Movie> => {
       const context = contextOf(options);
-      const { squarePixels, videoFrames, decoder } = options;
-      checkOptions('Movie.open', OPTIONS, { squarePixels, videoFrames, decoder });
+      checkMovieOptions(options);
       // The demuxer is loaded only by pages that open a movie.
       const { openMovie } = await import('./movies/open-deck.js');
-      const opened = await openMovie(source, context, options);
-      let movie: Movie | undefined;
-      try {
-        const { transport } = (movie = new Movie(opened, context));
-        await abortable(options.signal, () => transport.seek(0));
+      return openMovie(source, context, options, async (opened) => {
+        const movie = new Movie(opened, context);
+        await abortable(options.signal, () => movie.transport.seek(0)).catch((error: unknown) => {
+          movie.dispose();
+          throw error;
+        });
         return movie;
-      } catch (error) {
-        (movie ?? opened.file).dispose();
-        throw error;
-      }
+      });
     };
     return abortable(options.signal, open, (late) => late.dispose());
   }
@@ -270,9 +250,9 @@ export class Movie extends FrameFeed<MovieEvents> {
     this.file.dispose();
   }
 
-  /** @internal mediabunny's `AudioSample`s, on the movie's timeline. The caller closes each. */
+  /** @internal mediabunny's `AudioSample`s, timed from the first frame. The caller closes each. */
   audioSamples(): AsyncIterable<unknown> | undefined {
-    return this.hasAudio ? this.file.audioSamples(0) : undefined;
+    return this.file.audio?.whole();
   }
 
   /** @internal */
@@ -291,8 +271,8 @@ export class Movie extends FrameFeed<MovieEvents> {
     this.context.guard(() => this.emit('frame', { time: frame.time, index: frame.index }));
   }
 
-  private uploadFrame(frame: MovieFrame): void {
-    this.feedDecoded(frame, frame.time * 1e6);
+  private uploadFrame({ init, pixels, time }: MovieFrame): void {
+    this.feedDecoded({ init: resizedFrom((this.firstInit ??= init), init), pixels }, time * 1e6);
   }
 
   private fail(error: FramepipeError): void {

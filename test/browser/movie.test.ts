@@ -5,11 +5,13 @@ import { readsAudioData } from '../../src/core/audio-data.js';
 import {
   CODECS,
   expectExactFrames,
+  expectTurningClip,
   numbered,
   numberOn,
   pattern,
   splitFrames,
   toRgba,
+  TURNING,
   withEditLength,
   withPacketRuined,
   x265,
@@ -19,6 +21,7 @@ import { expectError, growth, nextTask, recorder } from '../support/graph.js';
 import { flat, letterF, levelsOf, turnClockwise } from '../support/images.js';
 import { click, encodeMovie, event, ffmpeg, setUp } from '../support/page.js';
 
+const NO_AUDIO_DATA = 'Decoded sound cannot be read, so it is played by an <audio>.';
 const PATIENT = { timeout: 60_000 };
 const NUMBERED = { native: numbered(), element: numbered(), wasm: numbered(x265('crf=4')) };
 const TONE = ['-f', 'lavfi', '-i', 'sine=r=48000:d=1'];
@@ -209,8 +212,6 @@ describe('the clock', () => {
 });
 
 describe('sound', () => {
-  const NO_AUDIO_DATA = 'Decoded sound cannot be read, so it is played by an <audio>.';
-
   /** The browser's verdict on autoplay is replaced by the test's. */
   async function refuseSound() {
     const resume = spy(AudioContext.prototype, 'resume');
@@ -513,6 +514,50 @@ test('a decoder that the browser takes back is replaced, and no frame is lost', 
   const indexes = [];
   for await (const { index } of movie.frames()) indexes.push(index);
   expect([outputs > 45, indexes]).toEqual([true, Array.from({ length: 90 }, (_, at) => at)]);
+});
+
+test('a decoder that the browser will not start after all gives way to the next', async () => {
+  const file = await clip(NUMBERED.native);
+  vi.stubGlobal(
+    'VideoDecoder',
+    class extends VideoDecoder {
+      configure(config) {
+        super.configure({ ...config, codec: 'none.that.exists' });
+      }
+    },
+  );
+  onTestFinished(() => vi.unstubAllGlobals());
+  const { context } = setUp();
+  const movie = await Movie.open(file, { context });
+  await movie.seek(0.5);
+  expect([movie.decoder, await numberOn(movie)]).toEqual(['element', 15]);
+  await expectError(() => Movie.open(file, { context, decoder: 'native' }), 'UNSUPPORTED', /native decoder/);
+});
+
+test('a sound decoder that the browser takes back is replaced, and no sample is lost', async ({ skip }) => {
+  skip(!readsAudioData(), NO_AUDIO_DATA);
+  const { movie } = await openNumbered('native', withSound);
+  let outputs = 0;
+  vi.stubGlobal(
+    'AudioDecoder',
+    class extends AudioDecoder {
+      constructor({ output, error }) {
+        const reclaimed = new DOMException('Codec reclaimed due to inactivity.', 'QuotaExceededError');
+        super({ output: (data) => (output(data), ++outputs === 25 && error(reclaimed)), error });
+      }
+    },
+  );
+  onTestFinished(() => vi.unstubAllGlobals());
+  let frames = 0;
+  for await (const sample of movie.audioSamples()) {
+    frames += sample.numberOfFrames;
+    sample.close();
+  }
+  expect([outputs > 25, frames]).toEqual([true, 48000]);
+});
+
+test('a picture that changes its size part-way is not stretched', async () => {
+  await expectTurningClip(await Movie.open(await ffmpeg(TURNING), { context: setUp().context }));
 });
 
 test.for(Object.keys(NUMBERED))(

@@ -1,4 +1,4 @@
-import { Camera, capabilities, capture, defineFilter, Movie, MovieWriter } from 'framepipe';
+import { Camera, capture, defineFilter, Movie, MovieWriter } from 'framepipe';
 import { ALL_FORMATS, BlobSource, Input } from 'mediabunny';
 import { describe, expect, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
@@ -23,7 +23,7 @@ const numbersIn = async (blob) => (await decodeFrames(blob, SIZE)).map((frame) =
 const inspect = (blob) => new Input({ source: new BlobSource(blob), formats: ALL_FORMATS });
 
 describe.for(['mp4', 'webm'])('%s', (container) => {
-  test('300 frames in give 300 out, with their sound', async ({ skip }) => {
+  test('300 frames in give 300 out, with their sound', async () => {
     const bars = new Blob(upTo(300).map((index) => numbered(index).data));
     const raw = ['-f', 'rawvideo', '-pix_fmt', 'rgba', '-s', '64x64', '-r', '30', '-i', '-'];
     const beeps = ['-f', 'lavfi', '-i', "aevalsrc='0.5*sin(5000*t)*between(mod(t,3),1,1.1)':d=10:s=44100"];
@@ -32,13 +32,7 @@ describe.for(['mp4', 'webm'])('%s', (container) => {
       await bars.arrayBuffer(),
     );
     const movie = await Movie.open(file, { context: setUp().context });
-    const transcode = () => movie.pipe(new MovieWriter({ container })).transcode(movie);
-    const { webmSound } = await capabilities();
-    if (container === 'webm' && !webmSound.available) {
-      await expectError(transcode, 'UNSUPPORTED', /mp4/i);
-      skip(webmSound.reason);
-    }
-    const blob = await transcode();
+    const blob = await movie.pipe(new MovieWriter({ container })).transcode(movie);
     expect(await numbersIn(blob)).toEqual(upTo(300));
     expect(await (await inspect(blob).getPrimaryVideoTrack()).computeDuration()).toBeCloseTo(10, 2);
     expect(onsetsOf(await decodeSound(blob))).toEqual([1, 4, 7].map((time) => expect.closeTo(time, 1.6)));
@@ -152,6 +146,30 @@ describe('live', () => {
     },
   );
 
+  test.for(['mp4', 'webm'])(
+    'sound that changes its rate and channels, and has a gap, stays in step: %s',
+    async (container, { skip }) => {
+      skip(!hasFrameStreams, NO_FRAME_STREAMS);
+      const audio = new MediaStreamTrackGenerator({ kind: 'audio' });
+      const air = audio.writable.getWriter();
+      const { writer, show } = await record({ container, audio });
+      const shapes = [[48000, 1], [16000, 1], undefined, [44100, 2], [48000, 2]];
+      for (const step of upTo(125)) {
+        await show(numbered(step));
+        const [sampleRate, numberOfChannels] = shapes[Math.floor(step / 25)] ?? [];
+        if (!sampleRate) continue;
+        const numberOfFrames = sampleRate / 25;
+        const beep = (_, index) => (step % 25 === 10) * 0.5 * Math.sin((index * 5000) / sampleRate);
+        const data = Float32Array.from({ length: numberOfFrames * numberOfChannels }, beep);
+        const shape = { format: 'f32-planar', sampleRate, numberOfChannels, numberOfFrames };
+        await air.write(new AudioData({ ...shape, data, timestamp: step * 40_000 }));
+        await nextTask();
+      }
+      const onsets = onsetsOf(await decodeSound(await writer.finish()));
+      expect(onsets).toEqual([0.4, 1.4, 3.4, 4.4].map((time) => expect.closeTo(time, 1.1)));
+    },
+  );
+
   test('case 36: with the filter swapped for each of 300 frames, each is wholly old or new', async () => {
     const { source, writer, show } = await record();
     const tint = (glsl) => defineFilter({ name: 'tint', glsl })();
@@ -223,7 +241,9 @@ describe('live', () => {
   );
 });
 
-test("a movie is streamed to a file of the browser's own", async ({ skip }) => {
+test("a movie is streamed to a file of the browser's own, which an abandoned one leaves as it was", async ({
+  skip,
+}) => {
   skip(!navigator.storage?.getDirectory, 'There is no origin-private file system.');
   const handle = await (await navigator.storage.getDirectory()).getFileHandle('out.webm', { create: true });
   const source = setUp().feed();
@@ -232,6 +252,14 @@ test("a movie is streamed to a file of the browser's own", async ({ skip }) => {
   await writer.finish();
   const file = await handle.getFile();
   expect([await numbersIn(file), await inspect(file).getDurationFromMetadata()]).toEqual([upTo(30), 1]);
+
+  const to = await handle.createWritable();
+  const abort = spyOn(WritableStreamDefaultWriter.prototype, 'abort');
+  const abandoned = source.pipe(new MovieWriter({ to, container: 'webm' }));
+  for (let frame = 0; frame < 30; frame++) await abandoned.addFrame();
+  abandoned.dispose();
+  await until(() => abort.mock.settledResults[0]?.type === 'fulfilled');
+  expect(await numbersIn(await handle.getFile())).toEqual(upTo(30));
 });
 
 test('what a browser cannot do is named', async () => {

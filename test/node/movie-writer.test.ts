@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { defineFilter, Movie, MovieWriter } from 'framepipe';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { PictureTrack } from '../../src/sinks/movie/picture-track.js';
 import { maxDifference, psnr } from '../support/compare.js';
 import { expectError, identity } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
@@ -201,6 +202,37 @@ describe('when things go wrong', () => {
     for await (const { time } of movie.frames({ to: 0.1 })) await writer.addFrame(time);
     await writer.finish();
     expectNumbered(to, 3);
+  });
+
+  test.for([
+    ['one that can seek is aborted, so that its file stays as it was', { seek() {} }, 'abort'],
+    ['any other is closed', {}, 'close'],
+  ])("of an abandoned movie's streams, %s", async ([, methods, expected]) => {
+    const ends = [];
+    const sink = { close: () => void ends.push('close'), abort: () => void ends.push('abort') };
+    const { writer, count } = await writerOf({ to: Object.assign(new WritableStream(sink), methods) });
+    await count(30);
+    writer.dispose();
+    await expect.poll(() => ends, { timeout: 30_000 }).toEqual([expected]);
+  });
+
+  test('a stream is left free for another try if the movie cannot begin', async () => {
+    const to = new WritableStream();
+    const { writer, count } = await writerOf({ to, audio: { getAudioTracks: () => [] } });
+    await expectError(() => count(1).then(() => writer.finish()), 'INVALID_ARGUMENT', /live/);
+    expect(to.locked).toBe(false);
+  });
+
+  test('a Blob stops short of the size at which it could not be made, and is whole', async () => {
+    const { writer, add, count } = await writerOf({ bFrames: false });
+    await count(20);
+    const bytes = vi.spyOn(PictureTrack.prototype, 'bytes', 'get').mockReturnValue(2e9 + 1);
+    onTestFinished(() => bytes.mockRestore());
+    await expectError(() => add(...upTo(20).map((index) => numbered(20 + index))), 'TOO_LARGE', /2 GB/);
+    const path = await saved(await writer.finish());
+    const { frames } = probe(path);
+    expect(frames).toBeGreaterThan(15);
+    expectNumbered(path, frames);
   });
 
   test('dispose and abort settle what is pending', async () => {

@@ -7,17 +7,19 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import {
   CODECS,
   expectExactFrames,
+  expectTurningClip,
   numbered,
   numberOn,
   pattern,
   splitFrames,
   toRgba,
+  TURNING,
   withPacketRuined,
 } from '../support/clips.js';
 import { psnr } from '../support/compare.js';
 import { ffmpeg } from '../support/ffmpeg.js';
 import { serveFile } from '../support/file-server.js';
-import { expectError, recorder } from '../support/graph.js';
+import { expectError, nextTask, recorder } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
 
 const range = (count, from = 0) => Array.from({ length: count }, (_, index) => from + index);
@@ -221,7 +223,7 @@ describe('files and servers', () => {
   });
 });
 
-test('sound is handed over on the timeline of the picture, and no longer than it', async () => {
+test('sound is handed over on the timeline of the picture, whole', async () => {
   const clip = numbered([], 'out.mp4', { inputs: ['-f', 'lavfi', '-i', 'sine=r=48000:d=1.5'] });
   const movie = await Movie.open(ffmpeg([clip]), { context: (await setUp()).context });
   let end = 0;
@@ -230,5 +232,26 @@ test('sound is handed over on the timeline of the picture, and no longer than it
     end += sample.duration;
     sample.close();
   }
-  expect(end).toBeCloseTo(1, 4);
+  expect(end).toBeCloseTo(1.5, 4);
+});
+
+test('a picture that changes its size part-way is not stretched', async () => {
+  await expectTurningClip(await Movie.open(ffmpeg(TURNING), { context: (await setUp()).context }));
+});
+
+test('a Blob that fails while it is read ahead gives a coded error, and no unhandled rejection', async () => {
+  const file = ffmpeg([
+    pattern(['-crf', '1', '-bf', '0', '-movflags', 'faststart'], 'out.mp4', { frames: 60 }),
+  ]);
+  async function* bytesFrom(start) {
+    for (let at = start; at < 60_000; at += 1000)
+      yield await nextTask().then(() => file.subarray(at, at + 1000));
+    throw new Error('The drive was unplugged.');
+  }
+  const slice = (start) => ({ stream: () => ReadableStream.from(bytesFrom(start)) });
+  const movie = await Movie.open(Object.assign(new Blob([file]), { slice }), {
+    context: (await setUp()).context,
+  });
+  await nextTask(300);
+  await expectError(() => movie.seek(1.9), 'DECODE_FAILED', /unplugged/);
 });

@@ -4,6 +4,7 @@ import { promisify } from 'node:util';
 import { captureFrame, defineFilter, Movie, MovieWriter, Transition } from 'framepipe';
 import { grain, lowPass, sepia } from 'framepipe/filters';
 import { describe, expect, test } from 'vitest';
+import { withEditLength } from '../support/clips.js';
 import { ffmpeg, rgbaInput } from '../support/ffmpeg.js';
 import { expectError, nextTask } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
@@ -25,7 +26,7 @@ describe('transcode', () => {
     ['out.mp4', 44100, 2, { codec_name: 'aac', sample_rate: '44100', channels: 2 }],
     ['out.webm', 22050, 6, { codec_name: 'opus', sample_rate: '48000', channels: 2 }],
   ])(
-    '300 frames in give 300 out, with their sound cut to length: %s',
+    '300 frames in give 300 out, with all their sound: %s',
     async ([name, sampleRate, channels, expected]) => {
       const { context } = await setUp();
       const movie = await Movie.open(
@@ -39,8 +40,8 @@ describe('transcode', () => {
         .transcode(movie, { onProgress: (share) => progress.push(share) });
       const { audio, duration } = probe(to);
       expect([numbersIn(to), audio]).toMatchObject([upTo(300), expected]);
-      expect(Math.abs(duration - 10)).toBeLessThan(1 / 30);
-      expect(onsetsOf(decodeSound(to))).toEqual([1, 4, 7].map((time) => expect.closeTo(time, 1.6)));
+      expect(Math.abs(duration - 11)).toBeLessThan(1 / 30);
+      expect(onsetsOf(decodeSound(to))).toEqual([1, 4, 7, 10].map((time) => expect.closeTo(time, 1.6)));
       expect(progress).toEqual(upTo(301).map((index) => expect.closeTo(index / 300, 5)));
     },
   );
@@ -62,6 +63,50 @@ describe('transcode', () => {
     const [onset] = onsetsOf(decodeSound(path));
     const flash = probe(path).times.sort((a, b) => a - b)[numbersIn(path).indexOf(30)];
     expect(Math.abs(onset - flash)).toBeLessThan(0.04);
+  });
+
+  test.for(['mp4', 'webm'])(
+    'sound that begins before the picture is kept, in step: %s',
+    async (container) => {
+      const path = await saved(clip(30, { sampleRate: 48000 }));
+      const inputs = ['-itsoffset', '1.5', '-i', path, '-i', path, '-map', '0:v', '-map', '1:a'];
+      const file = ffmpeg([[...inputs, '-c', 'copy', 'late.mp4']]);
+      const movie = await Movie.open(file, { context: (await setUp()).context });
+      const written = await saved(await movie.pipe(new MovieWriter({ container })).transcode(movie));
+      expect(numbersIn(written)).toEqual(upTo(30));
+      expect([onsetsOf(decodeSound(written)), Math.min(...probe(written).times)]).toEqual([
+        [expect.closeTo(1, 1.6)],
+        expect.closeTo(1.5, 1.6),
+      ]);
+    },
+  );
+
+  test('sound ends where its edit list ends it', async () => {
+    const file = withEditLength(clip(30, { sampleRate: 48000 }), 1500);
+    const movie = await Movie.open(file, { context: (await setUp()).context });
+    const written = await saved(await movie.pipe(new MovieWriter()).transcode(movie));
+    expect(Math.abs(probe(written).duration - 1.5)).toBeLessThan(1 / 30);
+  });
+
+  test.for(['3.0', '5.0', '5.1', '7.1'])('dialogue in the centre of %s sound is kept', async (layout) => {
+    const file = clip(45, { sampleRate: 48000, options: ['-af', `aformat=channel_layouts=${layout}`] });
+    const movie = await Movie.open(file, { context: (await setUp()).context });
+    const written = await saved(await movie.pipe(new MovieWriter()).transcode(movie));
+    expect(onsetsOf(decodeSound(written))).toEqual([expect.closeTo(1, 1.6)]);
+  });
+
+  test.for(['mp4', 'webm'])('%s is still sent as it is made after its sound has ended', async (container) => {
+    const file = clip(240, { sampleRate: 48000, options: ['-af', 'atrim=end=0.5'] });
+    const movie = await Movie.open(file, { context: (await setUp()).context });
+    const chunks = [];
+    const to = new WritableStream({ write: (chunk) => void chunks.push(chunk) });
+    const writer = movie.pipe(
+      new MovieWriter({ to, container, audio: movie, bFrames: false, keyFrameInterval: 0.5 }),
+    );
+    for await (const { time } of movie.frames()) await writer.addFrame(time);
+    expect(probe(await saved(...chunks)).frames).toBeGreaterThan(150);
+    await writer.finish();
+    expect(numbersIn(await saved(...chunks))).toEqual(upTo(240));
   });
 
   test('an aborted one can be finished with what it had', async () => {

@@ -124,3 +124,33 @@ export function withEditLength(file, milliseconds) {
   view.setUint32(list + 8 + 12 * (view.getUint32(list + 4) - 1), milliseconds);
   return bytes;
 }
+
+const vp9Part = (size, file) => [
+  ...['-f', 'lavfi', '-i', `testsrc2=s=${size}:r=30:d=0.2`],
+  ...['-c:v', 'libvpx-vp9', '-pix_fmt', 'yuv420p', '-cpu-used', '8', file],
+];
+
+/** The commands for a clip that is wide for six frames and then tall, as when a phone turns while recording. */
+export const TURNING = [
+  vp9Part('128x64', 'wide.webm'),
+  vp9Part('64x128', 'tall.webm'),
+  [
+    '-f',
+    'concat',
+    '-protocol_whitelist',
+    'data,file',
+    '-safe',
+    '0',
+    '-i',
+    'data:text/plain,file file:wide.webm\nfile file:tall.webm\n',
+    '-c',
+    'copy',
+    'out.webm',
+  ],
+];
+
+export async function expectTurningClip(movie) {
+  const sizes = [];
+  for await (const { index } of movie.frames()) sizes[index] = [movie.width, movie.height];
+  expect(sizes).toEqual([...Array(6).fill([128, 64]), ...Array(6).fill([64, 128])]);
+}

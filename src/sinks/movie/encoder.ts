@@ -6,6 +6,7 @@ interface SampleSource<Sample> {
 
 interface PacketSource<Meta> {
   add(packet: EncodedPacket, meta?: Meta): Promise<void>;
+  close(): void;
 }
 
 /**
@@ -13,18 +14,20 @@ interface PacketSource<Meta> {
  * the encoder runs in an output of its own that goes nowhere, and the file is given only its packets.
  */
 export class Encoder<Sample extends { close(): void }, Meta> {
-  packets = 0;
+  /** Of all its packets so far. */
+  bytes = 0;
   private readonly scratch = new Output({ format: new MkvOutputFormat(), target: new NullTarget() });
   private readonly samples: SampleSource<Sample>;
   private readonly started: Promise<void>;
   private stored = Promise.resolve();
+  private flushed?: Promise<void>;
 
   constructor(
-    track: PacketSource<Meta>,
+    private readonly track: PacketSource<Meta>,
     attach: (scratch: Output, store: (packet: EncodedPacket, meta?: Meta) => void) => SampleSource<Sample>,
   ) {
     this.samples = attach(this.scratch, (packet, meta) => {
-      this.packets++;
+      this.bytes += packet.byteLength;
       this.stored = this.stored.then(() => track.add(packet, meta));
       // The next `add` or `flush` rejects with it.
       this.stored.catch(() => undefined);
@@ -43,13 +46,11 @@ export class Encoder<Sample extends { close(): void }, Meta> {
     }
   }
 
-  async flush(): Promise<void> {
-    try {
-      await this.started;
-      await this.scratch.finalize();
-    } finally {
-      await this.stored;
-    }
+  /** Stores what the encoder still holds, and ends the track. */
+  flush(): Promise<void> {
+    return (this.flushed ??= this.started
+      .then(() => this.scratch.finalize())
+      .finally(() => this.stored.then(() => this.track.close())));
   }
 
   async cancel(): Promise<void> {

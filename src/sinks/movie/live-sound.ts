@@ -1,4 +1,5 @@
 import { AudioSample } from 'mediabunny';
+import { partOf } from '../../core/sound.js';
 import { now, type RecordingClock } from './recording-clock.js';
 
 declare const MediaStreamTrackProcessor:
@@ -36,13 +37,6 @@ function samplesOf(track: MediaStreamTrack): ReadableStream<AudioData | AudioSam
       return audio.close();
     },
   });
-}
-
-/** The part of a sample between two times. The caller closes both. */
-export function partOf(sample: AudioSample, from: number, to: number): AudioSample | undefined {
-  const frameAt = (time: number): number => Math.round((time - sample.timestamp) * sample.sampleRate);
-  const [first, end] = [Math.max(0, frameAt(from)), Math.min(sample.numberOfFrames, frameAt(to))];
-  return first < end ? sample.trim(first, end) : undefined;
 }
 
 /** What a track plays while `clock` runs, in the movie's time. Once `ending` aborts, it gives what is still on its way. */

@@ -7,7 +7,6 @@ import { SpareBuffers } from '../../core/spare-buffers.js';
 import { Backlog } from '../frames/backlog.js';
 import { rawOutput, readFrame, type RawFrame, type RawSettings } from '../frames/raw-frames.js';
 import { onGrid, timeAfter } from './frame-times.js';
-import type { MovieFile } from './movie-file.js';
 import {
   isMovie,
   rawSettingsOf,
@@ -16,6 +15,7 @@ import {
   type MovieWriterOptions,
   type WriterSettings,
 } from './options.js';
+import type { OutputFile } from './output-file.js';
 import { RecordingClock } from './recording-clock.js';
 
 /** `writing` is frame by frame. `starting`, `recording` and `paused` are live. */
@@ -42,14 +42,14 @@ export class MovieWriter<
 > extends GraphNode<MovieWriterEvents> {
   private settings: WriterSettings;
   private current: MovieWriterState = 'idle';
-  private file?: Promise<MovieFile>;
+  private file?: Promise<OutputFile>;
   private clock?: RecordingClock;
   private lastTime?: number;
   private end?: number;
   private droppedFrames = 0;
   private hasFailed = false;
   private flushing?: Promise<void>;
-  private result?: Promise<Blob | undefined>;
+  private result?: Promise<Blob | void>;
   private readonly backlog = new Backlog();
   private readonly buffers = new SpareBuffers();
   private readonly unsettled = new Set<(error: FramepipeError) => void>();
@@ -162,13 +162,13 @@ export class MovieWriter<
         this.hasFailed = true;
         throw cause;
       });
-      const finalize = (): Promise<Blob | undefined> =>
+      const finalize = (): Promise<Blob | void> =>
         file.isEmpty ? Promise.reject(emptyError()) : file.finalize();
       return (await (this.result ??= finalize().finally(() => file.close()))) as Written<To>;
     });
   }
 
-  /** Abandons the movie, unless it is finished. A path or stream is closed with whatever it has been given. */
+  /** Abandons the movie, unless it is finished. What is at a path or behind a file handle stays as it was. */
   override dispose(): void {
     this.halt('finished');
     super.dispose();
@@ -211,12 +211,12 @@ export class MovieWriter<
     return onGrid(time, this.settings.frameRate ?? 1000);
   }
 
-  private open(): Promise<MovieFile> {
+  private open(): Promise<OutputFile> {
     const { settings, clock } = this;
     const adapters = this.context?.adapters ?? {};
     // The muxer is loaded only by pages that write a movie.
-    return (this.file ??= import('./movie-file.js').then(({ MovieFile }) =>
-      MovieFile.open(settings, adapters, clock),
+    return (this.file ??= import('./output-file.js').then(({ OutputFile }) =>
+      OutputFile.open(settings, adapters, clock),
     ));
   }
 

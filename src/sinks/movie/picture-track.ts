@@ -6,11 +6,13 @@ import {
   VideoSampleSource,
   type Output,
   type VideoCodec,
+  type VideoSampleResource,
 } from 'mediabunny';
+import type { MovieFiles } from '../../core/adapters.js';
 import { FramepipeError } from '../../core/errors.js';
 import type { SpareBuffers } from '../../core/spare-buffers.js';
 import type { RawFrame } from '../frames/raw-frames.js';
-import { asBt709, forbidBFrames, provideStagingBuffer, tagVp9 } from './encoder-repairs.js';
+import { asBt709, forbidBFrames, tagVp9 } from './encoder-repairs.js';
 import { Encoder } from './encoder.js';
 import { DEFAULT_FRAME_RATE } from './frame-times.js';
 import { LentFrame } from './lent-frame.js';
@@ -24,9 +26,17 @@ const CODEC_IDS: Record<VideoCodecName, VideoCodec> = {
   av1: 'av1',
 };
 
+interface HeldFrame {
+  readonly frame: RawFrame;
+  readonly time: number;
+  readonly lender: SpareBuffers;
+}
+
 /** A file's video. It holds each frame back until the next one says how long it lasts. */
 export class PictureTrack {
-  private held?: { readonly frame: LentFrame; readonly time: number };
+  /** How much later than their own times the frames lie in the file. */
+  delay = 0;
+  private held?: HeldFrame;
   private lastDuration: number;
   private colorSpace?: VideoColorSpaceInit;
   private readonly encoder: Encoder<VideoSample, EncodedVideoChunkMetadata>;
@@ -37,6 +47,7 @@ export class PictureTrack {
     private readonly codec: VideoCodec,
     quality: Quality,
     live: boolean,
+    private readonly files: MovieFiles | undefined,
   ) {
     const { frameRate, keyFrameInterval, bFrames } = settings;
     this.lastDuration = 1 / (frameRate ?? DEFAULT_FRAME_RATE);
@@ -45,13 +56,12 @@ export class PictureTrack {
     const track = new EncodedVideoPacketSource(codec);
     output.addVideoTrack(track, { frameRate });
     this.encoder = new Encoder(track, (scratch, store) => {
-      const source: VideoSampleSource = new VideoSampleSource({
+      const source = new VideoSampleSource({
         codec,
         quality,
         keyFrameInterval,
         latencyMode: live || inOrder ? 'realtime' : 'quality',
         onEncoderConfig: live || !bFrames ? forbidBFrames : undefined,
-        onEncodedSample: (sample) => provideStagingBuffer(source, sample.allocationSize()),
         onEncodedPacket: (packet, meta) => {
           if (codec === 'vp9') tagVp9(packet, this.colorSpace!);
           store(packet, this.tagged(meta));
@@ -62,7 +72,12 @@ export class PictureTrack {
     });
   }
 
-  static async addTo(output: Output, settings: WriterSettings, live: boolean): Promise<PictureTrack> {
+  static async addTo(
+    output: Output,
+    settings: WriterSettings,
+    live: boolean,
+    files: MovieFiles | undefined,
+  ): Promise<PictureTrack> {
     const { bitrate, container, size } = settings;
     const quality = new Quality(bitrate ? { bitrate } : { quality: settings.quality });
     const names = settings.codec ? [settings.codec] : CODECS[container];
@@ -71,16 +86,15 @@ export class PictureTrack {
     // WebKitGTK crashes if it is asked about encoders before anything else has started its media stack.
     if (typeof VideoDecoder !== 'undefined') await VideoDecoder.isConfigSupported({ codec: 'vp8' });
     const codec = await getFirstEncodableVideoCodec(wanted, { width, height, quality });
-    if (codec) return new PictureTrack(output, settings, codec, quality, live);
+    if (codec) return new PictureTrack(output, settings, codec, quality, live, files);
     throw new FramepipeError(
       'UNSUPPORTED',
       `Nothing here encodes ${size?.join('×') ?? 'video'} as ${names.join(' or ')}. Use another codec or size, on a secure page.`,
     );
   }
 
-  /** Whether the encoder has given nothing so far. */
-  get isEmpty(): boolean {
-    return !this.encoder.packets;
+  get bytes(): number {
+    return this.encoder.bytes;
   }
 
   /** When the last frame ends, if it lasts as long as the one before. */
@@ -92,14 +106,14 @@ export class PictureTrack {
   async add(frame: RawFrame, time: number, lender: SpareBuffers): Promise<void> {
     this.colorSpace = frame.colorSpace;
     const { held } = this;
-    this.held = { frame: new LentFrame(this.codec === 'vp9' ? asBt709(frame) : frame, lender), time };
-    if (held && time > held.time) await this.encode(held.frame, held.time, time);
+    this.held = { frame: this.codec === 'vp9' ? asBt709(frame) : frame, time, lender };
+    if (held && time > held.time) await this.encode(held, time);
   }
 
   async flush(end: number): Promise<void> {
     const { held } = this;
     try {
-      if (held) await this.encode(held.frame, held.time, end > held.time ? end : this.end);
+      if (held) await this.encode(held, end > held.time ? end : this.end);
     } finally {
       await this.encoder.flush();
     }
@@ -116,8 +130,16 @@ export class PictureTrack {
     return meta?.decoderConfig ? { ...meta, decoderConfig: { ...meta.decoderConfig, colorSpace } } : meta;
   }
 
-  private encode(frame: LentFrame, timestamp: number, end: number): Promise<void> {
-    this.lastDuration = end - timestamp;
-    return this.encoder.add(new VideoSample(frame, { timestamp, duration: this.lastDuration }));
+  private encode(held: HeldFrame, end: number): Promise<void> {
+    this.lastDuration = end - held.time;
+    const times = { timestamp: held.time + this.delay, duration: this.lastDuration };
+    return this.encoder.add(new VideoSample(this.resourceOf(held), times));
+  }
+
+  private resourceOf({ frame, lender }: HeldFrame): VideoSampleResource {
+    if (!this.files) return new LentFrame(frame, lender);
+    const copy = this.files.nativePicture(frame) as VideoSampleResource;
+    lender.give(frame.data.buffer);
+    return copy;
   }
 }

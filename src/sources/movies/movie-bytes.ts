@@ -3,12 +3,14 @@ import type { MovieFiles } from '../../core/adapters.js';
 import { coded, FramepipeError, show } from '../../core/errors.js';
 import { fetchOk } from '../../core/fetch.js';
 import { isBytes } from '../frames/planes.js';
-import type { MovieInput } from '../movie.js';
+import type { MovieInput } from './movie-options.js';
 
 /** How often a request is repeated when a server that has answered before stops doing so. */
 const RETRIES = 2;
 /** How much of a remote file is kept in memory. */
 const CACHE_BYTES = 2 ** 25;
+/** A failure while reading ahead is met again, and reported, if those bytes are needed. */
+const READING_AHEAD = { handleUnhandledError: () => {} };
 
 /** Where a movie's bytes come from. */
 export interface MovieBytes {
@@ -28,7 +30,11 @@ export function locateMovie(input: MovieInput, files: MovieFiles | undefined): M
     return { name: address.slice(0, 200), source, input };
   }
   if (input instanceof Blob)
-    return { name: (input as Partial<File>).name ?? 'The movie', source: new BlobSource(input), input };
+    return {
+      name: (input as Partial<File>).name ?? 'The movie',
+      source: new BlobSource(input, READING_AHEAD),
+      input,
+    };
   if (isBytes(input)) return { name: 'The movie', source: new BufferSource(input), input };
   throw new FramepipeError(
     'INVALID_ARGUMENT',
@@ -49,7 +55,6 @@ function remoteSource(url: string): Source {
       if (hasAnswered && attempts <= RETRIES) return attempts / 4;
       throw coded(cause, 'LOAD_FAILED', `${url.slice(0, 200)} stopped arriving. Check the network.`);
     },
-    // A failure while reading ahead is met again, and reported, if those bytes are needed.
-    handleUnhandledError: () => {},
+    ...READING_AHEAD,
   });
 }

@@ -1,23 +1,20 @@
 import {
-  AudioSampleSink,
   EncodedPacketSink,
   Input,
   MATROSKA,
   MP4,
   QTFF,
   WEBM,
-  type AudioSample,
-  type InputAudioTrack,
+  type InputTrack,
   type InputVideoTrack,
 } from 'mediabunny';
-import { readsAudioData } from '../../core/audio-data.js';
 import { coded, FramepipeError } from '../../core/errors.js';
 import type { ColorSpace, FrameOptions } from '../frames/frame-init.js';
-import type { MovieOptions } from '../movie.js';
+import type { MovieOptions } from './movie-options.js';
 import { editListEnd } from './edit-list.js';
 import type { MovieBytes } from './movie-bytes.js';
+import { MovieSound } from './movie-sound.js';
 import { Timeline } from './timeline.js';
-import { wholeSound } from './whole-sound.js';
 
 /** WebM and fragmented MP4 have no list of their frames. This much of one is read to make it. */
 const SCAN_BYTES = 2 ** 24;
@@ -36,9 +33,7 @@ export class MovieFile {
     private readonly bytes: MovieBytes,
     private readonly input: Input,
     readonly video: InputVideoTrack,
-    readonly audio: InputAudioTrack | null,
-    /** Whether it can be decoded piece by piece. */
-    readonly audioDecodes: boolean,
+    readonly audio: MovieSound | null,
     /** The tracks' own time at which the movie begins. */
     readonly start: number,
     readonly timeline: Timeline,
@@ -63,8 +58,7 @@ export class MovieFile {
         bytes,
         input,
         video,
-        audio,
-        readsAudioData() && !!(await audio?.canDecode()),
+        audio && (await MovieSound.open(bytes, audio, start, await endOf(audio))),
         start,
         timeline,
         Math.max(0, -(await video.getFirstTimestamp())),
@@ -90,21 +84,6 @@ export class MovieFile {
     return (this.objectUrl ??= URL.createObjectURL(new Blob([input as BlobPart])));
   }
 
-  /** The sound from `from` to the end of the picture, on the movie's timeline. The caller closes each sample. */
-  async *audioSamples(from: number): AsyncGenerator<AudioSample, void> {
-    const { start, timeline } = this;
-    try {
-      for await (const whole of await this.decodeSound(start + from, start + timeline.duration)) {
-        whole.setTimestamp(whole.timestamp - start);
-        const sample = trimmed(whole, from, timeline.duration);
-        if (sample) yield sample;
-      }
-    } catch (cause) {
-      const code = this.audioDecodes ? 'DECODE_FAILED' : 'UNSUPPORTED';
-      throw coded(cause, code, `The sound of ${this.name} could not be decoded here. Use AAC or Opus.`);
-    }
-  }
-
   /** Call once the frames have run out. It throws if the file promised more. */
   async checkWhole(): Promise<void> {
     const { input } = this;
@@ -120,16 +99,6 @@ export class MovieFile {
   dispose(): void {
     this.input.dispose();
     if (this.objectUrl) URL.revokeObjectURL(this.objectUrl);
-  }
-
-  private async decodeSound(from: number, to: number): Promise<AsyncIterable<AudioSample>> {
-    const audio = this.audio!;
-    if (this.audioDecodes) return new AudioSampleSink(audio).samples(from, to);
-    return wholeSound(this.bytes.input, {
-      bytes: (await this.bytes.source.getSizeOrNull()) ?? 0,
-      seconds: await audio.computeDuration(),
-      start: Math.max(0, await audio.getFirstTimestamp()),
-    });
   }
 }
 
@@ -148,14 +117,19 @@ async function videoTrackOf(input: Input, name: string): Promise<InputVideoTrack
   throw refusal('has no video');
 }
 
+/** The track's own time at which an edit list ends it, or else Infinity. */
+async function endOf({ input, id }: InputTrack): Promise<number> {
+  const format = await input.getFormat();
+  return format === MP4 || format === QTFF ? editListEnd(input.source, id) : Infinity;
+}
+
 /** Lists the frames without decoding them. Those that an edit list hides, at either end, are left out. */
 async function scan(
   input: Input,
   track: InputVideoTrack,
   name: string,
 ): Promise<{ start: number; timeline: Timeline; isTrimmed: boolean }> {
-  const format = await input.getFormat();
-  const limit = format === MP4 || format === QTFF ? await editListEnd(input.source, track.id) : Infinity;
+  const limit = await endOf(track);
   const packets = new EncodedPacketSink(track);
   const options = { metadataOnly: true };
   const starts = new Set<number>();
@@ -220,15 +194,4 @@ function mergeTags(...spaces: (ColorSpace | undefined)[]): ColorSpace {
     primaries: first('primaries'),
     transfer: first('transfer'),
   };
-}
-
-/** The part of `sample` between two times, if there is one. It takes over the sample. */
-function trimmed(sample: AudioSample, from: number, to: number): AudioSample | undefined {
-  const { timestamp, sampleRate, numberOfFrames } = sample;
-  const first = Math.max(0, Math.round((from - timestamp) * sampleRate));
-  const last = Math.min(numberOfFrames, Math.round((to - timestamp) * sampleRate));
-  const part = last - first === numberOfFrames ? sample : first < last ? sample.trim(first, last) : undefined;
-  if (part !== sample) sample.close();
-  part?.setTimestamp(Math.max(from, part.timestamp));
-  return part;
 }

@@ -1,4 +1,6 @@
+import { sameNumbers, type Size } from '../../core/geometry.js';
 import type { DecodedFrame } from '../frames/frame-feed.js';
+import type { FrameInit } from '../frames/frame-init.js';
 import type { FrameSpan } from './timeline.js';
 
 export type MovieFrame = DecodedFrame & FrameSpan;
@@ -8,4 +10,18 @@ export interface FrameReader {
   /** In order, from the frame on show at `from`. The caller closes each. */
   frames(from: number): AsyncGenerator<MovieFrame, void>;
   dispose?(): void;
+}
+
+/** A file's header gives the size of its first frames. Later ones may differ, as when a phone turns while recording. */
+export function resizedFrom(first: FrameInit, init: FrameInit): FrameInit {
+  const upright = ({ codedWidth, codedHeight, rotation = 0 }: FrameInit): Size =>
+    rotation % 180 ? [codedHeight, codedWidth] : [codedWidth, codedHeight];
+  const [was, is] = [upright(first), upright(init)];
+  if (sameNumbers(was, is)) return init;
+  const { displayWidth = was[0], displayHeight = was[1] } = first;
+  return {
+    ...init,
+    displayWidth: Math.max(1, Math.round((displayWidth * is[0]) / was[0])),
+    displayHeight: Math.max(1, Math.round((displayHeight * is[1]) / was[1])),
+  };
 }

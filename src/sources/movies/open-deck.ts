@@ -1,7 +1,8 @@
 import { runsInBlobWorker } from '../../core/blob-worker.js';
 import type { Context } from '../../core/context.js';
 import { coded, FramepipeError } from '../../core/errors.js';
-import type { MovieDecoder, MovieInput, MovieOptions } from '../movie.js';
+import { isRefusal } from '../frames/decoder-errors.js';
+import type { MovieDecoder, MovieInput, MovieOptions } from './movie-options.js';
 import type { Deck, DeckHost } from './deck.js';
 import { DecoderDeck } from './decoder-deck.js';
 import { keepsAlphaRange } from './decoder-repairs.js';
@@ -47,11 +48,27 @@ const DECODERS: Record<
   },
 };
 
-/** Demuxes a movie and chooses its decoder. */
-export async function openMovie(
+/** Demuxes a movie, chooses its decoder, and has `begin` decode the first frame. */
+export async function openMovie<Result>(
   input: MovieInput,
   context: Context,
   options: MovieOptions,
+  begin: (opened: OpenedMovie) => Promise<Result>,
+  decoders = options.decoder ? [options.decoder] : (Object.keys(DECODERS) as MovieDecoder[]),
+): Promise<Result> {
+  const opened = await choose(input, context, options, decoders);
+  return begin(opened).catch((error: FramepipeError) => {
+    opened.file.dispose();
+    if (opened.decoder !== 'native' || !isRefusal(error.cause)) throw error;
+    return openMovie(input, context, options, begin, decoders.slice(1));
+  });
+}
+
+async function choose(
+  input: MovieInput,
+  context: Context,
+  options: MovieOptions,
+  decoders: readonly MovieDecoder[],
 ): Promise<OpenedMovie> {
   const file = await MovieFile.open(locateMovie(input, await context.adapters.loadMovieFiles?.()), options);
   try {
@@ -64,7 +81,7 @@ export async function openMovie(
         `${file.name} is ${size.join('×')}, over this GPU's limit of ${limit} pixels a side. Scale it down.`,
       );
     }
-    for (const decoder of options.decoder ? [options.decoder] : (Object.keys(DECODERS) as MovieDecoder[])) {
+    for (const decoder of decoders) {
       const deckFor = await DECODERS[decoder](file, options);
       if (deckFor) return { file, decoder, deckFor };
     }

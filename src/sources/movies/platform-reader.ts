@@ -1,5 +1,6 @@
 import { VideoSampleSink, type VideoSample } from 'mediabunny';
 import { SpareBuffers } from '../../core/spare-buffers.js';
+import { isReclaimed } from '../frames/decoder-errors.js';
 import { drawableInit, hasYuvPlanes } from '../frames/drawables.js';
 import type { DecodedFrame } from '../frames/frame-feed.js';
 import type { FrameOptions } from '../frames/frame-init.js';
@@ -57,8 +58,7 @@ export class PlatformReader implements FrameReader {
         yield frame;
       }
     } catch (error) {
-      // A browser may take back a decoder that has stood still, as in a hidden tab.
-      startsAgain = (error as Error).name === 'QuotaExceededError' && next > from;
+      startsAgain = isReclaimed(error) && next > from;
       if (!startsAgain) {
         yield* this.salvage(next);
         throw error;

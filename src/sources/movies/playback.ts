@@ -139,7 +139,7 @@ export class Playback {
     this.sound?.stop();
     const output = file.audio && !this.settings.muted && audioOutput();
     if (output)
-      this.sound = file.audioDecodes
+      this.sound = file.audio.decodes
         ? new Sound(output, file, host, clock, from)
         : new ElementSound(file, host, clock, from);
   }

@@ -1,5 +1,6 @@
 import type { AudioSample } from 'mediabunny';
 import { coded, type FramepipeError } from '../../core/errors.js';
+import { mixed } from '../../core/sound.js';
 import { sleep, type Clock } from './clock.js';
 import type { DeckHost } from './deck.js';
 import type { MovieFile } from './movie-file.js';
@@ -83,7 +84,7 @@ export class Sound {
     do {
       /** Where the last sample ended. Containers round timestamps, and a gap of one sample clicks. */
       let joint = -Infinity;
-      for await (const sample of file.audioSamples(Math.max(0, from - lap))) {
+      for await (const sample of file.audio!.samples(Math.max(0, from - lap), duration)) {
         const buffer = takeBuffer(sample);
         const position = Math.abs(lap + sample.timestamp - joint) < 0.002 ? joint : lap + sample.timestamp;
         joint = position + buffer.duration;
@@ -125,10 +126,11 @@ export class Sound {
   }
 }
 
-/** Closes the sample, even if Web Audio refuses its rate or its number of channels. */
+/** Closes the sample, even if Web Audio refuses its rate. */
 function takeBuffer(sample: AudioSample): AudioBuffer {
+  const stereo = sample.numberOfChannels > 2 ? mixed(sample, 2) : sample;
   try {
-    return sample.toAudioBuffer();
+    return stereo.toAudioBuffer();
   } catch (cause) {
     throw coded(
       cause,
@@ -136,6 +138,7 @@ function takeBuffer(sample: AudioSample): AudioBuffer {
       "The movie's sound cannot be played here. Convert it to 48 kHz stereo.",
     );
   } finally {
+    stereo.close();
     sample.close();
   }
 }

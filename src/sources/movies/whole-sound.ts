@@ -1,7 +1,7 @@
 import { AudioSample } from 'mediabunny';
 import { FramepipeError } from '../../core/errors.js';
 import { fetchOk } from '../../core/fetch.js';
-import type { MovieInput } from '../movie.js';
+import type { MovieInput } from './movie-options.js';
 
 /** Ten minutes of stereo take 230 MB. */
 const MAX_SECONDS = 600;

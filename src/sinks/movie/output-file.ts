@@ -3,41 +3,23 @@ import {
   BufferTarget,
   Mp4OutputFormat,
   Output,
-  StreamTarget,
   WebMOutputFormat,
   type Target,
 } from 'mediabunny';
-import type { Adapters, PendingFile } from '../../core/adapters.js';
+import type { Adapters } from '../../core/adapters.js';
 import { FramepipeError } from '../../core/errors.js';
 import type { SpareBuffers } from '../../core/spare-buffers.js';
 import type { RawFrame } from '../frames/raw-frames.js';
+import { destinationOf, type Destination } from './destination.js';
 import type { WriterSettings } from './options.js';
 import { PictureTrack } from './picture-track.js';
 import type { RecordingClock } from './recording-clock.js';
 import { SoundTrack } from './sound-track.js';
 
-/** Loads Node's codecs too, whatever the target. */
-async function fileFor({ to }: WriterSettings, adapters: Adapters): Promise<PendingFile | undefined> {
-  const files = await adapters.loadMovieFiles?.();
-  if (typeof to !== 'string') return;
-  if (!files) {
-    throw new FramepipeError(
-      'UNSUPPORTED',
-      `Only a headless context can write to the path '${to}'. Leave out { to } for a Blob, or pass a stream.`,
-    );
-  }
-  return files.target(to);
-}
+/** A Blob is made from one buffer, and past about 2 GiB that may fail, when it is too late to save anything. */
+const MAX_BLOB_BYTES = 2e9;
 
-function outputFor(
-  { to, container, fastStart = !to }: WriterSettings,
-  file: PendingFile | undefined,
-): Output {
-  const target = !to
-    ? new BufferTarget()
-    : typeof to === 'string'
-      ? (file!.target as Target)
-      : new ('seek' in to ? StreamTarget : AppendOnlyStreamTarget)(to);
+function outputFor({ to, container, fastStart = !to }: WriterSettings, target: Target): Output {
   const appendOnly = target instanceof AppendOnlyStreamTarget;
   const format =
     container === 'webm'
@@ -47,10 +29,10 @@ function outputFor(
 }
 
 /** A file being written: its container and its tracks. */
-export class MovieFile {
+export class OutputFile {
   private constructor(
     private readonly output: Output,
-    private readonly file: PendingFile | undefined,
+    private readonly destination: Destination,
     private readonly picture: PictureTrack,
     readonly sound: SoundTrack | undefined,
   ) {}
@@ -60,29 +42,39 @@ export class MovieFile {
     settings: WriterSettings,
     adapters: Adapters,
     clock: RecordingClock | undefined,
-  ): Promise<MovieFile> {
-    const file = await fileFor(settings, adapters);
-    const output = outputFor(settings, file);
+  ): Promise<OutputFile> {
+    const files = await adapters.loadMovieFiles?.();
+    const destination = await destinationOf(settings, files);
+    const output = outputFor(settings, destination.target);
     let picture, sound;
     try {
-      picture = await PictureTrack.addTo(output, settings, !!clock);
-      if (settings.audio) sound = await SoundTrack.addTo(output, settings, settings.audio, clock);
+      picture = await PictureTrack.addTo(output, settings, !!clock, files);
+      sound = await SoundTrack.addTo(output, settings, clock, files);
+      picture.delay = sound?.lead ?? 0;
       await output.start();
-      return new MovieFile(output, file, picture, sound);
+      return new OutputFile(output, destination, picture, sound);
     } catch (error) {
       await Promise.allSettled([picture?.cancel(), sound?.cancel(), output.cancel()]);
-      await file?.discard();
+      await destination.discard();
       throw error;
     }
   }
 
+  /** Whether the picture's encoder has given nothing so far. */
   get isEmpty(): boolean {
-    return this.picture.isEmpty;
+    return !this.picture.bytes;
   }
 
   async add(frame: RawFrame, time: number, lender: SpareBuffers): Promise<void> {
-    await this.picture.add(frame, time, lender);
-    await this.sound?.keepUp(time);
+    const { picture, sound, destination } = this;
+    if (destination.target instanceof BufferTarget && picture.bytes + (sound?.bytes ?? 0) > MAX_BLOB_BYTES) {
+      throw new FramepipeError(
+        'TOO_LARGE',
+        'A movie that is written as a Blob ends at 2 GB. finish() gives that much. For more, pass a stream or path as { to }.',
+      );
+    }
+    await picture.add(frame, time, lender);
+    await sound?.keepUp(time);
   }
 
   /** Writes out what the encoders still hold. A track that fails does not cut the other short. */
@@ -92,15 +84,12 @@ export class MovieFile {
   }
 
   /** Indexes whatever has been written. */
-  async finalize(): Promise<Blob | undefined> {
-    const { output } = this;
-    await output.finalize();
-    await this.file?.commit();
-    const { target } = output;
-    if (target instanceof BufferTarget) return new Blob([target.buffer!], { type: output.format.mimeType });
+  async finalize(): Promise<Blob | void> {
+    await this.output.finalize();
+    return this.destination.commit();
   }
 
-  /** Frees the encoders, and closes the target if it is still open. */
+  /** Frees the encoders, and gives up the destination unless the file is whole. */
   async close(): Promise<void> {
     const { output, picture, sound } = this;
     await Promise.allSettled([
@@ -108,6 +97,6 @@ export class MovieFile {
       sound?.cancel(),
       output.state === 'started' && output.cancel(),
     ]);
-    await this.file?.discard();
+    await this.destination.discard();
   }
 }
