@@ -1,4 +1,3 @@
-import { readsAudioData } from './core/audio-data.js';
 import { closeGl, longestSide, openGl } from './core/gpu/gl-context.js';
 import type { MovieDecoder } from './sources/movie.js';
 
@@ -63,10 +62,7 @@ export async function capabilities(): Promise<Capabilities> {
     // Decoders first: WebKitGTK crashes if encoders are the first that it is asked about.
     decode: await forEachCodec((codec) => probeDecoder(codec, softwareH265)),
     encode: await forEachCodec(probeEncoder),
-    webmSound: check(
-      readsAudioData() && (await holds(encodesOpus)),
-      'There is no Opus encoder that works here. Write MP4.',
-    ),
+    webmSound: check(await holds(encodesOpus), 'There is no Opus encoder here. Write MP4.'),
   };
 }
 
