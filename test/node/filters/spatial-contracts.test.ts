@@ -121,7 +121,8 @@ describe('a warp says where it reads', () => {
   test.for(WARPS)('%s, without asking for much more', async (name) => {
     const { params, definition } = await sampleOf(name, await (await setUp()).picture(photo(4, 3)));
     const image = draw({ name: 'photo', size: [8000, 6000], glsl: 'return vec3(0.0);' });
-    const [{ reach }] = definition.build(params, [image]).reads;
+    const readOfImage = ({ reads: [read] }) => (read.recipe === image ? read : readOfImage(read.recipe));
+    const { reach } = readOfImage(definition.build(params, [image]));
     for (let x = 0; x < 1; x += 1 / 32)
       for (let y = 0; y < 1; y += 1 / 32)
         expect(Math.max(...reach([x, y, 1 / 32, 1 / 32]).slice(2))).toBeLessThan(0.5);
