@@ -21,6 +21,13 @@ export function isPixels(value: unknown): value is PixelsLike {
   return ArrayBuffer.isView((value as Partial<PixelsLike> | undefined)?.data);
 }
 
+/** Whether every one of these RGBA pixels is. */
+export function isOpaque({ buffer, byteOffset, length }: Uint8Array | Uint8ClampedArray): boolean {
+  const view = new DataView(buffer, byteOffset, length);
+  for (let at = 3; at < length; at += 4) if (view.getUint8(at) !== 255) return false;
+  return true;
+}
+
 /** A picture in main memory: upright, sRGB and premultiplied. */
 export interface DecodedPicture {
   readonly size: Size;

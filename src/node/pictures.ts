@@ -2,7 +2,14 @@ import { readFile, stat } from 'node:fs/promises';
 import type sharp from 'sharp';
 import { coded, FramepipeError, show } from '../core/errors.js';
 import type { Size } from '../core/geometry.js';
-import { checkPicture, fetchPicture, isPixels, type DecodedPicture, type Pixels } from '../core/pictures.js';
+import {
+  checkPicture,
+  fetchPicture,
+  isOpaque,
+  isPixels,
+  type DecodedPicture,
+  type Pixels,
+} from '../core/pictures.js';
 import { optional } from './optional.js';
 
 const ENCODERS: Readonly<Record<string, 'png' | 'jpeg' | 'webp' | 'avif' | 'tiff'>> = {
@@ -100,12 +107,6 @@ async function bytesOf(name: string, source: unknown, signal: AbortSignal | unde
     'INVALID_ARGUMENT',
     `Picture.load was given ${show(source)}. Pass a path, a URL, a Blob, bytes or { width, height, data }.`,
   );
-}
-
-function isOpaque({ buffer, byteOffset, length }: Uint8Array | Uint8ClampedArray): boolean {
-  const view = new DataView(buffer, byteOffset, length);
-  for (let at = 3; at < length; at += 4) if (view.getUint8(at) !== 255) return false;
-  return true;
 }
 
 /** Premultiplies `data` in place. */

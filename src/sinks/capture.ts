@@ -1,7 +1,5 @@
 import { abortable, type Abortable } from '../core/abort.js';
-import { createCanvas2D } from '../core/canvas.js';
 import { coded, FramepipeError } from '../core/errors.js';
-import type { Filter } from '../core/filter/filter.js';
 import type { Color, Rect, Size } from '../core/geometry.js';
 import { BorrowedFramebuffer } from '../core/graph/borrowed-framebuffer.js';
 import type { GraphNode } from '../core/graph/node.js';
@@ -9,12 +7,12 @@ import { checkOptions, type ParamSpecs } from '../core/params.js';
 import type { Pixels } from '../core/pictures.js';
 import { readNode, readRecipe } from '../core/read-still.js';
 import { checkNode, type StillOptions } from '../core/still.js';
-import { encodePng } from './encode-png.js';
+import { encodeInBrowser } from './encode-in-browser.js';
 
 /** Any node, or a framebuffer that a {@link Target} was lent. */
 export type Capturable = GraphNode | BorrowedFramebuffer;
 
-interface Framing extends Abortable {
+interface Extent extends Abortable {
   /** The part to capture, in full-size pixels. */
   region?: Rect;
   /** Scales the image, or its `region`, to this size. */
@@ -22,7 +20,7 @@ interface Framing extends Abortable {
 }
 
 /** For {@link capture}. */
-export interface CaptureOptions extends Framing {
+export interface CaptureOptions extends Extent {
   /** Gives the stored bytes instead of straight alpha. */
   premultiplied?: boolean;
   /** Reads what displays see, which for a picture with a `previewSize` is its reduced copy. It suits thumbnails. */
@@ -30,7 +28,7 @@ export interface CaptureOptions extends Framing {
 }
 
 /** For {@link captureBlob}. */
-export interface CaptureBlobOptions extends Framing {
+export interface CaptureBlobOptions extends Extent {
   /** Default `image/png`. If the platform cannot encode it, the call rejects rather than giving another. */
   type?: string;
   /** From 0 to 1, for lossy types. */
@@ -39,19 +37,19 @@ export interface CaptureBlobOptions extends Framing {
   matte?: Color;
 }
 
-const FRAMING = {
+const EXTENT = {
   region: { type: 'rect', default: undefined },
   size: { type: 'size', default: undefined },
 } as const satisfies ParamSpecs;
 
 const CAPTURE_OPTIONS = {
-  ...FRAMING,
+  ...EXTENT,
   premultiplied: { type: 'boolean', default: undefined },
   preview: { type: 'boolean', default: undefined },
 } as const satisfies ParamSpecs;
 
 const BLOB_OPTIONS = {
-  ...FRAMING,
+  ...EXTENT,
   type: {
     type: 'custom',
     default: 'image/png',
@@ -73,9 +71,9 @@ export function captureBlob(
   { signal, ...options }: CaptureBlobOptions = {},
 ): Promise<Blob> {
   return abortable(signal, async () => {
-    const { type, quality, matte, ...framing } = checkOptions('captureBlob', BLOB_OPTIONS, options);
+    const { type, quality, matte, ...extent } = checkOptions('captureBlob', BLOB_OPTIONS, options);
     const reading = readPixels(node, {
-      ...framing,
+      ...extent,
       matte: matte ?? (type === 'image/jpeg' ? [1, 1, 1] : undefined),
     });
     const adapters = (node as Capturable | undefined)?.context?.adapters;
@@ -97,35 +95,6 @@ export function captureBlob(
   });
 }
 
-/** The numbers of a filter that measures its input, such as `histogram`, as the graph stands at this call. */
-export function measure<Specs extends ParamSpecs, Result>(
-  filter: Filter<Specs, Result>,
-  { signal }: Abortable = {},
-): Promise<Result> {
-  return abortable(signal, async () => {
-    checkNode(filter);
-    const { definition, params } = filter;
-    const refuse = (): never => {
-      throw new FramepipeError(
-        'INVALID_ARGUMENT',
-        `${filter.name} gives no numbers, or is bypassed. Use capture() for its pixels.`,
-      );
-    };
-    if (!('decode' in Object(definition))) refuse();
-    const { values, size, fullSize } = await readNode(
-      filter,
-      { float: true },
-      ({ data }) => data ?? refuse(),
-    );
-    return (definition as Required<Extract<typeof definition, { build: unknown }>>).decode(
-      values as Float32Array,
-      size,
-      params,
-      fullSize,
-    );
-  });
-}
-
 async function readPixels(node: Capturable, options: StillOptions): Promise<Pixels> {
   if (options.preview && options.region)
     throw new FramepipeError(
@@ -138,29 +107,4 @@ async function readPixels(node: Capturable, options: StillOptions): Promise<Pixe
     ? readRecipe(node.context, node.toRecipe(), options)
     : readNode(node, options));
   return { width: size[0], height: size[1], data: new Uint8ClampedArray(values.buffer) };
-}
-
-/** A 2D canvas would premultiply the pixels, and so spoil the faint ones. In Chromium a bitmap canvas does not. */
-async function encodeInBrowser(
-  { width, height, data }: Pixels,
-  type: string,
-  quality: number | undefined,
-): Promise<Blob> {
-  if (type === 'image/png' && !isOpaque(data)) return encodePng({ width, height, data });
-  const canvas = new OffscreenCanvas(width, height);
-  const bitmap = await createImageBitmap(new ImageData(data, width, height), { premultiplyAlpha: 'none' });
-  canvas.getContext('bitmaprenderer')!.transferFromImageBitmap(bitmap);
-  return canvas.convertToBlob({ type, quality }).catch(async (cause: unknown) => {
-    // WebKit rejects a type that it lacks, where others give a PNG. Then it rejects a single pixel too.
-    const pixel = await createCanvas2D([1, 1])
-      .canvas.convertToBlob({ type })
-      .catch(() => undefined);
-    if (pixel) throw cause;
-    return new Blob();
-  });
-}
-
-function isOpaque(data: Uint8ClampedArray): boolean {
-  for (let alpha = 3; alpha < data.length; alpha += 4) if (data[alpha] !== 255) return false;
-  return true;
 }

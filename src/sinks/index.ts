@@ -1,7 +1,6 @@
 export {
   capture,
   captureBlob,
-  measure,
   type Capturable,
   type CaptureBlobOptions,
   type CaptureOptions,
@@ -10,6 +9,7 @@ export * from './display/index.js';
 export { FrameSink, type FrameSinkEvents } from './frames/frame-sink.js';
 export type { Framing } from './frames/framing.js';
 export { captureFrame, type RawFormat, type RawFrame, type RawFrameOptions } from './frames/raw-frames.js';
+export { measure } from './measure.js';
 export {
   MovieWriter,
   type MovieWriterEvents,

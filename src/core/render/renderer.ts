@@ -166,9 +166,8 @@ export class Renderer {
   private canvasesOf(stale: readonly Output[]): Map<AnyCanvas, ViewOutput[]> {
     const served = new Map<AnyCanvas, ViewOutput[]>();
     stale.forEach((output) => {
-      // A stream's view is dormant when the plan is made, and wakes for each frame.
       if (output.kind === 'view' && !output.dormant)
-        served.set(output.canvas, this.canvases.get(output.canvas) ?? [output]);
+        served.set(output.canvas, this.canvases.get(output.canvas)!);
     });
     const { canvas } = this.gpu.device.gl;
     const own = served.size && this.canvases.get(canvas);
