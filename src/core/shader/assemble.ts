@@ -76,6 +76,9 @@ class Assembler {
           `return ${color};\n}\nvoid main() {\nfp_color = ${gathered};`,
         ]
       : ['void main() {', ...this.statements, `fp_color = ${color};`];
+    const fragmentText = [sources.fragment.text, ...main].join('\n');
+    // GL's own count too: one vector for gl_FragCoord, and one for gl_PointSize and gl_FrontFacing beside `carried`.
+    const taken = coordinates.length + Number(fragmentText.includes('gl_FragCoord')) + (geometry ? 2 : 0);
     const { vertex, fragment, flats } = numbers.link(
       [
         sources.vertex.text,
@@ -83,10 +86,8 @@ class Assembler {
         placement,
         ...coordinates.map(({ name, value }) => `${name} = ${value};`),
       ].join('\n'),
-      [sources.fragment.text, ...main].join('\n'),
-      geometry && geometry.primitive !== 'triangles'
-        ? 0
-        : MAX_VARYINGS - coordinates.length - Number(!!geometry),
+      fragmentText,
+      geometry && geometry.primitive !== 'triangles' ? 0 : Math.max(MAX_VARYINGS - taken, 0),
     );
     const prelude = (direction: 'in' | 'out'): string[] => [
       HEADER,
