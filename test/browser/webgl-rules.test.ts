@@ -1,6 +1,6 @@
 // Where WebGL2 answers a mistake with a wrong picture, and no exception.
 import { capture, defineFilter, Display, draw, measure, Scene, table, TextureSource } from 'framepipe';
-import { averageColor } from 'framepipe/filters';
+import { averageColor, colorMatrix } from 'framepipe/filters';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
 import { flat, noise, paint, pixelAt } from '../support/images.js';
@@ -126,7 +126,7 @@ describe('a canvas that is larger than its drawing buffer', () => {
     copy.drawImage(canvas, 0, 0, 4, 1);
     return [0, 1, 2, 3].map((x) => pixelAt(pixelsOf(copy.canvas), x, 0));
   }
-  const stripes = paint(64, 1, (x) => (x & 16 ? GREEN : RED));
+  const stripes = paint(32, 1, (x) => (x & 16 ? GREEN : RED));
 
   test.for(['its own', 'a private', "another canvas's"])(
     'shows the whole picture from %s context',
@@ -135,7 +135,9 @@ describe('a canvas that is larger than its drawing buffer', () => {
       const own = { 'its own': canvas, "another canvas's": createCanvas(1, 1) }[whose];
       const { context, feed } = setUp({ canvas: own });
       const source = feed(stripes);
-      for (const each of [canvas, small]) source.pipe(new Display(each, { fit: 'fill' }));
+      for (const each of [canvas, small])
+        for (const left of [0, 0.5])
+          source.pipe(new Display(each, { fit: 'fill', viewport: [left, 0, 0.5, 1] }));
       context.render();
       for (const each of [canvas, small]) expect(quartersOf(each)).toEqual([RED, GREEN, RED, GREEN]);
     },
@@ -175,6 +177,7 @@ describe('when memory runs out', () => {
   test.for([
     ['texStorage2D', 2, 4],
     ['renderbufferStorage', 1, 4],
+    ['bufferData', 1, 3000],
   ])('in %s, a capture fails and the next one works', async ([allocation, times, side]) => {
     const { context, feed } = setUp();
     const scene = new Scene({ width: 4, height: 4, context });
@@ -214,4 +217,17 @@ test('a GPU that cannot blend full floats says so, rather than draw nothing', as
 test('a table that GL would not upload is refused', () => {
   for (const data of [new Uint8Array(15), new Float64Array(16), Array(16).fill(0)])
     expect(() => table(data, [2, 2])).toThrow(/four numbers for each texel/);
+});
+
+test("a long fused layer fits the 15 varyings that WebGL2 promises, in which GL's own count too", async () => {
+  const shaderSource = spyOn(WebGL2RenderingContext.prototype, 'shaderSource');
+  const { context, feed } = setUp();
+  const graded = [0, 1, 2, 3, 4].reduce((node) => node.pipe(colorMatrix()), feed(noise(8, 8)));
+  const scene = new Scene({ width: 8, height: 8, context });
+  scene.add(graded, { blendMode: 'overlay' });
+  await capture(scene);
+  const shader = shaderSource.mock.calls
+    .map(([, text]) => text)
+    .find((text) => text.includes('gl_FragCoord'));
+  expect(shader.match(/\bin vec[24] fp_|gl_FragCoord/g)).toHaveLength(15);
 });

@@ -1,11 +1,14 @@
 import { contextLostError } from '../errors.js';
 import type { Size } from '../geometry.js';
+import { checkMemory } from './gl-context.js';
 
 export type PixelArray = Uint8Array<ArrayBuffer> | Uint32Array<ArrayBuffer> | Float32Array<ArrayBuffer>;
 
 /** A small read is often done before a timer could fire, so it is asked after without a pause, for a short while. */
 const SMALL_BYTES = 2 ** 19;
 const EAGER_MS = 3;
+/** Video frames, up to 4K, are read too often to ask each time whether there was memory for them. */
+const CHECKED_BYTES = 2 ** 25;
 
 const isHidden = (): boolean => globalThis.document?.hidden;
 
@@ -52,6 +55,7 @@ export async function readLater(
   const buffer = gl.createBuffer();
   gl.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
   gl.bufferData(gl.PIXEL_PACK_BUFFER, into.byteLength, gl.STREAM_READ);
+  if (into.byteLength > CHECKED_BYTES) checkMemory(gl, () => gl.deleteBuffer(buffer));
   gl.readPixels(0, 0, ...size, ...formatOf(gl, into), 0);
   gl.bindBuffer(gl.PIXEL_PACK_BUFFER, null);
   const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);

@@ -95,5 +95,7 @@ function deliver(from: AnyCanvas, canvas: AnyCanvas, transfers: boolean): void {
 
 function copy(from: AnyCanvas, to: AnyCanvas2D, size: Size): void {
   to.globalCompositeOperation = 'copy';
-  to.drawImage(from, 0, 0, ...size, 0, 0, ...size);
+  // Browsers disagree on what a part of a canvas is if its drawing buffer is smaller.
+  if (sameNumbers(size, [from.width, from.height])) to.drawImage(from, 0, 0, ...size);
+  else to.drawImage(from, 0, 0, ...size, 0, 0, ...size);
 }
