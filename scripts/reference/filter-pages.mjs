@@ -6,7 +6,7 @@ const INTRODUCTION = `Every filter is a function from \`framepipe/filters\`, and
 - Lengths in pixels are full-size pixels, so a reduced preview looks like the export. Reads past the edge repeat the edge.
 - Filters work on the stored values, with no conversion to linear light. Luminance is 0.2125 r + 0.7154 g + 0.0721 b.
 
-Each filter is shown at settings that suit it, which are not always its defaults, and nearly all on this picture:
+Each filter is shown at settings that suit it, and the dots of corner and line detectors are enlarged. Nearly all start from this picture:
 
 ![Hot-air balloons over fields](/samples/balloons.jpg){width=320}`;
 

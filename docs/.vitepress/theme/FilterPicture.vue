@@ -17,7 +17,6 @@ const ExampleCanvas = defineAsyncComponent(() => import('../playground/component
 .filter-picture {
   display: block;
   overflow: hidden;
-  width: min(320px, 100%);
   aspect-ratio: 16 / 9;
   border-radius: 8px;
   background: var(--vp-c-bg-soft);

@@ -16,8 +16,8 @@ const framebuffers = shallowRef<FramebufferReport[]>([]);
 const programs = ref(0);
 let restUntil = 0;
 
-const megabytes = (list: FramebufferReport[]): string =>
-  `${(list.reduce((sum, { bytes }) => sum + bytes, 0) / 2 ** 20).toFixed(1)} MiB`;
+const mebibytes = (list: FramebufferReport[]): string =>
+  (list.reduce((sum, { bytes }) => sum + bytes, 0) / 2 ** 20).toFixed(1);
 const held = computed(() => framebuffers.value.filter(({ references }) => references));
 /** The median of the last five. */
 const frameTime = computed(() => {
@@ -87,8 +87,8 @@ function trim(): void {
     </ol>
     <details>
       <summary>
-        Cache: {{ held.length }} of {{ framebuffers.length }} in use, {{ megabytes(held) }} of
-        {{ megabytes(framebuffers) }}
+        Cache: {{ held.length }} of {{ framebuffers.length }} in use, {{ mebibytes(held) }} of
+        {{ mebibytes(framebuffers) }}&nbsp;MiB
       </summary>
       <table class="code" aria-label="Framebuffers">
         <thead>

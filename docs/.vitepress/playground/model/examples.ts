@@ -129,6 +129,14 @@ const INPUTS: Readonly<Record<string, Example['inputs']>> = {
   weakPixelInclusion: [{ filter: 'directionalNonMaximumSuppression' }],
 };
 
+/** These draw lone pixels, which a small picture must enlarge to show. */
+export const DOTTED = new Set([
+  'harrisCornerDetection',
+  'houghTransformLineDetector',
+  'nobleCornerDetection',
+  'shiTomasiFeatureDetection',
+]);
+
 function inputCountOf({ definition }: FilterFactory): number {
   return 'build' in definition ? (definition.inputCount ?? 1) : Object.keys(definition.inputs ?? [0]).length;
 }

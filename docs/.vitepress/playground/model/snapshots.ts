@@ -1,8 +1,8 @@
 // Small pictures of nodes. They are captures, since a display on a node would stop it fusing with its reader.
 import { capture, FrameSource, inspectNode, loadPreset, Movie, Picture } from 'framepipe';
 import type { GraphNode, Pixels, Size } from 'framepipe';
-import { parseCube } from 'framepipe/filters';
-import { assetsOf, exampleOf, FILTERS } from './examples.js';
+import { dilation, parseCube } from 'framepipe/filters';
+import { assetsOf, DOTTED, exampleOf, FILTERS } from './examples.js';
 import { SAMPLES, sampleUrl, subjectOf, type SampleId } from './samples.js';
 
 /** The size at which the filters' examples show well. */
@@ -58,14 +58,14 @@ export async function exampleOn(picture: Pixels, name: string): Promise<Pixels |
     filters: [...FILTERS.values()],
     assets: { ...Object.fromEntries(others), input },
   });
+  const shown = DOTTED.has(name) ? example.output.pipe(dilation({ radius: 2 })) : example.output;
   try {
     const init = { format: 'RGBA', codedWidth: picture.width, codedHeight: picture.height } as const;
     // A frame from a little to one side goes first, for the filters that look back in time.
     input.push(picture.data.slice().copyWithin(0, 4 * 12), { ...init, timestamp: 0 });
     input.push(picture.data, { ...init, timestamp: 40_000 });
-    return await snapshotOf(example.output, EXAMPLE_SIZE);
+    return await snapshotOf(shown, EXAMPLE_SIZE);
   } finally {
-    example.dispose();
-    input.dispose();
+    for (const part of [shown, example, input]) part.dispose();
   }
 }
