@@ -14,7 +14,7 @@ import {
 import { averageColor, gaussianBlur, generateTable, lowPass, lut, normalBlend } from 'framepipe/filters';
 import { AlphaVideo, GiftPlayer } from 'framepipe/player';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { numbered as numberedClip, numberOn } from '../support/clips.js';
+import { numberedClip, numberOn } from '../support/clips.js';
 import { maxDifference } from '../support/compare.js';
 import { disc, giftMaker } from '../support/gifts.js';
 import { recordGlErrors } from '../support/gl-errors.js';

@@ -1,6 +1,6 @@
 import { Display, FrameSource, Scene, sharedContext } from 'framepipe';
 import { gaussianBlur } from 'framepipe/filters';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
 import { growth } from '../support/graph.js';
 import { BLUE, CLEAR, flat, letterF, mirror, noise, paint, pixelAt, RED, slice } from '../support/images.js';
@@ -183,10 +183,8 @@ describe.for([
 describe('walls', () => {
   test('case 19: 40 canvases and 500 remounts use one context, and an older WebGL canvas survives', () => {
     const older = createCanvas(1, 1).getContext('webgl2');
-    const asked = [HTMLCanvasElement, OffscreenCanvas].map(({ prototype }) =>
-      vi.spyOn(prototype, 'getContext'),
-    );
-    onTestFinished(() => (sharedContext().dispose(), vi.restoreAllMocks()));
+    const asked = [HTMLCanvasElement, OffscreenCanvas].map(({ prototype }) => spyOn(prototype, 'getContext'));
+    onTestFinished(() => sharedContext().dispose());
     const show = (index, canvas = createCanvas(4, 4)) => {
       const source = new FrameSource();
       source.push(noise(4, 4, { seed: index }));

@@ -1,16 +1,18 @@
 import { capture, H265Source } from 'framepipe';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { numbered, numberOn, x265 } from '../support/clips.js';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { numberedClip, numberOn, x265 } from '../support/clips.js';
 import { maxDifference } from '../support/compare.js';
 import { expectError, recorder } from '../support/graph.js';
-import { event, ffmpeg, setUp } from '../support/page.js';
+import { ffmpeg, setUp } from '../support/page.js';
+import { spyOn, stubGlobal } from '../support/stubs.js';
+import { event } from '../support/waiting.js';
 
 const range = (from, to) => Array.from({ length: to - from }, (_, index) => from + index);
 
 /** Thirty numbered pictures, one a packet, with a key picture at every tenth. */
 async function packetsOf(params = 'bframes=0', options = []) {
   const codec = x265(`keyint=10:min-keyint=10:crf=4:aud=1:repeat-headers=1:${params}`);
-  const stream = await ffmpeg([numbered([...codec, ...options], 'out.hevc')]);
+  const stream = await ffmpeg([numberedClip([...codec, ...options], 'out.hevc')]);
   const starts = range(0, stream.length).filter((at) => stream.subarray(at, at + 4).join() === '0,0,1,70');
   return starts.map((start, index) => stream.slice(start, starts[index + 1]));
 }
@@ -35,8 +37,7 @@ function watch(options) {
 
 describe('in WASM', () => {
   const withoutNative = () => {
-    const supported = vi.spyOn(VideoDecoder, 'isConfigSupported').mockResolvedValue({ supported: false });
-    onTestFinished(() => supported.mockRestore());
+    spyOn(VideoDecoder, 'isConfigSupported').mockResolvedValue({ supported: false });
   };
 
   test('bytes cut anywhere give every frame in order, B-frames included', async () => {
@@ -132,14 +133,13 @@ describe("the browser's own decoder", () => {
         calls.push('close');
       }
     }
-    vi.stubGlobal('VideoDecoder', FakeDecoder);
-    onTestFinished(() => vi.unstubAllGlobals());
+    stubGlobal('VideoDecoder', FakeDecoder);
     return calls;
   }
 
   test('comes first', async () => {
     const calls = withNative();
-    vi.stubGlobal('Worker', undefined);
+    stubGlobal('Worker', undefined);
     const { source, numbers } = watch();
     const packets = await packetsOf();
     for (const index of range(8, 13)) source.push(packets[index], { timestamp: index });
@@ -208,8 +208,8 @@ test('bad arguments are refused, and a decoder that cannot start is reported', a
   );
   await expectError(() => new H265Source({ maxBacklog: -1 }), 'INVALID_ARGUMENT', /maxBacklog/);
   const packets = await packetsOf();
-  vi.stubGlobal('VideoDecoder', { isConfigSupported: async () => ({}) }).stubGlobal('Worker', undefined);
-  onTestFinished(() => vi.unstubAllGlobals());
+  stubGlobal('VideoDecoder', { isConfigSupported: async () => ({}) });
+  stubGlobal('Worker', undefined);
   for (const packet of packets) source.push(packet);
   expect(await event(source, 'error')).toMatchObject({
     code: 'UNSUPPORTED',

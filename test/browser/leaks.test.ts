@@ -20,15 +20,17 @@ import {
 import { buffer, crop, gaussianBlur, lowPass, normalBlend, sepia } from 'framepipe/filters';
 import { AlphaVideo, GiftPlayer } from 'framepipe/player';
 import { expect, onTestFinished, test } from 'vitest';
-import { annexB, numbered, x265 } from '../support/clips.js';
+import { annexB, numberedClip, x265 } from '../support/clips.js';
 import { giftMaker } from '../support/gifts.js';
 import { recordGlErrors } from '../support/gl-errors.js';
-import { nextTask, recorder } from '../support/graph.js';
+import { recorder } from '../support/graph.js';
 import { noise, random } from '../support/images.js';
 import { openLedger } from '../support/leak-ledger.js';
-import { scriptedTrack, spyOn, until } from '../support/live.js';
+import { scriptedTrack } from '../support/live.js';
 import { loseGl } from '../support/loss.js';
 import { createCanvas, ffmpeg, mount, setUp } from '../support/page.js';
+import { spyOn } from '../support/stubs.js';
+import { nextTask, until } from '../support/waiting.js';
 
 // VITE_LEAKS=full npx vitest run leaks
 const [STEPS, GIFTS] = import.meta.env.VITE_LEAKS === 'full' ? [10_000, 1200] : [1000, 15];
@@ -58,8 +60,8 @@ const EXERCISED = [
 async function makeFiles() {
   const gifts = giftMaker(ffmpeg);
   return {
-    h264: await ffmpeg([numbered()]),
-    h265: await ffmpeg([numbered(x265('bframes=0'))]),
+    h264: await ffmpeg([numberedClip()]),
+    h265: await ffmpeg([numberedClip(x265('bframes=0'))]),
     stream: await ffmpeg([annexB('bframes=0', { frames: 3 })]),
     gift: await gifts.slotted({}, { frames: 3 }),
   };

@@ -6,6 +6,7 @@ import { maxDifference, psnr } from '../support/compare.js';
 import { chain, expectError, identity, recorder } from '../support/graph.js';
 import { flat, letterF, mirror, slice, turnClockwise } from '../support/images.js';
 import { canvasWith, createCanvas, encodeMovie, pixelsOf, setUp, toImageData } from '../support/page.js';
+import { event } from '../support/waiting.js';
 import { flatI420, i420Init, toI420 } from '../support/yuv.js';
 
 const F = letterF(16);
@@ -233,7 +234,7 @@ describe('VideoFrames', () => {
     push(100);
     await capture(source);
     push(450);
-    const lost = new Promise((resolve) => context.once('lost', resolve));
+    const lost = event(context, 'lost');
     context.gl.getExtension('WEBGL_lose_context').loseContext();
     await lost;
     push(450);

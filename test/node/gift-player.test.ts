@@ -8,6 +8,7 @@ import { expectError, growth } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
 import { BLUE, CLEAR, flat, packAlpha, premultiplied, RED } from '../support/images.js';
 import { stored } from '../support/stored.js';
+import { spyOn } from '../support/stubs.js';
 import { event } from '../support/waiting.js';
 
 const { encode, plain, slotted } = giftMaker(ffmpeg);
@@ -190,11 +191,8 @@ describe('no gift holds the queue up', () => {
 
   test('the watchdog ends a gift whose frames stop', async () => {
     const { play, shows } = await stage({ stallTimeout: 0.05 });
-    const spies = [
-      vi.spyOn(Movie.prototype, 'play').mockResolvedValue(),
-      vi.spyOn(Movie.prototype, 'paused', 'get').mockReturnValue(false),
-    ];
-    onTestFinished(() => spies.forEach((spy) => spy.mockRestore()));
+    spyOn(Movie.prototype, 'play').mockResolvedValue();
+    spyOn(Movie.prototype, 'paused', 'get').mockReturnValue(false);
     expect(await outcomes([play('red'), play('blue')])).toEqual(['stalled', 'stalled']);
     await shows(CLEAR);
   });

@@ -4,7 +4,7 @@ import { BufferSource, Input, MP4 } from 'mediabunny';
 import { describe, expect, test } from 'vitest';
 import { editListEnd } from '../../src/sources/movies/edit-list.js';
 import { withMatrix } from '../../src/sources/movies/retag-h264.js';
-import { numbered, numberOn, pattern, withEditLength, x265 } from '../support/clips.js';
+import { numberedClip, numberOn, pattern, withEditLength, x265 } from '../support/clips.js';
 import { ffmpeg } from '../support/ffmpeg.js';
 import { setUp } from '../support/headless.js';
 
@@ -26,7 +26,7 @@ describe('an edit list', () => {
     ['trims H.265', x265('crf=4'), ['-ss', '0.5'], 200, 15, 6],
     ['delays and ends it', [], ['-itsoffset', '2'], 400, 0, 12],
   ])('%s', async ([, codec, cut, length, first, count]) => {
-    const bytes = withEditLength(ffmpeg([numbered(codec), copy(...cut)]), length);
+    const bytes = withEditLength(ffmpeg([numberedClip(codec), copy(...cut)]), length);
     const movie = await Movie.open(bytes, { context: (await setUp()).context });
     const numbers = [];
     for await (const { index } of movie.frames()) numbers[index] = await numberOn(movie);
@@ -35,7 +35,7 @@ describe('an edit list', () => {
   });
 
   test('that is damaged gives a time all the same', async () => {
-    const bytes = ffmpeg([numbered()]);
+    const bytes = ffmpeg([numberedClip()]);
     const isTime = async (damaged) => (await editListEnd(new BufferSource(damaged), 1)) > 0;
     await fc.assert(fc.asyncProperty(mutations(bytes, bytes.indexOf('moov') - 4), isTime), {
       seed: 1,

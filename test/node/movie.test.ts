@@ -1,14 +1,13 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { capture, Movie } from 'framepipe';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import {
   CODECS,
   expectExactFrames,
   expectTurningClip,
-  numbered,
+  numberedClip,
   numberOn,
   pattern,
   splitFrames,
@@ -19,10 +18,12 @@ import {
 import { psnr } from '../support/compare.js';
 import { ffmpeg } from '../support/ffmpeg.js';
 import { serveFile } from '../support/file-server.js';
-import { expectError, nextTask, recorder } from '../support/graph.js';
+import { expectError, recorder } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
-
-const range = (count, from = 0) => Array.from({ length: count }, (_, index) => from + index);
+import { upTo } from '../support/numbered.js';
+import { spyOn } from '../support/stubs.js';
+import { event, nextTask } from '../support/waiting.js';
+import { scratchFolder } from '../support/written.js';
 
 test.for(Object.keys(CODECS))('a seek to any frame gives that frame: %s', async (name) => {
   const [extension, options] = CODECS[name];
@@ -34,18 +35,18 @@ test.for(Object.keys(CODECS))('a seek to any frame gives that frame: %s', async 
 describe('frames()', () => {
   test('gives a target every frame once, and says which before it is drawn', async () => {
     const { context } = await setUp();
-    const movie = await Movie.open(ffmpeg([numbered()]), { context });
+    const movie = await Movie.open(ffmpeg([numberedClip()]), { context });
     const target = movie.pipe(recorder());
     const told = [];
     movie.on('frame', ({ index }) => told.push([index, target.times.length]));
     for await (const { time, index } of movie.frames()) expect(time).toBeCloseTo(index / 30, 6);
-    expect(target.times.map((time) => Math.round(time * 30))).toEqual(range(30));
-    expect(told).toEqual(range(29, 1).map((index) => [index, index]));
+    expect(target.times.map((time) => Math.round(time * 30))).toEqual(upTo(30));
+    expect(told).toEqual(upTo(29).map((index) => [index + 1, index + 1]));
     expect([movie.frameCount, movie.frameRate, movie.duration]).toEqual([30, 30, 1]);
   });
 
   test('takes a range', async () => {
-    const movie = await Movie.open(ffmpeg([numbered()]), { context: (await setUp()).context });
+    const movie = await Movie.open(ffmpeg([numberedClip()]), { context: (await setUp()).context });
     const numbers = [];
     for await (const { index } of movie.frames({ from: 0.41, to: 0.5 }))
       numbers.push([index, await numberOn(movie)]);
@@ -64,7 +65,7 @@ describe('the file is honoured', () => {
   }
 
   test('an edit list that starts between key frames', async () => {
-    const movie = await open(numbered(), [
+    const movie = await open(numberedClip(), [
       '-ss',
       String(13.5 / 30 - 1 / 60),
       '-i',
@@ -73,26 +74,26 @@ describe('the file is honoured', () => {
       'copy',
       'cut.mp4',
     ]);
-    expect(await listFrames(movie)).toEqual(range(17).map((index) => [index, index, index + 13]));
+    expect(await listFrames(movie)).toEqual(upTo(17).map((index) => [index, index, index + 13]));
     expect(movie.duration).toBeCloseTo(17 / 30, 3);
   });
 
   test('a variable frame rate', async () => {
     const kept = [0, 1, 2, 9, 10, 25, 29];
     const select = `select=${kept.map((frame) => `eq(n\\,${frame})`).join('+')}`;
-    const movie = await open(numbered(['-vf', select, '-fps_mode', 'vfr', '-bf', '0']));
+    const movie = await open(numberedClip(['-vf', select, '-fps_mode', 'vfr', '-bf', '0']));
     expect(await listFrames(movie)).toEqual(kept.map((frame, index) => [index, frame, frame]));
     await movie.seek(24.9 / 30);
     expect([movie.index, await numberOn(movie)]).toEqual([4, 10]);
   });
 
   test('fragments, with a first frame that is not at zero', async () => {
-    const movie = await open(numbered(['-movflags', 'frag_keyframe+empty_moov', '-bf', '2']));
-    expect(await listFrames(movie)).toEqual(range(30).map((index) => [index, index, index]));
+    const movie = await open(numberedClip(['-movflags', 'frag_keyframe+empty_moov', '-bf', '2']));
+    expect(await listFrames(movie)).toEqual(upTo(30).map((index) => [index, index, index]));
   });
 
   test('times outside the movie go to its ends', async () => {
-    const movie = await open(numbered());
+    const movie = await open(numberedClip());
     for (const [time, number] of [
       [Infinity, 29],
       [-3, 0],
@@ -106,8 +107,7 @@ describe('the file is honoured', () => {
 
 describe('files and servers', () => {
   function saved(bytes, name = 'a clip #1.mp4') {
-    const folder = mkdtempSync(join(tmpdir(), 'framepipe-'));
-    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const folder = scratchFolder();
     writeFileSync(join(folder, name), bytes);
     return join(folder, name);
   }
@@ -138,12 +138,12 @@ describe('files and servers', () => {
 
   test('a path, a file URL and an HTTP URL all open, and a movie plays to its end', async () => {
     const { context } = await setUp();
-    const bytes = ffmpeg([numbered()]);
+    const bytes = ffmpeg([numberedClip()]);
     const path = saved(bytes);
     for (const source of [path, pathToFileURL(path), (await served(bytes)).url]) {
       const movie = await Movie.open(source, { context });
       movie.playbackRate = 8;
-      await Promise.all([movie.play(), new Promise((resolve) => movie.once('ended', resolve))]);
+      await Promise.all([movie.play(), event(movie, 'ended')]);
       expect(await numberOn(movie)).toBe(29);
     }
   });
@@ -166,8 +166,7 @@ describe('files and servers', () => {
   test('a server that stops answering part-way is asked a few times, and then named', async () => {
     const bytes = large('out.mp4');
     // mediabunny logs each attempt.
-    const log = vi.spyOn(console, 'error').mockImplementation(() => {});
-    onTestFinished(() => log.mockRestore());
+    spyOn(console, 'error').mockImplementation(() => {});
     const server = await served(bytes, { breakAt: bytes.length >> 3 });
     const movie = await Movie.open(server.url, { context: (await setUp()).context });
     // The failure belongs to the seek that won.
@@ -182,7 +181,7 @@ describe('files and servers', () => {
   test('bad input names its cause', async () => {
     const { context } = await setUp();
     const open = (source) => () => Movie.open(source, { context });
-    const server = await served(ffmpeg([numbered()]));
+    const server = await served(ffmpeg([numberedClip()]));
     await expectError(open(`${server.url}s`), 'LOAD_FAILED', /answered 404/);
     expect(server.requests).toBe(1);
     await expectError(
@@ -193,7 +192,7 @@ describe('files and servers', () => {
     await expectError(open((await served(Buffer.alloc(0))).url), 'DECODE_FAILED', /is empty/);
     await expectError(open('no-such.mp4'), 'LOAD_FAILED', /no-such.mp4.*ENOENT/);
     await expectError(open(saved('')), 'DECODE_FAILED', /#1.mp4 is empty/);
-    await expectError(open(ffmpeg([numbered()]).subarray(0, 900)), 'DECODE_FAILED', /cut short/);
+    await expectError(open(ffmpeg([numberedClip()]).subarray(0, 900)), 'DECODE_FAILED', /cut short/);
     await expectError(
       open(ffmpeg([['-f', 'lavfi', '-i', 'sine=d=0.1', 'out.mp4']])),
       'DECODE_FAILED',
@@ -224,7 +223,7 @@ describe('files and servers', () => {
 });
 
 test('sound is handed over on the timeline of the picture, whole', async () => {
-  const clip = numbered([], 'out.mp4', { inputs: ['-f', 'lavfi', '-i', 'sine=r=48000:d=1.5'] });
+  const clip = numberedClip([], 'out.mp4', { inputs: ['-f', 'lavfi', '-i', 'sine=r=48000:d=1.5'] });
   const movie = await Movie.open(ffmpeg([clip]), { context: (await setUp()).context });
   let end = 0;
   for await (const sample of movie.audioSamples()) {

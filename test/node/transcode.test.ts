@@ -5,10 +5,12 @@ import { captureFrame, defineFilter, Movie, MovieWriter, Transition } from 'fram
 import { grain, lowPass, sepia } from 'framepipe/filters';
 import { describe, expect, test } from 'vitest';
 import { withEditLength } from '../support/clips.js';
-import { ffmpeg, rgbaInput } from '../support/ffmpeg.js';
-import { expectError, nextTask } from '../support/graph.js';
+import { rgbaInput } from '../support/ffmpeg-args.js';
+import { ffmpeg } from '../support/ffmpeg.js';
+import { expectError } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
 import { numbered, numberOf, onsetsOf, upTo } from '../support/numbered.js';
+import { nextTask } from '../support/waiting.js';
 import { decodeFrames, decodeSound, probe, saved, scratchFolder } from '../support/written.js';
 
 /** Numbered frames. With a sample rate, it has a beep at 1 s and at every third second after. */

@@ -1,7 +1,7 @@
 // The playground's controls that are more than a slider.
 import { expect, test } from 'vitest';
-import { CALM, COLOR, handsOn, INVERSE } from '../support/playground.js';
-import { callsOf, eventually, useSite } from '../support/site.js';
+import { CALM, COLOR, handsOn, INVERSE } from './playground.js';
+import { callsOf, eventually, useSite } from './site.js';
 
 const open = useSite();
 const start = async () => handsOn(await open('', CALM));

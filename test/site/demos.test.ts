@@ -1,11 +1,11 @@
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { numbered, x265 } from '../support/clips.js';
+import { numberedClip, x265 } from '../support/clips.js';
 import { maxDifference } from '../support/compare.js';
 import { ffmpeg } from '../support/ffmpeg.js';
 import { flat, slice } from '../support/images.js';
-import { eventually, pngFile, savedBy, useSite } from '../support/site.js';
 import { decodeFrames, probe } from '../support/written.js';
+import { eventually, pngFile, savedBy, useSite } from './site.js';
 
 const open = useSite();
 
@@ -32,7 +32,7 @@ test('the H.265 page plays its clip, and seeks and steps in a chosen file', asyn
   await page.getByLabel('Open a movie').setInputFiles({
     name: 'a.mp4',
     mimeType: 'video/mp4',
-    buffer: ffmpeg([numbered(x265(''))]),
+    buffer: ffmpeg([numberedClip(x265(''))]),
   });
   await page.getByText('32×32 at 30 fps').waitFor();
   await page.getByRole('button', { name: 'Pause' }).click();

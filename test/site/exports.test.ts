@@ -10,9 +10,9 @@ import { maxDifference } from '../support/compare.js';
 import { ffmpeg } from '../support/ffmpeg.js';
 import { giftMaker, SOUND } from '../support/gifts.js';
 import { flat, pixelAt, slice } from '../support/images.js';
-import { CALM, COLOR, handsOn } from '../support/playground.js';
-import { callsOf, eventually, pixelsOf, savedBy, useSite } from '../support/site.js';
 import { decodeFrames, decodeSound, probe } from '../support/written.js';
+import { CALM, COLOR, handsOn } from './playground.js';
+import { callsOf, eventually, pixelsOf, savedBy, useSite } from './site.js';
 
 const open = useSite();
 const start = async () => handsOn(await open('', CALM));

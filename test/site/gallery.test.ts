@@ -1,7 +1,7 @@
 // The filters' examples, in the playground and in the reference.
 import { expect, test } from 'vitest';
-import { CALM, handsOn, INVERSE } from '../support/playground.js';
-import { callsOf, eventually, pixelsOf, useSite } from '../support/site.js';
+import { CALM, handsOn, INVERSE } from './playground.js';
+import { callsOf, eventually, pixelsOf, useSite } from './site.js';
 
 const open = useSite();
 const start = async () => handsOn(await open('', CALM));

@@ -1,7 +1,7 @@
 import { deflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { CALM, COLOR, handsOn } from '../support/playground.js';
-import { callsOf, eventually, useSite } from '../support/site.js';
+import { CALM, COLOR, handsOn } from './playground.js';
+import { callsOf, eventually, useSite } from './site.js';
 
 const open = useSite();
 const start = async (path = '') => handsOn(await open(path, CALM));

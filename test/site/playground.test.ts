@@ -4,8 +4,8 @@ import { maxDifference } from '../support/compare.js';
 import { ffmpeg } from '../support/ffmpeg.js';
 import { giftMaker } from '../support/gifts.js';
 import { flat, pixelAt } from '../support/images.js';
-import { CALM, COLOR, handsOn, INVERSE } from '../support/playground.js';
-import { callsOf, drop, eventually, pixelsOf, pngFile, useSite } from '../support/site.js';
+import { CALM, COLOR, handsOn, INVERSE } from './playground.js';
+import { callsOf, drop, eventually, pixelsOf, pngFile, useSite } from './site.js';
 
 const open = useSite();
 const start = async (options) => handsOn(await open('', { ...CALM, ...options }));

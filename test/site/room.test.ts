@@ -6,7 +6,7 @@ import { ffmpeg } from '../support/ffmpeg.js';
 import { serveFile } from '../support/file-server.js';
 import { giftMaker } from '../support/gifts.js';
 import { photo } from '../support/images.js';
-import { useSite } from '../support/site.js';
+import { useSite } from './site.js';
 
 const { encode, plain, slotted } = giftMaker(ffmpeg);
 const open = useSite();

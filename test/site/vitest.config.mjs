@@ -10,7 +10,7 @@ export default defineConfig({
   test: {
     name: 'site',
     include: ['test/site/*.test.ts'],
-    globalSetup: 'test/support/build-site.js',
+    globalSetup: 'test/site/build-site.js',
     fileParallelism: false,
     testTimeout: 300_000,
     hookTimeout: 120_000,

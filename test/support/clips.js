@@ -41,12 +41,12 @@ export function pattern(options, file, { frames = 30, rate = 30 } = {}) {
 }
 
 /** A clip whose frame `n` is grey with luma 16 + 7n. */
-export function numbered(options = [], file = 'out.mp4', { frames = 30, rate = 30, inputs = [] } = {}) {
+export function numberedClip(options = [], file = 'out.mp4', { frames = 30, rate = 30, inputs = [] } = {}) {
   const source = `color=s=32x32:r=${rate}:d=${frames / rate},format=yuv420p,geq=lum=16+7*mod(N\\,30):cb=128:cr=128`;
   return ['-f', 'lavfi', '-i', source, ...inputs, '-g', '10', '-crf', '4', ...options, file];
 }
 
-/** Which frame of a `numbered` clip a node shows. */
+/** Which frame of a `numberedClip` a node shows. */
 export async function numberOn(node) {
   return Math.round(((await capture(node)).data[0] * 219) / 255 / 7);
 }
@@ -154,3 +154,5 @@ export async function expectTurningClip(movie) {
   for await (const { index } of movie.frames()) sizes[index] = [movie.width, movie.height];
   expect(sizes).toEqual([...Array(6).fill([128, 64]), ...Array(6).fill([64, 128])]);
 }
+
+export { numberedClip as numbered };

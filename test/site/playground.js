@@ -1,7 +1,7 @@
 // A user's hands on the playground.
 import { expect } from 'vitest';
-import { maxDifference } from './compare.js';
-import { flat, pixelAt } from './images.js';
+import { maxDifference } from '../support/compare.js';
+import { flat, pixelAt } from '../support/images.js';
 import { drop, eventually, pixelsOf, pngFile } from './site.js';
 
 export const COLOR = [200, 100, 40];
