@@ -146,6 +146,15 @@ describe('live', () => {
     },
   );
 
+  test('a microphone that has already ended costs the sound, and not the picture', async () => {
+    const audio = await navigator.mediaDevices.getUserMedia({ audio: true });
+    audio.getTracks()[0].stop();
+    const { writer, show } = await record({ audio });
+    for (const step of upTo(3)) await show(numbered(step));
+    const frames = await decodeFrames(await writer.finish(), [64, 64]);
+    expect(numberOf(frames.at(-1))).toBe(2);
+  });
+
   test.for(['mp4', 'webm'])(
     'sound that changes its rate and channels, and has a gap, stays in step: %s',
     async (container, { skip }) => {

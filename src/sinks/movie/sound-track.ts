@@ -37,7 +37,9 @@ async function open(
       "MovieWriter's audio is live, so it cannot be written frame by frame. Use start(), or a Movie's sound.",
     );
   }
-  const track = 'getAudioTracks' in source ? source.getAudioTracks()[0] : source;
+  // A microphone that has gone must not take the picture with it.
+  const tracks = 'getAudioTracks' in source ? source.getAudioTracks() : [source];
+  const track = tracks.find(({ readyState }) => readyState === 'live');
   return track && { samples: liveSound(track, clock, signal) };
 }
 
