@@ -497,6 +497,43 @@ test('case 23: every VideoFrame is closed, and elements, object URLs and workers
   expect(new Set(stops.mock.contexts)).toEqual(new Set(posts.mock.contexts));
 });
 
+test('a frame that comes after its decoder was closed is closed too', async () => {
+  const decoders = [];
+  vi.stubGlobal(
+    'VideoDecoder',
+    class extends VideoDecoder {
+      constructor(init) {
+        super(init);
+        decoders.push(Object.assign(this, init));
+      }
+    },
+  );
+  onTestFinished(() => vi.unstubAllGlobals());
+  const { movie } = await openNumbered('native');
+  await movie.seek(0.5);
+  movie.dispose();
+  const last = decoders.at(-1);
+  await expect.poll(() => last.state, PATIENT).toBe('closed');
+  const late = new VideoFrame(new Uint8Array(6), {
+    format: 'I420',
+    codedWidth: 2,
+    codedHeight: 2,
+    timestamp: 0,
+  });
+  last.output(late);
+  expect(late.codedWidth).toBe(0);
+});
+
+test('a <video> that stands at its end without saying so has ended', async () => {
+  const { movie } = await openNumbered('element');
+  const { video } = movie.transport.deck;
+  const swallow = (event) => event.stopImmediatePropagation();
+  video.addEventListener('ended', swallow, true);
+  onTestFinished(() => video.removeEventListener('ended', swallow, true));
+  await Promise.all([event(movie, 'ended'), movie.play()]);
+  expect([movie.index, movie.paused]).toEqual([29, true]);
+});
+
 test('a decoder that the browser takes back is replaced, and no frame is lost', async () => {
   const { movie } = await openNumbered('native', numbered([], 'out.mp4', { frames: 90 }));
   let outputs = 0;

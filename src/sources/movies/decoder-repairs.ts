@@ -12,7 +12,13 @@ interface DecoderMaker {
   _createDecoder(
     onSample: (sample: VideoSample) => unknown,
     onError: unknown,
-  ): Promise<{ decode(packet: EncodedPacket): void }>;
+  ): Promise<{
+    decode(packet: EncodedPacket): void;
+    close(): void;
+    /** Frames that wait for their other half. */
+    colorQueue: (VideoFrame | null)[];
+    alphaQueue: (VideoFrame | null)[];
+  }>;
 }
 
 /** Changes the packets that go into the decoders that a sink starts from now on, and the samples that come out. */
@@ -30,6 +36,21 @@ export function intercept(
     }, onError);
     const decode = decoder.decode.bind(decoder);
     decoder.decode = (packet) => decode(editPacket(packet));
+    return decoder;
+  };
+}
+
+/** Firefox may give one more frame after a decoder is closed, which mediabunny would queue and never close. */
+export function closeLateFrames(sink: VideoSampleSink): void {
+  const maker = sink as unknown as DecoderMaker;
+  const create = maker._createDecoder.bind(maker);
+  maker._createDecoder = async (...callbacks) => {
+    const decoder = await create(...callbacks);
+    const close = decoder.close.bind(decoder);
+    decoder.close = () => {
+      close();
+      for (const queue of [decoder.colorQueue, decoder.alphaQueue]) queue.push = (late) => (late?.close(), 0);
+    };
     return decoder;
   };
 }

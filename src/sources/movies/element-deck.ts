@@ -14,6 +14,8 @@ import type { FrameSpan } from './timeline.js';
 const PRESENT_MS = 1000;
 /** How long a seek may take before it is first thought lost. */
 const LOST_SEEK_MS = 500;
+/** How long an element may stand at its end before that is taken for `ended`. */
+const LOST_END_MS = 250;
 /** How long a movie waits to learn how the browser converts. */
 const PROBE_MS = 20_000;
 
@@ -122,7 +124,7 @@ export class ElementDeck implements Deck {
     watchFrames(video, signal, follow);
     await this.start(signal);
     started();
-    await this.until('ended', signal);
+    await this.untilEnded(signal);
     await showing;
     if (signal.aborted) return;
     video.pause();
@@ -196,6 +198,19 @@ export class ElementDeck implements Deck {
     };
     let timer = setTimeout(check, patience);
     await this.until('seeked', signal).finally(() => clearTimeout(timer));
+  }
+
+  /** WebKitGTK may never announce an end that comes just as playback starts. It stands there, within its rounding. */
+  private async untilEnded(signal: AbortSignal): Promise<void> {
+    const { video } = this;
+    const stuck = new AbortController();
+    let before: number | undefined;
+    const timer = setInterval(() => {
+      const { currentTime, duration, loop } = video;
+      if (!loop && currentTime === before && duration - currentTime < 0.002) stuck.abort();
+      before = currentTime;
+    }, LOST_END_MS);
+    await this.until('ended', AbortSignal.any([signal, stuck.signal])).finally(() => clearInterval(timer));
   }
 
   /** An element says that it has seeked a moment before the frame is there. A hidden page hears no more than that. */

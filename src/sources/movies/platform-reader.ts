@@ -6,7 +6,7 @@ import type { DecodedFrame } from '../frames/frame-feed.js';
 import type { FrameOptions } from '../frames/frame-init.js';
 import type { PixelFormat } from '../frames/pixel-formats.js';
 import { correctionFor, matrixOf } from './correction.js';
-import { delayTimestamps } from './decoder-repairs.js';
+import { closeLateFrames, delayTimestamps } from './decoder-repairs.js';
 import { observeHabits, type Habits } from './habits.js';
 import type { MovieFile } from './movie-file.js';
 import type { FrameReader, MovieFrame } from './movie-frame.js';
@@ -38,6 +38,7 @@ export class PlatformReader implements FrameReader {
     private readonly wholeFrames: boolean,
   ) {
     this.sink = new VideoSampleSink(file.video);
+    closeLateFrames(this.sink);
     if (file.hiddenLead) delayTimestamps(this.sink, Math.ceil(file.hiddenLead));
   }
 
