@@ -1,21 +1,14 @@
-import { FramepipeError, show } from '../errors.js';
-import { NO_PERSPECTIVE, SAMPLER, type ProgramSource, type ShaderKind } from '../gpu/program.js';
+import { NO_PERSPECTIVE, type ProgramSource, type ShaderKind } from '../gpu/program.js';
 import { MAX_VARYINGS } from '../plan/budget.js';
-import { stagesOf, type Draw, type Inlined, type PlanOptions, type Tap } from '../plan/plan.js';
-import { limitOf, WHOLE_VIEW } from '../plan/view.js';
-import type { Stage, Uniform } from '../recipe/recipe.js';
-import { isList, numbersOf } from '../recipe/uniform.js';
-import { AlphaRules, storesBytes } from './alpha.js';
-import { Coordinates } from './coordinates.js';
-import { NumberBlock, type Supply } from './number-block.js';
-import { identifiersIn, SourceText, stripComments } from './source-text.js';
+import { stagesOf, type Draw, type PlanOptions } from '../plan/plan.js';
+import { WHOLE_VIEW } from '../plan/view.js';
+import type { NumberBlock } from './number-block.js';
+import { SourceText } from './source-text.js';
+import { StageWriter } from './stage-writer.js';
 
 export interface Shader extends ProgramSource {
   readonly numbers: NumberBlock;
 }
-
-/** A parameter of a generated function, and what is passed to it. */
-type Argument = readonly [declaration: string, value: string];
 
 // A flat draw needs no perspective correction, which costs a software rasteriser a twentieth of a frame.
 const HEADER = `#version 300 es
@@ -31,228 +24,64 @@ precision highp sampler2D;`;
 
 /** Writes the two shaders of a draw. The text depends on the draw's structure alone, never on a number. */
 export function assemble(draw: Draw, options: PlanOptions): Shader {
-  return new Assembler(draw, options).shader();
-}
+  const { geometry, backdrop } = draw.root.stage;
+  const sources = { vertex: new SourceText(), fragment: new SourceText() };
+  const writer = new StageWriter(draw, options, sources.fragment);
+  const { numbers } = writer;
+  const visible = numbers.vectors([4], (state) => state.visible)[0]!;
+  const fragmentText = fragmentOf(writer);
+  writer.source = sources.vertex;
+  const vertexText = vertexOf(writer, visible);
 
-class Assembler {
-  private readonly numbers = new NumberBlock();
-  private readonly sources = { vertex: new SourceText(), fragment: new SourceText() };
-  /** The shader that declarations go to at the moment. */
-  private source = this.sources.fragment;
-  private readonly statements: string[] = [];
-  private readonly coordinates: Coordinates;
-  private readonly alpha: AlphaRules;
-  private names = 0;
-
-  constructor(
-    private readonly draw: Draw,
-    private readonly options: PlanOptions,
-  ) {
-    this.coordinates = new Coordinates(this.numbers, draw.taps, options.partial);
-    this.alpha = new AlphaRules(options.float, (helper) => this.source.add(helper));
-  }
-
-  shader(): Shader {
-    const { draw, numbers, sources } = this;
-    const { geometry, backdrop } = draw.root.stage;
-    const visible = numbers.vectors([4], (state) => state.visible)[0]!;
-    const color = this.evaluate(draw.root);
-    const { gather } = draw.layer;
-    const gathered =
-      gather &&
-      this.declare(draw.root, 'uvec4', 'GLSL', gather, [
-        ['vec2 uv', this.coordinates.inImage(WHOLE_VIEW, undefined)],
-      ]);
-    this.source = sources.vertex;
-    const placement = geometry ? this.placeGeometry(geometry.glsl, visible) : placeTriangle(visible);
-
-    const coordinates = [...this.coordinates.varyings.values()];
-    // To be drawn at any place, a pixel works its coordinates out for itself. They hide the varyings.
-    const main = gathered
-      ? [
-          'vec4 fp_pixel(vec2 uv) {',
-          ...coordinates.map(({ name, value }) => `vec2 ${name} = ${value};`),
-          ...this.statements,
-          `return ${color};\n}\nvoid main() {\nfp_color = ${gathered};`,
-        ]
-      : ['void main() {', ...this.statements, `fp_color = ${color};`];
-    const fragmentText = [sources.fragment.text, ...main].join('\n');
-    // GL's own count too: one vector for gl_FragCoord, and one for gl_PointSize and gl_FrontFacing beside `carried`.
-    const taken = coordinates.length + Number(fragmentText.includes('gl_FragCoord')) + (geometry ? 2 : 0);
-    const { vertex, fragment, flats } = numbers.link(
-      [
-        sources.vertex.text,
-        'void main() {',
-        placement,
-        ...coordinates.map(({ name, value }) => `${name} = ${value};`),
-      ].join('\n'),
-      fragmentText,
-      geometry && geometry.primitive !== 'triangles' ? 0 : Math.max(MAX_VARYINGS - taken, 0),
-    );
-    const prelude = (direction: 'in' | 'out'): string[] => [
+  const varyings = [...writer.coordinates.varyings.values()];
+  // GL's own count too: one vector for gl_FragCoord, and one for gl_PointSize and gl_FrontFacing beside `carried`.
+  const taken = varyings.length + Number(fragmentText.includes('gl_FragCoord')) + (geometry ? 2 : 0);
+  const spare = geometry && geometry.primitive !== 'triangles' ? 0 : Math.max(MAX_VARYINGS - taken, 0);
+  const { vertex, fragment, flats } = numbers.link(vertexText, fragmentText, spare);
+  const finish = (direction: 'in' | 'out', ...text: string[]): string =>
+    [
       HEADER,
       numbers.declaration,
-      ...coordinates.map(({ name }) => `${geometry ? '' : 'fp_affine '}${direction} vec2 ${name};`),
+      ...varyings.map(({ name }) => `${geometry ? '' : 'fp_affine '}${direction} vec2 ${name};`),
       ...flats.map(([name]) => `flat ${direction} vec4 ${name};`),
       geometry ? `${direction} vec4 fp_carried;` : '',
-    ];
-    const filters = stagesOf(draw.root).map((stage) => stage.name);
-    return {
-      vertex: [...prelude('out'), vertex, ...flats.map(([name, value]) => `${name} = ${value};`), '}'].join(
-        '\n',
-      ),
-      fragment: [...prelude('in'), `out ${gather ? 'u' : ''}vec4 fp_color;`, fragment, '}'].join('\n'),
-      samplers: draw.taps.length + Number(!!backdrop),
-      numbers,
-      explainFailure: explainerOf(sources, filters),
-    };
-  }
+      ...text,
+      '}',
+    ].join('\n');
+  const filters = stagesOf(draw.root).map((stage) => stage.name);
+  return {
+    vertex: finish('out', vertex, ...flats.map(([name, value]) => `${name} = ${value};`)),
+    fragment: finish('in', `out ${draw.layer.gather ? 'u' : ''}vec4 fp_color;`, fragment),
+    samplers: draw.taps.length + Number(!!backdrop),
+    numbers,
+    explainFailure: explainerOf(sources, filters),
+  };
+}
 
-  /** Emits a stage after its inputs, and returns the variable that holds its stored value. */
-  private evaluate(inlined: Inlined): string {
-    const { stage, inputs, view } = inlined;
-    if (stage.glsl === undefined) return this.valueOf(inputs[0]!);
-    const used = identifiersIn(stripComments(stage.glsl));
-    const args: Argument[] = [];
-    let first: string | undefined;
-    stage.reads.forEach(({ name, recipe, reach }, index) => {
-      const input = inputs[index]!;
-      const carriesAlpha = index === 0 && (stage.alpha === 'kept' || stage.alpha === 'straight');
-      if (reach === undefined || carriesAlpha) {
-        const value = this.valueOf(input);
-        if (index === 0) first = value;
-        if (reach === undefined)
-          args.push([`vec4 ${name}`, this.alpha.argument(stage, recipe.content, value)]);
-      }
-      if (used.has(`${name}Uv`))
-        args.push([`vec2 ${name}Uv`, this.coordinates.inImage(input.view, limitOf(input.view, recipe.size))]);
-    });
-    if (used.has('uv')) args.push(['vec2 uv', this.coordinates.inImage(view, view.crop)]);
-    if (stage.geometry) args.push(['vec4 carried', 'fp_carried']);
-    if (stage.backdrop) {
-      const sampler = this.textureUnit(this.draw.taps.length);
-      args.push(['vec4 backdrop', `texelFetch(${sampler}, ivec2(gl_FragCoord.xy), 0)`]);
-    }
+/** The shader's text up to the last brace of `main`. */
+function fragmentOf(writer: StageWriter): string {
+  const { draw, source, coordinates, statements } = writer;
+  const { gather } = draw.layer;
+  const color = writer.evaluate(draw.root);
+  if (!gather) return [source.text, 'void main() {', ...statements, `fp_color = ${color};`].join('\n');
 
-    const call = this.declare(inlined, stage.alpha === 'kept' ? 'vec3' : 'vec4', 'GLSL', stage.glsl, args);
-    const clampedByTarget = inlined === this.draw.root && storesBytes(stage, this.options.float);
-    return this.assign(this.alpha.result(stage, call, first, clampedByTarget));
-  }
+  const uv = coordinates.inImage(WHOLE_VIEW, undefined);
+  const gathered = writer.declare(draw.root, 'uvec4', 'GLSL', gather, [['vec2 uv', uv]]);
+  return [
+    source.text,
+    'vec4 fp_pixel(vec2 uv) {',
+    // To be drawn at any place, a pixel works its coordinates out for itself. They hide the varyings.
+    ...coordinates.assignments().map((assignment) => `vec2 ${assignment}`),
+    ...statements,
+    `return ${color};\n}\nvoid main() {\nfp_color = ${gathered};`,
+  ].join('\n');
+}
 
-  /** An input's stored value at this pixel. */
-  private valueOf(input: Inlined | Tap): string {
-    if ('stage' in input) return this.evaluate(input);
-    return this.assign(this.fetch(input, this.coordinates.inTexture(input)));
-  }
-
-  private textureUnit(unit: number): string {
-    this.source.add(`uniform sampler2D ${SAMPLER}${unit};`);
-    return SAMPLER + unit;
-  }
-
-  private fetch(tap: Tap, position: string): string {
-    const texel = `texture(${this.textureUnit(this.draw.taps.indexOf(tap))}, ${position})`;
-    return tap.read.recipe.content === 'opaque' ? `vec4(${texel}.rgb, 1.0)` : texel;
-  }
-
-  /**
-   * Declares an author's GLSL as a function under a generated name, and returns a call to it. What the
-   * author named arrives as parameters and scoped macros, so no two stages can clash.
-   */
-  private declare(
-    { stage, inputs }: Inlined,
-    type: string,
-    part: string,
-    glsl: string,
-    given: readonly Argument[],
-  ): string {
-    const used = identifiersIn(stripComments(glsl));
-    const args = [...given];
-    const macros: [name: string, target: string][] = [];
-    const bind = (name: string, current: () => Uniform): void => {
-      if (!used.has(name)) return;
-      if (isList(current())) macros.push([name, this.listReader(current)]);
-      else args.push(this.uniform(stage, name, current));
-    };
-    for (const name of Object.keys(stage.uniforms)) bind(name, () => stage.uniforms[name]!);
-    stage.reads.forEach(({ name, recipe, reach }, index) => {
-      const pixel = recipe.fullSize.map((side) => 1 / side);
-      bind(`${name}Pixel`, () => pixel);
-      bind(`${name}Size`, () => recipe.size);
-      if (reach !== undefined && used.has(name))
-        macros.push([name, this.sampler(stage, inputs[index] as Tap)]);
-    });
-
-    const { source } = this;
-    const name = this.name('stage');
-    for (const helper of stage.helpers)
-      source.add(`${source.attribute(stage.name, 'helper', helper)}\n#line 1 0`);
-    source.add(
-      [
-        ...macros.map(([macro, target]) => `#define ${macro}(x) ${target}(x)`),
-        `${type} ${name}(${args.map(([declaration]) => declaration).join(', ')}) {`,
-        source.attribute(stage.name, part, glsl),
-        '}\n#line 1 0',
-        ...macros.map(([macro]) => `#undef ${macro}`),
-      ].join('\n'),
-    );
-    return `${name}(${args.map(([, value]) => value).join(', ')})`;
-  }
-
-  private uniform(stage: Stage, name: string, current: () => Uniform): Argument {
-    const value = current();
-    const supply = typeof value === 'function' ? () => (current() as typeof value)(stage.stamp) : current;
-    const read = (...lengths: number[]): string => this.numbers.vectors(lengths, supply as Supply).join(', ');
-    const length = numbersOf(value)?.length ?? 0;
-    if (typeof value === 'boolean') return [`bool ${name}`, `${read(1)} > 0.5`];
-    if (typeof value === 'number' || typeof value === 'function') return [`float ${name}`, read(1)];
-    if (length >= 2 && length <= 4) return [`vec${length} ${name}`, read(length)];
-    if (length === 9) return [`mat3 ${name}`, `mat3(${read(3, 3, 3)})`];
-    if (length === 16) return [`mat4 ${name}`, `mat4(${read(4, 4, 4, 4)})`];
-    throw new FramepipeError(
-      'INVALID_FILTER',
-      `Uniform '${name}' of ${stage.name} is ${show(value)}. Give a number, a boolean, 2, 3, 4, 9 or 16 numbers, or { list }.`,
-    );
-  }
-
-  private listReader(current: () => Uniform): string {
-    const name = this.name('list');
-    const elements = (): ArrayLike<number> => numbersOf(current())!;
-    this.source.add(`vec4 ${name}(int i) { return ${this.numbers.list(elements().length, elements)}; }`);
-    return name;
-  }
-
-  /** A function that reads a freely sampled input at whole-image coordinates. */
-  private sampler(stage: Stage, tap: Tap): string {
-    const name = this.name('sample');
-    const position = this.coordinates.toTexture(tap, 'uv');
-    const value = this.alpha.argument(stage, tap.read.recipe.content, this.fetch(tap, position));
-    this.source.add(`vec4 ${name}(vec2 uv) { return ${value}; }`);
-    return name;
-  }
-
-  private placeGeometry(glsl: string, visible: string): string {
-    const outputs: Argument[] = [
-      ['inout vec2 uv', 'uv'],
-      ['inout vec4 carried', 'carried'],
-    ];
-    return `vec2 uv = vec2(0.0);
-vec4 carried = vec4(0.0);
-gl_PointSize = 1.0;
-vec4 position = ${this.declare(this.draw.root, 'vec4', 'vertex GLSL', glsl, outputs)};
-gl_Position = vec4((position.xy - ${visible}.xy * position.w) / ${visible}.zw * 2.0 - position.w, position.zw);
-fp_carried = carried;`;
-  }
-
-  private assign(value: string): string {
-    const name = this.name('value');
-    this.statements.push(`vec4 ${name} = ${value};`);
-    return name;
-  }
-
-  private name(kind: string): string {
-    return `fp_${kind}${this.names++}`;
-  }
+/** The same, so that the flat varyings can follow. */
+function vertexOf(writer: StageWriter, visible: string): string {
+  const { geometry } = writer.draw.root.stage;
+  const placement = geometry ? placeGeometry(writer, geometry.glsl, visible) : placeTriangle(visible);
+  return [writer.source.text, 'void main() {', placement, ...writer.coordinates.assignments()].join('\n');
 }
 
 /** One triangle that covers the viewport. */
@@ -260,6 +89,19 @@ function placeTriangle(visible: string): string {
   return `vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;
 gl_Position = vec4(corner * 2.0 - 1.0, 0.0, 1.0);
 vec2 uv = ${visible}.xy + corner * ${visible}.zw;`;
+}
+
+function placeGeometry(writer: StageWriter, glsl: string, visible: string): string {
+  const position = writer.declare(writer.draw.root, 'vec4', 'vertex GLSL', glsl, [
+    ['inout vec2 uv', 'uv'],
+    ['inout vec4 carried', 'carried'],
+  ]);
+  return `vec2 uv = vec2(0.0);
+vec4 carried = vec4(0.0);
+gl_PointSize = 1.0;
+vec4 position = ${position};
+gl_Position = vec4((position.xy - ${visible}.xy * position.w) / ${visible}.zw * 2.0 - position.w, position.zw);
+fp_carried = carried;`;
 }
 
 /** A closure of its own: a program outlives the graph that it was made for, and must not keep that alive. */

@@ -41,6 +41,11 @@ export class Coordinates {
     return this.partial ? this.transform(position, this.toPatch(tap)) : position;
   }
 
+  /** The statements that work each varying out from `uv`. */
+  assignments(): string[] {
+    return Array.from(this.varyings.values(), ({ name, value }) => `${name} = ${value};`);
+  }
+
   private toPatch(tap: Tap): MapOf {
     const unit = this.taps.indexOf(tap);
     return ({ patches }) => patchMap(patches[unit]!.area, tap.read.recipe.size);
