@@ -25,11 +25,11 @@ export type {
   Derived,
   FilterDefinition,
   GroupDefinition,
-  History,
   Images,
   InputDefinition,
   StageDefinition,
 } from './filter/definition.js';
+export { historyOf, type History } from './filter/history.js';
 export type { Filter, FilterOptions, FilterParams } from './filter/filter.js';
 export type {
   ChoiceSpec,

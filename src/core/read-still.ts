@@ -1,6 +1,7 @@
 import type { Context } from './context.js';
-import { sameNumbers, sizeOf, wholeRect, type Rect, type Size } from './geometry.js';
-import type { PixelArray } from './gpu/readback.js';
+import { FramepipeError, show } from './errors.js';
+import { liesWithin, sameNumbers, sizeOf, wholeRect, type Rect, type Size } from './geometry.js';
+import { readTexture, type PixelArray } from './gpu/readback.js';
 import { Snapshot } from './graph/snapshot.js';
 import { rootsOf, type Description, type Vertex } from './graph/vertex.js';
 import type { Patch, Recipe } from './recipe/recipe.js';
@@ -83,6 +84,7 @@ export async function readRecipe(
   const { gpu } = context;
   const { device } = gpu;
   device.checkAlive();
+  if (options.region) checkRegion(options.region, image.size);
   const tooLarge = ({ size }: Recipe): boolean => Math.max(...size) > device.maxTextureSize;
   let still = planStill(context, image, options);
   if ([...still.plan.passes.keys()].some(tooLarge)) still = planStill(context, image, options, true);
@@ -96,7 +98,7 @@ export async function readRecipe(
   const reads: Promise<void>[] = [];
   const read = async ({ framebuffer, area }: Patch): Promise<void> => {
     const tile = sameNumbers(sizeOf(area), size) ? values : allocate(sizeOf(area));
-    await device.read(framebuffer.texture, tile);
+    await readTexture(device, framebuffer.texture, tile);
     if (tile !== values) paste(tile, area, values, size[0]);
   };
   const startReading = (patch: Patch, complete: boolean): void => {
@@ -112,6 +114,14 @@ export async function readRecipe(
     await Promise.all(reads);
   }
   return { size, fullSize, values };
+}
+
+function checkRegion(region: Rect, size: Size): void {
+  if (region.every(Number.isInteger) && liesWithin(region, size)) return;
+  throw new FramepipeError(
+    'INVALID_ARGUMENT',
+    `region is ${show(region)}. It must be whole pixels inside the ${size.join('×')} image.`,
+  );
 }
 
 function paste(tile: PixelArray, [x, y, width, height]: Rect, into: PixelArray, rowLength: number): void {

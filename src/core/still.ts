@@ -1,6 +1,6 @@
 import type { Context } from './context.js';
 import { FramepipeError, show } from './errors.js';
-import { liesWithin, sizeOf, toUv, type Color, type Rect, type Size } from './geometry.js';
+import { sizeOf, toUv, type Color, type Rect, type Size } from './geometry.js';
 import type { Snapshot } from './graph/snapshot.js';
 import { Vertex, type Description } from './graph/vertex.js';
 import type { Plan } from './plan/plan.js';
@@ -40,12 +40,6 @@ export function planStill(context: Context, image: Recipe, options: StillOptions
   if (known?.key === key) return known.still;
 
   const { region, size = region && sizeOf(region) } = options;
-  if (region && !(region.every(Number.isInteger) && liesWithin(region, image.size))) {
-    throw new FramepipeError(
-      'INVALID_ARGUMENT',
-      `region is ${show(region)}. It must be whole pixels inside the ${image.size.join('×')} image.`,
-    );
-  }
   const window = region && toUv(region, image.size);
   const root = createStage({
     name: 'capture',

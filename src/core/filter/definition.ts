@@ -2,6 +2,7 @@ import type { Size } from '../geometry.js';
 import type { Sampling } from '../gpu/gl-state.js';
 import type { Params, ParamSpecs } from '../params.js';
 import type { AlphaMode, Recipe, Rescaling, Uniforms } from '../recipe/recipe.js';
+import type { Remembered } from './history.js';
 
 /** A value, or a function that derives it from the parameters and the inputs. */
 export type Derived<Specs extends ParamSpecs, Value> =
@@ -49,16 +50,6 @@ export interface StageDefinition<Specs extends ParamSpecs> extends BaseDefinitio
   readonly glsl: Derived<Specs, string>;
 }
 
-/** One image's past. */
-export interface History {
-  /** What was recorded one source frame ago, or as many as were asked for. */
-  readonly image: Recipe;
-  /** False until the past goes back that far. Read it inside a uniform's function, since it changes between frames. */
-  readonly filled: boolean;
-  /** Names what to remember of this frame, and returns it. */
-  record(image: Recipe): Recipe;
-}
-
 /** The third argument of a definition's `build`. */
 export interface BuildTools {
   /** Runs another filter as a part of this one. */
@@ -67,10 +58,10 @@ export interface BuildTools {
     params: Partial<Params<Specs>>,
     ...inputs: Recipe[]
   ) => Recipe;
-  /** A memory for images like `like`. Ask for the same number of them, in the same order, in each build. */
-  readonly history: (like: Recipe, framesAgo?: number) => History;
   /** The size that the caller asked for. A result of another size is scaled to it. */
   readonly outputSize: Size | undefined;
+  /** @internal */
+  readonly remembered: Remembered;
 }
 
 /** A filter made of several steps. */

@@ -2,12 +2,10 @@ import { GraphNode } from '../graph/node.js';
 import { contextOf, type SourceOptions } from '../graph/source.js';
 import type { Description, Inputs } from '../graph/vertex.js';
 import { defaultsOf, withChanges, type Params, type ParamSpecs } from '../params.js';
-import { drawn } from '../recipe/draw.js';
-import { Memory } from '../recipe/memory.js';
-import type { Recipe } from '../recipe/recipe.js';
-import type { MemoryOutput } from '../render/output.js';
+import type { Memory } from '../recipe/memory.js';
 import { build } from './build.js';
-import { inputCountOf, type FilterDefinition, type History } from './definition.js';
+import { inputCountOf, type FilterDefinition } from './definition.js';
+import type { Remembered } from './history.js';
 
 export const COMMON_PARAMS = {
   /** Draws the filter at this size instead of its own. */
@@ -82,21 +80,8 @@ export class Filter<Specs extends ParamSpecs = ParamSpecs, Result = unknown> ext
     if (bypass && inputs.length) return { image: inputs[0] };
     if (!inputs.every((input) => !!input)) return {};
 
-    const outputs: MemoryOutput[] = [];
-    let asked = 0;
-    const history = (like: Recipe, framesAgo = 1): History => {
-      const memory = (this.memories[asked++] ??= new Memory());
-      return {
-        image: memory.recall(like.size, like.fullSize, like.content, framesAgo),
-        get filled() {
-          return memory.frames >= framesAgo;
-        },
-        record(image) {
-          outputs.push({ kind: 'memory', recipe: drawn(image), memory });
-          return image;
-        },
-      };
-    };
-    return { ...build(this.definition, this.values, inputs, history, outputSize), outputs };
+    const remembered: Remembered = { memories: this.memories, asked: 0, outputs: [] };
+    const { image, data } = build(this.definition, this.values, inputs, remembered, outputSize);
+    return { image, data, outputs: remembered.outputs };
   }
 }

@@ -3,7 +3,6 @@ import { between, type Color, type Point, type Rect, type Size } from '../geomet
 import { checkMemory, longestSide } from './gl-context.js';
 import { GlState, type Blend, type Depth, type Sampling } from './gl-state.js';
 import { NO_PERSPECTIVE, Program, type ProgramSource } from './program.js';
-import { readLater, readNow, type PixelArray } from './readback.js';
 import { TEXTURE_FORMATS, type TextureFormat } from './texture-format.js';
 
 /** Enough for any real graph. It bounds a shader editor, which makes a program for each keystroke. */
@@ -53,13 +52,13 @@ export interface Counters {
 export class Device {
   readonly maxTextureSize: number;
   readonly rendersHalfFloat: boolean;
+  readonly headless: boolean;
+  readonly state: GlState;
   readonly filtersFloat: boolean;
   /** Set once other code may use the same GL context, after which no state is trusted between our calls. */
   shared = false;
   private readonly rendersFloat: boolean;
   private readonly blendsFloat: boolean;
-  private readonly headless: boolean;
-  private readonly state: GlState;
   private readonly programs = new Map<string, Program>();
   private ended?: 'lost' | 'disposed';
 
@@ -101,6 +100,24 @@ export class Device {
     checkMemory(gl, () => gl.deleteTexture(handle));
     this.counters.texturesCreated++;
     return { handle, size, format };
+  }
+
+  /** Binds a texture, or the canvas, to be drawn into or read. */
+  bindTarget(target: Texture | null): void {
+    const { gl, state } = this;
+    state.claim();
+    if (!target || target.attachment) return state.framebuffer(target?.attachment ?? null);
+    if (
+      target.format.endsWith('f') &&
+      !(target.format === 'rgba32f' ? this.rendersFloat : this.rendersHalfFloat)
+    ) {
+      throw new FramepipeError(
+        'UNSUPPORTED',
+        "This GPU cannot draw into float textures. Use precision 'unorm8', and no filter that measures.",
+      );
+    }
+    state.framebuffer((target.attachment = gl.createFramebuffer()));
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, target.handle, 0);
   }
 
   /** Binds a texture for the calls that follow. */
@@ -170,30 +187,6 @@ export class Device {
     gl.disable(gl.SCISSOR_TEST);
   }
 
-  /** Gives the target a depth buffer with nothing in it. */
-  clearDepth(target: Texture): void {
-    const { gl } = this;
-    this.bindTarget(target);
-    if (!target.depth) {
-      const depth = gl.createRenderbuffer();
-      gl.bindRenderbuffer(gl.RENDERBUFFER, depth);
-      gl.renderbufferStorage(gl.RENDERBUFFER, gl.DEPTH_COMPONENT24, ...target.size);
-      checkMemory(gl, () => gl.deleteRenderbuffer(depth));
-      gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.RENDERBUFFER, depth);
-      target.depth = depth;
-    }
-    this.state.depth('write');
-    gl.clearDepth(1);
-    gl.clear(gl.DEPTH_BUFFER_BIT);
-  }
-
-  /** Copies `area` to the same place in another texture. */
-  copy(from: Texture, to: Texture, area: Rect): void {
-    this.bindTarget(from);
-    this.bindTexture(to.handle);
-    this.gl.copyTexSubImage2D(this.gl.TEXTURE_2D, 0, area[0], area[1], ...area);
-  }
-
   renewMipmaps({ handle }: Texture): void {
     this.bindTexture(handle);
     this.gl.generateMipmap(this.gl.TEXTURE_2D);
@@ -220,13 +213,6 @@ export class Device {
     this.counters.draws++;
   }
 
-  /** The texture may be reused as soon as this returns, before the promise settles. */
-  async read(texture: Texture, into: PixelArray): Promise<void> {
-    this.bindTarget(texture);
-    if (this.headless) readNow(this.gl, texture.size, into);
-    else await readLater(this.gl, texture.size, into, () => this.checkAlive());
-  }
-
   /** Called before control returns to the application, which may use GL itself. */
   yield(): void {
     if (this.shared && !this.ended) this.state.yield();
@@ -250,26 +236,10 @@ export class Device {
   private inBuffer(target: Texture | null, rect: Rect): Rect {
     if (target) return rect;
     const { canvas, drawingBufferWidth, drawingBufferHeight } = this.gl;
-    const across = (x: number): number => Math.round((x * drawingBufferWidth) / canvas.width);
-    const down = (y: number): number => Math.round((y * drawingBufferHeight) / canvas.height);
-    const [x, y, width, height] = rect;
-    return between(across(x), down(y), across(x + width), down(y + height));
-  }
-
-  private bindTarget(target: Texture | null): void {
-    const { gl, state } = this;
-    state.claim();
-    if (!target || target.attachment) return state.framebuffer(target?.attachment ?? null);
-    if (
-      target.format.endsWith('f') &&
-      !(target.format === 'rgba32f' ? this.rendersFloat : this.rendersHalfFloat)
-    ) {
-      throw new FramepipeError(
-        'UNSUPPORTED',
-        "This GPU cannot draw into float textures. Use precision 'unorm8', and no filter that measures.",
-      );
-    }
-    state.framebuffer((target.attachment = gl.createFramebuffer()));
-    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, target.handle, 0);
+    const { width, height } = canvas;
+    if (drawingBufferWidth === width && drawingBufferHeight === height) return rect;
+    const across = (x: number): number => Math.round((x * drawingBufferWidth) / width);
+    const down = (y: number): number => Math.round((y * drawingBufferHeight) / height);
+    return between(across(rect[0]), down(rect[1]), across(rect[0] + rect[2]), down(rect[1] + rect[3]));
   }
 }

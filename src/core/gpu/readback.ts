@@ -1,5 +1,6 @@
 import { contextLostError } from '../errors.js';
 import type { Size } from '../geometry.js';
+import type { Device, Texture } from './device.js';
 import { checkMemory } from './gl-context.js';
 
 export type PixelArray = Uint8Array<ArrayBuffer> | Uint32Array<ArrayBuffer> | Float32Array<ArrayBuffer>;
@@ -38,20 +39,18 @@ export function readNow(gl: WebGL2RenderingContext, size: Size, into: PixelArray
   gl.readPixels(0, 0, ...size, ...formatOf(gl, into), into);
 }
 
-/**
- * Reads the bound framebuffer as it is now, and hands the pixels over once the GPU has caught up. A hidden tab
- * blocks instead: it has nothing to keep smooth, and would take a second or two to notice a fence.
- */
-export async function readLater(
-  gl: WebGL2RenderingContext,
-  size: Size,
-  into: PixelArray,
-  checkAlive: () => void,
-): Promise<void> {
-  if (isHidden()) {
-    readNow(gl, size, into);
-    return checkAlive();
-  }
+/** Reads a texture as it is now. It may be reused as soon as this returns, before the promise settles. */
+export async function readTexture(device: Device, texture: Texture, into: PixelArray): Promise<void> {
+  device.bindTarget(texture);
+  // A hidden tab has nothing to keep smooth, and would take a second or two to notice a fence.
+  if (device.headless || isHidden()) readNow(device.gl, texture.size, into);
+  else await readLater(device, texture.size, into);
+  device.checkAlive();
+}
+
+/** Hands the pixels of the bound framebuffer over once the GPU has caught up. */
+async function readLater(device: Device, size: Size, into: PixelArray): Promise<void> {
+  const { gl } = device;
   const buffer = gl.createBuffer();
   gl.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
   gl.bufferData(gl.PIXEL_PACK_BUFFER, into.byteLength, gl.STREAM_READ);
@@ -68,12 +67,11 @@ export async function readLater(
       // Chromium looks at its fences after each flush, and otherwise only every 2 ms.
       if (eager) gl.flush();
       await nextTask(eager);
-      checkAlive();
+      device.checkAlive();
     } while (!isHidden() && gl.getSyncParameter(fence, gl.SYNC_STATUS) !== gl.SIGNALED);
     gl.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
     gl.getBufferSubData(gl.PIXEL_PACK_BUFFER, 0, into);
     gl.bindBuffer(gl.PIXEL_PACK_BUFFER, null);
-    checkAlive();
   } finally {
     gl.deleteSync(fence);
     gl.deleteBuffer(buffer);

@@ -3,8 +3,6 @@ import type { FilterFactory } from '../filter/define-filter.js';
 import type { Filter } from '../filter/filter.js';
 import { GraphNode } from '../graph/node.js';
 import type { SourceOptions } from '../graph/source.js';
-import { rootsOf } from '../graph/vertex.js';
-import { ownRecipes } from '../recipe/refit.js';
 import type { Preset, PresetAssets, PresetLink, PresetNode } from './preset.js';
 import { invalidPreset, isRecord, readPreset } from './read-preset.js';
 
@@ -76,10 +74,7 @@ export function loadPreset(source: Preset | string, options: LoadPresetOptions):
     });
     // Some parameters can be judged only against the input's size.
     blame(`${field}.params`, () => filter.set({}));
-    stages += ownRecipes(
-      rootsOf(filter.resolve()),
-      filter.inputs.map((input) => input?.resolve().image),
-    ).length;
+    stages += filter.ownRecipes().length;
     if (stages > MAX_STAGES) {
       throw new FramepipeError(
         'TOO_LARGE',

@@ -5,6 +5,7 @@ import type { FramebufferCache } from '../gpu/framebuffer-cache.js';
 import type { Framebuffer } from '../gpu/framebuffer.js';
 import type { Blend, Depth, Sampling } from '../gpu/gl-state.js';
 import type { RenderFormat } from '../gpu/texture-format.js';
+import type { Painter } from '../render/paint.js';
 import type { Stamp } from './stamp.js';
 
 /**
@@ -148,6 +149,8 @@ export interface Composite extends RecipeBase {
   /** The layers cover everything, so the background shows only if one of them fails. */
   readonly covered?: boolean;
   readonly layers: readonly Layer[];
+  /** Needed if a layer has depth or a backdrop. It is named here so that a page with no scene leaves it out. */
+  readonly painter?: Painter;
   readonly format?: RenderFormat | 'rgba32ui';
 }
 

@@ -11,7 +11,7 @@ export interface Placement {
   readonly origin: Point;
 }
 
-interface LayerCall extends DrawCall {
+export interface LayerCall extends DrawCall {
   /** It reads what lies under it, from the texture unit after its own. */
   readonly backdrop?: boolean;
 }
@@ -55,26 +55,24 @@ export function callFor(
   };
 }
 
-/** Runs the draws of one pass, but for any that failed. The planner keeps those that need depth or a backdrop off the canvas. */
+/** Issues the draws of one pass, in order. */
+export type Painter = (gpu: Gpu, calls: readonly LayerCall[]) => void;
+
+const paintPlainly: Painter = ({ device }, calls) => calls.forEach((call) => device.draw(call));
+
+/** Runs one pass, but for any draws that failed. */
 export function paint(
-  { device, cache }: Gpu,
+  gpu: Gpu,
   calls: readonly (LayerCall | undefined)[],
   background: Color | undefined,
   placement: Placement,
+  painter = paintPlainly,
 ): void {
   const { target, area } = placement;
-  if (background) device.clear(target, viewportOf(area, placement), background);
-  if (calls.some((call) => call?.depth)) device.clearDepth(target!);
-  for (const call of calls) {
-    if (!call || isEmpty(call.viewport)) continue;
-    if (call.backdrop) {
-      // Of the target's size, so that one texture serves every layer. Only this layer's bounds are copied.
-      const copy = cache.acquire(target!.size, target!.format);
-      device.copy(target!, copy.texture, call.viewport);
-      const backdrop = { texture: copy.texture, sampling: { filter: 'nearest', wrap: 'clamp' } } as const;
-      device.draw({ ...call, textures: [...call.textures, backdrop] });
-      copy.release();
-    } else device.draw(call);
-  }
-  if (target?.format === 'rgba8mip') device.renewMipmaps(target);
+  if (background) gpu.device.clear(target, viewportOf(area, placement), background);
+  painter(
+    gpu,
+    calls.filter((call): call is LayerCall => !!call && !isEmpty(call.viewport)),
+  );
+  if (target?.format === 'rgba8mip') gpu.device.renewMipmaps(target);
 }

@@ -196,8 +196,8 @@ export class Run {
         job.incomplete = true;
       }
     });
-    const { background, covered } = pass.composite ?? {};
-    paint(gpu, calls, covered && !job.incomplete ? undefined : background, placement);
+    const { background, covered, painter } = pass.composite ?? {};
+    paint(gpu, calls, covered && !job.incomplete ? undefined : background, placement, painter);
     inputs.forEach((input) => this.finishRead(input));
   }
 

@@ -15,6 +15,7 @@ import { checkOptions, withChanges, type Params, type ParamSpecs } from '../../c
 import { composite } from '../../core/recipe/draw.js';
 import type { Composite } from '../../core/recipe/recipe.js';
 import { pairwise } from '../../core/recipe/refit.js';
+import { paintLayers } from '../../core/render/paint-layers.js';
 import { checkNode } from '../../core/still.js';
 import { arrange } from './arrange.js';
 import { checkCamera, viewProjectionOf, type SceneCamera } from './camera.js';
@@ -173,6 +174,7 @@ export class Scene extends Source {
         background,
         covered,
         layers: draws,
+        painter: paintLayers,
       }),
     };
   }

@@ -1,4 +1,5 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
+import { historyOf } from '../../core/filter/history.js';
 import { draw } from '../../core/recipe/draw.js';
 
 /** Delays the stream by some frames. Until it has that many it passes the current one on. */
@@ -8,8 +9,8 @@ export const buffer = defineFilter({
     /** How many frames. Each takes a texture. */
     bufferSize: { type: 'integer', default: 1, range: [1, 30], limits: [1, 240], unit: 'frames' },
   },
-  build({ bufferSize }, [image], { history }) {
-    const past = history(image, bufferSize);
+  build({ bufferSize }, [image], tools) {
+    const past = historyOf(tools, image, bufferSize);
     return draw({
       name: 'buffer',
       inputs: { image: past.record(image), delayed: past.image },

@@ -1,4 +1,5 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
+import { historyOf } from '../../core/filter/history.js';
 import { draw } from '../../core/recipe/draw.js';
 
 export const FILTER_STRENGTH = { type: 'number', default: 0.5, range: [0, 1], limits: [0, 1] } as const;
@@ -10,8 +11,8 @@ export const lowPass = defineFilter({
     /** The share of the past in each frame. */
     filterStrength: FILTER_STRENGTH,
   },
-  build({ filterStrength }, [image], { history }) {
-    const past = history(image);
+  build({ filterStrength }, [image], tools) {
+    const past = historyOf(tools, image);
     const mixed = draw({
       name: 'lowPass',
       inputs: { image, previous: past.image },

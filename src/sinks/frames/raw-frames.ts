@@ -3,7 +3,7 @@ import type { Context } from '../../core/context.js';
 import { FramepipeError } from '../../core/errors.js';
 import type { Texture } from '../../core/gpu/device.js';
 import type { Framebuffer } from '../../core/gpu/framebuffer.js';
-import type { PixelArray } from '../../core/gpu/readback.js';
+import { readTexture, type PixelArray } from '../../core/gpu/readback.js';
 import type { GraphNode } from '../../core/graph/node.js';
 import type { Vertex } from '../../core/graph/vertex.js';
 import { checkOptions, type Params, type ParamSpecs } from '../../core/params.js';
@@ -105,7 +105,7 @@ function conversionOf(context: Context, image: Recipe, settings: RawSettings): C
 }
 
 function readInto({ gpu: { device } }: Context, texture: Texture, pixels: PixelArray): Promise<void> {
-  const reading = device.read(texture, pixels);
+  const reading = readTexture(device, texture, pixels);
   device.yield();
   return reading;
 }

@@ -1,0 +1,41 @@
+import { drawn } from '../recipe/draw.js';
+import { Memory } from '../recipe/memory.js';
+import type { Recipe } from '../recipe/recipe.js';
+import type { MemoryOutput } from '../render/output.js';
+import type { BuildTools } from './definition.js';
+
+/** One image's past. */
+export interface History {
+  /** What was recorded one source frame ago, or as many as were asked for. */
+  readonly image: Recipe;
+  /** False until the past goes back that far. Read it inside a uniform's function, since it changes between frames. */
+  readonly filled: boolean;
+  /** Names what to remember of this frame, and returns it. */
+  record(image: Recipe): Recipe;
+}
+
+/** What one build of a filter has remembered so far. */
+export interface Remembered {
+  /** The filter's own, which outlive the build. */
+  readonly memories: Memory[];
+  asked: number;
+  readonly outputs: MemoryOutput[];
+}
+
+/**
+ * A memory for images like `like`, in a filter's `build`. Ask for the same number of them, in the same order, in
+ * each build.
+ */
+export function historyOf({ remembered }: BuildTools, like: Recipe, framesAgo = 1): History {
+  const memory = (remembered.memories[remembered.asked++] ??= new Memory());
+  return {
+    image: memory.recall(like.size, like.fullSize, like.content, framesAgo),
+    get filled() {
+      return memory.frames >= framesAgo;
+    },
+    record(image) {
+      remembered.outputs.push({ kind: 'memory', recipe: drawn(image), memory });
+      return image;
+    },
+  };
+}
