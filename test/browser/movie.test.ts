@@ -1,4 +1,5 @@
 import { capture, Movie, unlockAudio, VideoSource } from 'framepipe';
+import { VideoSampleSink } from 'mediabunny';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { commands } from 'vitest/browser';
 import { readsAudioData } from '../../src/core/audio-data.js';
@@ -534,23 +535,27 @@ test('a <video> that stands at its end without saying so has ended', async () =>
   expect([movie.index, movie.paused]).toEqual([29, true]);
 });
 
+/** Has the browser take back a decoder after so many outputs. The result says whether more came. */
+function reclaimAfter(name, count) {
+  let outputs = 0;
+  const reclaimed = new DOMException('Codec reclaimed due to inactivity.', 'QuotaExceededError');
+  class Reclaimed extends globalThis[name] {
+    constructor({ output, error }) {
+      super({ output: (data) => (output(data), ++outputs === count && error(reclaimed)), error });
+    }
+  }
+  vi.stubGlobal(name, Reclaimed);
+  onTestFinished(() => vi.unstubAllGlobals());
+  return () => outputs > count;
+}
+
 test('a decoder that the browser takes back is replaced, and no frame is lost', async () => {
   const { movie } = await openNumbered('native', numbered([], 'out.mp4', { frames: 90 }));
-  let outputs = 0;
-  vi.stubGlobal(
-    'VideoDecoder',
-    class extends VideoDecoder {
-      constructor({ output, error }) {
-        const reclaimed = new DOMException('Codec reclaimed due to inactivity.', 'QuotaExceededError');
-        super({ output: (frame) => (output(frame), ++outputs === 45 && error(reclaimed)), error });
-      }
-    },
-  );
-  onTestFinished(() => vi.unstubAllGlobals());
+  const wentOn = reclaimAfter('VideoDecoder', 45);
   await movie.seek(2.9);
   const indexes = [];
   for await (const { index } of movie.frames()) indexes.push(index);
-  expect([outputs > 45, indexes]).toEqual([true, Array.from({ length: 90 }, (_, at) => at)]);
+  expect([wentOn(), indexes]).toEqual([true, Array.from({ length: 90 }, (_, at) => at)]);
 });
 
 test('a decoder that the browser will not start after all gives way to the next', async () => {
@@ -574,27 +579,24 @@ test('a decoder that the browser will not start after all gives way to the next'
 test('a sound decoder that the browser takes back is replaced, and no sample is lost', async ({ skip }) => {
   skip(!readsAudioData(), NO_AUDIO_DATA);
   const { movie } = await openNumbered('native', withSound);
-  let outputs = 0;
-  vi.stubGlobal(
-    'AudioDecoder',
-    class extends AudioDecoder {
-      constructor({ output, error }) {
-        const reclaimed = new DOMException('Codec reclaimed due to inactivity.', 'QuotaExceededError');
-        super({ output: (data) => (output(data), ++outputs === 25 && error(reclaimed)), error });
-      }
-    },
-  );
-  onTestFinished(() => vi.unstubAllGlobals());
+  const wentOn = reclaimAfter('AudioDecoder', 25);
   let frames = 0;
   for await (const sample of movie.audioSamples()) {
     frames += sample.numberOfFrames;
     sample.close();
   }
-  expect([outputs > 25, frames]).toEqual([true, 48000]);
+  expect([wentOn(), frames]).toEqual([true, 48000]);
 });
 
-test('a picture that changes its size part-way is not stretched', async () => {
-  await expectTurningClip(await Movie.open(await ffmpeg(TURNING), { context: setUp().context }));
+test('a picture that changes its size part-way is not stretched', async ({ skip }) => {
+  const movie = await Movie.open(await ffmpeg(TURNING), { context: setUp().context });
+  const widths = new Set();
+  for await (const sample of new VideoSampleSink(movie.file.video).samples()) {
+    widths.add(sample.codedWidth);
+    sample.close();
+  }
+  skip(widths.size === 1, "This browser's decoder gives every frame the size of the first.");
+  await expectTurningClip(movie);
 });
 
 test.for(Object.keys(NUMBERED))(

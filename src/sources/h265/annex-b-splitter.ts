@@ -1,4 +1,13 @@
-import { END_OF_SEQUENCE, END_OF_STREAM, isBaseLayer, isSlice, PPS, typeOf, VPS } from './nal-units.js';
+import {
+  costOf,
+  END_OF_SEQUENCE,
+  END_OF_STREAM,
+  isBaseLayer,
+  isSlice,
+  PPS,
+  typeOf,
+  VPS,
+} from './nal-units.js';
 
 /** No picture is this large, so the rest of such a one is thrown away rather than kept. */
 const MAX_PICTURE_BYTES = 2 ** 25;
@@ -72,8 +81,7 @@ export class AnnexBSplitter {
     this.hasSlice ||= isSlice(unit);
     if (isSlice(unit) || (type >= VPS && type <= PPS) || type === END_OF_SEQUENCE || type === END_OF_STREAM) {
       this.picture.units.push(unit);
-      // Each unit costs memory of its own, however short it is.
-      this.pictureBytes += unit.length + 1024;
+      this.pictureBytes += costOf(unit);
       if (this.pictureBytes > MAX_PICTURE_BYTES) this.takePicture();
     }
   }

@@ -2,7 +2,7 @@ import { coded, type FramepipeError } from '../../core/errors.js';
 import type { AccessUnit } from './annex-b-splitter.js';
 import { Inspector, type CodedPicture } from './inspector.js';
 import { NativeDecoder, SoftwareDecoder, type LiveDecoder, type LiveOutput } from './live-decoder.js';
-import { isKeySlice } from './nal-units.js';
+import { costOf, isKeySlice } from './nal-units.js';
 
 /** With no key picture to catch up at, a backlog is thrown away once it is this large. */
 const MAX_BACKLOG_BYTES = 2 ** 26;
@@ -116,6 +116,5 @@ export class LiveStream {
 }
 
 function bytesIn({ units }: AccessUnit): number {
-  // Each unit costs memory of its own, however short it is.
-  return units.reduce((sum, unit) => sum + unit.length + 1024, 0);
+  return units.reduce((sum, unit) => sum + costOf(unit), 0);
 }

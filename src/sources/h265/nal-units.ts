@@ -19,6 +19,11 @@ export function isKeySlice(unit: Uint8Array): boolean {
   return typeOf(unit) >= BLA_W_LP && typeOf(unit) <= CRA;
 }
 
+/** The memory that a unit takes. Each costs some of its own, however short it is. */
+export function costOf(unit: Uint8Array): number {
+  return unit.length + 1024;
+}
+
 export function toAnnexB(units: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
   const bytes = new Uint8Array(units.reduce((sum, unit) => sum + 4 + unit.length, 0));
   let at = 0;
