@@ -1,4 +1,4 @@
-import { capture, captureFrame, defineFilter, FrameSink } from 'framepipe';
+import { capture, captureFrame, defineFilter, draw, FrameSink } from 'framepipe';
 import { brightness, crop, flip, gaussianBlur, look, sepia, sharpen, vignette } from 'framepipe/filters';
 import { describe, expect, test } from 'vitest';
 import { maxDifference, psnr } from '../support/compare.js';
@@ -53,7 +53,12 @@ describe('captureFrame', () => {
   });
 
   const slope = defineFilter({ name: 'slope', glsl: 'return image.rgb * dFdx(uv.x) * imageSize.x;' });
+  const mipmaps = defineFilter({
+    name: 'mipmaps',
+    build: (_, [image]) => draw({ name: 'mipmaps', inputs: { image }, format: 'rgba8mip' }),
+  });
   test.for([
+    ['mipmaps', () => [mipmaps()], 3],
     ['windows and places', () => [crop({ cropRegion: [0.1, 0.2, 0.7, 0.5] }), flip(), vignette()], 1],
     ['a table', () => [look()], 1],
     ["a blur's last pass", () => [gaussianBlur({ blurRadiusInPixels: 1 }), sepia()], 4],

@@ -3,7 +3,7 @@
 import { mat3, vec3 } from 'gl-matrix';
 import { wholeRect, type Size } from '../../core/geometry.js';
 import { composite, createStage } from '../../core/recipe/draw.js';
-import type { Composite, Stage } from '../../core/recipe/recipe.js';
+import type { Composite, Read, Stage } from '../../core/recipe/recipe.js';
 import { stripComments } from '../../core/shader/source-text.js';
 import { postOrder } from '../../core/traverse.js';
 import { yuvToRgb, type Matrix } from '../../core/yuv.js';
@@ -98,18 +98,17 @@ function canBeGathered(stage: Stage): boolean {
   return postOrder([stage], fusible).every(suitsGathering);
 }
 
+/** GLSL that loops, or that is right only if a fragment is one pixel. */
+const UNSUITED = /\b(for|while|dFdx|dFdy|fwidth|gl_FragCoord|discard)\b/;
+
 /**
  * A block compiles ten copies of a stage, and runs ten for its eight pixels. That is too dear for one that loops or
- * looks at its neighbours, though not for a table's reader. Some GLSL is right only if a fragment is one pixel.
+ * looks at its neighbours, though not for a table's reader. A mipmap's level would be chosen for the whole block.
  */
 function suitsGathering({ glsl, helpers, reads }: Stage): boolean {
-  const isDear = reads.some(({ reach }) => reach !== undefined && reach !== Infinity);
-  return (
-    !isDear &&
-    !/\b(for|while|dFdx|dFdy|fwidth|gl_FragCoord|discard)\b/.test(
-      stripComments([glsl, ...helpers].join('\n')),
-    )
-  );
+  const suits = ({ reach = Infinity, recipe }: Read): boolean =>
+    reach === Infinity && (recipe.kind === 'stored' || recipe.format !== 'rgba8mip');
+  return reads.every(suits) && !UNSUITED.test(stripComments([glsl, ...helpers].join('\n')));
 }
 
 /** Deals what `packYuv` drew out to planes with no padding, in bytes that it gets from `allocate`. */
