@@ -23,7 +23,7 @@ export interface Loader {
 }
 
 /** A gift is held whole in memory, so that it never stalls half way. */
-export const MAX_FILE_BYTES = 256 * 2 ** 20;
+const MAX_FILE_BYTES = 256 * 2 ** 20;
 
 export function isAddress(source: unknown): source is string | URL {
   return typeof source === 'string' || source instanceof URL;

@@ -7,7 +7,7 @@ import {
   CODECS,
   expectExactFrames,
   expectTurningClip,
-  numbered,
+  numberedClip,
   numberOn,
   pattern,
   splitFrames,
@@ -18,15 +18,17 @@ import {
   x265,
 } from '../support/clips.js';
 import { maxDifference, psnr } from '../support/compare.js';
-import { expectError, growth, nextTask, recorder } from '../support/graph.js';
+import { expectError, growth, recorder } from '../support/graph.js';
 import { flat, letterF, levelsOf, turnClockwise } from '../support/images.js';
-import { click, encodeMovie, event, ffmpeg, setUp } from '../support/page.js';
+import { click, encodeMovie, ffmpeg, setUp } from '../support/page.js';
+import { spyOn, stubGlobal } from '../support/stubs.js';
+import { event, nextTask } from '../support/waiting.js';
 
 const NO_AUDIO_DATA = 'Decoded sound cannot be read, so it is played by an <audio>.';
 const PATIENT = { timeout: 60_000 };
-const NUMBERED = { native: numbered(), element: numbered(), wasm: numbered(x265('crf=4')) };
+const NUMBERED = { native: numberedClip(), element: numberedClip(), wasm: numberedClip(x265('crf=4')) };
 const TONE = ['-f', 'lavfi', '-i', 'sine=r=48000:d=1'];
-const withSound = numbered([], 'out.mp4', { inputs: TONE });
+const withSound = numberedClip([], 'out.mp4', { inputs: TONE });
 
 const clips = new Map();
 const clip = (args) => clips.get(args) ?? clips.set(args, ffmpeg([args])).get(args);
@@ -53,12 +55,6 @@ function withoutWebCodecs() {
 }
 
 const isConverted = (movie) => /^(RGB|BGR)/.test(movie.transport.shown.init.format);
-
-function spy(object, method) {
-  const watched = vi.spyOn(object, method);
-  onTestFinished(() => watched.mockRestore());
-  return watched;
-}
 
 describe('a seek to any frame gives that frame', () => {
   async function check([extension, options], decoder) {
@@ -147,7 +143,7 @@ describe('the clock', () => {
     const realTimeout = setTimeout;
     vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date'], now: 0 });
     // WebKit's optimised code goes on using the real `performance` if that is replaced whole.
-    spy(performance, 'now').mockImplementation(() => Date.now());
+    spyOn(performance, 'now').mockImplementation(() => Date.now());
     onTestFinished(() => void vi.useRealTimers());
     return async (movie, until) => {
       while (!until()) {
@@ -191,7 +187,7 @@ describe('the clock', () => {
     const { reader } = movie.transport.deck;
     const { prepare } = reader;
     const run = stopTime();
-    spy(reader, 'prepare').mockImplementation(async (sample) => {
+    spyOn(reader, 'prepare').mockImplementation(async (sample) => {
       const frame = await prepare.call(reader, sample);
       if (frame.index === 10) vi.advanceTimersByTime(2000);
       return frame;
@@ -215,7 +211,7 @@ describe('the clock', () => {
 describe('sound', () => {
   /** The browser's verdict on autoplay is replaced by the test's. */
   async function refuseSound() {
-    const resume = spy(AudioContext.prototype, 'resume');
+    const resume = spyOn(AudioContext.prototype, 'resume');
     await click();
     unlockAudio();
     const output = resume.mock.contexts[0];
@@ -227,7 +223,7 @@ describe('sound', () => {
   function listen(output) {
     const analyser = new AnalyserNode(output);
     const { connect } = AudioNode.prototype;
-    spy(AudioNode.prototype, 'connect').mockImplementation(function (target) {
+    spyOn(AudioNode.prototype, 'connect').mockImplementation(function (target) {
       if (target === output.destination) connect.call(this, analyser);
       return connect.call(this, target);
     });
@@ -274,7 +270,7 @@ describe('sound', () => {
     const { output, allow } = await refuseSound();
     allow();
     await output.resume();
-    const start = spy(AudioBufferSourceNode.prototype, 'start');
+    const start = spyOn(AudioBufferSourceNode.prototype, 'start');
     const { movie } = await openNumbered('native', withSound);
     await Promise.all([
       Object.assign(movie, { loop: true }).play(),
@@ -303,17 +299,17 @@ describe('sound', () => {
   test('with no WebCodecs, H.265 is decoded in WASM and an <audio> plays its sound, lap after lap', async () => {
     withoutWebCodecs();
     await click();
-    const played = spy(HTMLMediaElement.prototype, 'play');
+    const played = spyOn(HTMLMediaElement.prototype, 'play');
     played.mockRejectedValue(new DOMException('', 'NotAllowedError'));
     const elementPlays = document.createElement('video').canPlayType('video/mp4; codecs="hev1.1.6.L30.90"');
     const { movie } = await openNumbered(
       elementPlays ? 'wasm' : undefined,
-      numbered(x265(''), 'out.mp4', { inputs: TONE }),
+      numberedClip(x265(''), 'out.mp4', { inputs: TONE }),
     );
     Object.assign(movie, { loop: true, volume: 0.5 });
     await Promise.all([movie.play(), event(movie, 'soundblocked')]);
     played.mockRestore();
-    const replayed = spy(HTMLMediaElement.prototype, 'play');
+    const replayed = spyOn(HTMLMediaElement.prototype, 'play');
     unlockAudio();
     const [audio] = replayed.mock.contexts;
     await expect
@@ -332,7 +328,7 @@ describe('sound', () => {
   test('in a <video>, refusal mutes it, and refusal even then is PLAYBACK_BLOCKED', async () => {
     const { play } = HTMLMediaElement.prototype;
     const refusal = () => Promise.reject(new DOMException('', 'NotAllowedError'));
-    const played = spy(HTMLMediaElement.prototype, 'play').mockImplementation(function () {
+    const played = spyOn(HTMLMediaElement.prototype, 'play').mockImplementation(function () {
       return this.muted ? play.call(this) : refusal();
     });
     const { movie } = await openNumbered('element', withSound);
@@ -461,7 +457,7 @@ describe('the file is honoured', () => {
 test('case 23: every VideoFrame is closed, and elements, object URLs and workers do not pile up', async () => {
   const { context } = setUp();
   const frames = [];
-  vi.stubGlobal(
+  stubGlobal(
     'VideoDecoder',
     class extends VideoDecoder {
       constructor({ output, error }) {
@@ -469,12 +465,11 @@ test('case 23: every VideoFrame is closed, and elements, object URLs and workers
       }
     },
   );
-  onTestFinished(() => vi.unstubAllGlobals());
-  const [made, revoked] = [spy(URL, 'createObjectURL'), spy(URL, 'revokeObjectURL')];
+  const [made, revoked] = [spyOn(URL, 'createObjectURL'), spyOn(URL, 'revokeObjectURL')];
   const [loads, posts, stops] = [
-    spy(HTMLMediaElement.prototype, 'load'),
-    spy(Worker.prototype, 'postMessage'),
-    spy(Worker.prototype, 'terminate'),
+    spyOn(HTMLMediaElement.prototype, 'load'),
+    spyOn(Worker.prototype, 'postMessage'),
+    spyOn(Worker.prototype, 'terminate'),
   ];
   for (let job = 0; job < 18; job++) {
     const decoder = Object.keys(NUMBERED)[job % 3];
@@ -500,7 +495,7 @@ test('case 23: every VideoFrame is closed, and elements, object URLs and workers
 
 test('a frame that comes after its decoder was closed is closed too', async () => {
   const decoders = [];
-  vi.stubGlobal(
+  stubGlobal(
     'VideoDecoder',
     class extends VideoDecoder {
       constructor(init) {
@@ -509,7 +504,6 @@ test('a frame that comes after its decoder was closed is closed too', async () =
       }
     },
   );
-  onTestFinished(() => vi.unstubAllGlobals());
   const { movie } = await openNumbered('native');
   await movie.seek(0.5);
   movie.dispose();
@@ -544,13 +538,12 @@ function reclaimAfter(name, count) {
       super({ output: (data) => (output(data), ++outputs === count && error(reclaimed)), error });
     }
   }
-  vi.stubGlobal(name, Reclaimed);
-  onTestFinished(() => vi.unstubAllGlobals());
+  stubGlobal(name, Reclaimed);
   return () => outputs > count;
 }
 
 test('a decoder that the browser takes back is replaced, and no frame is lost', async () => {
-  const { movie } = await openNumbered('native', numbered([], 'out.mp4', { frames: 90 }));
+  const { movie } = await openNumbered('native', numberedClip([], 'out.mp4', { frames: 90 }));
   const wentOn = reclaimAfter('VideoDecoder', 45);
   await movie.seek(2.9);
   const indexes = [];
@@ -560,7 +553,7 @@ test('a decoder that the browser takes back is replaced, and no frame is lost', 
 
 test('a decoder that the browser will not start after all gives way to the next', async () => {
   const file = await clip(NUMBERED.native);
-  vi.stubGlobal(
+  stubGlobal(
     'VideoDecoder',
     class extends VideoDecoder {
       configure(config) {
@@ -568,7 +561,6 @@ test('a decoder that the browser will not start after all gives way to the next'
       }
     },
   );
-  onTestFinished(() => vi.unstubAllGlobals());
   const { context } = setUp();
   const movie = await Movie.open(file, { context });
   await movie.seek(0.5);

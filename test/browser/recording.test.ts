@@ -2,21 +2,20 @@ import { Camera, capture, defineFilter, Movie, MovieWriter } from 'framepipe';
 import { ALL_FORMATS, BlobSource, Input } from 'mediabunny';
 import { describe, expect, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
-import { expectError, nextTask } from '../support/graph.js';
+import { rgbaInput } from '../support/ffmpeg-args.js';
+import { expectError } from '../support/graph.js';
 import { flat, pixelAt } from '../support/images.js';
 import {
   decodeFrames,
   decodeSound,
   hasFrameStreams,
   hasGreenGround,
-  manualClock,
   NO_FRAME_STREAMS,
-  spyOn,
-  until,
-  without,
 } from '../support/live.js';
 import { numbered, numberOf, onsetsOf, upTo } from '../support/numbered.js';
-import { event, ffmpeg, mount, setUp } from '../support/page.js';
+import { ffmpeg, mount, setUp } from '../support/page.js';
+import { manualClock, spyOn, without } from '../support/stubs.js';
+import { event, nextTask, until } from '../support/waiting.js';
 
 const SIZE = [64, 64];
 const numbersIn = async (blob) => (await decodeFrames(blob, SIZE)).map((frame) => numberOf(frame));
@@ -25,7 +24,7 @@ const inspect = (blob) => new Input({ source: new BlobSource(blob), formats: ALL
 describe.for(['mp4', 'webm'])('%s', (container) => {
   test('300 frames in give 300 out, with their sound', async () => {
     const bars = new Blob(upTo(300).map((index) => numbered(index).data));
-    const raw = ['-f', 'rawvideo', '-pix_fmt', 'rgba', '-s', '64x64', '-r', '30', '-i', '-'];
+    const raw = rgbaInput(numbered(0));
     const beeps = ['-f', 'lavfi', '-i', "aevalsrc='0.5*sin(5000*t)*between(mod(t,3),1,1.1)':d=10:s=44100"];
     const file = await ffmpeg(
       [[...raw, ...beeps, '-pix_fmt', 'yuv420p', 'in.mp4']],

@@ -4,8 +4,8 @@ import { averageColor, colorMatrix } from 'framepipe/filters';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
 import { flat, noise, paint, pixelAt } from '../support/images.js';
-import { spyOn } from '../support/live.js';
 import { createCanvas, pixelsOf, setUp, toImageData } from '../support/page.js';
+import { spyOn } from '../support/stubs.js';
 
 function lacking(extension) {
   const { getExtension } = WebGL2RenderingContext.prototype;

@@ -154,5 +154,3 @@ export async function expectTurningClip(movie) {
   for await (const { index } of movie.frames()) sizes[index] = [movie.width, movie.height];
   expect(sizes).toEqual([...Array(6).fill([128, 64]), ...Array(6).fill([64, 128])]);
 }
-
-export { numberedClip as numbered };

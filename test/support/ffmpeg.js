@@ -13,5 +13,3 @@ export function ffmpeg(commands, input) {
     rmSync(cwd, { recursive: true });
   }
 }
-
-export { rgbaInput } from './ffmpeg-args.js';

@@ -64,5 +64,3 @@ export function toolsFor(context) {
     },
   };
 }
-
-export { nextTask } from './waiting.js';

@@ -116,6 +116,3 @@ export async function decodeSound(blob) {
   const args = ['-i', '-', ...SOUND_OUTPUT, 'out.pcm'];
   return new Float32Array((await ffmpeg([args], await blob.arrayBuffer())).buffer);
 }
-
-export { manualClock, spyOn, without } from './stubs.js';
-export { until } from './waiting.js';

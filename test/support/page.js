@@ -76,5 +76,3 @@ export async function encodeMovie(frames, { rate = 30, options = [], file = 'out
   const bytes = await new Blob(frames.map((frame) => frame.data)).arrayBuffer();
   return ffmpeg([[...input, '-pix_fmt', 'yuv420p', ...options, file], ...then], bytes);
 }
-
-export { event } from './waiting.js';

@@ -18,7 +18,7 @@ const HELD_FRAMES = 16;
 let habits: Promise<Habits> | undefined;
 
 /** How this browser converts the frames that WebCodecs decodes. */
-export function decoderHabits(): Promise<Habits> {
+function decoderHabits(): Promise<Habits> {
   return (habits ??= observeHabits(async ({ video }, onto) => {
     const sample = await new VideoSampleSink(video).getSample(0);
     sample!.draw(onto, 0, 0);
