@@ -8,6 +8,13 @@ const REWRITES = [
   [/^## Constructors\n\n###/m, '##'],
   // An empty description.
   [/\| - \|$/gm, '| |'],
+  // A row for a field that its parent's type has just spelled out.
+  [/^\| `\w+\.\w+\??` \| [^|]*(\\\|[^|]*)*\|( \|)?\n/gm, ''],
+  // The bar before a union's first member, and a list in a cell.
+  [/(?<=^|\| )\\\| /gm, ''],
+  [/(?<=^\| .*)(\. |\| )- (?=`)/gm, (_, before) => (before === '. ' ? '.<br>' : before)],
+  // Type arguments that are the defaults.
+  [/\\<`(unknown|ArrayBufferLike)`\\>/g, ''],
   [/`docs\/([\w-]+\.md)`/g, '[The manual](/$1)'],
 ];
 

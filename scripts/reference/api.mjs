@@ -54,9 +54,12 @@ const OPTIONS = {
   pageTitleTemplates: { member: '{name}' },
 };
 
+/** More than this, as with GL's constants, would bury the comment. */
+const MAX_CHOICES = 50;
+
 /** Spells out a type such as `keyof typeof TABLE`, whose table a reader cannot see. */
 function listChoices(alias, { types }) {
-  if (types?.every((type) => type.isStringLiteral()))
+  if (types?.length <= MAX_CHOICES && types.every((type) => type.isStringLiteral()))
     alias.type = new UnionType(types.map(({ value }) => new LiteralType(value)));
 }
 

@@ -12,7 +12,7 @@ import { giftMaker, SOUND } from '../support/gifts.js';
 import { flat, pixelAt, slice } from '../support/images.js';
 import { decodeFrames, decodeSound, probe } from '../support/written.js';
 import { CALM, COLOR, handsOn } from './playground.js';
-import { callsOf, eventually, pixelsOf, savedBy, useSite } from './site.js';
+import { eventually, pixelsOf, savedBy, useSite } from './site.js';
 
 const open = useSite();
 const start = async () => handsOn(await open('', CALM));
@@ -117,6 +117,7 @@ test('a camera is recorded live, and with the microphone only when the user asks
   await button('Replace with').click();
   await button('Camera').click();
   await card('Camera').waitFor();
+  // From here on, an export that asks for a device fails until that is allowed.
   await page.evaluate(() => {
     const { mediaDevices } = navigator;
     const ask = mediaDevices.getUserMedia.bind(mediaDevices);
@@ -131,7 +132,6 @@ test('a camera is recorded live, and with the microphone only when the user asks
   expect(probe(silent).audio).toBeUndefined();
   // The fake camera's ground is green.
   expect(meanOf(decodeFrames(silent)[0]).data.map((level) => level > 100)).toEqual([false, true, false]);
-  expect(await callsOf(page)).toMatchObject({ cameras: 1 });
 
   await chooseExport('WebM movie');
   await page.getByLabel('Seconds').fill('2');

@@ -1,4 +1,4 @@
-// Where each filter visibly does its job. The gallery and the reference both draw from here.
+// Where each filter visibly does its job. The gallery, the reference and the tests all draw from here.
 import type { FilterFactory, Preset, PresetLink, PresetNode } from 'framepipe';
 import * as filters from 'framepipe/filters';
 
