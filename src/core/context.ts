@@ -1,5 +1,5 @@
 import { abortable, type Abortable } from './abort.js';
-import type { Adapters } from './adapters.js';
+import type { Adapters } from './media/adapters.js';
 import { isCanvas, type AnyCanvas } from './canvas.js';
 import { Emitter } from './emitter.js';
 import { coded, disposedError, type FramepipeError } from './errors.js';
@@ -8,7 +8,7 @@ import type { CacheStats } from './gpu/framebuffer-cache.js';
 import { closeGl, isWebGl2, openGl, watchForLoss } from './gpu/gl-context.js';
 import type { GraphNode } from './graph/node.js';
 import type { Vertex } from './graph/vertex.js';
-import { explain, prepare } from './inspect.js';
+import { explain, prepare } from './inspect/passes.js';
 import { checkOptions, type Params, type ParamSpecs } from './params.js';
 
 import type { Explanation } from './plan/explain.js';

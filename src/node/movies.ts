@@ -3,7 +3,7 @@ import { rename, rm, writeFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import type { AudioSample } from 'mediabunny';
 import type { Frame } from 'node-av';
-import type { MovieFiles, PendingFile } from '../core/adapters.js';
+import type { MovieFiles, PendingFile } from '../core/media/adapters.js';
 import { optional } from './optional.js';
 
 /** Gives mediabunny the codecs that Node lacks, and the means to reach files by path. */

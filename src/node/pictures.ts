@@ -9,7 +9,7 @@ import {
   isPixels,
   type DecodedPicture,
   type Pixels,
-} from '../core/pictures.js';
+} from '../core/media/pictures.js';
 import { optional } from './optional.js';
 
 const ENCODERS: Readonly<Record<string, 'png' | 'jpeg' | 'webp' | 'avif' | 'tiff'>> = {

@@ -1,6 +1,6 @@
 import { defineFilter } from '../core/filter/define-filter.js';
 import type { GraphNode } from '../core/graph/node.js';
-import type { Pixels } from '../core/pictures.js';
+import type { Pixels } from '../core/media/pictures.js';
 import { capture } from '../sinks/capture.js';
 import type { Movie } from '../sources/movie.js';
 

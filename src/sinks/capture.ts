@@ -3,10 +3,11 @@ import { coded, FramepipeError } from '../core/errors.js';
 import type { Color, Rect, Size } from '../core/geometry.js';
 import { BorrowedFramebuffer } from '../core/graph/borrowed-framebuffer.js';
 import type { GraphNode } from '../core/graph/node.js';
+import { checkNode } from '../core/graph/vertex.js';
+import type { Pixels } from '../core/media/pictures.js';
 import { checkOptions, type ParamSpecs } from '../core/params.js';
-import type { Pixels } from '../core/pictures.js';
-import { readNode, readRecipe } from '../core/read-still.js';
-import { checkNode, type StillOptions } from '../core/still.js';
+import { type StillOptions } from '../core/still/plan-still.js';
+import { readNode, readRecipe } from '../core/still/read-still.js';
 import { encodeInBrowser } from './encode-in-browser.js';
 
 /** Any node, or a framebuffer that a {@link Target} was lent. */

@@ -1,5 +1,5 @@
 import { createCanvas2D } from '../core/canvas.js';
-import { isOpaque, type Pixels } from '../core/pictures.js';
+import { isOpaque, type Pixels } from '../core/media/pictures.js';
 import { encodePng } from './encode-png.js';
 
 /**

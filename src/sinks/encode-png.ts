@@ -1,4 +1,4 @@
-import type { Pixels } from '../core/pictures.js';
+import type { Pixels } from '../core/media/pictures.js';
 
 const SIGNATURE = [137, 80, 78, 71, 13, 10, 26, 10];
 /** Eight bits a channel, RGBA, and the only compression and filter methods, with no interlacing. */

@@ -1,9 +1,9 @@
 import { abortable, type Abortable } from '../core/abort.js';
 import { FramepipeError } from '../core/errors.js';
 import type { Filter } from '../core/filter/filter.js';
+import { checkNode } from '../core/graph/vertex.js';
 import type { ParamSpecs } from '../core/params.js';
-import { readNode } from '../core/read-still.js';
-import { checkNode } from '../core/still.js';
+import { readNode } from '../core/still/read-still.js';
 
 /** The numbers of a filter that measures its input, such as `histogram`, as the graph stands at this call. */
 export function measure<Specs extends ParamSpecs, Result>(

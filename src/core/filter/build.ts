@@ -8,7 +8,7 @@ import type { Remembered } from './history.js';
 /** A generator's size when neither it nor its caller gives one. */
 export const GENERATOR_SIZE: Size = [256, 256];
 
-export interface Built {
+interface Built {
   readonly image: Recipe;
   readonly data?: Recipe;
 }

@@ -233,3 +233,10 @@ export abstract class Vertex<Events = unknown> extends Emitter<Events> {
     return new FramepipeError('INVALID_ARGUMENT', `${this.name} ${problem}.`);
   }
 }
+
+export function checkNode(node: unknown): asserts node is Vertex {
+  if (!(node instanceof Vertex)) {
+    throw new FramepipeError('INVALID_ARGUMENT', `${show(node)} is not a node. Pass a source or a filter.`);
+  }
+  node.checkUsable();
+}

@@ -78,6 +78,6 @@ function checkLink(field: string, link: unknown, earlierNodes: number): void {
   if (asset === undefined ? isEarlier : typeof asset === 'string' && node === undefined) return;
   throw invalidPreset(
     field,
-    `names ${show(asset ?? node)}. It must be { asset } with a name, or { node } with the index of an earlier one.`,
+    `names ${(asset ?? node) === undefined ? 'nothing' : show(asset ?? node)}. It must be { asset } with a name, or { node } with the index of an earlier one.`,
   );
 }

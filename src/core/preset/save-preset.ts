@@ -1,8 +1,7 @@
 import { FramepipeError } from '../errors.js';
 import { Filter } from '../filter/filter.js';
 import type { GraphNode } from '../graph/node.js';
-import type { Vertex } from '../graph/vertex.js';
-import { checkNode } from '../still.js';
+import { checkNode, type Vertex } from '../graph/vertex.js';
 import { postOrder } from '../traverse.js';
 import {
   PRESET_VERSION,

@@ -49,7 +49,7 @@ export function windowOnto(placed: Rect, at: Rect, flipX = false, flipY = false)
   return sameNumbers(window, UNIT_RECT) ? undefined : window;
 }
 
-export interface Framing {
+interface Framing {
   readonly name: string;
   readonly size: Size;
   /** Where the picture lies, in whole pixels. It may overflow. */

@@ -8,7 +8,7 @@ import { pairwise } from '../recipe/refit.js';
 import { assemble, type Shader } from '../shader/assemble.js';
 import { KeptResults } from './kept-results.js';
 
-export interface GpuLimits {
+interface GpuLimits {
   readonly cacheBytes: number;
   readonly maxTextureSize?: number;
 }

@@ -16,7 +16,7 @@ import { drawingError, propagateStamps, Run } from './run.js';
 import { Scheduler } from './scheduler.js';
 import { byCanvas, present, wipe } from './surface.js';
 
-export interface RendererHost {
+interface RendererHost {
   /** Whether the GL canvas is one that nobody sees. */
   readonly privateCanvas: boolean;
   /** The outputs of the graph as it stands. */

@@ -1,6 +1,6 @@
 import { between, type Rect } from '../geometry.js';
 import { areasFor, type Areas, type Misfit } from '../plan/areas.js';
-import type { Still } from '../still.js';
+import type { Still } from '../still/plan-still.js';
 
 /** The first tiles take this much of a texture's side, which leaves room for most filters' margins. */
 const FIRST_SHARE = 0.75;

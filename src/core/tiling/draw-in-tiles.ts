@@ -6,7 +6,7 @@ import { composite, createStage, stored, storedIn } from '../recipe/draw.js';
 import type { Patch, Recipe, Stage } from '../recipe/recipe.js';
 import type { Renderer } from '../render/renderer.js';
 import { Run } from '../render/run.js';
-import type { Still } from '../still.js';
+import type { Still } from '../still/plan-still.js';
 import { divide } from './divide.js';
 import { pagesFor, readingPages } from './pages.js';
 import { substitute } from './substitute.js';

@@ -1,9 +1,9 @@
 import { abortable, type Abortable } from '../../core/abort.js';
 import type { Color, Point } from '../../core/geometry.js';
 import type { GraphNode } from '../../core/graph/node.js';
+import { checkNode } from '../../core/graph/vertex.js';
 import { checkOptions, numberList, type ParamSpecs } from '../../core/params.js';
-import { readNode } from '../../core/read-still.js';
-import { checkNode } from '../../core/still.js';
+import { readNode } from '../../core/still/read-still.js';
 
 /** For {@link pickKeyColor}. */
 export interface PickOptions extends Abortable {

@@ -10,13 +10,12 @@ import {
 } from '../../core/geometry.js';
 import type { GraphNode } from '../../core/graph/node.js';
 import { Source, type SourceOptions } from '../../core/graph/source.js';
-import type { Description, Inputs, Vertex } from '../../core/graph/vertex.js';
+import { checkNode, type Description, type Inputs, type Vertex } from '../../core/graph/vertex.js';
 import { checkOptions, withChanges, type Params, type ParamSpecs } from '../../core/params.js';
 import { composite } from '../../core/recipe/draw.js';
 import type { Composite } from '../../core/recipe/recipe.js';
 import { pairwise } from '../../core/recipe/refit.js';
 import { paintLayers } from '../../core/render/paint-layers.js';
-import { checkNode } from '../../core/still.js';
 import { arrange } from './arrange.js';
 import { checkCamera, viewProjectionOf, type SceneCamera } from './camera.js';
 import { liesInDepth, type LayerOptions } from './layer-params.js';

@@ -4,10 +4,9 @@ import { FITS, type Fit, type Size } from '../../core/geometry.js';
 import type { GraphNode } from '../../core/graph/node.js';
 import type { Snapshot } from '../../core/graph/snapshot.js';
 import { Source, type SourceOptions } from '../../core/graph/source.js';
-import type { Description, Inputs, Vertex } from '../../core/graph/vertex.js';
+import { checkNode, type Description, type Inputs, type Vertex } from '../../core/graph/vertex.js';
 import { checkOptions, type ParamSpecs } from '../../core/params.js';
 import { inputsOf } from '../../core/recipe/recipe.js';
-import { checkNode } from '../../core/still.js';
 import { postOrder } from '../../core/traverse.js';
 import { SIDE, sizeFrom } from './specs.js';
 import {

@@ -5,14 +5,14 @@ import type { Texture } from '../../core/gpu/device.js';
 import type { Framebuffer } from '../../core/gpu/framebuffer.js';
 import { readTexture, type PixelArray } from '../../core/gpu/readback.js';
 import type { GraphNode } from '../../core/graph/node.js';
-import type { Vertex } from '../../core/graph/vertex.js';
+import { checkNode, type Vertex } from '../../core/graph/vertex.js';
+import { SpareBuffers } from '../../core/media/spare-buffers.js';
 import { checkOptions, type Params, type ParamSpecs } from '../../core/params.js';
-import { forgetResults, readAsItStands } from '../../core/read-still.js';
 import type { Recipe } from '../../core/recipe/recipe.js';
 import type { TargetOutput } from '../../core/render/output.js';
 import { propagateStamps, Run } from '../../core/render/run.js';
-import { SpareBuffers } from '../../core/spare-buffers.js';
-import { checkNode, planStill, type Still } from '../../core/still.js';
+import { planStill, type Still } from '../../core/still/plan-still.js';
+import { forgetResults, readAsItStands } from '../../core/still/read-still.js';
 import { FRAMING, inFrame, ownStage, type Framing } from './framing.js';
 import { packYuv, toPlanes } from './yuv-packing.js';
 

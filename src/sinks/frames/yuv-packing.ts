@@ -2,11 +2,11 @@
 // the picture is never stored as RGBA. The CPU then deals the texels' words out to the planes.
 import { mat3, vec3 } from 'gl-matrix';
 import { wholeRect, type Size } from '../../core/geometry.js';
+import { yuvToRgb, type Matrix } from '../../core/media/yuv.js';
 import { composite, createStage } from '../../core/recipe/draw.js';
 import type { Composite, Read, Stage } from '../../core/recipe/recipe.js';
 import { stripComments } from '../../core/shader/source-text.js';
 import { postOrder } from '../../core/traverse.js';
-import { yuvToRgb, type Matrix } from '../../core/yuv.js';
 import { ownStage } from './framing.js';
 
 export type YuvFormat = 'I420' | 'NV12';

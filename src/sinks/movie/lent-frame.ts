@@ -1,5 +1,5 @@
 import { VideoSampleColorSpace, VideoSampleResource, type VideoDataPlane } from 'mediabunny';
-import type { SpareBuffers } from '../../core/spare-buffers.js';
+import type { SpareBuffers } from '../../core/media/spare-buffers.js';
 import type { RawFormat, RawFrame } from '../frames/raw-frames.js';
 
 /** A frame that an encoder reads where it lies, and gives back when it has done. */

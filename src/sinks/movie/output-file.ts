@@ -6,9 +6,9 @@ import {
   WebMOutputFormat,
   type Target,
 } from 'mediabunny';
-import type { Adapters } from '../../core/adapters.js';
 import { FramepipeError } from '../../core/errors.js';
-import type { SpareBuffers } from '../../core/spare-buffers.js';
+import type { Adapters } from '../../core/media/adapters.js';
+import type { SpareBuffers } from '../../core/media/spare-buffers.js';
 import type { RawFrame } from '../frames/raw-frames.js';
 import { destinationOf, type Destination } from './destination.js';
 import type { WriterSettings } from './options.js';

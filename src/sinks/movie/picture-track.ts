@@ -8,9 +8,9 @@ import {
   type VideoCodec,
   type VideoSampleResource,
 } from 'mediabunny';
-import type { MovieFiles } from '../../core/adapters.js';
 import { FramepipeError } from '../../core/errors.js';
-import type { SpareBuffers } from '../../core/spare-buffers.js';
+import type { MovieFiles } from '../../core/media/adapters.js';
+import type { SpareBuffers } from '../../core/media/spare-buffers.js';
 import type { RawFrame } from '../frames/raw-frames.js';
 import { asBt709, forbidBFrames, tagVp9 } from './encoder-repairs.js';
 import { Encoder } from './encoder.js';

@@ -1,7 +1,7 @@
 import { AudioSample, type Output } from 'mediabunny';
-import type { MovieFiles } from '../../core/adapters.js';
 import { FramepipeError } from '../../core/errors.js';
-import { partOf } from '../../core/sound.js';
+import type { MovieFiles } from '../../core/media/adapters.js';
+import { partOf } from '../../core/media/sound.js';
 import { DEFAULT_FRAME_RATE } from './frame-times.js';
 import { liveSound } from './live-sound.js';
 import { isMovie, type SoundSource, type WriterSettings } from './options.js';

@@ -1,7 +1,7 @@
 import { sameNumbers, sizeOf, toUv, type Rect } from '../../core/geometry.js';
+import { gamutToSrgb, yuvToRgb } from '../../core/media/yuv.js';
 import { createStage, type ReadOptions } from '../../core/recipe/draw.js';
 import type { Recipe } from '../../core/recipe/recipe.js';
-import { gamutToSrgb, yuvToRgb } from '../../core/yuv.js';
 import { rowOf, type FrameShape } from './frame-shape.js';
 import type { FormatRow } from './pixel-formats.js';
 import { reducible } from './reduction.js';

@@ -1,7 +1,7 @@
 import { BlobSource, BufferSource, UrlSource, type Source } from 'mediabunny';
-import type { MovieFiles } from '../../core/adapters.js';
 import { coded, FramepipeError, show } from '../../core/errors.js';
-import { fetchOk } from '../../core/fetch.js';
+import type { MovieFiles } from '../../core/media/adapters.js';
+import { fetchOk } from '../../core/media/fetch.js';
 import { isBytes } from '../frames/planes.js';
 import type { MovieInput } from './movie-options.js';
 

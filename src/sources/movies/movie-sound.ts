@@ -1,7 +1,7 @@
 import { AudioSampleSink, type AudioSample, type InputAudioTrack } from 'mediabunny';
-import { readsAudioData } from '../../core/audio-data.js';
 import { coded } from '../../core/errors.js';
-import { partOf } from '../../core/sound.js';
+import { readsAudioData } from '../../core/media/audio-data.js';
+import { partOf } from '../../core/media/sound.js';
 import { isReclaimed } from '../frames/decoder-errors.js';
 import type { MovieBytes } from './movie-bytes.js';
 import { wholeSound } from './whole-sound.js';

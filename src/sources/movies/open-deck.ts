@@ -1,14 +1,14 @@
-import { runsInBlobWorker } from '../../core/blob-worker.js';
 import type { Context } from '../../core/context.js';
 import { coded, FramepipeError } from '../../core/errors.js';
+import { runsInBlobWorker } from '../../core/media/blob-worker.js';
 import { isRefusal } from '../frames/decoder-errors.js';
-import type { MovieDecoder, MovieInput, MovieOptions } from './movie-options.js';
 import type { Deck, DeckHost } from './deck.js';
 import { DecoderDeck } from './decoder-deck.js';
 import { keepsAlphaRange } from './decoder-repairs.js';
 import { ElementDeck, elementPlays } from './element-deck.js';
 import { locateMovie } from './movie-bytes.js';
 import { MovieFile } from './movie-file.js';
+import type { MovieDecoder, MovieInput, MovieOptions } from './movie-options.js';
 import { PlatformReader } from './platform-reader.js';
 
 type DeckMaker = (host: DeckHost) => Deck;

@@ -1,5 +1,5 @@
 import { VideoSampleSink, type VideoSample } from 'mediabunny';
-import { SpareBuffers } from '../../core/spare-buffers.js';
+import { SpareBuffers } from '../../core/media/spare-buffers.js';
 import { isReclaimed } from '../frames/decoder-errors.js';
 import { drawableInit, hasYuvPlanes } from '../frames/drawables.js';
 import type { DecodedFrame } from '../frames/frame-feed.js';

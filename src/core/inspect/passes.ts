@@ -1,14 +1,14 @@
-import type { Context } from './context.js';
-import { FramepipeError } from './errors.js';
-import { nextTask } from './gpu/readback.js';
-import type { GraphNode } from './graph/node.js';
-import { rootsOf, type Vertex } from './graph/vertex.js';
-import { explainPass, passesFor, type Explanation } from './plan/explain.js';
-import type { Pass, Plan } from './plan/plan.js';
-import type { Recipe } from './recipe/recipe.js';
-import { propagateStamps, Run } from './render/run.js';
-import { checkNode, planStill } from './still.js';
-import { postOrder } from './traverse.js';
+import type { Context } from '../context.js';
+import { FramepipeError } from '../errors.js';
+import { nextTask } from '../gpu/readback.js';
+import type { GraphNode } from '../graph/node.js';
+import { checkNode, rootsOf, type Vertex } from '../graph/vertex.js';
+import { explainPass, passesFor, type Explanation } from '../plan/explain.js';
+import type { Pass, Plan } from '../plan/plan.js';
+import type { Recipe } from '../recipe/recipe.js';
+import { propagateStamps, Run } from '../render/run.js';
+import { planStill } from '../still/plan-still.js';
+import { postOrder } from '../traverse.js';
 
 /** The passes that make `node` today, and the plan that they belong to. None if it has no frame. */
 function passesOf(context: Context, node: GraphNode): { plan: Plan; passes: Pass[]; isLive?: true } {

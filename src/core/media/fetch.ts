@@ -1,4 +1,4 @@
-import { coded, FramepipeError } from './errors.js';
+import { coded, FramepipeError } from '../errors.js';
 
 /** `fetch`, with a coded error that names the URL for anything but success. */
 export async function fetchOk(

@@ -1,12 +1,8 @@
-import type { Context } from './context.js';
-import { FramepipeError, show } from './errors.js';
-import { sizeOf, toUv, type Color, type Rect, type Size } from './geometry.js';
-import type { Snapshot } from './graph/snapshot.js';
-import { Vertex, type Description } from './graph/vertex.js';
-import type { Plan } from './plan/plan.js';
-import { createStage, type DrawOptions } from './recipe/draw.js';
-import type { Recipe } from './recipe/recipe.js';
-import { postOrder } from './traverse.js';
+import type { Context } from '../context.js';
+import { sizeOf, toUv, type Color, type Rect, type Size } from '../geometry.js';
+import type { Plan } from '../plan/plan.js';
+import { createStage, type DrawOptions } from '../recipe/draw.js';
+import type { Recipe } from '../recipe/recipe.js';
 
 /** How an image is turned into the values that are read back. */
 export interface StillOptions {
@@ -68,34 +64,4 @@ function conversion(
     };
   }
   return premultiplied || float || content === 'data' ? {} : { alpha: 'data', glsl: STRAIGHTEN };
-}
-
-export function checkNode(node: unknown): asserts node is Vertex {
-  if (!(node instanceof Vertex)) {
-    throw new FramepipeError('INVALID_ARGUMENT', `${show(node)} is not a node. Pass a source or a filter.`);
-  }
-  node.checkUsable();
-}
-
-/**
- * A node as a capture sees it: at full size, with the newest frame pushed even if that has not landed.
- * With no snapshot, as displays see it.
- */
-export function describeStill(node: Vertex, snapshot?: Snapshot): Description & { image: Recipe } {
-  const above = postOrder([node], ({ inputs }) => inputs);
-  const descriptions = new Map<Vertex | undefined, Description>();
-  const afresh = snapshot && above.some((each) => each.needsSnapshot);
-  for (const each of above) {
-    const inputs = each.inputs.map((input) => descriptions.get(input));
-    descriptions.set(each, afresh ? each.describeFrom(inputs, snapshot) : each.resolve());
-  }
-  const { image, error, ...rest } = descriptions.get(node)!;
-  if (image) return { ...rest, image };
-  if (error) throw error;
-
-  const { name, inputs } = above.find((each) => !descriptions.get(each)!.image)!;
-  const problem = inputs.length
-    ? `Nothing feeds input ${inputs.indexOf(undefined)} of ${name}. Pipe a source into it.`
-    : `${name} has no frame yet. Give it one first.`;
-  throw new FramepipeError('NO_FRAME', problem);
 }

@@ -1,16 +1,17 @@
-import type { Context } from './context.js';
-import { FramepipeError, show } from './errors.js';
-import { liesWithin, sameNumbers, sizeOf, wholeRect, type Rect, type Size } from './geometry.js';
-import { readTexture, type PixelArray } from './gpu/readback.js';
-import { Snapshot } from './graph/snapshot.js';
-import { rootsOf, type Description, type Vertex } from './graph/vertex.js';
-import type { Patch, Recipe } from './recipe/recipe.js';
-import { ownRecipes } from './recipe/refit.js';
-import { propagateStamps, Run } from './render/run.js';
-import { describeStill, planStill, type StillOptions } from './still.js';
-import { drawInTiles } from './tiling/draw-in-tiles.js';
+import type { Context } from '../context.js';
+import { FramepipeError, show } from '../errors.js';
+import { liesWithin, sameNumbers, sizeOf, wholeRect, type Rect, type Size } from '../geometry.js';
+import { readTexture, type PixelArray } from '../gpu/readback.js';
+import { Snapshot } from '../graph/snapshot.js';
+import { rootsOf, type Description, type Vertex } from '../graph/vertex.js';
+import type { Patch, Recipe } from '../recipe/recipe.js';
+import { ownRecipes } from '../recipe/refit.js';
+import { propagateStamps, Run } from '../render/run.js';
+import { drawInTiles } from '../tiling/draw-in-tiles.js';
+import { describeStill } from './describe-still.js';
+import { planStill, type StillOptions } from './plan-still.js';
 
-export interface Values {
+interface Values {
   readonly size: Size;
   readonly fullSize: Size;
   /** RGBA, top row first. Floats if they were asked for. */

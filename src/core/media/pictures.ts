@@ -1,7 +1,7 @@
-import { FramepipeError } from './errors.js';
+import { FramepipeError } from '../errors.js';
+import { exceedsLimits, MAX_PIXELS, MAX_SIDE, type Rect, type Size } from '../geometry.js';
+import type { Texels } from '../gpu/device.js';
 import { fetchOk } from './fetch.js';
-import { exceedsLimits, MAX_PIXELS, MAX_SIDE, type Rect, type Size } from './geometry.js';
-import type { Texels } from './gpu/device.js';
 
 /** RGBA bytes, top row first. */
 export interface Pixels {

@@ -1,13 +1,13 @@
 // What an editor or a debugger asks of a graph. Functions rather than methods, so that other pages leave them out.
-import type { Context } from './context.js';
-import type { FramepipeError } from './errors.js';
-import { Filter } from './filter/filter.js';
-import type { Size } from './geometry.js';
-import { bytesOf } from './gpu/framebuffer-cache.js';
-import { readNow } from './gpu/readback.js';
-import type { GraphNode } from './graph/node.js';
-import { contextOf } from './graph/source.js';
-import { checkNode } from './still.js';
+import type { Context } from '../context.js';
+import type { FramepipeError } from '../errors.js';
+import { Filter } from '../filter/filter.js';
+import type { Size } from '../geometry.js';
+import { bytesOf } from '../gpu/framebuffer-cache.js';
+import { readNow } from '../gpu/readback.js';
+import type { GraphNode } from '../graph/node.js';
+import { contextOf } from '../graph/source.js';
+import { checkNode } from '../graph/vertex.js';
 
 /** What {@link inspectNode} gives. */
 export interface NodeReport {
