@@ -52,6 +52,21 @@ function stage({ size = [32, 32], background = 'white', ...options } = {}) {
 }
 
 describe('on the page', () => {
+  test('a relative address is cached by the file that it names', async () => {
+    const files = { '/red/gift.mp4': await plain(RED), '/blue/gift.mp4': await plain(BLUE) };
+    const fetch = async (address) => new Response(files[new URL(address, document.baseURI).pathname]);
+    const { look } = stage({ fetch });
+    const base = document.head.appendChild(document.createElement('base'));
+    onTestFinished(() => base.remove());
+    for (const [folder, color] of [
+      ['/red/', RED],
+      ['/blue/', BLUE],
+    ]) {
+      base.href = folder;
+      expect(maxDifference(await look('gift.mp4'), color.slice(0, 3))).toBeLessThanOrEqual(2);
+    }
+  });
+
   test('case 6: each convention composites rightly', async () => {
     const { canvas, look } = stage();
     const [half, none] = await Promise.all([128, 0].map((alpha) => plain([128, 0, 0, alpha], { frames: 1 })));

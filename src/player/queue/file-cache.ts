@@ -6,6 +6,12 @@ interface Download {
   waiting: number;
 }
 
+/** A relative address names another file once the page's own has changed. */
+function keyOf(address: string): string {
+  const base = globalThis.document?.baseURI;
+  return URL.canParse(address, base) ? new URL(address, base).href : address;
+}
+
 /** Keeps the files used most lately, within a number of bytes. Callers of one address share one download. */
 export class FileCache {
   private total = 0;
@@ -24,23 +30,26 @@ export class FileCache {
 
   /** A download is aborted once nobody waits for it. */
   async get(address: string, signal: AbortSignal | undefined): Promise<Uint8Array> {
-    const known = this.files.get(address);
-    if (known) return this.keep(address, known);
-    const download = this.downloads.get(address) ?? this.start(address);
+    const key = keyOf(address);
+    const known = this.files.get(key);
+    if (known) return this.keep(key, known);
+    const download = this.downloads.get(key) ?? this.start(address);
+    this.downloads.set(key, download);
     download.waiting++;
     try {
-      return this.keep(address, await abortable(signal, () => download.bytes));
+      return this.keep(key, await abortable(signal, () => download.bytes));
     } finally {
       if (!--download.waiting) {
         download.controller.abort();
-        this.downloads.delete(address);
+        this.downloads.delete(key);
       }
     }
   }
 
   forget(address: string): void {
-    this.total -= this.files.get(address)?.length ?? 0;
-    this.files.delete(address);
+    const key = keyOf(address);
+    this.total -= this.files.get(key)?.length ?? 0;
+    this.files.delete(key);
   }
 
   clear(): void {
@@ -53,14 +62,13 @@ export class FileCache {
     const download = { bytes: this.load(address, controller.signal), controller, waiting: 0 };
     // Its caller may have left before it fails.
     download.bytes.catch(() => {});
-    this.downloads.set(address, download);
     return download;
   }
 
-  private keep(address: string, bytes: Uint8Array): Uint8Array {
-    this.forget(address);
+  private keep(key: string, bytes: Uint8Array): Uint8Array {
+    this.forget(key);
     if (bytes.length > this.limit) return bytes;
-    this.files.set(address, bytes);
+    this.files.set(key, bytes);
     this.total += bytes.length;
     for (const oldest of this.files.keys()) if (this.total > this.limit) this.forget(oldest);
     return bytes;
