@@ -21,6 +21,18 @@ const SIZE = [64, 64];
 const numbersIn = async (blob) => (await decodeFrames(blob, SIZE)).map((frame) => numberOf(frame));
 const inspect = (blob) => new Input({ source: new BlobSource(blob), formats: ALL_FORMATS });
 
+test('a tiny movie starts as well at the default quality as at a lavish bitrate', async () => {
+  const size = [128, 36];
+  const source = setUp().feed(flat(...size, [200, 60, 40]));
+  async function firstFrameError(options) {
+    const writer = source.pipe(new MovieWriter(options));
+    for (let frame = 0; frame < 5; frame++) await writer.addFrame();
+    const [first] = await decodeFrames(await writer.finish(), size);
+    return maxDifference(first, [200, 60, 40]);
+  }
+  expect(await firstFrameError({})).toBeLessThanOrEqual((await firstFrameError({ bitrate: 2e6 })) + 1);
+});
+
 describe.for(['mp4', 'webm'])('%s', (container) => {
   test('300 frames in give 300 out, with their sound', async () => {
     const bars = new Blob(upTo(300).map((index) => numbered(index).data));

@@ -22,3 +22,12 @@ export function forbidBFrames(config: VideoEncoderConfig): void {
   if (globalThis.navigator?.userAgent.includes('Firefox/'))
     config.codec = config.codec.replace(/^avc1\.\w{4}/, 'avc1.42e0');
 }
+
+/** An H.264 encoder with no quantiser mode gets a bitrate by the picture's area, which starves a tiny one. */
+export function raiseTinyBitrate(config: VideoEncoderConfig, quality: number): void {
+  const least = Math.round(quality * 400e3);
+  if (!config.bitrate || config.bitrate >= least) return;
+  config.bitrate = least;
+  // Level 1.3 is the first that allows so much.
+  config.codec = config.codec.replace(/0[9a-c]$/i, '0d');
+}

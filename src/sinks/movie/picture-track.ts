@@ -12,7 +12,7 @@ import { FramepipeError } from '../../core/errors.js';
 import type { MovieFiles } from '../../core/media/adapters.js';
 import type { SpareBuffers } from '../../core/media/spare-buffers.js';
 import type { RawFrame } from '../frames/raw-frames.js';
-import { asBt709, forbidBFrames, tagVp9 } from './encoder-repairs.js';
+import { asBt709, forbidBFrames, raiseTinyBitrate, tagVp9 } from './encoder-repairs.js';
 import { Encoder } from './encoder.js';
 import { DEFAULT_FRAME_RATE } from './frame-times.js';
 import { LentFrame } from './lent-frame.js';
@@ -61,7 +61,10 @@ export class PictureTrack {
         quality,
         keyFrameInterval,
         latencyMode: live || inOrder ? 'realtime' : 'quality',
-        onEncoderConfig: live || !bFrames ? forbidBFrames : undefined,
+        onEncoderConfig(config) {
+          if (live || !bFrames) forbidBFrames(config);
+          if (codec === 'avc' && !settings.bitrate) raiseTinyBitrate(config, settings.quality);
+        },
         onEncodedPacket: (packet, meta) => {
           if (codec === 'vp9') tagVp9(packet, this.colorSpace!);
           store(packet, this.tagged(meta));
