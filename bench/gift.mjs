@@ -94,23 +94,24 @@ try {
     console.log(`| ${name}, ${how} | ${figure(index, 'frames')} | ${times.join(' | ')} |`);
   }
 
+  console.log();
   for (const format of ['vap', 'side-by-side']) {
     const quality = await inPage((page) =>
       page.evaluate((format) => window.bench.checkPacked('/files/art.mp4', format), format),
     );
     console.log(
-      `\nvideo-animation-player plays the packer's ${format} file at ${quality.toFixed(1)} dB${quality < MIN_PSNR ? ', WRONG' : ''}.`,
+      `- video-animation-player plays the packer's ${format} file at ${quality.toFixed(1)} dB${quality < MIN_PSNR ? ', WRONG' : ''}.`,
     );
     if (!(quality >= MIN_PSNR)) process.exitCode = 1;
   }
 
+  console.log('\nThe rim of a half-size mask darkens white, at 255, to these levels:\n');
+  console.log('| Shown at | Framepipe | video-animation-player |\n| --: | --: | --: |');
   for (const scale of [0.5, 1, 3]) {
     const [ours, theirs] = await inPage((page) =>
       page.evaluate((scale) => window.bench.compareRims(scale), scale),
     );
-    console.log(
-      `\nA half-size mask's rim at ${scale}× darkens white to ${ours}, and in video-animation-player to ${theirs}.`,
-    );
+    console.log(`| ${scale}× | ${ours} | ${theirs} |`);
   }
 } finally {
   await browser.close();
