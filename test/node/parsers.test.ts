@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import { FramepipeError, loadPreset, savePreset } from 'framepipe';
 import * as filters from 'framepipe/filters';
 import { afterEach, describe, expect, test } from 'vitest';
+import { pixelOf } from '../../src/filters/lookup/layout.js';
 import { createBox } from '../../src/player/formats/boxes.js';
 import { layoutOf } from '../../src/player/formats/layout.js';
 import { readEmbedded } from '../../src/player/formats/read-metadata.js';
@@ -218,8 +219,12 @@ describe('.cube', () => {
       remark + newline,
     );
   };
-  const entriesOf = ({ texels, size }) =>
-    [...texels.subarray(0, 4 * size ** 3)].filter((_, at) => at % 4 < 3);
+  /** In the file's order: red changes fastest, and blue slowest. */
+  const entriesOf = ({ texels, cube, size }) =>
+    Array.from({ length: size ** 3 }).flatMap((_, entry) => {
+      const at = 4 * pixelOf(cube, ...[1, size, size ** 2].map((step) => Math.floor(entry / step) % size));
+      return [...texels.subarray(at, at + 3)];
+    });
 
   test('says what was written', LONG, () => {
     const level = fc.float({ min: -4, max: 4, noNaN: true }).map((value) => value + 0);
