@@ -160,6 +160,8 @@ describe("the browser's made-up camera", () => {
     skip(!camera.deviceId, 'The camera has no id.');
     await camera.switchTo({ deviceId });
     await camera.switchTo({ size: [80, 60] });
+    await camera.switchTo({ size: [640, 480] });
+    expect([camera.width, camera.height]).toEqual([640, 480]);
     camera.dispose();
     expect(camera.deviceId).toBe(deviceId);
   });
@@ -192,10 +194,10 @@ describe("the browser's made-up camera", () => {
     const { context } = setUp();
     const camera = await Camera.open({ context, size });
     const lost = camera.switchTo({ size: [320, 240] });
-    const won = camera.switchTo({ size: [80, 60] });
+    const won = camera.switchTo({ size: [120, 90] });
     await expectError(() => lost, 'ABORTED', /aborted/);
     await won;
-    expect(camera.width).toBe(80);
+    expect(camera.width).toBe(120);
     const pending = camera.switchTo({ size });
     camera.dispose();
     await expectError(() => pending, 'DISPOSED', /Camera/);
@@ -203,7 +205,7 @@ describe("the browser's made-up camera", () => {
     const opening = Camera.open({ context, size, audio: true, signal: aborter.signal });
     aborter.abort();
     await expectError(() => opening, 'ABORTED', /aborted/);
-    await until(() => states().join() === Array(4).fill('ended').join());
+    await until(() => states().join() === Array(5).fill('ended').join());
   });
 
   test('takePhoto runs a full-size still through the graph, unseen by targets', async ({ skip }) => {

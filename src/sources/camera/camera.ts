@@ -11,9 +11,10 @@ import { createStage } from '../../core/recipe/draw.js';
 import { readNode } from '../../core/still/read-still.js';
 import { FrameFeed } from '../frames/frame-feed.js';
 import { Picture } from '../picture.js';
-import { Connection, isLiveInput, unreadable, type LiveInput } from './connection.js';
+import { Connection, type LiveInput } from './connection.js';
 import { CHOICE, listCameras, type CameraChoice, type CameraDevice, type Facing } from './devices.js';
 import { largestStill } from './still-photo.js';
+import { Switcher } from './switcher.js';
 import type { TrackFrame } from './track-frames.js';
 
 /** For {@link Camera.from}. */
@@ -58,22 +59,21 @@ export class Camera extends FrameFeed<CameraEvents> {
   /** The microphone, or the first sound of the stream that it began with. Switching cameras leaves it alone. */
   readonly audioTrack?: MediaStreamTrack;
   private readonly ownsAudio: boolean;
+  private readonly switcher: Switcher;
   private shown?: TrackFrame;
   private timestamp = -Infinity;
-  private switching?: AbortController;
-  /** Resolves when every switch so far has done with the devices. Browsers answer requests in any order. */
-  private devicesSettled = Promise.resolve();
   /** Set only while a photo is being described. */
   private photo?: Picture;
 
-  private constructor(
-    private connection: Connection,
-    private readonly whole: boolean,
-    options: SourceOptions,
-  ) {
+  private constructor(connection: Connection, whole: boolean, options: SourceOptions) {
     super('Camera', options);
     this.audioTrack = connection.audioTrack;
     this.ownsAudio = !!connection.choice;
+    this.switcher = new Switcher(connection, whole, {
+      check: (frame) => this.check(frame.init),
+      show: (frame) => this.show(frame),
+      end: (failure) => this.end(failure),
+    });
   }
 
   /** Asks for a camera, and resolves once its first frame is in the graph. `dispose` releases it. */
@@ -86,7 +86,7 @@ export class Camera extends FrameFeed<CameraEvents> {
       let camera: Camera | undefined;
       try {
         camera = new Camera(connection, whole, { context });
-        await camera.attach(connection, signal);
+        await camera.switcher.attach(connection, signal);
         return camera;
       } catch (error) {
         connection.close();
@@ -103,7 +103,7 @@ export class Camera extends FrameFeed<CameraEvents> {
     const whole = checkOptions('Camera.from', STREAM_OPTIONS, options).videoFrames === 'whole';
     const context = contextOf({ context: given });
     const camera = new Camera(new Connection(input, whole), whole, { context });
-    void camera.pump(camera.connection);
+    void camera.switcher.pump();
     return camera;
   }
 
@@ -114,17 +114,17 @@ export class Camera extends FrameFeed<CameraEvents> {
 
   /** The unfiltered track, for zoom, torch and the like. It changes with `switchTo`, which keeps a camera's `enabled`. */
   get track(): MediaStreamTrack {
-    return this.connection.track;
+    return this.switcher.connection.track;
   }
 
   /** Which camera it is, as in {@link Camera.devices}. */
   get deviceId(): string | undefined {
-    return this.connection.deviceId;
+    return this.switcher.connection.deviceId;
   }
 
   /** Most cameras of desktop computers do not say. */
   get facing(): Facing | undefined {
-    return this.connection.facing;
+    return this.switcher.connection.facing;
   }
 
   /**
@@ -134,16 +134,9 @@ export class Camera extends FrameFeed<CameraEvents> {
    */
   async switchTo(source: CameraChoice | LiveInput = {}, { signal }: Abortable = {}): Promise<void> {
     this.checkUsable();
-    const wanted = isLiveInput(source) ? new Connection(source, this.whole) : this.complete(source);
-    this.switching?.abort();
-    const switching = (this.switching = new AbortController());
-    const cancelled = AbortSignal.any(signal ? [signal, switching.signal] : [switching.signal]);
-    try {
-      await abortable(cancelled, () => this.changeTo(wanted, cancelled));
-    } catch (error) {
-      if (wanted instanceof Connection) wanted.close();
+    await this.switcher.switchTo(source, signal).catch((error: unknown) => {
       throw this.disposed ? disposedError(this.name) : error;
-    }
+    });
   }
 
   /**
@@ -167,8 +160,7 @@ export class Camera extends FrameFeed<CameraEvents> {
   /** Releases the camera and the microphone, if it opened them. A stream of the caller's runs on. */
   override dispose(): void {
     super.dispose();
-    this.switching?.abort();
-    this.connection.close();
+    this.switcher.close();
     if (this.ownsAudio) this.audioTrack?.stop();
     this.shown?.close();
   }
@@ -189,104 +181,6 @@ export class Camera extends FrameFeed<CameraEvents> {
     if (!image) return super.describe(inputs, snapshot);
     const fullSize = scaleSize(image.size, this.width / image.size[0] || 1);
     return { image: createStage({ name: 'photo', inputs: { image }, size: image.size, fullSize }) };
-  }
-
-  /** Checks a choice, and takes what it leaves open from the camera in use. */
-  private complete(given: CameraChoice): CameraChoice {
-    const { choice, deviceId, track } = this.connection;
-    const { size, frameRate } = choice ?? {};
-    const kept = typeof given === 'object' && given ? { size, frameRate, ...given } : given;
-    const wanted = checkOptions('switchTo', CHOICE, kept);
-    const staysPut = choice && track.readyState === 'live' && !wanted.deviceId && !wanted.facing;
-    return staysPut ? { ...wanted, deviceId } : wanted;
-  }
-
-  private changeTo(wanted: Connection | CameraChoice, signal: AbortSignal): Promise<void> {
-    if (wanted instanceof Connection) return this.attach(wanted, signal);
-    const changed = this.devicesSettled.then(() =>
-      signal.aborted ? undefined : this.changeDevice(wanted, signal),
-    );
-    this.devicesSettled = changed.catch(() => undefined);
-    return changed;
-  }
-
-  private async changeDevice(wanted: CameraChoice, signal: AbortSignal): Promise<void> {
-    const old = this.connection;
-    try {
-      return await this.attach(await this.openNext(wanted), signal);
-    } catch (error) {
-      if ((error as FramepipeError).code !== 'CAMERA_BUSY' || !old.choice || signal.aborted) throw error;
-    }
-    // Phones run one camera at a time.
-    old.close();
-    try {
-      await this.attach(await this.openNext(wanted), signal);
-    } catch (error) {
-      await this.reopen(old);
-      throw error;
-    }
-  }
-
-  /** Goes back to a camera that was closed to make way for another, unless a later switch has taken over. */
-  private async reopen(old: Connection): Promise<void> {
-    const isWanted = (): boolean => this.connection === old && !this.disposed;
-    try {
-      if (!isWanted()) return;
-      const again = await this.openNext({ ...old.choice, deviceId: old.deviceId });
-      if (isWanted()) this.follow(again);
-      else again.close();
-    } catch {
-      if (isWanted()) this.end(old.unplugged());
-    }
-  }
-
-  /** Whether the application has turned off a camera that we opened. The next one must not turn it on. */
-  private get isTurnedOff(): boolean {
-    return !!this.connection.choice && !this.track.enabled;
-  }
-
-  private openNext(choice: CameraChoice): Promise<Connection> {
-    return Connection.open(choice, this.whole, { enabled: !this.isTurnedOff });
-  }
-
-  /** Follows `next` from its first frame, if that can be shown. Otherwise closes it. */
-  private async attach(next: Connection, signal: AbortSignal | undefined): Promise<void> {
-    const first = await next.firstFrame(signal);
-    try {
-      this.check(first.init);
-    } catch (error) {
-      first.close();
-      next.close();
-      throw error;
-    }
-    this.follow(next, first);
-  }
-
-  private follow(connection: Connection, first?: TrackFrame): void {
-    // It may have been turned on or off while the new one was starting.
-    if (connection.choice) connection.track.enabled = !this.isTurnedOff;
-    if (connection !== this.connection) this.connection.close();
-    this.connection = connection;
-    if (first) this.show(first);
-    void this.pump(connection);
-  }
-
-  private async pump(connection: Connection): Promise<void> {
-    let failure: FramepipeError | undefined;
-    try {
-      for await (const frame of connection.frames) {
-        if (connection.closed) return frame.close();
-        this.show(frame);
-      }
-      failure = connection.choice && connection.unplugged();
-    } catch (cause) {
-      failure = unreadable(cause);
-    }
-    // A browser may end one camera to start the one that is being switched to.
-    if (connection.choice) await this.devicesSettled;
-    if (connection.closed) return;
-    connection.close();
-    this.end(failure);
   }
 
   private end(failure: FramepipeError | undefined): void {
