@@ -166,6 +166,17 @@ describe("the browser's made-up camera", () => {
     expect(camera.deviceId).toBe(deviceId);
   });
 
+  test('two nodes read one camera at different sizes, as whole frames', async () => {
+    const options = { context: setUp().context, videoFrames: 'whole' };
+    const cameras = [
+      await Camera.open({ ...options, size: [640, 480] }),
+      await Camera.open({ ...options, size }),
+    ];
+    const times = cameras.map((camera) => camera.pipe(recorder()).times);
+    await until(() => times.every(({ length }) => length > 5));
+    expect(cameras.map(({ track }) => track.readyState)).toEqual(['live', 'live']);
+  });
+
   test('one that is turned off stays off, through a switch and in a photo', async () => {
     const camera = await Camera.open({ context: setUp().context, size });
     const brightest = (image) => Math.max(...[0, 1, 2].map((channel) => levelsOf(image, channel).at(-1)));

@@ -61,6 +61,8 @@ export class Camera extends FrameFeed<CameraEvents> {
   private readonly ownsAudio: boolean;
   private readonly switcher: Switcher;
   private shown?: TrackFrame;
+  /** Whether its pixels can be uploaded again. */
+  private isKept = false;
   private timestamp = -Infinity;
   /** Set only while a photo is being described. */
   private photo?: Picture;
@@ -172,7 +174,7 @@ export class Camera extends FrameFeed<CameraEvents> {
 
   /** @internal A shared screen gives no new frame until something on it moves. */
   override contextRestored(): void {
-    if (this.shown) this.feedDecoded(this.shown, this.timestamp);
+    if (this.isKept) this.feedDecoded(this.shown!, this.timestamp);
   }
 
   /** @internal */
@@ -195,9 +197,12 @@ export class Camera extends FrameFeed<CameraEvents> {
     const timestamp = (this.timestamp = Math.max(frame.timestamp, this.timestamp + step));
     before?.close();
     this.shown = frame;
+    // A camera has few buffers, and all its readers stall while they are held. It soon gives another frame.
+    const isCopy = frame.pixels !== frame.image;
+    this.isKept = isCopy || !this.switcher.connection.isDevice;
     this.feedDecoded(frame, timestamp);
     this.context.guard(() => this.emit('frame', { image: frame.image, timestamp }));
-    if (frame.pixels !== frame.image) frame.close();
+    if (isCopy || !this.isKept) frame.close();
     // The timer that would do this is throttled in a hidden tab.
     if (globalThis.document?.hidden) this.context.renderer.flush(true);
   }

@@ -27,6 +27,8 @@ export class Connection {
   /** Noted at the start, since Firefox forgets them when the track ends. */
   readonly deviceId?: string;
   readonly facing?: Facing;
+  /** Whether the track is a camera's, rather than a screen's or a script's. */
+  readonly isDevice: boolean;
   readonly frames: AsyncGenerator<TrackFrame, void>;
   private readonly reading = new AbortController();
 
@@ -47,8 +49,9 @@ export class Connection {
     }
     this.track = track;
     this.audioTrack = live.find(({ kind }) => kind === 'audio');
-    const { deviceId, facingMode } = track.getSettings();
+    const { deviceId, groupId, facingMode } = track.getSettings();
     this.deviceId = deviceId;
+    this.isDevice = !!groupId;
     this.facing = (facingMode as Facing | undefined) || undefined;
     this.frames = framesOf(track, whole, this.reading.signal);
   }
