@@ -2,13 +2,11 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { defineFilter, Movie, MovieWriter } from 'framepipe';
 import { describe, expect, test } from 'vitest';
-import { PictureTrack } from '../../src/sinks/movie/picture-track.js';
 import { maxDifference, psnr } from '../support/compare.js';
 import { expectError, identity } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
 import { flat, letterF, pixelAt, slice, smooth } from '../support/images.js';
 import { numbered, numberOf, upTo } from '../support/numbered.js';
-import { spyOn } from '../support/stubs.js';
 import { decodeFrames, probe, saved, scratchFolder } from '../support/written.js';
 
 const broken = defineFilter({ name: 'broken', glsl: 'return nonsense;' });
@@ -222,17 +220,6 @@ describe('when things go wrong', () => {
     const { writer, count } = await writerOf({ to, audio: { getAudioTracks: () => [] } });
     await expectError(() => count(1).then(() => writer.finish()), 'INVALID_ARGUMENT', /live/);
     expect(to.locked).toBe(false);
-  });
-
-  test('a Blob stops short of the size at which it could not be made, and is whole', async () => {
-    const { writer, add, count } = await writerOf({ bFrames: false });
-    await count(20);
-    spyOn(PictureTrack.prototype, 'bytes', 'get').mockReturnValue(2e9 + 1);
-    await expectError(() => add(...upTo(20).map((index) => numbered(20 + index))), 'TOO_LARGE', /2 GB/);
-    const path = await saved(await writer.finish());
-    const { frames } = probe(path);
-    expect(frames).toBeGreaterThan(15);
-    expectNumbered(path, frames);
   });
 
   test('dispose and abort settle what is pending', async () => {

@@ -26,7 +26,8 @@ export interface Remembered {
  * A memory for images like `like`, in a filter's `build`. Ask for the same number of them, in the same order, in
  * each build.
  */
-export function historyOf({ remembered }: BuildTools, like: Recipe, framesAgo = 1): History {
+export function historyOf(tools: BuildTools, like: Recipe, framesAgo = 1): History {
+  const { remembered } = tools;
   const memory = (remembered.memories[remembered.asked++] ??= new Memory());
   return {
     image: memory.recall(like.size, like.fullSize, like.content, framesAgo),
