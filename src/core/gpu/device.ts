@@ -54,11 +54,10 @@ export class Device {
   readonly rendersHalfFloat: boolean;
   readonly headless: boolean;
   readonly state: GlState;
-  readonly filtersFloat: boolean;
   /** Set once other code may use the same GL context, after which no state is trusted between our calls. */
   shared = false;
   private readonly rendersFloat: boolean;
-  private readonly blendsFloat: boolean;
+  private readonly extensions: Record<string, boolean> = {};
   private readonly programs = new Map<string, Program>();
   private ended?: 'lost' | 'disposed';
 
@@ -70,8 +69,6 @@ export class Device {
     this.headless = !!gl.getExtension('STACKGL_destroy_context');
     this.rendersFloat = !!gl.getExtension('EXT_color_buffer_float');
     this.rendersHalfFloat = this.rendersFloat || !!gl.getExtension('EXT_color_buffer_half_float');
-    this.filtersFloat = !!gl.getExtension('OES_texture_float_linear');
-    this.blendsFloat = !!gl.getExtension('EXT_float_blend');
     gl.getExtension(NO_PERSPECTIVE);
     this.maxTextureSize = Math.min(maxTextureSize, longestSide(gl) || 2048);
     this.state = new GlState(gl, !this.headless);
@@ -79,6 +76,11 @@ export class Device {
 
   get alive(): boolean {
     return !this.ended && !this.gl.isContextLost();
+  }
+
+  /** Enables an extension on first need, since that is a round trip to the GPU's process. */
+  has(extension: string): boolean {
+    return (this.extensions[extension] ??= !!this.gl.getExtension(extension));
   }
 
   checkAlive(): void {
@@ -93,6 +95,8 @@ export class Device {
       );
     }
     const { gl } = this;
+    // Such a texture is interpolated, and may have been chosen on a device that has since been lost.
+    if (format === 'rg32f') this.has('OES_texture_float_linear');
     const handle = gl.createTexture();
     this.bindTexture(handle);
     const levels = format === 'rgba8mip' ? 32 - Math.clz32(Math.max(...size)) : 1;
@@ -195,7 +199,7 @@ export class Device {
   draw({ target, viewport, program, numbers, textures, blend, depth, primitive, vertices }: DrawCall): void {
     const { gl, state } = this;
     this.bindTarget(target);
-    if (blend && target?.format === 'rgba32f' && !this.blendsFloat)
+    if (blend && target?.format === 'rgba32f' && !this.has('EXT_float_blend') && this.alive)
       throw new FramepipeError('UNSUPPORTED', "This GPU cannot blend into 'rgba32f'. Use 'rgba16f'.");
     state.viewport(this.inBuffer(target, viewport));
     state.blend(blend);

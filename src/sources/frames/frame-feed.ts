@@ -78,8 +78,8 @@ export abstract class FrameFeed<Events = unknown> extends Source<Events> {
   /** @internal Checks what is said of a frame, before anything changes. */
   protected check(init: FrameInit): FrameShape {
     this.checkUsable();
-    const { maxTextureSize, filtersFloat } = this.context.gpu.device;
-    return shapeOf(init, maxTextureSize, filtersFloat);
+    const { device } = this.context.gpu;
+    return shapeOf(init, device.maxTextureSize, device.has('OES_texture_float_linear'));
   }
 
   /** @internal */
