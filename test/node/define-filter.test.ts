@@ -25,6 +25,21 @@ test('each kind of uniform reaches the shader', async () => {
   expect(maxDifference(await capture(source.pipe(filter())), [42, 20, 9])).toBe(0);
 });
 
+test('a definition may fill the same array each time', async () => {
+  const scratch = new Float32Array(2);
+  const add = defineFilter({
+    name: 'add',
+    params: { level: { type: 'number', default: 0 } },
+    uniforms: ({ level }) => ({ pair: scratch.fill(level), table: { list: scratch } }),
+    glsl: 'return image.rgb + vec3(pair.y, table(0).y, 0.0) / 255.0;',
+  });
+  const first = add({ level: 1 });
+  const last = chain((await setUp()).feed(black), first, add({ level: 20 }));
+  expect(maxDifference(await capture(last), [21, 21, 0])).toBe(0);
+  first.set({ level: 5 });
+  expect(maxDifference(await capture(last), [25, 25, 0])).toBe(0);
+});
+
 test('names that clash with swizzles, builtins and other filters do no harm', async () => {
   const make = (name) =>
     defineFilter({

@@ -29,6 +29,7 @@ import {
   type Uniforms,
 } from './recipe.js';
 import { Stamp } from './stamp.js';
+import { copyUniforms } from './uniform.js';
 
 /** An input of a step, and how it is read. */
 export interface ReadOptions {
@@ -146,7 +147,7 @@ export function createStage(
     helpers,
     alpha,
     reads,
-    uniforms,
+    uniforms: copyUniforms(uniforms),
     rescaling,
     format,
     geometry,

@@ -10,6 +10,17 @@ export function numbersOf(value: Uniform): ArrayLike<number> | undefined {
   return isList(value) ? value.list : typeof value === 'object' ? value : undefined;
 }
 
+/** A definition may fill the same array each time, as gl-matrix encourages. */
+export function copyUniforms(uniforms: Uniforms): Uniforms {
+  const copy = { ...uniforms };
+  for (const name in copy) {
+    const value = copy[name]!;
+    if (typeof value === 'object')
+      copy[name] = isList(value) ? { list: Array.from(value.list) } : Array.from(value);
+  }
+  return copy;
+}
+
 /** Whether two sets of uniforms give the same declarations. */
 export function sameLayout(a: Uniforms, b: Uniforms): boolean {
   const names = Object.keys(a);
@@ -23,7 +34,7 @@ export function sameLayout(a: Uniforms, b: Uniforms): boolean {
 }
 
 export function sameValues(a: Uniforms, b: Uniforms): boolean {
-  return Object.entries(a).every(([name, value]) =>
-    typeof value === 'object' ? sameNumbers(numbersOf(value), numbersOf(b[name]!)) : value === b[name],
+  return Object.keys(a).every((name) =>
+    typeof a[name] === 'object' ? sameNumbers(numbersOf(a[name]), numbersOf(b[name]!)) : a[name] === b[name],
   );
 }
