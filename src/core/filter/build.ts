@@ -47,25 +47,24 @@ function buildStage<Specs extends ParamSpecs>(
     typeof field === 'function'
       ? (field as (params: Params<Specs>, inputs: Images) => Value)(params, images)
       : field;
-  const inputs = Object.entries(definition.inputs ?? { image: {} }).map(
-    ([name, { reach, sampling }], index) => {
-      const image = images[index]!;
-      const read: ReadOptions = {
-        image,
-        sampling,
-        reach: reach === undefined ? undefined : derive(reach) * scaleOf(image),
-      };
-      return [name, read] as const;
-    },
-  );
+  const inputs: Record<string, ReadOptions> = {};
+  Object.keys(definition.inputs ?? { image: {} }).forEach((name, index) => {
+    const { reach, sampling } = definition.inputs?.[name] ?? {};
+    const image = images[index]!;
+    inputs[name] = {
+      image,
+      sampling,
+      reach: reach === undefined ? undefined : derive(reach) * scaleOf(image),
+    };
+  });
   const { name, alpha, helpers, rescaling } = definition;
   return draw({
     name,
     alpha,
     helpers,
     rescaling,
-    inputs: Object.fromEntries(inputs),
-    fullSize: outputSize ?? derive(definition.size) ?? (inputs.length ? undefined : GENERATOR_SIZE),
+    inputs,
+    fullSize: outputSize ?? derive(definition.size) ?? (images.length ? undefined : GENERATOR_SIZE),
     opaque: derive(definition.opaque),
     uniforms: definition.uniforms?.(params, images) ?? uniformsOf(definition.params ?? {}, params),
     glsl: derive(definition.glsl),

@@ -21,7 +21,7 @@ export interface Description {
 export type Inputs = readonly (Recipe | undefined)[];
 
 export function rootsOf({ image, data, outputs = [] }: Description): Recipe[] {
-  return [image, data].concat(outputs.map((output) => output.recipe)).filter((recipe) => !!recipe);
+  return [image, data, ...outputs.map((output) => output.recipe)].filter((recipe) => !!recipe);
 }
 
 /** A place in the graph: its wiring, its context and its current description. It holds no GL object. */

@@ -9,12 +9,14 @@ export function tick(): number {
 export class Stamp {
   /** The last change to the recipe or, once stamps have been passed down, to anything above it. */
   changedAt = tick();
-  /** The same for source frames alone, with that frame's time in seconds. */
+  /** The last change to the recipe itself. */
+  touchedAt = this.changedAt;
+  /** The last change by a source frame alone, with that frame's time in seconds. */
   frameAt = 0;
   time = 0;
 
   touch(): void {
-    this.changedAt = tick();
+    this.changedAt = this.touchedAt = tick();
   }
 
   inherit(input: Stamp): void {

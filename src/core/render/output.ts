@@ -5,7 +5,10 @@ import type { Memory } from '../recipe/memory.js';
 import type { Recipe } from '../recipe/recipe.js';
 
 /** A reason to draw: the end of a chain. Only what lies above an output is ever planned. */
-export type Output = ViewOutput | TargetOutput | MemoryOutput;
+export type Output = ViewOutput | StoredOutput;
+
+/** An output that is drawn into a framebuffer. */
+export type StoredOutput = TargetOutput | MemoryOutput;
 
 /** A canvas, or a part of one. It may skip frames. */
 export interface ViewOutput {
@@ -37,6 +40,6 @@ export interface MemoryOutput {
   readonly memory: Memory;
 }
 
-export function seesEveryFrame(output: Output): boolean {
-  return output.kind === 'memory' || (output.kind === 'target' && output.everyFrame);
+export function seesEveryFrame(output: StoredOutput): boolean {
+  return output.kind === 'memory' || output.everyFrame;
 }

@@ -5,16 +5,10 @@ import { plan } from '../plan/planner.js';
 import type { Recipe } from '../recipe/recipe.js';
 import { tick } from '../recipe/stamp.js';
 import type { Gpu } from './gpu.js';
-import {
-  seesEveryFrame,
-  type MemoryOutput,
-  type Output,
-  type TargetOutput,
-  type ViewOutput,
-} from './output.js';
+import { seesEveryFrame, type Output, type StoredOutput, type ViewOutput } from './output.js';
 import { drawingError, propagateStamps, Run } from './run.js';
 import { Scheduler } from './scheduler.js';
-import { byCanvas, present, wipe } from './surface.js';
+import { present, surfacesOf, wipe, type Surface } from './surface.js';
 
 interface RendererHost {
   /** Whether the GL canvas is one that nobody sees. */
@@ -33,10 +27,10 @@ export class Renderer {
   readonly updaters = new Set<() => void>();
   views: readonly ViewOutput[] = [];
   private current?: Plan;
-  private outputs: Output[] = [];
+  private surfaces: Surface[] = [];
+  private stored: StoredOutput[] = [];
   /** Those of them that may not skip a frame. */
-  private urgent: Output[] = [];
-  private canvases = byCanvas([]);
+  private urgent: StoredOutput[] = [];
   private drawnAt = new WeakMap<Output, number>();
   private readonly callbacks: (() => void)[] = [];
   private readonly scheduler = new Scheduler(() => this.flush());
@@ -54,7 +48,7 @@ export class Renderer {
 
   /** Something has new pixels. */
   schedule(): void {
-    if (this.current && !this.outputs.length) return;
+    if (this.current && !this.current.passes.size) return;
     this.scheduler.request(!this.current || this.urgent.length > 0);
   }
 
@@ -74,11 +68,12 @@ export class Renderer {
     // Clearing a history can change its size, and so the plan.
     while (!this.current) {
       const before = this.urgent;
-      this.outputs = this.host.outputs();
-      this.urgent = this.outputs.filter(seesEveryFrame);
-      this.views = this.outputs.filter((output) => output.kind === 'view');
-      this.canvases = byCanvas(this.views);
-      this.current = this.planFor(this.outputs.map((output) => output.recipe));
+      const outputs = this.host.outputs();
+      this.views = outputs.filter((output) => output.kind === 'view');
+      this.surfaces = surfacesOf(this.views, this.gpu.device);
+      this.stored = outputs.filter((output) => output.kind !== 'view');
+      this.urgent = this.stored.filter(seesEveryFrame);
+      this.current = this.planFor(outputs.map((output) => output.recipe));
       this.gpu.kept.dropAllBut(this.current);
       const recording = new Set(this.urgent.map((output) => output.kind === 'memory' && output.memory));
       for (const output of before)
@@ -114,8 +109,8 @@ export class Renderer {
     this.flushedAt = tick();
     if (!everyFrameOnly || this.urgent.length) {
       this.advanceHistory();
-      const due = everyFrameOnly ? this.urgent : this.outputs;
-      this.draw(due.filter((output) => this.drawnAt.get(output) !== output.recipe.stamp.changedAt));
+      if (everyFrameOnly) this.draw(this.urgent.filter(this.isStale), []);
+      else this.draw(this.stored.filter(this.isStale), this.staleSurfaces());
     }
     // A callback may flush again. Sharing the queue keeps every target's frames in order.
     for (let callback; (callback = this.callbacks.shift());) this.host.guard(callback);
@@ -142,15 +137,22 @@ export class Renderer {
     if (advanced.length) propagateStamps(this.plan());
   }
 
-  private draw(stale: Output[]): void {
-    if (!stale.length) return;
-    const stored = stale.filter((output) => output.kind !== 'view');
-    const served = this.canvasesOf(stale);
+  private readonly isStale = (output: Output): boolean =>
+    this.drawnAt.get(output) !== output.recipe.stamp.changedAt;
+
+  /** A canvas is drawn whole, and serving any other paints over the context's own. */
+  private staleSurfaces(): Surface[] {
+    const due = this.surfaces.filter(({ own, views }) => own || views.some(this.isStale));
+    return due.some(({ views }) => views.some(this.isStale)) ? due : [];
+  }
+
+  private draw(stored: readonly StoredOutput[], served: readonly Surface[]): void {
+    if (!stored.length && !served.length) return;
     const roots = stored.map((output) => output.recipe);
-    served.forEach((views) => views.forEach((view) => roots.push(view.recipe)));
+    served.forEach(({ views }) => views.forEach((view) => roots.push(view.recipe)));
     const run = new Run(this.gpu, this.plan(), roots);
     stored.forEach((output) => this.attempt(output, () => this.store(run, output)));
-    if (served.size) {
+    if (served.length) {
       present(this.gpu.device, served, this.transfersFrames, (view, origin) =>
         this.attempt(view, () => {
           run.show(view.recipe, origin);
@@ -162,19 +164,7 @@ export class Renderer {
     run.finish();
   }
 
-  /** A canvas is drawn whole, and serving any other paints over the context's own. */
-  private canvasesOf(stale: readonly Output[]): Map<AnyCanvas, ViewOutput[]> {
-    const served = new Map<AnyCanvas, ViewOutput[]>();
-    stale.forEach((output) => {
-      if (output.kind === 'view' && !output.dormant)
-        served.set(output.canvas, this.canvases.get(output.canvas)!);
-    });
-    const { canvas } = this.gpu.device.gl;
-    const own = served.size && this.canvases.get(canvas);
-    return own ? served.set(canvas, own) : served;
-  }
-
-  private store(run: Run, output: TargetOutput | MemoryOutput): void {
+  private store(run: Run, output: StoredOutput): void {
     run.lend(output.recipe, ({ framebuffer }, complete) => {
       // The layer that failed may be the one that hid something.
       if (!complete) return;

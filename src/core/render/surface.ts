@@ -20,14 +20,22 @@ export function inletOf(
   return (offer(first) ?? offer(second)) as ReturnType<typeof inletOf>;
 }
 
-/** The views that can be seen on each canvas, from the bottom up. */
-export function byCanvas(views: readonly ViewOutput[]): Map<AnyCanvas, ViewOutput[]> {
-  const groups = new Map<AnyCanvas, ViewOutput[]>();
+/** A canvas, and the views that can be seen on it, from the bottom up. */
+export interface Surface {
+  readonly canvas: AnyCanvas;
+  readonly views: ViewOutput[];
+  /** It is the one with the GL context. */
+  readonly own: boolean;
+}
+
+export function surfacesOf(views: readonly ViewOutput[], { gl }: Device): Surface[] {
+  const surfaces = new Map<AnyCanvas, Surface>();
   for (const view of views.filter(({ dormant }) => !dormant).sort((a, b) => a.rank - b.rank)) {
-    if (!groups.has(view.canvas)) groups.set(view.canvas, []);
-    groups.get(view.canvas)!.push(view);
+    const { canvas } = view;
+    if (!surfaces.has(canvas)) surfaces.set(canvas, { canvas, views: [], own: canvas === gl.canvas });
+    surfaces.get(canvas)!.views.push(view);
   }
-  return groups;
+  return [...surfaces.values()];
 }
 
 /**
@@ -36,34 +44,45 @@ export function byCanvas(views: readonly ViewOutput[]): Map<AnyCanvas, ViewOutpu
  */
 export function present(
   device: Device,
-  groups: ReadonlyMap<AnyCanvas, readonly ViewOutput[]>,
+  surfaces: readonly Surface[],
   transfers: boolean,
   paint: Paint,
 ): void {
   const { gl } = device;
   const { canvas } = gl;
   const size: Size = [canvas.width, canvas.height];
-  const paintAll = (group: readonly ViewOutput[], [width, height]: Size): boolean => {
-    if (group.length > 1 || !sameNumbers(group[0]?.recipe.size, [width, height])) clear(device);
-    const painted = (view: ViewOutput): boolean =>
-      paint(view, [view.corner[0], canvas.height - view.corner[1] - view.recipe.size[1]]);
-    return group.filter(painted).length > 0;
-  };
-  for (const [other, group] of groups) {
-    if (other === canvas) continue;
+  let ownViews: readonly ViewOutput[] = [];
+  let servedOthers = false;
+  surfaces.forEach(({ canvas: other, views, own }) => {
+    if (own) return void (ownViews = views);
+    servedOthers = true;
     const { width, height } = other;
     // For a copy the canvas only has to be large enough. A transfer takes all of it, and so must a copy from one that
     // is too large for its drawing buffer.
     if (!transfers) resizeCanvas(canvas, [Math.max(width, canvas.width), Math.max(height, canvas.height)]);
     if (transfers || gl.drawingBufferWidth < canvas.width || gl.drawingBufferHeight < canvas.height)
       resizeCanvas(canvas, [width, height]);
-    if (paintAll(group, [width, height]) && device.alive) deliver(canvas, other, transfers);
-  }
+    if (paintAll(device, views, [width, height], canvas.height, paint) && device.alive)
+      deliver(canvas, other, transfers);
+  });
   if (transfers) return;
-  const own = groups.get(canvas);
-  const servedOthers = groups.size > Number(!!own);
   if (servedOthers) resizeCanvas(canvas, size);
-  if (!paintAll(own ?? [], size) && servedOthers) clear(device);
+  if (!paintAll(device, ownViews, size, size[1], paint) && servedOthers) clear(device);
+}
+
+/** Draws a surface of `size` in the top left of the GL canvas, and says whether any view worked. */
+function paintAll(
+  device: Device,
+  views: readonly ViewOutput[],
+  size: Size,
+  top: number,
+  paint: Paint,
+): boolean {
+  if (views.length > 1 || !sameNumbers(views[0]?.recipe.size, size)) clear(device);
+  return views.reduce(
+    (any, view) => paint(view, [view.corner[0], top - view.corner[1] - view.recipe.size[1]]) || any,
+    false,
+  );
 }
 
 function clear(device: Device): void {

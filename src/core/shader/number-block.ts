@@ -1,6 +1,7 @@
 import type { Rect } from '../geometry.js';
 import { NUMBERS } from '../gpu/program.js';
 import type { Patch } from '../recipe/recipe.js';
+import { tick, type Stamp } from '../recipe/stamp.js';
 
 /** What a draw knows only when it runs. */
 export interface DrawState {
@@ -15,22 +16,30 @@ export type Supply = (state: DrawState) => number | boolean | ArrayLike<number>;
 /** Marks a vector whose home, a uniform or a flat varying, is settled once all the varyings are counted. */
 const PENDING = /@(\d+)/g;
 
+interface Slot {
+  readonly supply: Supply;
+  /** Where in the array each of its numbers goes. */
+  readonly places: readonly number[];
+  /** If it has one, its numbers hold until that is touched. */
+  readonly stamp: Stamp | undefined;
+}
+
 /** Packs all of a draw's numbers into one uniform array, so that at most one GL call sends them. */
 export class NumberBlock {
   /** Components taken in each vector. */
   private readonly used: number[] = [];
-  /** Each supply, and where in the array each of its numbers goes. */
-  private readonly slots: { readonly supply: Supply; readonly places: readonly number[] }[] = [];
+  private readonly slots: Slot[] = [];
   private values?: Float32Array;
+  private filledAt = 0;
 
   get declaration(): string {
     return `uniform vec4 ${NUMBERS}[${this.used.length}];`;
   }
 
   /** Shares a supply's numbers out among vectors of one to four each, and returns the GLSL that reads those. */
-  vectors(lengths: readonly number[], supply: Supply): string[] {
+  vectors(lengths: readonly number[], supply: Supply, stamp?: Stamp): string[] {
     const places: number[] = [];
-    this.slots.push({ supply, places });
+    this.slots.push({ supply, places, stamp });
     return lengths.map((length) => {
       let row = this.used.findIndex((taken) => taken + length <= 4);
       if (row < 0) row = this.used.push(0) - 1;
@@ -42,10 +51,10 @@ export class NumberBlock {
   }
 
   /** Reserves whole vectors in a row, and returns the GLSL that reads vector `i` of them. */
-  list(length: number, supply: Supply): string {
+  list(length: number, supply: Supply, stamp: Stamp): string {
     const first = this.used.length;
     for (let taken = 0; taken < length; taken += 4) this.used.push(4);
-    this.slots.push({ supply, places: Array.from({ length }, (_, index) => first * 4 + index) });
+    this.slots.push({ supply, places: Array.from({ length }, (_, index) => first * 4 + index), stamp });
     return `${NUMBERS}[${first} + i]`;
   }
 
@@ -71,11 +80,15 @@ export class NumberBlock {
   /** The array is reused by the next call. */
   fill(state: DrawState): Float32Array {
     const values = (this.values ??= new Float32Array(this.used.length * 4));
-    this.slots.forEach(({ supply, places }) => {
+    const { slots, filledAt } = this;
+    for (let slot = 0; slot < slots.length; slot++) {
+      const { supply, places, stamp } = slots[slot]!;
+      if (stamp && stamp.touchedAt < filledAt) continue;
       const value = supply(state);
       if (typeof value !== 'object') values[places[0]!] = Number(value);
       else for (let index = 0; index < places.length; index++) values[places[index]!] = value[index]!;
-    });
+    }
+    this.filledAt = tick();
     return values;
   }
 }

@@ -93,7 +93,7 @@ export class StageWriter {
     const macros: [name: string, target: string][] = [];
     const bind = (name: string, current: () => Uniform): void => {
       if (!used.has(name)) return;
-      if (isList(current())) macros.push([name, this.listReader(current)]);
+      if (isList(current())) macros.push([name, this.listReader(stage, current)]);
       else args.push(this.uniform(stage, name, current));
     };
     for (const name of Object.keys(stage.uniforms)) bind(name, () => stage.uniforms[name]!);
@@ -123,11 +123,14 @@ export class StageWriter {
 
   private uniform(stage: Stage, name: string, current: () => Uniform): Argument {
     const value = current();
-    const supply = typeof value === 'function' ? () => (current() as typeof value)(stage.stamp) : current;
-    const read = (...lengths: number[]): string => this.numbers.vectors(lengths, supply as Supply).join(', ');
+    const { numbers } = this;
+    const read = (...lengths: number[]): string =>
+      numbers.vectors(lengths, current as Supply, stage.stamp).join(', ');
     const length = numbersOf(value)?.length ?? 0;
     if (typeof value === 'boolean') return [`bool ${name}`, `${read(1)} > 0.5`];
-    if (typeof value === 'number' || typeof value === 'function') return [`float ${name}`, read(1)];
+    if (typeof value === 'number') return [`float ${name}`, read(1)];
+    if (typeof value === 'function')
+      return [`float ${name}`, numbers.vectors([1], () => (current() as typeof value)(stage.stamp))[0]!];
     if (length >= 2 && length <= 4) return [`vec${length} ${name}`, read(length)];
     if (length === 9) return [`mat3 ${name}`, `mat3(${read(3, 3, 3)})`];
     if (length === 16) return [`mat4 ${name}`, `mat4(${read(4, 4, 4, 4)})`];
@@ -137,10 +140,12 @@ export class StageWriter {
     );
   }
 
-  private listReader(current: () => Uniform): string {
+  private listReader({ stamp }: Stage, current: () => Uniform): string {
     const name = this.name('list');
     const elements = (): ArrayLike<number> => numbersOf(current())!;
-    this.source.add(`vec4 ${name}(int i) { return ${this.numbers.list(elements().length, elements)}; }`);
+    this.source.add(
+      `vec4 ${name}(int i) { return ${this.numbers.list(elements().length, elements, stamp)}; }`,
+    );
     return name;
   }
 
