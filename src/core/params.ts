@@ -170,7 +170,8 @@ export function withChanges<Specs extends ParamSpecs>(
     );
   }
   const next: Record<string, unknown> = { ...current };
-  for (const [name, value] of Object.entries(changes)) {
+  for (const name of Object.keys(changes)) {
+    const value = (changes as typeof next)[name];
     if (!Object.hasOwn(specs, name))
       throw new FramepipeError(code, `${owner} has no ${show(name)}. Use any of: ${names()}.`);
     const spec = specs[name]!;
