@@ -3,8 +3,9 @@ import { toUv, type Size } from '../../core/geometry.js';
 import { draw } from '../../core/recipe/draw.js';
 import { scaleOf, type Recipe } from '../../core/recipe/recipe.js';
 import type { Sweep } from '../lanes.js';
+import { kernelFor } from './gaussian-kernel.js';
 import { along, type Axis } from './separable.js';
-import { MAX_PAIRS, weightedSum, type TapPair } from './weighted-sum.js';
+import { weightedSum, type SumOptions, type TapPair } from './weighted-sum.js';
 
 /**
  * Where a shrink's four reads lie, in pixels from their centre, and the variance that they add. Each covers 4×4
@@ -91,17 +92,31 @@ export function gaussian(
   }
   // Enlarging is a tent blur, so that much is done already too.
   if (factor > 1) variance -= (factor ** 2 + 0.5) / 6;
-  // Past 2.5σ the tail holds under two levels of the hardest edge. Small passes can afford all of it.
-  const extent = factor >= 4 ? 4 : strict ? 3.25 : 2.5;
-  const { middle, pairs } = kernelFor(Math.sqrt(variance) / factor, extent);
-  const pairsAlong = (axis: Axis): TapPair[] =>
-    pairs.map(([offset, weight]) => [...along(axis, offset), weight]);
-  const blurred = sweep(reduced, [
-    [0, (input) => weightedSum('gaussianBlur (across)', input, pairsAlong(0), { middle, format })],
-    [1, (input) => weightedSum('gaussianBlur (down)', input, pairsAlong(1), { middle })],
-  ]);
+  // Past 2.5σ the tail holds under two levels of the hardest edge. Small passes can afford more of it.
+  const extent = factor > 4 ? 4 : strict || factor === 4 ? 3.25 : 2.5;
+  // A kernel that is centred between two pixels wastes no half of a read, and enlarging can move the image back.
+  // At an odd factor that would enlarge some pixels with no blur at all, which shows.
+  const shift = factor % 2 ? 0 : 0.5;
+  const { middle, pairs } = kernelFor(Math.sqrt(variance) / factor, extent, shift);
+  const pass = (axis: Axis, name: string, options?: SumOptions): Sweep => [
+    axis,
+    (input) =>
+      weightedSum(
+        `gaussianBlur (${name})`,
+        input,
+        pairs.map(([offset, weight]) => [...along(axis, offset), weight]),
+        { ...options, middle, window: toUv([...along(axis, shift), ...input.size], input.size) },
+      ),
+  ];
+  // Two reads across and then two down are no fewer than four at once.
+  const blurred =
+    pairs.length === 1 && !middle && sweep === inTurn
+      ? weightedSum('gaussianBlur (both ways)', reduced, cornersAt(pairs[0]![0]), {
+          window: toUv([shift, shift, ...reduced.size], reduced.size),
+        })
+      : sweep(reduced, [pass(0, 'across', { format }), pass(1, 'down')]);
 
-  const start = (axis: Axis): number => (factor > 1 ? border + early + NUDGE[axis] : 0);
+  const start = (axis: Axis): number => (factor > 1 ? border + early - shift + NUDGE[axis] : 0);
   const window = toUv([start(0), start(1), image.size[0] / factor, image.size[1] / factor], blurred.size);
   // Naming a sampling keeps the last pass apart even at full size, so the shaders below are the same at any σ.
   const inputs = { image: { image: blurred, window, sampling: { wrap: 'clamp' } } } as const;
@@ -134,34 +149,11 @@ function shrink(image: Recipe, step: Step, inner: number): [Recipe, border: numb
   const { offset, early } = SHRINKS[step];
   const start = inner - border * step - early;
   const window = toUv([start, start, size[0] * step, size[1] * step], image.size);
-  const corners = [-offset, offset].map((x): TapPair => [x, offset, 0.25]);
   const format = inner ? FINE : undefined;
-  return [weightedSum('gaussianBlur (shrink)', image, corners, { size, window, format }), border];
+  return [weightedSum('gaussianBlur (shrink)', image, cornersAt(offset), { size, window, format }), border];
 }
 
-/**
- * The reads that cover so many σ each way. Each falls between two pixels and weighs both. If that leaves a pixel
- * over, it is the middle one; if one short, the two sides share it.
- */
-function kernelFor(
-  sigma: number,
-  extent: number,
-): { middle: number; pairs: [offset: number, weight: number][] } {
-  const radius = Math.min(Math.max(Math.ceil(extent * sigma - 0.5), 1), 2 * MAX_PAIRS);
-  const weights = Array.from({ length: 2 * radius + 2 }, (_, at) =>
-    at ? Math.exp(-((at / sigma) ** 2) / 2) : 0.5,
-  );
-  const total = 2 * sumOf(weights);
-  // The tail's weight goes to the last pixel, which is the least that it can move.
-  weights.push(sumOf(weights.splice(radius)));
-  const pairs: [number, number][] = [];
-  for (let far = radius; far > 0; far -= 2) {
-    const weight = weights[far - 1]! + weights[far]!;
-    pairs.push([far - weights[far - 1]! / weight, weight / total]);
-  }
-  return { middle: radius % 2 ? 0 : (2 * weights[0]!) / total, pairs };
-}
-
-function sumOf(values: number[]): number {
-  return values.reduce((sum, value) => sum + value);
+/** Four reads that weigh 4×4 pixels. */
+function cornersAt(offset: number): TapPair[] {
+  return [-offset, offset].map((x) => [x, offset, 0.25]);
 }

@@ -21,7 +21,7 @@ const snapped = (pixels: number): number => Math.round(pixels * 256) / 256;
 // llvmpipe runs a branch that no pixel takes, and a `for` once more than it must. A `do` stops in time everywhere.
 // The pairs take turns in `a`, since indexing a list is dear on SwiftShader.
 const SUM = `vec4 sum = vec4(0.0);
-if (middle > 0.0) sum = image(imageUv) * middle;
+if (middle > 0.0) sum = centre(imageUv) * middle;
 do {
   sum += (image(imageUv - a.xy) + image(imageUv + a.xy)) * a.z;
   a = b; b = c; c = d; d.z = 0.0;
@@ -48,7 +48,15 @@ export function weightedSum(
     name,
     size,
     format,
-    inputs: { image: { image, reach, window } },
+    inputs: {
+      image: { image, reach, window },
+      centre: {
+        image,
+        reach: 0,
+        window,
+        sampling: { filter: window[0] || window[1] ? 'linear' : 'nearest' },
+      },
+    },
     alpha: 'premultiplied',
     opaque: image.content === 'opaque',
     uniforms: { ...Object.fromEntries(uniforms), middle },

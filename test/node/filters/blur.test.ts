@@ -82,6 +82,12 @@ describe('gaussianBlur', () => {
     },
   );
 
+  test('at σ 2 it shrinks, blurs both ways at once, and enlarges', async () => {
+    const { context, picture } = await setUp();
+    const blur = (await picture(photo(200, 100))).pipe(gaussianBlur({ blurRadiusInPixels: 2 }));
+    expect((await growth(context, () => capture(blur))).draws).toBe(3);
+  });
+
   test('case 32: a σ 40 impulse falls off monotonically', async () => {
     const { picture } = await setUp({ precision: 'float16' });
     const amplify = defineFilter({ name: 'amplify', glsl: 'return image.rgb * 9000.0;' });
