@@ -44,7 +44,9 @@ function mean(image: Recipe, axis: Axis, width: number, margin: number): Recipe 
   const size = sizeOf(grow(wholeRect(image.size), ...along(axis, margin)));
   const read = (input: Recipe, extra: number, [reach]: Run): ReadOptions => {
     const [x, y] = along(axis, extra - margin);
-    return { image: input, reach, window: toUv([x, y, ...size], input.size) };
+    // On whole pixels the cheaper nearest read is exact.
+    const filter = Number.isInteger(reach) ? 'nearest' : 'linear';
+    return { image: input, reach, window: toUv([x, y, ...size], input.size), sampling: { filter } };
   };
   const tap = (input: Recipe, [offset, pixels]: Run): number[] => [
     ...along(axis, offset / input.size[axis]),
@@ -54,10 +56,9 @@ function mean(image: Recipe, axis: Axis, width: number, margin: number): Recipe 
     name: 'boxBlur',
     size,
     fullSize: margin ? undefined : image.fullSize,
-    // Boxes lie on whole pixels, where the cheaper nearest read is exact.
     inputs: {
-      own: { ...read(boxes, innerMargin, [0, 0]), sampling: { filter: 'nearest' } },
-      boxes: { ...read(boxes, innerMargin, beside), sampling: { filter: third > 1 ? 'nearest' : 'linear' } },
+      own: read(boxes, innerMargin, [0, 0]),
+      boxes: read(boxes, innerMargin, beside),
       image: read(image, 0, ends),
     },
     alpha: 'premultiplied',
