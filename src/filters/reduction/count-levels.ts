@@ -18,22 +18,33 @@ export type HistogramType = (typeof HISTOGRAM_TYPE.options)[number];
 
 /** Skipping pixels of an image this small would save nothing and lose accuracy. */
 const ALWAYS_COUNTED = 256 * 256;
-/** A block is so many texels of a lane: 32×30 pixels. No counter overflows its 4 bits in a row, or its 8 in a block. */
-const COLUMNS = 8;
-const ROWS = 30;
+/** A block is so many texels of a lane: 36×26 pixels. No counter overflows its 4 bits in a row, or its 8 in a block. */
+const COLUMNS = 3;
+const ROWS = 26;
 
-// Luminance is rounded down, in whole numbers so that a grey stays in its own bin on every GPU.
-const LEVEL_OF = `float levelOf(vec4 color, float x, vec4 channel) {
-  vec3 levels = floor(clamp(color.rgb / max(color.a, 1e-4), 0.0, 1.0) * 255.0 + 0.5);
-  float light = floor((dot(levels, vec3(2125, 7154, 721)) + 0.5) * 1e-4);
-  return color.a <= 0.0 || x > 1.0 ? float(channel == vec4(0.0)) : dot(vec4(levels, light), channel);
-}`;
+// Each float of a texel holds three levels, in nine bits each. One more bit makes it a normal number, which no GPU alters.
+const FIELDS = [0, 9, 18];
+const IN_A_TEXEL = 4 * FIELDS.length;
+const NORMAL = 1 << 30;
+/** The level of a pixel that is transparent or off the edge. */
+const ABSENT = LEVELS;
 
-const BYTES = 'ivec4 bytesOf(vec4 texel) { return ivec4(texel * 255.0 + 0.5); }';
+/** Luminance is rounded down, in whole numbers so that a grey stays in its own bin on every GPU. */
+function levelOf(type: HistogramType): string {
+  const byteOf = (value: string): string =>
+    `floor(clamp(${value} / max(color.a, 1e-4), 0.0, 1.0) * 255.0 + 0.5)`;
+  const level =
+    type === 'luminance'
+      ? `(dot(${byteOf('color.rgb')}, vec3(2125, 7154, 721)) + 0.5) * 1e-4`
+      : byteOf('dot(color.rgb, channel)');
+  return `color.a <= 0.0 || x > 1.0 ? ${ABSENT} : int(${level})`;
+}
 
-// `nibbleOf` is 1 << 4 × (level % 8), by way of a float's exponent: software rasterisers shift one lane at a time.
-// `totalsOf` adds up four words of four byte counters.
-const COUNTERS = `uvec4 nibbleOf(ivec4 levels) { return uvec4(ivec4(intBitsToFloat(((levels & 7) << 25) + (127 << 23)))); }
+// `nibbleOf` is 1 << 4 × the field that starts `at` a bit, by way of a float's exponent: software rasterisers shift
+// one lane at a time. The field counts down from 7, and any more gives 0. `totalsOf` adds up four words of four bytes.
+const COUNTERS = `uvec4 nibbleOf(ivec4 words, int at) {
+  return uvec4(ivec4(intBitsToFloat((155 << 23) - (min(words & (511 << at), 8 << at) << (25 - at)))));
+}
 uvec4 totalsOf(uvec4 words) {
   const uvec4 at = uvec4(0, 8, 16, 24);
   return (words.xxxx >> at & 255u) + (words.yyyy >> at & 255u) + (words.zzzz >> at & 255u) + (words.wwww >> at & 255u);
@@ -48,7 +59,7 @@ export interface Counts {
 
 /** Counts the straight colour of one in `factor` of the pixels that are not fully transparent. */
 export function countLevels(image: Recipe, type: HistogramType, factor: number): Counts {
-  const lanes = type === 'rgb' ? 4 : 2;
+  const lanes = type === 'rgb' ? 3 : 1;
   const levels = packLevels(image, type, lanes, factor);
   const packed = countInBlocks(levels, occupancy(levels, lanes), lanes);
   // Two counts share each float, in 12 bits each. The even and the odd levels are added up apart.
@@ -64,51 +75,51 @@ export function countLevels(image: Recipe, type: HistogramType, factor: number):
 }
 
 /**
- * Packs the levels of four pixels into each texel, with a column for each lane: the channels, and last a
- * lane that is 1 where a pixel is transparent or off the edge. Those are level 0 in the other lanes.
+ * Packs the levels of twelve pixels into each texel, with a column for each lane, which is a channel.
  * Of each `factor` rows one is picked, at random so that stripes are sampled fairly.
  */
 function packLevels(image: Recipe, type: HistogramType, lanes: number, factor: number): Recipe {
   const [width, height] = image.size;
   const rows = Math.min(height, Math.ceil(Math.max(height / factor, ALWAYS_COUNTED / width)));
-  const size: Size = [Math.ceil(width / 4) * lanes, rows];
-  const pixels = [0, 1, 2, 3].map((index) => `levelOf(image(vec2(x[${index}], y)), x[${index}], channel)`);
+  const block: Size = [COLUMNS * IN_A_TEXEL, 1];
+  const size: Size = [countBlocks(image.size, block)[0] * COLUMNS * lanes, rows];
+  const pixels = Array.from({ length: IN_A_TEXEL }, (_, index) => {
+    const word = Math.floor(index / FIELDS.length);
+    return `x = left + ${index}.5 * across;
+      color = image(vec2(x, y[${word}]));
+      words[${word}] |= (${levelOf(type)}) << ${FIELDS[index % FIELDS.length]};`;
+  });
   return draw({
     name: 'histogram (pack)',
     size,
     fullSize: image.fullSize,
-    inputs: { image: inBlocks(image, [4, 1], 4) },
+    inputs: { image: inBlocks(image, block, IN_A_TEXEL) },
     alpha: 'data',
-    format: 'rgba8',
-    helpers: [LEVEL_OF],
-    uniforms: { size, lanes, first: type === 'rgb' ? 0 : CHANNELS.indexOf(type) },
-    glsl: `float column = floor(uv.x * size.x), group = floor(column / lanes), lane = column - group * lanes;
-      vec4 channel = vec4(equal(vec4(first + lane), vec4(0, 1, 2, 3))) * float(lane < lanes - 1.0);
-      vec4 x = (group * 4.0 + vec4(0.5, 1.5, 2.5, 3.5)) / imageSize.x;
-      float row = floor(uv.y * size.y);
-      uint hash = (uint(group) + (uint(row) << 16)) * 2654435761u;
-      float share = (float((hash ^ hash >> 15) * 2246822519u >> 26) + 0.5) / 64.0;
-      float y = (floor((row + share) * (imageSize.y / size.y)) + 0.5) / imageSize.y;
-      return vec4(${pixels.join(', ')}) / 255.0;`,
+    format: 'rgba32f',
+    uniforms: { size, lanes, across: 1 / width, first: type === 'rgb' ? 0 : CHANNELS.indexOf(type) },
+    glsl: `vec2 texel = floor(uv * size);
+      float group = floor((texel.x + 0.5) / lanes), left = group * ${IN_A_TEXEL}.0 * across, x;
+      vec3 channel = vec3(equal(vec3(first + texel.x - group * lanes), vec3(0, 1, 2)));
+      uvec4 hash = (4u * uint(group) + uvec4(0, 1, 2, 3) + (uint(texel.y) << 16)) * 2654435761u;
+      vec4 share = (vec4((hash ^ hash >> 15) * 2246822519u >> 26) + 0.5) / 64.0, color;
+      vec4 y = (floor((texel.y + share) * (imageSize.y / size.y)) + 0.5) / imageSize.y;
+      ivec4 words = ivec4(${NORMAL});
+      ${pixels.join('\n')}
+      return intBitsToFloat(words);`,
   });
 }
 
-/** GLSL that runs `each` on the `bytes` of every texel of `lane` in `block`, and `endRow` after each row, if `wanted`. */
+/** GLSL that runs `each` on the `words` of every texel of `lane` in `block`, and `endRow` after each row, if `wanted`. */
 function overBlock(wanted: string, each: string, endRow = ''): string {
-  const columns = Array.from({ length: COLUMNS }, (_, column) => column);
-  // Past the image's edge a byte becomes 256 or more, which is no level.
-  const places = columns.map(
-    (column) => `float x${column} = (left + ${column}.0 * lanes) / levelsSize.x;
-      int beyond${column} = x${column} > 1.0 ? 256 : 0;`,
+  const texels = Array.from(
+    { length: COLUMNS },
+    (_, column) => `words = floatBitsToInt(levels(vec2(x[${column}], v))); ${each}`,
   );
-  const texels = columns.map(
-    (column) => `bytes = bytesOf(levels(vec2(x${column}, v))) | beyond${column}; ${each}`,
-  );
-  return `float left = block.x * ${COLUMNS}.0 * lanes + lane + 0.5, top = block.y * ${ROWS}.0;
-    ${places.join('\n')}
+  return `vec3 x = ((block.x * ${COLUMNS}.0 + vec3(0, 1, 2)) * lanes + lane + 0.5) / levelsSize.x;
+    float top = block.y * ${ROWS}.0;
     for (float y = top + 0.5, end = ${wanted} ? min(top + ${ROWS}.0, levelsSize.y) : 0.0; y < end; y++) {
       float v = y / levelsSize.y;
-      ivec4 bytes;
+      ivec4 words;
       ${texels.join('\n')}
       ${endRow}
     }`;
@@ -126,12 +137,11 @@ function occupancy(levels: Recipe, lanes: number): Recipe {
     inputs: { levels: inBlocks(levels, block, block[0]) },
     alpha: 'data',
     format: 'rgba8',
-    helpers: [BYTES],
     uniforms: { size, lanes },
-    glsl: `vec2 texel = floor(uv * size), block = floor(texel / vec2(lanes, 1.0));
+    glsl: `vec2 texel = floor(uv * size), block = floor((texel + 0.5) / vec2(lanes, 1.0));
       float lane = texel.x - block.x * lanes;
       uvec4 seen = uvec4(0);
-      ${overBlock('true', 'seen |= uvec4(1) << (bytes >> 3 & 31);')}
+      ${overBlock('true', FIELDS.map((at) => `seen |= uvec4(1) << (words >> ${at + 3} & 31);`).join(''))}
       return vec4(uvec4(seen.x | seen.y | seen.z | seen.w) >> uvec4(0, 8, 16, 24) & 255u) / 255.0;`,
   });
 }
@@ -143,31 +153,32 @@ function countInBlocks(levels: Recipe, occupied: Recipe, lanes: number): Recipe 
     name: 'histogram (count)',
     size,
     fullSize: levels.fullSize,
-    inputs: { levels: inBlocks(levels, [COLUMNS * lanes, ROWS], 4 * COLUMNS), occupied: exactly(occupied) },
+    inputs: { levels: inBlocks(levels, [COLUMNS * lanes, ROWS], ROWS), occupied: exactly(occupied) },
     alpha: 'data',
     format: 'rgba32f',
-    helpers: [BYTES, COUNTERS],
+    helpers: [COUNTERS],
     uniforms: { size, lanes },
-    glsl: `vec2 texel = floor(uv * size), block = floor(texel / vec2(2.0 * lanes, 16.0));
+    glsl: `vec2 texel = floor(uv * size), block = floor((texel + 0.5) / vec2(2.0 * lanes, 16.0));
       float lane = floor(texel.x / 2.0) - block.x * lanes;
       int run = (int(texel.x) & 1) + (int(texel.y) & 15) * 2;
+      int last = (8 * run + 7) * ${FIELDS.reduce((ones, at) => ones + (1 << at), 0)};
       uvec4 nibbles = uvec4(0), even = uvec4(0), odd = uvec4(0);
       ${overBlock(
-        '(bytesOf(occupied)[run >> 3] >> (run & 7) & 1) != 0',
-        'nibbles += nibbleOf(bytes) & uvec4(-ivec4(equal(bytes >> 3, ivec4(run))));',
+        '(int(occupied[run >> 3] * 255.0 + 0.5) >> (run & 7) & 1) != 0',
+        `words ^= last; nibbles += ${FIELDS.map((at) => `nibbleOf(words, ${at})`).join(' + ')};`,
         'even += nibbles & 0x0f0f0f0fu; odd += nibbles >> 4 & 0x0f0f0f0fu; nibbles = uvec4(0);',
       )}
       return vec4(totalsOf(even) + (totalsOf(odd) << 12));`,
   });
 }
 
-/** Turns each cell of sums into a row of 256 levels, and takes the pixels that are not there out of level 0. */
+/** Turns each cell of sums into a row of 256 levels. */
 function arrange(even: Recipe, odd: Recipe, cell: Size, type: HistogramType): Recipe {
   const [across, down] = countBlocks(even.size, cell);
   const size: Size = [LEVELS, across * down];
   const read = (lane: number): string => `vec2(${2 * lane}, 0) / evenSize`;
   const count = (lane: number): string =>
-    `(level % 2 == 0 ? even(at + ${read(lane)}) : odd(at + ${read(lane)}))[level / 2 % 4] - absent`;
+    `(level % 2 == 0 ? even(at + ${read(lane)}) : odd(at + ${read(lane)}))[level / 2 % 4]`;
   const counts = CHANNELS.map((channel, index) =>
     channel === type ? count(0) : type === 'rgb' && index < 3 ? count(index) : '0.0',
   );
@@ -182,7 +193,6 @@ function arrange(even: Recipe, odd: Recipe, cell: Size, type: HistogramType): Re
     glsl: `int level = int(uv.x * size.x), part = int(uv.y * size.y), run = level / 8;
       vec2 corner = vec2(part % int(across), part / int(across)) * cell + 0.5;
       vec2 at = (corner + vec2(run % 2, run / 2)) / evenSize;
-      float absent = level == 0 ? odd(at + ${read(cell[0] / 2 - 1)}).x : 0.0;
       return vec4(${counts.join(', ')});`,
   });
 }
