@@ -31,5 +31,8 @@ function meanAround(image: Recipe, radius: number): Recipe {
   const pass = boxPass(image, radius);
   if (image.content !== 'opaque') return separable(image, pass);
   const sweeps = ([1, 0] as const).map((axis): Sweep => [axis, (lines) => pass(lines, axis)]);
-  return inLanes('adaptiveThreshold', image, sweeps, 'luminance');
+  return inLanes('adaptiveThreshold', image, sweeps, {
+    helpers: [LUMINANCE],
+    levelOf: (color) => `luminance(${color}.rgb)`,
+  });
 }

@@ -22,7 +22,7 @@ export const jfaVoronoi = defineFilter({
       fullSize: outputSize ?? sizeInPixels,
       inputs: {
         image: { image, reach: Infinity, sampling: { filter: 'nearest' } },
-        nearest: { ...jumpFlood(seeds, Math.max(...image.size) - 1, 1), reach: 1 },
+        nearest: { ...jumpFlood(seeds, Math.max(...image.size) - 1), reach: 1 },
       },
       alpha: 'premultiplied',
       helpers: [OFFSETS],

@@ -26,14 +26,14 @@ const MOVES = ['low', 'still', 'high']
   .flatMap((x, _, all) => all.map((y) => `vec2(${x}.x, ${y}.y)`))
   .toSpliced(4, 1);
 
-const lookAt = (move: string): string => `offset = unpackOffset(field(uv + ${move} * texel)) + ${move} * unit;
+const lookAt = (move: string): string => `offset = unpackOffset(field(uv + ${move} * texel)) + ${move};
   best = dot(offset, offset) < best.z ? vec3(offset, dot(offset, offset)) : best;`;
 
 // A seed has nothing nearer to find. Moves stop at the edge, so that a clamped read is not taken for one beyond it.
 const JUMP = `vec4 own = field(uv);
   vec2 offset = unpackOffset(own);
   vec3 best = vec3(offset, dot(offset, offset));
-  if (best.z <= 0.25 * unit * unit) return own;
+  if (best.z == 0.0) return own;
   vec2 pixel = floor(uv * fieldSize), still = vec2(0.0);
   vec2 low = -min(pixel, jump), high = min(fieldSize - 1.0 - pixel, jump);
   ${MOVES.map(lookAt).join('\n')}
@@ -41,9 +41,9 @@ const JUMP = `vec4 own = field(uv);
 
 /**
  * Spreads `seeds` so that each pixel holds the offset to the nearest one within `range` pixels, in one pass
- * for each doubling of the range. An offset counts `unit` to a pixel.
+ * for each doubling of the range.
  */
-export function jumpFlood(seeds: Recipe, range: number, unit: number): ReadOptions {
+export function jumpFlood(seeds: Recipe, range: number): ReadOptions {
   const sampling = { filter: 'nearest' } as const;
   let field = seeds;
   for (let jump = 2 ** Math.floor(Math.log2(Math.max(Math.ceil(range), 1))); jump >= 1; jump /= 2) {
@@ -51,7 +51,7 @@ export function jumpFlood(seeds: Recipe, range: number, unit: number): ReadOptio
       ...PACKED,
       name: 'jumpFlood',
       inputs: { field: { image: field, reach: jump, sampling } },
-      uniforms: { jump, unit, texel: seeds.size.map((side) => 1 / side) },
+      uniforms: { jump, texel: seeds.size.map((side) => 1 / side) },
       glsl: JUMP,
     });
   }

@@ -24,7 +24,7 @@ describe('effects that grow', () => {
       255 * clamp(radius + 0.5 - Math.hypot(x + 0.5 - side / 2, y + 0.5 - side / 2)),
     ]);
 
-  test.for([1, 3, 4.5, 20])(
+  test.for([1, 3, 4.5, 15, 20, 100])(
     'an outline of %s round a disc is a disc, to a fraction of a pixel',
     async (width) => {
       const result = await filtered(disc(31, 14.3, [255, 0, 0]), outline({ width, color: [0, 1, 0] }));
@@ -45,6 +45,31 @@ describe('effects that grow', () => {
     expect(maxDifference(slice(await filtered(image, outline()), [0, 5, 11, 1]), expected)).toBe(0);
     const soft = disc(15, 5.2, [9, 200, 90]);
     expect(maxDifference(await filtered(soft, outline({ width: 0 })), premultiplied(soft))).toBe(0);
+  });
+
+  test.for([2, 6, 17])(
+    'an outline of %s is its distance from scattered dots, up to the edges',
+    async (width) => {
+      const dots = [
+        [3, 2],
+        [25, 18],
+        [47, 3],
+        [44, 40],
+      ];
+      const awayOf = (x, y) => Math.min(...dots.map((dot) => Math.hypot(x - dot[0], y - dot[1])));
+      const image = paint(51, 43, (x, y) => [255, 255, 255, awayOf(x, y) ? 0 : 255]);
+      const expected = paint(51, 43, (x, y) => Array(4).fill(255 * clamp(width + 1 - awayOf(x, y))));
+      expect(maxDifference(await filtered(image, outline({ width, grow: false })), expected)).toBeLessThan(5);
+    },
+  );
+
+  test.for([1, 40])('an outline of %s is found in four passes of a quarter of the pixels', async (width) => {
+    const { context, picture } = await setUp();
+    const { passes } = context.explain(
+      (await picture(flat(40, 20, [9, 9, 9]))).pipe(outline({ width, grow: false })),
+    );
+    expect(passes.filter(({ size }) => size[0] * size[1] === 200)).toHaveLength(4);
+    expect(passes.filter(({ stages }) => stages.length)).toHaveLength(5);
   });
 
   test.for(['bloom', 'dropShadow', 'glow'])(
