@@ -2,14 +2,17 @@ import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { captureFrame, defineFilter, Movie, MovieWriter, Transition } from 'framepipe';
-import { grain, lowPass, sepia } from 'framepipe/filters';
+import { contrast, grain, lowPass, sepia } from 'framepipe/filters';
+import { Frame } from 'node-av';
 import { describe, expect, test } from 'vitest';
 import { withEditLength } from '../support/clips.js';
+import { maxDifference } from '../support/compare.js';
 import { rgbaInput } from '../support/ffmpeg-args.js';
 import { ffmpeg } from '../support/ffmpeg.js';
 import { expectError } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
 import { numbered, numberOf, onsetsOf, upTo } from '../support/numbered.js';
+import { spyOn } from '../support/stubs.js';
 import { nextTask } from '../support/waiting.js';
 import { decodeFrames, decodeSound, probe, saved, scratchFolder } from '../support/written.js';
 
@@ -124,6 +127,42 @@ describe('transcode', () => {
     const path = await saved(await writer.finish());
     expect(numbersIn(path)).toEqual(upTo(20));
     expect(probe(path).duration).toBeCloseTo(20 / 30, 1);
+  });
+
+  describe('of frames that are drawn while the one before is read', () => {
+    const options = ['-vf', 'scale=640:480:flags=neighbor'];
+
+    test('each is the graph as it stood, and V8 is shown one native frame in all', async () => {
+      const { context } = await setUp();
+      const looks = spyOn(Frame.prototype, 'data', 'get');
+      const movie = await Movie.open(clip(12, { options }), { context });
+      const filter = movie.pipe(contrast({ contrast: 1 }));
+      const onProgress = () => filter.set({ contrast: movie.index === 4 ? 0 : 1 });
+      const blob = await filter.pipe(new MovieWriter({ bFrames: false })).transcode(movie, { onProgress });
+      const frames = decodeFrames(await saved(blob));
+      expect(maxDifference(frames.splice(5, 1)[0], [128, 128, 128])).toBeLessThanOrEqual(2);
+      expect(frames.map((frame) => numberOf(frame))).toEqual(upTo(12).filter((index) => index !== 5));
+      expect(looks).toHaveBeenCalledOnce();
+      movie.dispose();
+      context.render();
+      expect(context.stats.references).toBe(0);
+    });
+
+    test('none is written after one that failed', async () => {
+      const { context } = await setUp();
+      const movie = await Movie.open(clip(12, { options }), { context });
+      const writer = movie.pipe(new MovieWriter({ bFrames: false }));
+      const onProgress = () => (movie.index === 4 ? movie.removeTarget(writer) : movie.pipe(writer));
+      await expectError(() => writer.transcode(movie, { onProgress }), 'NO_FRAME', /Nothing feeds/);
+      expect(numbersIn(await saved(await writer.finish()))).toEqual(upTo(5));
+    });
+
+    test('a context that is disposed meanwhile gives a coded error', async () => {
+      const { context } = await setUp();
+      const reading = captureFrame(await Movie.open(clip(1, { options }), { context }), { format: 'I420' });
+      context.dispose();
+      await expectError(() => reading, 'DISPOSED', /context/);
+    });
   });
 
   test('a movie that is cut short is written up to the damage', async () => {

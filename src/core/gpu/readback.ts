@@ -1,6 +1,8 @@
 import { contextLostError } from '../errors.js';
 import type { Size } from '../geometry.js';
 import type { Device, Texture } from './device.js';
+import { bytesOf } from './framebuffer-cache.js';
+import type { Framebuffer } from './framebuffer.js';
 import { checkMemory } from './gl-context.js';
 
 export type PixelArray = Uint8Array<ArrayBuffer> | Uint32Array<ArrayBuffer> | Float32Array<ArrayBuffer>;
@@ -48,18 +50,31 @@ export async function readTexture(device: Device, texture: Texture, into: PixelA
   device.checkAlive();
 }
 
-/** Hands the pixels of the bound framebuffer over once the GPU has caught up. */
-async function readLater(device: Device, size: Size, into: PixelArray): Promise<void> {
+/**
+ * Calls `read` when it need not wait for the draw, and holds the framebuffer until then. headless-gl has no pixel
+ * buffers, and a read that blocks would hold up the decoders and encoders that this thread feeds.
+ */
+export async function onceDrawn<T>(
+  device: Device,
+  framebuffer: Framebuffer,
+  read: () => Promise<T>,
+): Promise<T> {
+  if (!device.headless || bytesOf(framebuffer.texture) <= SMALL_BYTES) return read();
+  framebuffer.retain();
+  try {
+    await caughtUp(device);
+    return await read();
+  } finally {
+    framebuffer.release();
+  }
+}
+
+/** Resolves when the GPU has done all that it has been asked so far. */
+async function caughtUp(device: Device, eagerMs = 0): Promise<void> {
   const { gl } = device;
-  const buffer = gl.createBuffer();
-  gl.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
-  gl.bufferData(gl.PIXEL_PACK_BUFFER, into.byteLength, gl.STREAM_READ);
-  if (into.byteLength > CHECKED_BYTES) checkMemory(gl, () => gl.deleteBuffer(buffer));
-  gl.readPixels(0, 0, ...size, ...formatOf(gl, into), 0);
-  gl.bindBuffer(gl.PIXEL_PACK_BUFFER, null);
   const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
   if (!fence) throw contextLostError();
-  const eagerUntil = into.byteLength > SMALL_BYTES ? 0 : performance.now() + EAGER_MS;
+  const eagerUntil = performance.now() + eagerMs;
   gl.flush();
   try {
     do {
@@ -69,11 +84,27 @@ async function readLater(device: Device, size: Size, into: PixelArray): Promise<
       await nextTask(eager);
       device.checkAlive();
     } while (!isHidden() && gl.getSyncParameter(fence, gl.SYNC_STATUS) !== gl.SIGNALED);
+  } finally {
+    // A headless context throws at any call once it is destroyed.
+    if (device.alive || !device.headless) gl.deleteSync(fence);
+  }
+}
+
+/** Hands the pixels of the bound framebuffer over once the GPU has caught up. */
+async function readLater(device: Device, size: Size, into: PixelArray): Promise<void> {
+  const { gl } = device;
+  const buffer = gl.createBuffer();
+  gl.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
+  gl.bufferData(gl.PIXEL_PACK_BUFFER, into.byteLength, gl.STREAM_READ);
+  if (into.byteLength > CHECKED_BYTES) checkMemory(gl, () => gl.deleteBuffer(buffer));
+  gl.readPixels(0, 0, ...size, ...formatOf(gl, into), 0);
+  gl.bindBuffer(gl.PIXEL_PACK_BUFFER, null);
+  try {
+    await caughtUp(device, into.byteLength > SMALL_BYTES ? 0 : EAGER_MS);
     gl.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
     gl.getBufferSubData(gl.PIXEL_PACK_BUFFER, 0, into);
     gl.bindBuffer(gl.PIXEL_PACK_BUFFER, null);
   } finally {
-    gl.deleteSync(fence);
     gl.deleteBuffer(buffer);
   }
 }

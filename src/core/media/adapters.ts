@@ -8,16 +8,20 @@ export interface PendingFile {
   discard(): Promise<void>;
 }
 
-/** Each gives one of mediabunny's objects, whose types stay out of ours. */
-export interface MovieFiles {
+/** What is `unknown` here is one of mediabunny's objects, whose types stay out of ours. */
+export interface MovieFiles extends NativeFrames {
   source(path: string): unknown;
   target(path: string): Promise<PendingFile>;
+}
+
+export interface NativeFrames {
+  /** Copies a `VideoSample` that has a `format`, with no padding. */
+  copyPlanes(sample: unknown, into: Uint8Array): Promise<undefined>;
   /** A copy of an I420 frame with no padding, as a resource that the encoders take as it is. */
   nativePicture(frame: {
     readonly data: Uint8Array;
     readonly codedWidth: number;
     readonly codedHeight: number;
-    readonly layout: readonly { offset: number; stride: number }[];
     readonly colorSpace: VideoColorSpaceInit;
   }): unknown;
   /** The same for an `AudioSample`. */

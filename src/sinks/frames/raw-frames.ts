@@ -3,7 +3,7 @@ import type { Context } from '../../core/context.js';
 import { FramepipeError } from '../../core/errors.js';
 import type { Texture } from '../../core/gpu/device.js';
 import type { Framebuffer } from '../../core/gpu/framebuffer.js';
-import { readTexture, type PixelArray } from '../../core/gpu/readback.js';
+import { onceDrawn, readTexture, type PixelArray } from '../../core/gpu/readback.js';
 import type { GraphNode } from '../../core/graph/node.js';
 import { checkNode, type Vertex } from '../../core/graph/vertex.js';
 import { SpareBuffers } from '../../core/media/spare-buffers.js';
@@ -131,7 +131,9 @@ export function readFrame(
       const { plan, root } = conversion;
       propagateStamps(plan);
       const reading = Run.once(context.gpu, plan, root, undefined, ({ framebuffer }, complete) =>
-        complete ? conversion.read(framebuffer, buffers) : undefined,
+        complete
+          ? onceDrawn(context.gpu.device, framebuffer, () => conversion.read(framebuffer, buffers))
+          : undefined,
       );
       forgetResults(context, root, lasts ? image : undefined);
       if (reading) return reading;

@@ -79,16 +79,7 @@ export class MovieWriter<
    * `time` is in seconds. It defaults to 0, and then to one frame after the last.
    */
   addFrame(time?: number, { signal }: Abortable = {}): Promise<void> {
-    return this.attempt(signal, async () => {
-      this.expectState('addFrame', 'idle', 'writing');
-      const before = this.lastTime;
-      const at = timeAfter(before, time, this.settings.frameRate);
-      const reading = readFrame(this, (image) => this.fixSize(image), this.buffers);
-      this.current = 'writing';
-      this.lastTime = at;
-      reading.catch(() => this.lastTime === at && (this.lastTime = before));
-      await this.write(reading, at);
-    });
+    return this.addAfter(undefined, time, signal);
   }
 
   /** Steps through every frame of `movie`, writes the graph for each with the movie's sound, and finishes. */
@@ -99,11 +90,19 @@ export class MovieWriter<
         throw new FramepipeError('INVALID_ARGUMENT', `transcode was given ${show(movie)}. Pass a Movie.`);
       this.settings = { ...this.settings, audio: this.settings.audio ?? movie };
       const { frameRate } = this.settings;
+      let adding: Promise<void> | undefined;
       for await (const { time } of movie.frames()) {
         // A lower `frameRate` than the movie's leaves frames out.
-        if (onGrid(time, frameRate) !== this.lastTime) await this.addFrame(time, { signal });
+        if (onGrid(time, frameRate) !== this.lastTime) {
+          // One frame is drawn while the one before it is read back and encoded.
+          const before = adding;
+          adding = this.addAfter(before, time, signal);
+          adding.catch(() => undefined);
+          await before;
+        }
         onProgress?.(time / movie.duration);
       }
+      await adding;
       this.end = onGrid(movie.duration, frameRate);
       const written = await this.finish({ signal });
       onProgress?.(1);
@@ -197,6 +196,25 @@ export class MovieWriter<
       );
     });
     return { image, outputs: [output] };
+  }
+
+  /** Draws a frame now, and writes it unless `previous` fails. */
+  private addAfter(
+    previous: Promise<void> | undefined,
+    time: number | undefined,
+    signal: AbortSignal | undefined,
+  ): Promise<void> {
+    return this.attempt(signal, async () => {
+      this.expectState('addFrame', 'idle', 'writing');
+      const before = this.lastTime;
+      const at = timeAfter(before, time, this.settings.frameRate);
+      const drawn = readFrame(this, (image) => this.fixSize(image), this.buffers);
+      const reading = Promise.all([drawn, previous]).then(([frame]) => frame);
+      this.current = 'writing';
+      this.lastTime = at;
+      reading.catch(() => this.lastTime === at && (this.lastTime = before));
+      await this.write(reading, at);
+    });
   }
 
   /** A movie keeps the size of its first frame. */

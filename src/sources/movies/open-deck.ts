@@ -1,5 +1,6 @@
 import type { Context } from '../../core/context.js';
 import { coded, FramepipeError } from '../../core/errors.js';
+import type { MovieFiles } from '../../core/media/adapters.js';
 import { runsInBlobWorker } from '../../core/media/blob-worker.js';
 import { isRefusal } from '../frames/decoder-errors.js';
 import type { Deck, DeckHost } from './deck.js';
@@ -22,9 +23,9 @@ export interface OpenedMovie {
 /** In order of preference. Each gives nothing if it cannot decode the file. */
 const DECODERS: Record<
   MovieDecoder,
-  (file: MovieFile, options: MovieOptions) => Promise<DeckMaker | undefined>
+  (file: MovieFile, options: MovieOptions, files: MovieFiles | undefined) => Promise<DeckMaker | undefined>
 > = {
-  async native(file, { videoFrames, decoder }) {
+  async native(file, { videoFrames, decoder }, files) {
     // Chromium writes tiny H.264 as level 1b and then refuses that name. Level 1.1 holds all of it.
     const config = await file.video.getDecoderConfig();
     if (config) config.codec = config.codec.replace(/^(avc\d\.\w{4})09$/, (_, start: string) => `${start}0b`);
@@ -33,7 +34,7 @@ const DECODERS: Record<
     const needsWorker = 'VideoDecoder' in globalThis && (await file.video.canBeTransparent());
     if (needsWorker && !(await runsInBlobWorker())) return;
     if (needsWorker && !decoder && (await elementPlays(file)) && !(await keepsAlphaRange(file.video))) return;
-    return (host) => new DecoderDeck(file, new PlatformReader(file, videoFrames === 'whole'), host);
+    return (host) => new DecoderDeck(file, new PlatformReader(file, videoFrames === 'whole', files), host);
   },
   async element(file, { decoder }) {
     // Firefox's <video> plays the frames that an edit list hides, so it is not used while there is another way.
@@ -70,7 +71,8 @@ async function choose(
   options: MovieOptions,
   decoders: readonly MovieDecoder[],
 ): Promise<OpenedMovie> {
-  const file = await MovieFile.open(locateMovie(input, await context.adapters.loadMovieFiles?.()), options);
+  const files = await context.adapters.loadMovieFiles?.();
+  const file = await MovieFile.open(locateMovie(input, files), options);
   try {
     // The first frame would be refused too, but only once a decoder had taken the memory for several.
     const size = [await file.video.getCodedWidth(), await file.video.getCodedHeight()];
@@ -82,7 +84,7 @@ async function choose(
       );
     }
     for (const decoder of decoders) {
-      const deckFor = await DECODERS[decoder](file, options);
+      const deckFor = await DECODERS[decoder](file, options, files);
       if (deckFor) return { file, decoder, deckFor };
     }
     const codec = (await file.video.getCodec()) ?? String(await file.video.getInternalCodecId());

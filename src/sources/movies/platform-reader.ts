@@ -1,4 +1,5 @@
 import { VideoSampleSink, type VideoSample } from 'mediabunny';
+import type { NativeFrames } from '../../core/media/adapters.js';
 import { SpareBuffers } from '../../core/media/spare-buffers.js';
 import { isReclaimed } from '../frames/decoder-errors.js';
 import { drawableInit, hasYuvPlanes } from '../frames/drawables.js';
@@ -36,6 +37,7 @@ export class PlatformReader implements FrameReader {
   constructor(
     private readonly file: MovieFile,
     private readonly wholeFrames: boolean,
+    private readonly native: NativeFrames | undefined,
   ) {
     this.sink = new VideoSampleSink(file.video);
     closeLateFrames(this.sink);
@@ -123,7 +125,9 @@ export class PlatformReader implements FrameReader {
       format: (sample.format ?? 'RGBA') as PixelFormat,
       codedWidth: sample.visibleRect.width,
       codedHeight: sample.visibleRect.height,
-      layout: await sample.copyTo(pixels, options),
+      layout: await (this.native && !options
+        ? this.native.copyPlanes(sample, pixels)
+        : sample.copyTo(pixels, options)),
     };
     return { init, pixels, close: () => this.buffers.give(pixels.buffer) };
   }
