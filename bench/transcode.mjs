@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { loadSource } from '../scripts/load-source.mjs';
+import { loadBundled } from './bundled.mjs';
 import { median } from './statistics.js';
 
 const { values: options } = parseArgs({
@@ -47,7 +47,7 @@ const folder = mkdtempSync(join(tmpdir(), 'framepipe-'));
 const [input, ours, theirs] = ['in', 'ours', 'theirs'].map((name) => join(folder, `${name}.mp4`));
 const ffmpeg = (...args) => execFileSync('ffmpeg', ['-v', 'error', '-y', ...args]);
 
-const { createHeadlessContext, filters, Movie, MovieWriter } = await loadSource();
+const { createHeadlessContext, filters, Movie, MovieWriter } = await loadBundled();
 const context = await createHeadlessContext();
 
 async function transcode(writerOptions, onProgress) {
