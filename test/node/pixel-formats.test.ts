@@ -19,6 +19,7 @@ import {
   turnClockwise,
 } from '../support/images.js';
 import { mix, stretch } from '../support/reference.js';
+import { spyOn } from '../support/stubs.js';
 import { flatI420, i420Init, MATRICES, toI420, yuvToRgb } from '../support/yuv.js';
 
 const repeat = (samples, times) => Array.from({ length: times }, () => samples).flat();
@@ -319,6 +320,71 @@ describe('sizes and layouts', () => {
       expect(maxDifference(await shown('UYVY', [packed([1, 0, 3, 2])]), planar)).toBe(0);
     },
   );
+
+  test.for(['I420P10', 'I444AP12', 'P010', 'NV21', 'YUY2', 'UYVY'])(
+    '%s is the same at any offset and stride, and cropped',
+    async (format) => {
+      const source = (await setUp()).feed();
+      const init = { format, codedWidth: 11, codedHeight: 6, colorSpace: { matrix: 'bt709' } };
+      // Each plane's bytes in a row, and rows.
+      const extents = {
+        I420P10: [
+          [22, 6],
+          [12, 3],
+          [12, 3],
+        ],
+        I444AP12: repeat([[22, 6]], 4),
+        P010: [
+          [22, 6],
+          [24, 3],
+        ],
+        NV21: [
+          [11, 6],
+          [12, 3],
+        ],
+      }[format] ?? [[24, 6]];
+      const usedBits = { I420P10: 0x3ff, I444AP12: 0xfff, P010: 0xffc0 }[format] ?? 0xffff;
+      const words = new Uint16Array(noise(20, 20).data.buffer).map((word) => word & usedBits);
+      const planes = extents.map((_, index) => new Uint8Array(words.buffer, 200 * index));
+      source.push(planes, init);
+      const whole = await capture(source, { premultiplied: true });
+
+      for (const [offset, padding] of [
+        [0, 4],
+        [1, 4],
+        [2, 2],
+        [0, 3],
+      ]) {
+        const layout = extents.map(([rowBytes]) => ({ offset, stride: rowBytes + padding }));
+        const padded = extents.map(([rowBytes, rows], index) => {
+          const { stride } = layout[index];
+          const bytes = new Uint8Array(offset + stride * rows - padding).fill(255);
+          for (let row = 0; row < rows; row++)
+            bytes.set(planes[index].subarray(row * rowBytes, (row + 1) * rowBytes), offset + row * stride);
+          return bytes;
+        });
+        source.push(padded, { ...init, layout });
+        expect(maxDifference(await capture(source, { premultiplied: true }), whole)).toBe(0);
+        source.push(padded, { ...init, layout, visibleRect: { x: 3, y: 1 } });
+        const part = await capture(source, { premultiplied: true });
+        expect(maxDifference(part, slice(whole, [3, 1, 8, 5]))).toBeLessThanOrEqual(1);
+      }
+    },
+  );
+
+  test.for([
+    ['I420', 1],
+    ['NV12', 2],
+    ['NV21', 2],
+    ['YUY2', 1],
+    ['RGBA', 1],
+  ])('%s gives GL %i of its textures with no copy', async ([format, uncopied]) => {
+    const { context, feed } = await setUp();
+    const uploads = spyOn(context.gl, 'texSubImage2D');
+    const bytes = new Uint8Array(256);
+    feed(bytes, { format, codedWidth: 8, codedHeight: 8 });
+    expect(uploads.mock.calls.filter((call) => call.at(-1).buffer === bytes.buffer)).toHaveLength(uncopied);
+  });
 
   test('strides that are not whole pixels', async () => {
     const image = noise(5, 3);

@@ -24,11 +24,11 @@ export function stubGlobal(name, value) {
   onTestFinished(() => vi.unstubAllGlobals());
 }
 
-/** Makes WebGL look as if it lacked an extension. */
-export function withoutExtension(missing) {
+/** Makes WebGL look as if it lacked these extensions. */
+export function withoutExtension(...missing) {
   const { prototype } = WebGL2RenderingContext;
   const { getExtension } = prototype;
   spyOn(prototype, 'getExtension').mockImplementation(function (name) {
-    return name === missing ? null : getExtension.call(this, name);
+    return missing.includes(name) ? null : getExtension.call(this, name);
   });
 }

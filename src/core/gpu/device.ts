@@ -95,12 +95,11 @@ export class Device {
       );
     }
     const { gl } = this;
-    // Such a texture is interpolated, and may have been chosen on a device that has since been lost.
-    if (format === 'rg32f') this.has('OES_texture_float_linear');
     const handle = gl.createTexture();
     this.bindTexture(handle);
     const levels = format === 'rgba8mip' ? 32 - Math.clz32(Math.max(...size)) : 1;
-    gl.texStorage2D(gl.TEXTURE_2D, levels, gl[TEXTURE_FORMATS[format].storage], ...size);
+    const { storage } = TEXTURE_FORMATS[format];
+    gl.texStorage2D(gl.TEXTURE_2D, levels, typeof storage === 'number' ? storage : gl[storage], ...size);
     checkMemory(gl, () => gl.deleteTexture(handle));
     this.counters.texturesCreated++;
     return { handle, size, format };

@@ -1,7 +1,8 @@
 interface FormatInfo {
-  readonly storage: 'R8' | 'RG8' | 'RGBA8' | 'R16F' | 'RG16F' | 'RGBA16F' | 'RG32F' | 'RGBA32F' | 'RGBA32UI';
+  /** The name of one of GL's constants, or the value of an extension's. */
+  readonly storage: `${'R' | 'RG' | 'RGBA'}${'8' | '16F' | '32F' | '32UI'}` | number;
   readonly channels: 'RED' | 'RG' | 'RGBA' | 'RGBA_INTEGER';
-  readonly type: 'UNSIGNED_BYTE' | 'HALF_FLOAT' | 'FLOAT' | 'UNSIGNED_INT';
+  readonly type: 'UNSIGNED_BYTE' | 'UNSIGNED_SHORT' | 'HALF_FLOAT' | 'FLOAT' | 'UNSIGNED_INT';
   readonly bytes: number;
 }
 
@@ -11,9 +12,13 @@ export const TEXTURE_FORMATS = {
   rgba8: { storage: 'RGBA8', channels: 'RGBA', type: 'UNSIGNED_BYTE', bytes: 4 },
   // Mipmapped. Its smaller levels are renewed after each pass that draws it.
   rgba8mip: { storage: 'RGBA8', channels: 'RGBA', type: 'UNSIGNED_BYTE', bytes: 6 },
+  // EXT_texture_norm16's.
+  r16: { storage: 0x822a, channels: 'RED', type: 'UNSIGNED_SHORT', bytes: 2 },
+  rg16: { storage: 0x822c, channels: 'RG', type: 'UNSIGNED_SHORT', bytes: 4 },
   r16f: { storage: 'R16F', channels: 'RED', type: 'HALF_FLOAT', bytes: 2 },
   rg16f: { storage: 'RG16F', channels: 'RG', type: 'HALF_FLOAT', bytes: 4 },
   rgba16f: { storage: 'RGBA16F', channels: 'RGBA', type: 'HALF_FLOAT', bytes: 8 },
+  r32f: { storage: 'R32F', channels: 'RED', type: 'FLOAT', bytes: 4 },
   rg32f: { storage: 'RG32F', channels: 'RG', type: 'FLOAT', bytes: 8 },
   rgba32f: { storage: 'RGBA32F', channels: 'RGBA', type: 'FLOAT', bytes: 16 },
   rgba32ui: { storage: 'RGBA32UI', channels: 'RGBA_INTEGER', type: 'UNSIGNED_INT', bytes: 16 },

@@ -3,7 +3,7 @@ import { gamutToSrgb, yuvToRgb } from '../../core/media/yuv.js';
 import { createStage, type ReadOptions } from '../../core/recipe/draw.js';
 import type { Recipe } from '../../core/recipe/recipe.js';
 import { rowOf, type FrameShape } from './frame-shape.js';
-import type { FormatRow } from './pixel-formats.js';
+import type { Component, FormatRow } from './pixel-formats.js';
 import { reducible } from './reduction.js';
 import type { FrameTexture } from './textures.js';
 import { toneMapped, toneMappingHelpers } from './tone-mapping.js';
@@ -25,11 +25,15 @@ export function isOpaque(shape: FrameShape): boolean {
   return row.model === 'rgb' ? !row.hasAlpha : !row.alpha;
 }
 
-/** The upright, premultiplied sRGB image that a frame's textures hold. `images` are those textures. */
+/**
+ * The upright, premultiplied sRGB image that a frame's textures hold. `images` are those textures, in which a
+ * sample of `unit` reads as 1.
+ */
 export function convert(
   shape: FrameShape,
   textures: readonly FrameTexture[],
   images: readonly Recipe[],
+  unit: number,
 ): Recipe {
   const row = rowOf(shape);
   const opaque = isOpaque(shape);
@@ -40,7 +44,7 @@ export function convert(
     row.model === 'rgb' && row.order === 'rgb' && !straight && isAffine && !shape.rotation && !shape.flip;
   if (asItIs && sameNumbers(shape.display, sizeOf(shape.visible))) return images[0]!;
 
-  const lines = [`vec4 color = ${decode(shape, row)};`];
+  const lines = [`vec4 color = ${decode(shape, row, textures, unit)};`];
   if (!isAffine && !opaque && !straight) lines.push('color.rgb /= max(color.a, 1e-4);');
   if (shape.correction) lines.push(`color.rgb = ${corrected(shape.correction)};`);
   if (light) lines.push(`color.rgb = linearToSrgb(${light});`);
@@ -78,18 +82,23 @@ function lightOf({ primaries, hdr }: FrameShape): string | undefined {
   return hdr ? toneMapped(hdr, 'color.rgb', toSrgb) : gamut && toSrgb('srgbToLinear(max(color.rgb, 0.0))');
 }
 
-function decode(shape: FrameShape, row: FormatRow): string {
+function decode(shape: FrameShape, row: FormatRow, textures: readonly FrameTexture[], unit: number): string {
   if (row.model === 'rgb') return `pixels.${row.order}a`;
   const { matrix, offset } = yuvToRgb(row.chroma ? shape.matrix : 'rgb', shape.fullRange, row.bits);
-  const samples = row.chroma ? ['luma.r', 'chroma.r', 'chroma.g'] : ['luma.r', 'luma.r', 'luma.r'];
+  const samples = [row.y, row.chroma?.u ?? row.y, row.chroma?.v ?? row.y];
+  const gain = unit / ((2 ** row.bits - 1) << row.shift);
+  function term(component: Component, weight: number): string {
+    const { name, components } = textures.find((texture) => texture.components.includes(component))!;
+    return `${name}.${'rg'[components.indexOf(component)]} * ${(weight * gain).toExponential(7)}`;
+  }
   // Written out, the matrix's zeros cost nothing and the three equal luma terms are worked out once.
   const channels = [0, 1, 2].map((channel) =>
     samples.reduce((sum, sample, column) => {
       const weight = matrix[column * 3 + channel]!;
-      return weight ? `${sum} + ${sample} * ${weight.toFixed(7)}` : sum;
+      return weight ? `${sum} + ${term(sample, weight)}` : sum;
     }, offset[channel]!.toFixed(7)),
   );
-  return `vec4(${channels.join(', ')}, ${row.alpha ? 'alpha.r' : '1.0'})`;
+  return `vec4(${channels.join(', ')}, ${row.alpha ? term(row.alpha, 1) : '1.0'})`;
 }
 
 function readOf(shape: FrameShape, row: FormatRow, { name, area }: FrameTexture, image: Recipe): ReadOptions {

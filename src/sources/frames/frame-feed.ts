@@ -12,7 +12,9 @@ import { drawableInit, hasYuvPlanes, Normaliser, planesInit, type Drawable } fro
 import type { Bytes, FrameInit, FrameOptions } from './frame-init.js';
 import { shapeOf, type FrameShape } from './frame-shape.js';
 import { locatePlanes } from './planes.js';
-import { TexelPacker, texturesOf, type TexelsOf } from './textures.js';
+import { storageOf } from './sample-storage.js';
+import { TexelPacker } from './texel-packer.js';
+import { texturesOf, type TexelsOf } from './textures.js';
 
 /** Pixels that can be uploaded at once, and again after a lost context. */
 export interface DecodedFrame {
@@ -78,8 +80,7 @@ export abstract class FrameFeed<Events = unknown> extends Source<Events> {
   /** @internal Checks what is said of a frame, before anything changes. */
   protected check(init: FrameInit): FrameShape {
     this.checkUsable();
-    const { device } = this.context.gpu;
-    return shapeOf(init, device.maxTextureSize, device.has('OES_texture_float_linear'));
+    return shapeOf(init, this.context.gpu.device.maxTextureSize);
   }
 
   /** @internal */
@@ -186,9 +187,15 @@ export abstract class FrameFeed<Events = unknown> extends Source<Events> {
 
   private upload({ shape }: Frame, texels: TexelsOf, reusable?: readonly Framebuffer[]): Framebuffer[] {
     const { cache, device } = this.context.gpu;
+    const storage = storageOf(shape, device);
     try {
       return texturesOf(shape).map((texture, index) =>
-        cache.upload(sizeOf(texture.area), texture.format, texels(texture), reusable?.[index]),
+        cache.upload(
+          sizeOf(texture.area),
+          storage.formats[texture.components.length]!,
+          this.packer.store(texels(texture), texture, storage),
+          reusable?.[index],
+        ),
       );
     } finally {
       device.yield();
@@ -207,7 +214,7 @@ export abstract class FrameFeed<Events = unknown> extends Source<Events> {
         fetch: () => ({ framebuffer: frame().planes![index]!.retain(), area: wholeRect(sizeOf(area)) }),
       }),
     );
-    return convert(shape, textures, images);
+    return convert(shape, textures, images, storageOf(shape, this.context.gpu.device).unit);
   }
 
   private clear(reason: FramepipeError): void {

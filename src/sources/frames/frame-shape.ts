@@ -22,8 +22,6 @@ export interface FrameShape {
   readonly chromaLocation: ChromaLocation;
   readonly premultiplied: boolean;
   readonly correction?: FrameInit['correction'];
-  /** Whether the GPU can interpolate a texture of full floats. */
-  readonly filtersFloat: boolean;
 }
 
 export const MATRICES = [...Object.keys(LUMA_WEIGHTS), 'rgb'] as Matrix[];
@@ -56,7 +54,7 @@ export function untaggedMatrix(rows: number): Matrix {
   return rows < 720 ? 'smpte170m' : 'bt709';
 }
 
-export function shapeOf(init: FrameInit, maxTextureSize = Infinity, filtersFloat = false): FrameShape {
+export function shapeOf(init: FrameInit, maxTextureSize = Infinity): FrameShape {
   const { format, colorSpace, timestamp } = init;
   if (!PIXEL_FORMATS.has(format)) {
     throw new FramepipeError(
@@ -98,7 +96,6 @@ export function shapeOf(init: FrameInit, maxTextureSize = Infinity, filtersFloat
     ]),
     premultiplied: oneOf('premultiplied', init.premultiplied ?? false, [false, true]),
     correction: init.correction,
-    filtersFloat,
   };
 }
 

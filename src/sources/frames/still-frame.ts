@@ -1,6 +1,5 @@
 import { createCanvas2D } from '../../core/canvas.js';
 import type { Texels } from '../../core/gpu/device.js';
-import { TEXTURE_FORMATS } from '../../core/gpu/texture-format.js';
 import type { FrameShape } from './frame-shape.js';
 import { texturesOf, type FrameTexture, type TexelsOf } from './textures.js';
 
@@ -12,7 +11,7 @@ export function copyFrame(shape: FrameShape, texels: TexelsOf): TexelsOf {
   return ({ name }) => copies.get(name)!;
 }
 
-function copyOf({ area: [, , width, height], format }: FrameTexture, texels: Texels): Texels {
+function copyOf({ area: [, , width, height], components }: FrameTexture, texels: Texels): Texels {
   if ('drawable' in texels) {
     const copy = createCanvas2D([width, height], { willReadFrequently: true });
     copy.drawImage(texels.drawable as CanvasImageSource, 0, 0);
@@ -20,7 +19,6 @@ function copyOf({ area: [, , width, height], format }: FrameTexture, texels: Tex
   }
   // The view may run on to the end of a decoder's whole heap.
   const { data, rowLength = width } = texels;
-  const length = ((height - 1) * rowLength + width) * TEXTURE_FORMATS[format].bytes;
-  const samples = data as Uint8Array | Uint16Array | Float32Array;
-  return { data: samples.slice(0, length / samples.BYTES_PER_ELEMENT), rowLength };
+  const length = ((height - 1) * rowLength + width) * components.length;
+  return { data: (data as Uint8Array | Uint16Array).slice(0, length), rowLength };
 }
