@@ -32,6 +32,9 @@ function checked([name, types, isUndefined], length) {
   return `${type} strict_${name}(${parameters}) { if (${lanes.join(' || ')}) strict_fault = true; return ${name}(${names}); }`;
 }
 
+/** Whole numbers are never NaN, so there is nothing to check. */
+const OF_INTEGERS = 'ivec4 strict_min(ivec4 a, int b) { return min(a, b); }';
+
 const MARK = [1, 254, 3, 252];
 
 function strict(source) {
@@ -42,6 +45,7 @@ function strict(source) {
   return `${head}out vec4 fp_color;
 bool strict_fault = false;
 ${functions.join('\n')}
+${OF_INTEGERS}
 ${body.replace(calls, 'strict_$1(').replace(/}\s*$/, '')}
 if (strict_fault || any(isnan(fp_color))) fp_color = vec4(${MARK}) / 255.0;
 }`;
