@@ -1,7 +1,7 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
 import { toUv, type Size } from '../../core/geometry.js';
 import { draw } from '../../core/recipe/draw.js';
-import { scaleOf, type Recipe } from '../../core/recipe/recipe.js';
+import { scaleOf, type AlphaMode, type Recipe } from '../../core/recipe/recipe.js';
 import type { Sweep } from '../lanes.js';
 import { kernelFor } from './gaussian-kernel.js';
 import { along, type Axis } from './separable.js';
@@ -84,8 +84,10 @@ export function gaussian(
   const steps = shrinkSteps(largestReduction(sigma, strict));
 
   const format = steps.length > 1 ? FINE : undefined;
+  // A caller's sweeps work on data. So must the shrinks then, to be the same shader.
+  const alpha = sweep === inTurn ? 'premultiplied' : 'data';
   for (const step of steps) {
-    [reduced, border] = shrink(reduced, step, border);
+    [reduced, border] = shrink(reduced, step, border, alpha);
     variance -= SHRINKS[step].variance * factor ** 2;
     early = (early + SHRINKS[step].early) / step;
     factor *= step;
@@ -141,7 +143,7 @@ function shrinkSteps(most: number): Step[] {
  * Averages exact blocks of pixels, whatever the size, and adds a border whose outermost pixels hold the
  * image's very edge. Clamping to them then gives what clamping at full size would.
  */
-function shrink(image: Recipe, step: Step, inner: number): [Recipe, border: number] {
+function shrink(image: Recipe, step: Step, inner: number, alpha: AlphaMode): [Recipe, border: number] {
   // A small block's reads reach past it, which from the first pixel of border would be inside the image.
   const border = inner && step < 4 ? 2 : 1;
   const side = (axis: 0 | 1): number => Math.ceil((image.size[axis] - 2 * inner) / step) + 2 * border;
@@ -150,7 +152,10 @@ function shrink(image: Recipe, step: Step, inner: number): [Recipe, border: numb
   const start = inner - border * step - early;
   const window = toUv([start, start, size[0] * step, size[1] * step], image.size);
   const format = inner ? FINE : undefined;
-  return [weightedSum('gaussianBlur (shrink)', image, cornersAt(offset), { size, window, format }), border];
+  return [
+    weightedSum('gaussianBlur (shrink)', image, cornersAt(offset), { size, window, format, alpha }),
+    border,
+  ];
 }
 
 /** Four reads that weigh 4×4 pixels. */

@@ -5,7 +5,7 @@ import type { Recipe } from '../../core/recipe/recipe.js';
 /** Two bilinear reads, at an offset in pixels and opposite it, and the share of the result that each has. */
 export type TapPair = readonly [x: number, y: number, weight: number];
 
-export interface SumOptions extends Pick<DrawOptions, 'size' | 'format'> {
+export interface SumOptions extends Pick<DrawOptions, 'size' | 'format' | 'alpha'> {
   readonly window?: Rect;
   /** The share of a read with no offset. */
   readonly middle?: number;
@@ -36,7 +36,7 @@ export function weightedSum(
   name: string,
   image: Recipe,
   pairs: readonly TapPair[],
-  { size, format, window = [0, 0, 1, 1], middle = 0 }: SumOptions = {},
+  { size, format, alpha = 'premultiplied', window = [0, 0, 1, 1], middle = 0 }: SumOptions = {},
 ): Recipe {
   const [width, height] = image.size;
   const uniforms = PAIRS.map((pair, index) => {
@@ -57,7 +57,7 @@ export function weightedSum(
         sampling: { filter: window[0] || window[1] ? 'linear' : 'nearest' },
       },
     },
-    alpha: 'premultiplied',
+    alpha,
     opaque: image.content === 'opaque',
     uniforms: { ...Object.fromEntries(uniforms), middle },
     glsl: SUM,

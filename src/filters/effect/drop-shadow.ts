@@ -1,9 +1,8 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
 import { toUv } from '../../core/geometry.js';
 import { scaleOf } from '../../core/recipe/recipe.js';
-import { gaussianBlur } from '../blur/gaussian-blur.js';
 import { SIGMA } from '../blur/sigma.js';
-import { GROW, paintBehind, FADE_OUT, withRoom } from './surround.js';
+import { blurredShape, GROW, paintBehind, FADE_OUT, withRoom } from './surround.js';
 
 const OFFSET = {
   type: 'number',
@@ -33,9 +32,9 @@ export const dropShadow = defineFilter({
     const image = withRoom(input, grow, [spread + Math.abs(offsetX), spread + Math.abs(offsetY)], apply);
     const back = (offset: number): number => -Math.round(offset * scaleOf(input));
     const window = toUv([back(offsetX), back(offsetY), ...image.size], image.size);
-    const blurred = apply(gaussianBlur, { blurRadiusInPixels }, image);
+    const blurred = blurredShape('dropShadow', image, blurRadiusInPixels);
     // Clamped even with no offset, so that the slider compiles nothing.
     const shadow = { image: blurred, window, edge: 'crop' } as const;
-    return paintBehind(image, color, { name: 'dropShadow', inputs: { shadow }, glsl: 'shadow.a' });
+    return paintBehind(image, color, { name: 'dropShadow', inputs: { shadow }, glsl: 'shadow.r' });
   },
 });

@@ -1,7 +1,6 @@
 import { defineFilter } from '../../core/filter/define-filter.js';
-import { gaussianBlur } from '../blur/gaussian-blur.js';
 import { SIGMA } from '../blur/sigma.js';
-import { GROW, paintBehind, FADE_OUT, withRoom } from './surround.js';
+import { blurredShape, GROW, paintBehind, FADE_OUT, withRoom } from './surround.js';
 
 /** Puts a soft halo of one colour round the image's shape. */
 export const glow = defineFilter({
@@ -19,12 +18,12 @@ export const glow = defineFilter({
   build({ blurRadiusInPixels, color, strength, grow }, [input], { apply }) {
     const spread = FADE_OUT * blurRadiusInPixels;
     const image = withRoom(input, grow, [spread, spread], apply);
-    const halo = apply(gaussianBlur, { blurRadiusInPixels }, image);
+    const halo = blurredShape('glow', image, blurRadiusInPixels);
     return paintBehind(image, color, {
       name: 'glow',
       inputs: { halo },
       uniforms: { strength },
-      glsl: 'halo.a * strength',
+      glsl: 'halo.r * strength',
     });
   },
 });

@@ -3,6 +3,7 @@ import * as filters from 'framepipe/filters';
 import { bloom, grain, outline, skinSmoothing } from 'framepipe/filters';
 import { describe, expect, test } from 'vitest';
 import { maxDifference, shareOff } from '../../support/compare.js';
+import { growth } from '../../support/graph.js';
 import { filtered, setUp } from '../../support/headless.js';
 import {
   flat,
@@ -66,7 +67,7 @@ describe('effects that grow', () => {
   test.for([1, 40])('an outline of %s is found in four passes of a quarter of the pixels', async (width) => {
     const { context, picture } = await setUp();
     const { passes } = context.explain(
-      (await picture(flat(40, 20, [9, 9, 9]))).pipe(outline({ width, grow: false })),
+      (await picture(flat(40, 20, [9, 9, 9, 99]))).pipe(outline({ width, grow: false })),
     );
     expect(passes.filter(({ size }) => size[0] * size[1] === 200)).toHaveLength(4);
     expect(passes.filter(({ stages }) => stages.length)).toHaveLength(5);
@@ -85,6 +86,20 @@ describe('effects that grow', () => {
       ])
         expect(maxDifference(slice(result, edge), [0, 0, 0, 0])).toBeLessThanOrEqual(1);
       expect(data.every((level, at) => level <= data[at | 3])).toBe(true);
+    },
+  );
+
+  test.for(['dropShadow', 'glow'])(
+    '%s blurs four pixels a texel, with the same shaders at any σ',
+    async (name) => {
+      const { context, picture } = await setUp({ precision: 'float16' });
+      const source = await picture(translucent(flat(40, 20, [9, 9, 9])));
+      const filter = source.pipe(filters[name]({ blurRadiusInPixels: 1, grow: false }));
+      const blurs = context.explain(filter).passes.filter(({ stages }) => /across|down/.test(stages.join()));
+      expect(blurs.map(({ size }) => size[0] * size[1])).toEqual([200, 200]);
+      await capture(filter);
+      const grown = await growth(context, () => capture(filter.set({ blurRadiusInPixels: 20 })));
+      expect(grown.programsLinked).toBe(0);
     },
   );
 
