@@ -26,7 +26,7 @@ export const bilateral = defineFilter({
     return separable(image, (input, axis) =>
       draw({
         name: 'bilateral',
-        inputs: { image: tapsOf(input, spacing) },
+        inputs: tapsOf(input, along(axis, spacing)),
         alpha: 'premultiplied',
         opaque: image.content === 'opaque',
         uniforms: {

@@ -2,6 +2,7 @@ import { defineFilter } from '../../core/filter/define-filter.js';
 import { grow, sizeOf, toUv, wholeRect } from '../../core/geometry.js';
 import { draw, type ReadOptions } from '../../core/recipe/draw.js';
 import { scaleOf, type Recipe } from '../../core/recipe/recipe.js';
+import { filterAt } from '../sampling.js';
 import { along, separable, type Axis } from './separable.js';
 
 /** The widest box that five bilinear reads of the image itself cover. */
@@ -44,8 +45,7 @@ function mean(image: Recipe, axis: Axis, width: number, margin: number): Recipe 
   const size = sizeOf(grow(wholeRect(image.size), ...along(axis, margin)));
   const read = (input: Recipe, extra: number, [reach]: Run): ReadOptions => {
     const [x, y] = along(axis, extra - margin);
-    // On whole pixels the cheaper nearest read is exact.
-    const filter = Number.isInteger(reach) ? 'nearest' : 'linear';
+    const filter = filterAt([reach]);
     return { image: input, reach, window: toUv([x, y, ...size], input.size), sampling: { filter } };
   };
   const tap = (input: Recipe, [offset, pixels]: Run): number[] => [

@@ -20,7 +20,7 @@ export const gaussianBlurPosition = defineFilter({
     separable(image, (input, axis) =>
       draw({
         name: 'gaussianBlurPosition',
-        inputs: { image: tapsOf(input, blurSize * scaleOf(image)) },
+        inputs: tapsOf(input, along(axis, blurSize * scaleOf(image))),
         alpha: 'premultiplied',
         opaque: image.content === 'opaque',
         uniforms: {

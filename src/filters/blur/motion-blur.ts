@@ -1,9 +1,10 @@
-import { grow } from '../../core/geometry.js';
-import { defineWarp } from '../geometry/warp.js';
-import { lineMean, OUTERMOST } from './nine-taps.js';
+import { defineFilter } from '../../core/filter/define-filter.js';
+import { grow, type Rect } from '../../core/geometry.js';
+import { draw } from '../../core/recipe/draw.js';
+import { lineMean, OUTERMOST, tapsOf } from './nine-taps.js';
 
 /** Smears the image along a line. */
-export const motionBlur = defineWarp({
+export const motionBlur = defineFilter({
   name: 'motionBlur',
   params: {
     /** The distance between its nine taps. */
@@ -11,13 +12,18 @@ export const motionBlur = defineWarp({
     /** Clockwise from the horizontal. */
     blurAngle: { type: 'number', default: 0, range: [0, 360], unit: 'degrees' },
   },
-  plan({ blurSize, blurAngle }, _, { fullSize: [width, height] }) {
+  build({ blurSize, blurAngle }, [image]) {
     const radians = (blurAngle * Math.PI) / 180;
-    const [x, y] = [(blurSize * Math.cos(radians)) / width, (blurSize * Math.sin(radians)) / height];
-    return {
+    const x = (blurSize * Math.cos(radians)) / image.fullSize[0];
+    const y = (blurSize * Math.sin(radians)) / image.fullSize[1];
+    const reach = (area: Rect): Rect => grow(area, OUTERMOST * Math.abs(x), OUTERMOST * Math.abs(y));
+    return draw({
+      name: 'motionBlur',
+      inputs: tapsOf(image, [x * image.size[0], y * image.size[1]], reach),
+      alpha: 'premultiplied',
+      opaque: image.content === 'opaque',
       uniforms: { stride: [x, y] },
-      reach: (area) => grow(area, OUTERMOST * Math.abs(x), OUTERMOST * Math.abs(y)),
-    };
+      glsl: `return ${lineMean()};`,
+    });
   },
-  glsl: `return ${lineMean()};`,
 });

@@ -1,28 +1,41 @@
+import type { Point } from '../../core/geometry.js';
 import type { ReadOptions } from '../../core/recipe/draw.js';
-import type { Recipe } from '../../core/recipe/recipe.js';
+import type { Reach, Recipe } from '../../core/recipe/recipe.js';
+import { filterAt } from '../sampling.js';
 
 const WEIGHTS = [0.05, 0.09, 0.12, 0.15, 0.18, 0.15, 0.12, 0.09, 0.05];
 
 /** How many strides the outermost of the nine taps lies from the middle one. */
 export const OUTERMOST = 4;
 
-/** How to read `image` at taps that lie `spacing` of its pixels apart on an axis. Whole pixels are quicker to read. */
-export function tapsOf(image: Recipe, spacing: number): ReadOptions {
-  return {
+/**
+ * The inputs by which `eachTap` reads `image`, at taps that lie `stride` of its pixels apart. Whole pixels are
+ * quicker to read, and at a stride of halves every other tap is on one.
+ */
+export function tapsOf(
+  image: Recipe,
+  stride: Point,
+  reach: Reach = OUTERMOST * Math.max(...stride),
+): Record<string, ReadOptions> {
+  const readAt = (strides: number): ReadOptions => ({
     image,
-    reach: OUTERMOST * spacing,
-    sampling: { filter: Number.isInteger(spacing) ? 'nearest' : 'linear' },
-  };
+    reach,
+    sampling: { filter: filterAt(stride.map((side) => strides * side)) },
+  });
+  return { image: readAt(2), odd: readAt(1) };
 }
 
 /** GLSL for each of nine taps, `stride` apart along a line through this pixel. Written out, since loops are dear. */
-export function eachTap(glsl: (color: string, weight: number, index: number) => string): string[] {
+export function eachTap(
+  glsl: (color: string, weight: number, index: number) => string,
+  odd = 'odd',
+): string[] {
   return WEIGHTS.map((weight, at) =>
-    glsl(`image(uv + ${at - OUTERMOST}.0 * stride)`, weight, at - OUTERMOST),
+    glsl(`${at % 2 ? odd : 'image'}(uv + ${at - OUTERMOST}.0 * stride)`, weight, at - OUTERMOST),
   );
 }
 
-/** GLSL for their weighted mean. */
-export function lineMean(): string {
-  return eachTap((color, weight) => `${color} * ${weight}`).join(' + ');
+/** GLSL for their weighted mean. `odd` names another input for the odd taps. */
+export function lineMean(odd?: string): string {
+  return eachTap((color, weight) => `${color} * ${weight}`, odd).join(' + ');
 }

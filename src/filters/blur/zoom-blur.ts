@@ -21,5 +21,5 @@ export const zoomBlur = defineWarp({
       ),
   }),
   glsl: `vec2 stride = (center - uv) * share;
-    return ${lineMean()};`,
+    return ${lineMean('image')};`,
 });

@@ -5,6 +5,7 @@ import type { Params, ParamSpecs } from '../../core/params.js';
 import { draw, type DrawOptions, type ReadOptions } from '../../core/recipe/draw.js';
 import type { Recipe, Uniforms } from '../../core/recipe/recipe.js';
 import { identifiersIn } from '../../core/shader/source-text.js';
+import { filterAt } from '../sampling.js';
 
 export const SPACING = {
   /** The distance to the neighbours beside a pixel, in 0…1 of the image. Left out, one full-size pixel. */
@@ -49,8 +50,8 @@ export function spaced(
   const [width, height] = ranks ? image.size : image.fullSize;
   const spacing: Point = [texelWidth ?? 1 / width, texelHeight ?? 1 / height];
   const pixels = [spacing[0] * image.size[0], spacing[1] * image.size[1]];
-  // Exact texels are quicker to read, and keep ties between equal neighbours.
-  const filter = pixels.every((side) => Math.abs(side - Math.round(side)) < 1e-6) ? 'nearest' : 'linear';
+  // Exact texels also keep ties between equal neighbours.
+  const filter = filterAt(pixels);
   return { spacing, read: { image, reach: steps * Math.max(...pixels), sampling: { filter } } };
 }
 

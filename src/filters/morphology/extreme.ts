@@ -3,6 +3,7 @@ import { draw } from '../../core/recipe/draw.js';
 import { scaleOf, type Recipe } from '../../core/recipe/recipe.js';
 import { along, separable, type Axis } from '../blur/separable.js';
 import { inLanes, type Sweep } from '../lanes.js';
+import { filterAt } from '../sampling.js';
 
 export const RADIUS = {
   /** The square's side is twice this, plus one. A fraction moves an edge part of the way. */
@@ -62,7 +63,7 @@ function extreme(name: Operation, source: Recipe, axis: Axis, square: Square, sc
     return draw({
       name,
       inputs: {
-        image: { image, reach, sampling: { filter: Number.isInteger(reach) ? 'nearest' : 'linear' } },
+        image: { image, reach, sampling: { filter: filterAt([reach]) } },
       },
       alpha: 'premultiplied',
       opaque: source.content === 'opaque',

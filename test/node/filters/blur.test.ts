@@ -1,5 +1,5 @@
-import { capture, defineFilter } from 'framepipe';
-import { boxBlur, gaussianBlur } from 'framepipe/filters';
+import { capture, defineFilter, draw } from 'framepipe';
+import { boxBlur, gaussianBlur, motionBlur } from 'framepipe/filters';
 import { describe, expect, test } from 'vitest';
 import { sweepBlur, SWEPT } from '../../support/blur-sweep.js';
 import { maxDifference, psnr } from '../../support/compare.js';
@@ -110,6 +110,16 @@ describe('gaussianBlur', () => {
     const moment = (power) => row.reduce((sum, level, x) => sum + level * x ** power, 0);
     expect(Math.sqrt(moment(2) / moment(0) - (moment(1) / moment(0)) ** 2) / 40).toBeCloseTo(1, 1);
   });
+});
+
+test.for([
+  [{ blurSize: 3, blurAngle: 90 }, ['nearest', 'nearest']],
+  [{ blurSize: 2.5, blurAngle: 0 }, ['nearest', 'linear']],
+  [{ blurSize: 3, blurAngle: 30 }, ['linear', 'linear']],
+])('motionBlur at %j interpolates only the taps that lie between pixels', ([params, filters]) => {
+  const image = draw({ name: 'photo', size: [80, 60], glsl: 'return vec3(0.0);' });
+  const { reads } = motionBlur.definition.build(params, [image]);
+  expect(reads.map(({ sampling }) => sampling.filter)).toEqual(filters);
 });
 
 describe('boxBlur', () => {

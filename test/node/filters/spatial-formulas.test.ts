@@ -43,7 +43,7 @@ const CASES = [
     blurred,
     { blurRadiusInPixels: 3, saturation: 1.4, downsampling: 2, rangeReductionFactor: 0.3 },
   ],
-  ['motionBlur', continuous, { blurSize: 1.7, blurAngle: 125 }],
+  ['motionBlur', continuous, { blurSize: 1.7, blurAngle: 125 }, { blurSize: 2, blurAngle: 270 }],
   ['zoomBlur', continuous, { blurSize: 4, blurCenter: center }],
   ['bulgeDistortion', continuous, { center, radius: 0.4, scale: -0.6 }],
   ['pinchDistortion', continuous, { center, radius: 0.3, scale: -1.2 }],
