@@ -7,7 +7,9 @@ import {
   fetchPicture,
   isOpaque,
   isPixels,
+  reducedToFit,
   type DecodedPicture,
+  type Encoding,
   type Pixels,
 } from '../core/media/pictures.js';
 import { optional } from './optional.js';
@@ -27,6 +29,7 @@ async function loadSharp(): Promise<typeof sharp> {
 export async function decodePicture(
   source: unknown,
   signal: AbortSignal | undefined,
+  maxSize: Size,
 ): Promise<DecodedPicture> {
   if (isPixels(source)) {
     const { width, height, data } = source;
@@ -51,12 +54,16 @@ export async function decodePicture(
   });
   const open = await loadSharp();
   try {
-    const { width, height, hasAlpha } = await open(bytes, { limitInputPixels: false }).metadata();
-    checkPicture(name, [width, height]);
+    const { autoOrient, hasAlpha } = await open(bytes, { limitInputPixels: false }).metadata();
+    const size: Size = [autoOrient.width, autoOrient.height];
+    checkPicture(name, size);
     const image = open(bytes, { limitInputPixels: false, failOn: 'error' })
       .autoOrient()
       .toColourspace('srgb')
       .ensureAlpha();
+    const reduced = reducedToFit(size, maxSize);
+    // A JPEG or a WebP is then never decoded at full size.
+    if (reduced) image.resize(...reduced, { fit: 'fill' });
     const { data, info } = await image.raw().toBuffer({ resolveWithObject: true });
     return fromStraight(data, [info.width, info.height], !hasAlpha || isOpaque(data));
   } catch (cause) {
@@ -70,8 +77,7 @@ export async function decodePicture(
 
 export async function encodePicture(
   { width, height, data }: Pixels,
-  type: string,
-  quality: number | undefined,
+  { type, quality, opaque }: Encoding,
 ): Promise<Blob> {
   if (!Object.hasOwn(ENCODERS, type)) {
     throw new FramepipeError(
@@ -85,7 +91,7 @@ export async function encodePicture(
     quality === undefined || format === 'png' ? {} : { quality: Math.max(1, Math.round(quality * 100)) };
   const image = (await loadSharp())(data, { raw: { width, height, channels: 4 }, limitInputPixels: false });
   // An alpha that says nothing would make the file larger, and slower to write.
-  if (isOpaque(data)) image.removeAlpha();
+  if (opaque) image.removeAlpha();
   return new Blob([await image.toFormat(format, options).toBuffer()], { type });
 }
 
@@ -101,8 +107,12 @@ async function bytesOf(name: string, source: unknown, signal: AbortSignal | unde
     checkPicture(name, undefined, source.size);
     return new Uint8Array(await source.arrayBuffer());
   }
-  if (source instanceof ArrayBuffer || ArrayBuffer.isView(source))
-    return bytesOf(name, new Blob([source as BufferSource]), signal);
+  if (source instanceof ArrayBuffer) return bytesOf(name, new Uint8Array(source), signal);
+  if (ArrayBuffer.isView(source)) {
+    checkPicture(name, undefined, source.byteLength);
+    // The caller may reuse its bytes while they are being decoded.
+    return new Uint8Array(source.buffer, source.byteOffset, source.byteLength).slice();
+  }
   throw new FramepipeError(
     'INVALID_ARGUMENT',
     `Picture.load was given ${show(source)}. Pass a path, a URL, a Blob, bytes or { width, height, data }.`,

@@ -1,13 +1,13 @@
 import { abortable, type Abortable } from '../core/abort.js';
+import type { Context } from '../core/context.js';
 import { coded, FramepipeError } from '../core/errors.js';
 import type { Color, Rect, Size } from '../core/geometry.js';
 import { BorrowedFramebuffer } from '../core/graph/borrowed-framebuffer.js';
 import type { GraphNode } from '../core/graph/node.js';
 import { checkNode } from '../core/graph/vertex.js';
-import type { Pixels } from '../core/media/pictures.js';
+import { isOpaque, type Pixels } from '../core/media/pictures.js';
 import { checkOptions, type ParamSpecs } from '../core/params.js';
-import { type StillOptions } from '../core/still/plan-still.js';
-import { readNode, readRecipe } from '../core/still/read-still.js';
+import { readNode, readRecipe, type ReadOptions } from '../core/still/read-still.js';
 import { encodeInBrowser } from './encode-in-browser.js';
 
 /** Any node, or a framebuffer that a {@link Target} was lent. */
@@ -26,6 +26,11 @@ export interface CaptureOptions extends Extent {
   premultiplied?: boolean;
   /** Reads what displays see, which for a picture with a `previewSize` is its reduced copy. It suits thumbnails. */
   preview?: boolean;
+  /**
+   * An array to fill, with exactly four bytes for each pixel. In a run of captures it saves making and collecting
+   * a new one each time. An aborted capture may still write to it.
+   */
+  into?: Uint8ClampedArray<ArrayBuffer> | Uint8Array<ArrayBuffer>;
 }
 
 /** For {@link captureBlob}. */
@@ -47,6 +52,15 @@ const CAPTURE_OPTIONS = {
   ...EXTENT,
   premultiplied: { type: 'boolean', default: undefined },
   preview: { type: 'boolean', default: undefined },
+  into: {
+    type: 'custom',
+    default: undefined,
+    expected: 'a Uint8ClampedArray or a Uint8Array',
+    check: (value) =>
+      ArrayBuffer.isView(value) && Object.prototype.toString.call(value).includes('Uint8')
+        ? new Uint8Array(value.buffer as ArrayBuffer, value.byteOffset, value.byteLength)
+        : undefined,
+  },
 } as const satisfies ParamSpecs;
 
 const BLOB_OPTIONS = {
@@ -63,7 +77,27 @@ const BLOB_OPTIONS = {
 
 /** The pixels of any node, at full size, as the graph stands at this call. */
 export function capture(node: Capturable, { signal, ...options }: CaptureOptions = {}): Promise<Pixels> {
-  return abortable(signal, async () => readPixels(node, checkOptions('capture', CAPTURE_OPTIONS, options)));
+  return abortable(signal, async () => {
+    const { into, ...still } = checkOptions('capture', CAPTURE_OPTIONS, options);
+    return (await readPixels(node, { ...still, arrayFor: into && ((size) => fitted(into, size)) })).pixels;
+  });
+}
+
+function fitted(into: Uint8Array<ArrayBuffer>, [width, height]: Size): Uint8Array<ArrayBuffer> {
+  if (into.length === width * height * 4) return into;
+  throw new FramepipeError(
+    'INVALID_ARGUMENT',
+    `into has ${into.length} bytes. A ${width}×${height} capture needs ${width * height * 4}.`,
+  );
+}
+
+/** The pixels of a context's last file, which its next one reads into unless they have been collected. */
+const spares = new WeakMap<Context, WeakRef<ArrayBuffer>>();
+
+function takeSpare(context: Context, [width, height]: Size): Uint8Array<ArrayBuffer> {
+  const [spare, length] = [spares.get(context)?.deref(), width * height * 4];
+  spares.delete(context);
+  return new Uint8Array(spare?.byteLength === length ? spare : new ArrayBuffer(length));
 }
 
 /** The same as `capture`, as an image file. */
@@ -73,13 +107,14 @@ export function captureBlob(
 ): Promise<Blob> {
   return abortable(signal, async () => {
     const { type, quality, matte, ...extent } = checkOptions('captureBlob', BLOB_OPTIONS, options);
-    const reading = readPixels(node, {
+    const context = (node as Capturable | undefined)?.context as Context;
+    const { pixels, opaque } = await readPixels(node, {
       ...extent,
+      arrayFor: (size) => takeSpare(context, size),
       matte: matte ?? (type === 'image/jpeg' ? [1, 1, 1] : undefined),
     });
-    const adapters = (node as Capturable | undefined)?.context?.adapters;
-    const pixels = await reading;
-    const blob = await (adapters?.encodePicture ?? encodeInBrowser)(pixels, type, quality).catch(
+    const encoding = { type, quality, opaque: opaque || isOpaque(pixels.data) };
+    const blob = await (context.adapters.encodePicture ?? encodeInBrowser)(pixels, encoding).catch(
       (cause: unknown) => {
         throw coded(
           cause,
@@ -88,6 +123,7 @@ export function captureBlob(
         );
       },
     );
+    spares.set(context, new WeakRef(pixels.data.buffer));
     if (blob.type === type) return blob;
     throw new FramepipeError(
       'UNSUPPORTED',
@@ -96,7 +132,10 @@ export function captureBlob(
   });
 }
 
-async function readPixels(node: Capturable, options: StillOptions): Promise<Pixels> {
+async function readPixels(
+  node: Capturable,
+  options: ReadOptions,
+): Promise<{ pixels: Pixels; opaque: boolean }> {
   if (options.preview && options.region)
     throw new FramepipeError(
       'INVALID_ARGUMENT',
@@ -104,8 +143,9 @@ async function readPixels(node: Capturable, options: StillOptions): Promise<Pixe
     );
   const isFramebuffer = node instanceof BorrowedFramebuffer;
   if (!isFramebuffer) checkNode(node);
-  const { size, values } = await (isFramebuffer
+  const { size, values, opaque } = await (isFramebuffer
     ? readRecipe(node.context, node.toRecipe(), options)
     : readNode(node, options));
-  return { width: size[0], height: size[1], data: new Uint8ClampedArray(values.buffer) };
+  const data = new Uint8ClampedArray(values.buffer, values.byteOffset, values.length);
+  return { pixels: { width: size[0], height: size[1], data }, opaque };
 }

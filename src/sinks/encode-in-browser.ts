@@ -1,5 +1,5 @@
 import { createCanvas2D } from '../core/canvas.js';
-import { isOpaque, type Pixels } from '../core/media/pictures.js';
+import type { Encoding, Pixels } from '../core/media/pictures.js';
 import { encodePng } from './encode-png.js';
 
 /**
@@ -8,10 +8,9 @@ import { encodePng } from './encode-png.js';
  */
 export async function encodeInBrowser(
   { width, height, data }: Pixels,
-  type: string,
-  quality: number | undefined,
+  { type, quality, opaque }: Encoding,
 ): Promise<Blob> {
-  if (type === 'image/png' && !isOpaque(data)) return encodePng({ width, height, data });
+  if (type === 'image/png' && !opaque) return encodePng({ width, height, data });
   const canvas = new OffscreenCanvas(width, height);
   const bitmap = await createImageBitmap(new ImageData(data, width, height), { premultiplyAlpha: 'none' });
   canvas.getContext('bitmaprenderer')!.transferFromImageBitmap(bitmap);

@@ -1,11 +1,11 @@
 import { abortable, type Abortable } from '../core/abort.js';
-import { scaleSize, sizeOf, wholeRect, type Rect } from '../core/geometry.js';
+import { sizeOf, wholeRect, type Rect, type Size } from '../core/geometry.js';
 import type { FramebufferCache } from '../core/gpu/framebuffer-cache.js';
 import type { Framebuffer } from '../core/gpu/framebuffer.js';
 import type { Snapshot } from '../core/graph/snapshot.js';
 import { contextOf, Source, type SourceOptions } from '../core/graph/source.js';
 import type { Description, Inputs } from '../core/graph/vertex.js';
-import { checkPicture, type DecodedPicture, type PixelsLike } from '../core/media/pictures.js';
+import { checkPicture, reducedToFit, type DecodedPicture, type PixelsLike } from '../core/media/pictures.js';
 import { checkOptions, numberList, type ParamSpecs } from '../core/params.js';
 import { stored } from '../core/recipe/draw.js';
 import type { Patch } from '../core/recipe/recipe.js';
@@ -19,22 +19,29 @@ export type PictureInput =
 export interface PictureOptions extends SourceOptions, Abortable {
   /** Displays work from a copy reduced to this longest side, or to fit this `[width, height]`. Captures do not. */
   previewSize?: number | readonly [number, number];
+  /** The picture itself is reduced to this longest side or box, for captures too. In Node that speeds up decoding. */
+  maxSize?: number | readonly [number, number];
 }
 
 /** A picture past the texture limit is reduced to this share of it, so that any rotation of it still fits. */
 const PREVIEW_SHARE = 0.7;
 
-const OPTIONS = {
-  previewSize: {
-    type: 'custom',
-    default: undefined,
-    expected: 'a number of pixels, or [width, height]',
-    check(value) {
-      const box = numberList(typeof value === 'number' ? [value, value] : value, 2);
-      return box?.every((side) => side >= 1) ? box : undefined;
-    },
+const BOX = {
+  type: 'custom',
+  default: [Infinity, Infinity] as Size,
+  expected: 'a number of pixels, or [width, height]',
+  check(value: unknown) {
+    const box = numberList(typeof value === 'number' ? [value, value] : value, 2);
+    return box?.every((side) => side >= 1) ? (box as unknown as Size) : undefined;
   },
-} as const satisfies ParamSpecs;
+} as const;
+
+const OPTIONS = { previewSize: BOX, maxSize: BOX } as const satisfies ParamSpecs;
+
+async function within(picture: DecodedPicture, box: Size): Promise<DecodedPicture> {
+  const size = reducedToFit(picture.size, box);
+  return size ? picture.reduce(size) : picture;
+}
 
 /** A still image. It keeps its pixels in main memory, so it comes back by itself after a lost context. */
 export class Picture extends Source {
@@ -55,21 +62,18 @@ export class Picture extends Source {
     { context: given, signal, ...options }: PictureOptions = {},
   ): Promise<Picture> {
     const open = async (): Promise<Picture> => {
-      const { previewSize = [Infinity, Infinity] } = checkOptions('Picture.load', OPTIONS, options);
+      const { previewSize, maxSize } = checkOptions('Picture.load', OPTIONS, options);
       const context = contextOf({ context: given });
-      const full = await (context.adapters.decodePicture ?? decodeInBrowser)(source, signal);
+      const decoded = await (context.adapters.decodePicture ?? decodeInBrowser)(source, signal, maxSize);
+      let full = decoded;
       let preview = full;
       try {
         checkPicture('The picture', full.size);
-        const [width, height] = full.size;
+        full = await within(decoded, maxSize);
+        if (full !== decoded) decoded.close();
         const limit = context.gpu.device.maxTextureSize;
-        const longest = Math.max(width, height);
-        const scale = Math.min(
-          previewSize[0]! / width,
-          previewSize[1]! / height,
-          longest > limit ? (limit * PREVIEW_SHARE) / longest : 1,
-        );
-        if (scale < 1) preview = await full.reduce(scaleSize(full.size, scale));
+        const most = Math.max(...full.size) > limit ? limit * PREVIEW_SHARE : Infinity;
+        preview = await within(full, [Math.min(previewSize[0], most), Math.min(previewSize[1], most)]);
         return new Picture(full, preview, { context });
       } catch (error) {
         full.close();

@@ -94,6 +94,12 @@ test.for([1, 2, 3, 4, 5, 6, 7, 8])(
 );
 
 describe('Picture', () => {
+  test('maxSize reduces it, alpha and all, under a smaller preview too', async () => {
+    const color = [200, 100, 50, 204];
+    const small = await capture(await setUp().picture(flat(120, 80, color), { maxSize: 30, previewSize: 9 }));
+    expect([small.width, small.height, maxDifference(small, color) <= 2]).toEqual([30, 20, true]);
+  });
+
   test('reads SVG', async () => {
     const svg =
       '<svg xmlns="http://www.w3.org/2000/svg" width="6" height="4"><rect width="6" height="4" fill="#0f0"/></svg>';

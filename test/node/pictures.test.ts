@@ -2,14 +2,14 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { capture, captureBlob } from 'framepipe';
-import { crop, gaussianBlur, normalBlend, rotate, sharpen, vignette } from 'framepipe/filters';
+import { crop, gaussianBlur, normalBlend, resize, rotate, sharpen, vignette } from 'framepipe/filters';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { maxDifference, psnr } from '../support/compare.js';
 import { exifJpeg } from '../support/exif.js';
 import { chain, expectError, growth, recorder } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
-import { flat, letterF, levelsOf, noise, paint, photo, slice } from '../support/images.js';
+import { flat, letterF, levelsOf, noise, paint, photo, slice, smooth } from '../support/images.js';
 import { scratchFolder } from '../support/written.js';
 
 const toPng = ({ width, height, data }) =>
@@ -53,6 +53,31 @@ describe('loading', () => {
     },
   );
 
+  test('maxSize reduces files and pixels alike, upright, and never enlarges', async () => {
+    const { picture } = await setUp();
+    const image = smooth(240, 160);
+    const expected = await capture(chain(await picture(image), resize({ width: 60 })));
+    for (const source of [image, await toPng(image), await exifJpeg(image, 6)]) {
+      const small = await capture(await picture(source, { maxSize: [60, 50], previewSize: 20 }));
+      expect([small.width, small.height, psnr(small, expected) > 40]).toEqual([60, 40, true]);
+    }
+    expect(await picture(await toPng(image), { maxSize: 999 })).toMatchObject({ width: 240, height: 160 });
+    await expectError(() => picture(image, { maxSize: 0 }), 'INVALID_ARGUMENT', /maxSize/);
+  });
+
+  test('maxSize keeps the colour under transparent pixels out of their neighbours', async () => {
+    const stripes = paint(64, 8, (x) => (x % 2 ? [255, 0, 0, 255] : [0, 255, 0, 0]));
+    const small = await capture(await (await setUp()).picture(await toPng(stripes), { maxSize: 16 }));
+    expect(maxDifference(slice(small, [4, 0, 8, 2]), [255, 0, 0, 128])).toBeLessThanOrEqual(2);
+  });
+
+  test('bytes may be reused as soon as the call returns', async () => {
+    const [{ picture }, png] = [await setUp(), await toPng(letterF())];
+    const loading = picture(png);
+    png.fill(0);
+    expect(maxDifference(await capture(await loading), letterF())).toBe(0);
+  });
+
   test('grey and 16-bit files', async () => {
     const { picture } = await setUp();
     const grey = sharp(await toPng(flat(3, 2, [90, 90, 90])));
@@ -93,6 +118,20 @@ describe('capture', () => {
     source.push(flat(4, 4, [2, 2, 2]));
     source.dispose();
     expect(maxDifference(await first, [1, 1, 1])).toBe(0);
+  });
+
+  test('fills an array that it is given, whole or in tiles, and nothing around it', async () => {
+    for (const maxTextureSize of [undefined, 256]) {
+      const image = noise(300, 20);
+      const source = await (await setUp({ maxTextureSize })).picture(image);
+      const around = new Uint8Array(image.data.length + 6).fill(7);
+      const into = around.subarray(3, -3);
+      const result = await capture(source, { into });
+      expect([result.data.buffer === around.buffer, maxDifference(result, image)]).toEqual([true, 0]);
+      expect([...around.subarray(0, 3), ...around.subarray(-3)]).toEqual(Array(6).fill(7));
+      await expectError(() => capture(source, { into: around }), 'INVALID_ARGUMENT', /needs 24000/);
+      await expectError(() => capture(source, { into: new Int8Array(24000) }), 'INVALID_ARGUMENT', /into/);
+    }
   });
 
   test('a region is that part of the whole', async () => {
@@ -172,6 +211,23 @@ describe('captureBlob', () => {
   test('a PNG keeps straight colour under faint alpha', async () => {
     const image = noise(16, 16, { alpha: (next) => 0.02 + next() / 4 });
     expect(maxDifference(await decode(await captureBlob((await setUp()).feed(image))), image)).toBe(0);
+  });
+
+  test('files that are made together keep their own pixels, and only a translucent one has alpha', async () => {
+    const source = (await setUp()).feed(flat(8, 8, [9, 9, 9]));
+    await captureBlob(source);
+    const colors = [
+      [255, 0, 0, 255],
+      [0, 255, 0, 255],
+      [0, 0, 255, 51],
+    ];
+    const blobs = await Promise.all(
+      colors.map((color) => (source.push(flat(8, 8, color)), captureBlob(source))),
+    );
+    for (const [index, blob] of blobs.entries()) {
+      expect(maxDifference(await decode(blob), colors[index])).toBe(0);
+      expect((await sharp(await blob.arrayBuffer()).metadata()).hasAlpha).toBe(index === 2);
+    }
   });
 
   test('a JPEG is flattened onto white, or onto its matte', async () => {

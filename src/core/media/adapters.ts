@@ -1,4 +1,5 @@
-import type { DecodedPicture, Pixels } from './pictures.js';
+import type { Size } from '../geometry.js';
+import type { DecodedPicture, Encoding, Pixels } from './pictures.js';
 
 /** A file that takes its name only once it is whole, so that a failed or in-place write destroys nothing. */
 export interface PendingFile {
@@ -30,9 +31,14 @@ export interface NativeFrames {
 
 /** What a context uses for files and codecs where the browser's are missing. */
 export interface Adapters {
-  readonly decodePicture?: (source: unknown, signal: AbortSignal | undefined) => Promise<DecodedPicture>;
-  /** `pixels` have straight alpha. `quality` runs from 0 to 1. */
-  readonly encodePicture?: (pixels: Pixels, type: string, quality: number | undefined) => Promise<Blob>;
+  /** It may reduce the picture to fit `maxSize`, where that saves work. */
+  readonly decodePicture?: (
+    source: unknown,
+    signal: AbortSignal | undefined,
+    maxSize: Size,
+  ) => Promise<DecodedPicture>;
+  /** `pixels` have straight alpha. */
+  readonly encodePicture?: (pixels: Pixels, encoding: Encoding) => Promise<Blob>;
   /** Opens a path or a `file:` URL, and reads nothing yet. */
   readonly openFile?: (path: string) => Promise<Blob>;
   /** Await this before decoding or encoding a movie. */

@@ -1,5 +1,5 @@
 import { FramepipeError } from '../errors.js';
-import { exceedsLimits, MAX_PIXELS, MAX_SIDE, type Rect, type Size } from '../geometry.js';
+import { exceedsLimits, MAX_PIXELS, MAX_SIDE, scaleSize, type Rect, type Size } from '../geometry.js';
 import type { Texels } from '../gpu/device.js';
 import { fetchOk } from './fetch.js';
 
@@ -26,6 +26,21 @@ export function isOpaque({ buffer, byteOffset, length }: Uint8Array | Uint8Clamp
   const view = new DataView(buffer, byteOffset, length);
   for (let at = 3; at < length; at += 4) if (view.getUint8(at) !== 255) return false;
   return true;
+}
+
+/** How {@link Pixels} are to be written as a file. */
+export interface Encoding {
+  readonly type: string;
+  /** From 0 to 1. */
+  readonly quality: number | undefined;
+  /** Whether all the pixels are. */
+  readonly opaque: boolean;
+}
+
+/** The size that fits in `box` with the same shape, unless `size` fits as it is. */
+export function reducedToFit(size: Size, box: Size): Size | undefined {
+  const scale = Math.min(box[0] / size[0], box[1] / size[1]);
+  return scale < 1 ? scaleSize(size, scale) : undefined;
 }
 
 /** A picture in main memory: upright, sRGB and premultiplied. */

@@ -16,6 +16,13 @@ interface Values {
   readonly fullSize: Size;
   /** RGBA, top row first. Floats if they were asked for. */
   readonly values: PixelArray;
+  /** Whether that is known without a look at them. */
+  readonly opaque: boolean;
+}
+
+export interface ReadOptions extends StillOptions {
+  /** Gives the array for an image of this size. By default it is a new one. */
+  readonly arrayFor?: (size: Size) => PixelArray;
 }
 
 type Choose = (description: Description & { image: Recipe }) => Recipe;
@@ -49,7 +56,7 @@ export async function readAsItStands<T>(
 
 export function readNode(
   node: Vertex,
-  options: StillOptions,
+  options: ReadOptions,
   choose: Choose = ({ image }) => image,
   mayRetry = true,
 ): Promise<Values> {
@@ -59,7 +66,12 @@ export function readNode(
     if (layerFailed) context.renderer.update();
     if (!(layerFailed && lasts && mayRetry) || isCurrent(node, image)) return reading;
     // The scene has only now learnt of it, and uncovered what lay under it.
-    return Promise.all([readNode(node, options, choose, false), reading]).then(([again]) => again);
+    const rereading = readNode(node, { ...options, arrayFor: undefined }, choose, false);
+    return Promise.all([rereading, reading]).then(([again, { values }]) => {
+      // The two reads may end in either order, so they cannot share an array.
+      values.set(again.values);
+      return { ...again, values };
+    });
   };
   return readAsItStands(node, choose, read, options.preview);
 }
@@ -78,7 +90,7 @@ export function forgetResults({ gpu }: Context, root: Recipe, lasting: Recipe | 
 export async function readRecipe(
   context: Context,
   image: Recipe,
-  options: StillOptions,
+  { arrayFor, ...options }: ReadOptions,
   lasts = false,
   onFailedLayer?: () => void,
 ): Promise<Values> {
@@ -95,7 +107,7 @@ export async function readRecipe(
   const { size, fullSize } = root;
   const allocate = ([width, height]: Size): PixelArray =>
     new (options.float ? Float32Array : Uint8Array)(width * height * 4);
-  const values = allocate(size);
+  const values = (arrayFor ?? allocate)(size);
   const reads: Promise<void>[] = [];
   const read = async ({ framebuffer, area }: Patch): Promise<void> => {
     const tile = sameNumbers(sizeOf(area), size) ? values : allocate(sizeOf(area));
@@ -114,7 +126,7 @@ export async function readRecipe(
     // Even when a later tile has failed, so that no rejection goes unheard.
     await Promise.all(reads);
   }
-  return { size, fullSize, values };
+  return { size, fullSize, values, opaque: root.content === 'opaque' };
 }
 
 function checkRegion(region: Rect, size: Size): void {
