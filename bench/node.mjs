@@ -1,20 +1,21 @@
 // Framepipe in Node, beside sharp and ffmpeg. Run alone: node bench/node.mjs [part of a job's name]
 // Each contender goes from bytes in memory to bytes in memory, so ours includes the upload and the readback.
-import { execFileSync } from 'node:child_process';
+import { execFileSync, fork } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import sharp from 'sharp';
-import { loadSource } from '../scripts/load-source.mjs';
 import { psnr } from '../test/support/compare.js';
 import { photo } from '../test/support/images.js';
+import { loadBundled } from './bundled.mjs';
 import { timesTable } from './report/tables.mjs';
 import { summaryOf } from './statistics.js';
 
 const HD = [1920, 1080];
 const ROUNDS = 3;
-/** A run of ffmpeg filters so many pixels, and a run on one frame is taken off, so that its start-up does not count. */
-const FFMPEG_PIXELS = 1e7;
+/** In its turn each contender filters so many pixels, after one frame that is not counted: ffmpeg's start-up, say. */
+const TURN_PIXELS = 1e7;
 /** The tests hold our pictures to CPU references, so here a peer's is held to ours. */
 const ALIKE = 35;
 
@@ -52,7 +53,7 @@ const resize = (width, height) => ({
   ffmpeg: `scale=${width}:${height}:flags=lanczos`,
 });
 
-/** With `file`, a job decodes and encodes that kind of picture too. */
+/** With `file`, a job decodes and encodes that kind of picture too. `maxSize` has the decoder reduce it. */
 const JOBS = [
   ...[[256, 256], HD, [3840, 2160]].map(contrast),
   blur(2),
@@ -77,7 +78,7 @@ const JOBS = [
   resize(1280, 720),
   resize(320, 180),
   { ...blur(16), file: 'jpeg' },
-  { ...resize(320, 180), file: 'jpeg' },
+  { ...resize(320, 180), file: 'jpeg', maxSize: 320 },
   { ...contrast(HD), file: 'png' },
 ];
 
@@ -86,7 +87,7 @@ async function decoded(bytes) {
   return { ...info, data };
 }
 
-/** A contender's `run` does the job once, or its `time` gives what once takes. `pixels` turns what it made into RGBA. */
+/** A contender's `run` does the job once, or its `time` gives what once takes in a run of `frames`. `pixels` turns what it made into RGBA. */
 function onPixels(job, image, { context, library, folder }) {
   const { width, height, data } = image;
   const source = new library.FrameSource({ context });
@@ -104,15 +105,18 @@ function onPixels(job, image, { context, library, folder }) {
       cwd: folder,
       maxBuffer: Infinity,
     });
-  const frames = Math.ceil(FFMPEG_PIXELS / (width * height));
   const spent = (count) => timed(() => ffmpeg(count, '-pix_fmt rgb0 -f null -'));
+  const ours = (into) => (source.push(data, init), library.capture(filter, { into }));
+  let kept;
   return [
     {
+      // ffmpeg reuses its buffers too.
       name: 'Framepipe',
-      run: () => (source.push(data, init), library.capture(filter)),
-      pixels: (result) => result,
+      run: async () => (kept = await ours(kept?.data)),
+      pixels: Object,
       dispose: () => [source, filter].forEach((node) => node.dispose()),
     },
+    { name: 'Framepipe, to a new array', run: ours, pixels: Object },
     job.sharp && {
       name: 'sharp',
       run: () => withSharp().raw().toBuffer(),
@@ -120,7 +124,7 @@ function onPixels(job, image, { context, library, folder }) {
     },
     {
       name: 'ffmpeg',
-      time: async () => ((await spent(frames + 1)) - (await spent(1))) / frames,
+      time: async (frames) => ((await spent(frames + 1)) - (await spent(1))) / frames,
       pixels: (_, like) => ({ ...like, data: ffmpeg(1, '-pix_fmt rgba -f rawvideo -') }),
     },
   ].filter(Boolean);
@@ -129,17 +133,18 @@ function onPixels(job, image, { context, library, folder }) {
 async function onFiles(job, { width, height, data }, { context, library }) {
   const input = sharp(data, { raw: { width, height, channels: 4 } });
   const bytes = await input.removeAlpha().toFormat(job.file).toBuffer();
-  async function ours() {
-    const picture = await library.Picture.load(bytes, { context });
+  async function ours(maxSize) {
+    const picture = await library.Picture.load(bytes, { context, maxSize });
     const filter = picture.pipe(job.ours(library.filters));
     const blob = await library.captureBlob(filter, { type: `image/${job.file}` });
     for (const node of [picture, filter]) node.dispose();
     return blob.arrayBuffer();
   }
   return [
+    job.maxSize && { name: 'Framepipe, with maxSize', run: () => ours(job.maxSize), pixels: decoded },
     { name: 'Framepipe', run: ours, pixels: decoded },
     { name: 'sharp', run: () => job.sharp(sharp(bytes)).toFormat(job.file).toBuffer(), pixels: decoded },
-  ];
+  ].filter(Boolean);
 }
 
 async function timed(run) {
@@ -148,7 +153,14 @@ async function timed(run) {
   return performance.now() - start;
 }
 
-async function race(contenders) {
+async function timeEach(run, frames) {
+  await run();
+  let spent = 0;
+  for (let frame = 0; frame < frames; frame++) spent += await timed(run);
+  return spent / frames;
+}
+
+async function race(contenders, frames) {
   const results = [];
   let ours;
   // This also warms them up.
@@ -161,18 +173,18 @@ async function race(contenders) {
   const times = contenders.map(() => []);
   for (let round = 0; round < ROUNDS; round++)
     for (const [index, { run, time }] of contenders.entries())
-      times[index].push(await (time?.() ?? timed(run)));
+      times[index].push(await (time?.(frames) ?? timeEach(run, frames)));
   contenders[0].dispose?.();
   return results.map((result, index) => ({ ...result, ...summaryOf(times[index]) }));
 }
 
 /** Gives `[{ name, results }]` for the jobs whose names contain `only`. Ours is the first of each job's results. */
-export default async function runNodeJobs(only = '') {
+async function runJobs(only = '') {
   const nameOf = ({ name, file, size = HD }) =>
     `Node: ${file ? `${file.toUpperCase()} file, ` : ''}${name}, ${size.join('×')}`;
   const jobs = JOBS.filter((job) => nameOf(job).toLowerCase().includes(only.toLowerCase()));
   if (!jobs.length) return [];
-  const library = await loadSource();
+  const library = await loadBundled();
   const context = await library.createHeadlessContext();
   const folder = mkdtempSync(join(tmpdir(), 'framepipe-'));
   const images = {};
@@ -185,7 +197,10 @@ export default async function runNodeJobs(only = '') {
       const { size = HD } = job;
       const image = (images[size] ??= photo(...size));
       const contenders = await (job.file ? onFiles : onPixels)(job, image, { context, library, folder });
-      tables.push({ name: nameOf(job), results: await race(contenders) });
+      tables.push({
+        name: nameOf(job),
+        results: await race(contenders, Math.ceil(TURN_PIXELS / (size[0] * size[1]))),
+      });
     }
     return tables;
   } finally {
@@ -194,7 +209,17 @@ export default async function runNodeJobs(only = '') {
   }
 }
 
+/** The same from a process of their own, where the caller's heap does not slow the garbage collector. */
+export default async function runNodeJobs() {
+  const child = fork(import.meta.filename, { serialization: 'advanced' });
+  const exited = once(child, 'close').then(() => Promise.reject(new Error('The Node jobs failed.')));
+  const [tables] = await Promise.race([once(child, 'message'), exited]);
+  return tables;
+}
+
 if (process.argv[1] === import.meta.filename) {
-  console.log(timesTable(await runNodeJobs(process.argv[2])));
+  const tables = await runJobs(process.argv[2]);
+  if (process.send) await new Promise((resolve) => process.send(tables, resolve));
+  else console.log(timesTable(tables));
   process.exit();
 }

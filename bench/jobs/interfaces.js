@@ -42,10 +42,10 @@ function producer(name, make, look, minPsnr) {
 }
 
 /** WebGL gives the bottom row first. The peer is spared turning it. */
-function readPixels({ canvas }) {
+function readPixels({ canvas }, into) {
   const gl = canvas.getContext('webgl2');
   const { width, height } = canvas;
-  const data = new Uint8Array(width * height * 4);
+  const data = into ?? new Uint8Array(width * height * 4);
   gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, data);
   return { width, height, data };
 }
@@ -102,6 +102,18 @@ const INTERFACES = {
       LOSSLESS,
     ),
   ],
+  'capture to one array'({ node, peer, size }) {
+    const [into, theirs] = [0, 1].map(() => new Uint8Array(size[0] * size[1] * 4));
+    return [
+      producer('Framepipe', () => capture(node(), { into }), Object, LOSSLESS),
+      producer(
+        'postprocessing, readPixels',
+        () => (peer.draw(), readPixels(peer, theirs)),
+        upsideDown,
+        LOSSLESS,
+      ),
+    ];
+  },
   PNG: blobs('image/png', LOSSLESS),
   JPEG: blobs('image/jpeg', LOSSY),
   'I420 frames': ({ node, peer, size }) => [
@@ -189,7 +201,7 @@ function job(name, size) {
   }
   return {
     name: `Interface: ${name}, ${size.join('×')}`,
-    frames: size[0] > 1000 ? 3 : 15,
+    frames: size[0] > 2000 ? 3 : size[0] > 1000 ? 7 : 35,
     setUp,
   };
 }
