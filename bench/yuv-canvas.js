@@ -4,8 +4,8 @@ import { createCanvas, onGlCanvas } from './stage.js';
 
 /** The context's settings. It is asked for first, because yuv-canvas itself refuses a software rasteriser. */
 const FORMS = {
-  'with no antialiasing, depth or alpha': { antialias: false, depth: false, alpha: false },
-  'with its own settings': { preserveDrawingBuffer: true },
+  tuned: { antialias: false, depth: false, alpha: false },
+  'as shipped': { preserveDrawingBuffer: true },
 };
 
 /** Contenders that each draw `planes` on `count` canvases: in the fastest form, and then as shipped. */

@@ -38,7 +38,7 @@ function job(size, warmUps) {
       contenders: [
         contender('One copy', () => []),
         contender('Ten adjustments, fused', chain),
-        ...each.map(([name]) => contender(name, async () => [await sampleOf(name, source)])),
+        ...each.map(([name]) => contender(`\`${name}\``, async () => [await sampleOf(name, source)])),
       ],
     };
   }

@@ -63,7 +63,7 @@ async function setUp() {
   const bytes = await (
     await fetch(new URL('../../docs/public/samples/lake-h265.mp4', import.meta.url))
   ).arrayBuffer();
-  // The bare decoder's "time over the first" is the share of its rate that playback reaches.
+  // The bare decoder's ratio is the share of its rate that playback reaches.
   return {
     contenders: [
       await framepipe(bytes, 'play() flat out', playFlatOut),

@@ -62,8 +62,9 @@ function job(columns, rows, tile, peerForm) {
     const expected = lastTile(testPicture(STREAM).canvas, tile, STREAM);
     return { expected, contenders: [asScene(wall, planes), asViewports(wall, planes), ...peers] };
   }
+  const note = peerForm ? `, peer ${peerForm}` : '';
   return {
-    name: `A wall of ${columns * rows} 360p I420 streams, each shown at ${tile.join('×')}${peerForm ? `; the peer ${peerForm}` : ''}`,
+    name: `A wall of ${columns * rows} 360p streams at ${tile.join('×')}${note}`,
     setUp,
   };
 }
