@@ -22,8 +22,7 @@ describe('explain', () => {
     expect(passesOf(blend.pipe(vignette()))).toEqual([
       ['I420', 'sampled freely'],
       ['gaussianBlur (shrink)', 'sampled freely'],
-      ['gaussianBlur (across)', 'sampled freely'],
-      ['gaussianBlur (down)', 'sampled freely'],
+      ['gaussianBlur (both ways)', 'sampled freely'],
       ['gaussianBlur sepia I420 alphaMask normalBlend vignette capture', 'output'],
     ]);
   });
