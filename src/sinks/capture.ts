@@ -28,7 +28,7 @@ export interface CaptureOptions extends Extent {
   preview?: boolean;
   /**
    * An array to fill, with exactly four bytes for each pixel. In a run of captures it saves making and collecting
-   * a new one each time. An aborted capture may still write to it.
+   * a new one each time. Its old contents are lost, even if the capture fails or is aborted.
    */
   into?: Uint8ClampedArray<ArrayBuffer> | Uint8Array<ArrayBuffer>;
 }

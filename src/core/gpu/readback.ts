@@ -12,6 +12,7 @@ const SMALL_BYTES = 2 ** 19;
 const EAGER_MS = 3;
 /** Video frames, up to 4K, are read too often to ask each time whether there was memory for them. */
 const CHECKED_BYTES = 2 ** 25;
+const PAGE_BYTES = 4096;
 
 const isHidden = (): boolean => globalThis.document?.hidden;
 
@@ -93,6 +94,7 @@ async function caughtUp(device: Device, eagerMs = 0): Promise<void> {
 /** Hands the pixels of the bound framebuffer over once the GPU has caught up. */
 async function readLater(device: Device, size: Size, into: PixelArray): Promise<void> {
   const { gl } = device;
+  // Given a used buffer, Chromium warns, and drops the copy that lets it answer without a stall.
   const buffer = gl.createBuffer();
   gl.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
   gl.bufferData(gl.PIXEL_PACK_BUFFER, into.byteLength, gl.STREAM_READ);
@@ -100,7 +102,10 @@ async function readLater(device: Device, size: Size, into: PixelArray): Promise<
   gl.readPixels(0, 0, ...size, ...formatOf(gl, into), 0);
   gl.bindBuffer(gl.PIXEL_PACK_BUFFER, null);
   try {
-    await caughtUp(device, into.byteLength > SMALL_BYTES ? 0 : EAGER_MS);
+    const waiting = caughtUp(device, into.byteLength > SMALL_BYTES ? 0 : EAGER_MS);
+    // New memory is mapped when it is first written, which can be done while the GPU works.
+    for (let at = 0; at < into.length; at += PAGE_BYTES / into.BYTES_PER_ELEMENT) into[at] = 0;
+    await waiting;
     gl.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
     gl.getBufferSubData(gl.PIXEL_PACK_BUFFER, 0, into);
     gl.bindBuffer(gl.PIXEL_PACK_BUFFER, null);
