@@ -84,8 +84,10 @@ describe.for(['mp4', 'webm'])('%s', (container) => {
         (_, index) => isFlash(step) * 0.5 * Math.sin(index / 8),
       );
       const shape = { format: 'f32', sampleRate: 48000, numberOfChannels: 1, numberOfFrames: 1920 };
+      const heard = air && !step && spyOn(AudioData.prototype, 'close');
       if (air) await air.write(new AudioData({ ...shape, data, timestamp: 77e6 + step * 40_000 }));
-      await nextTask(step ? 0 : 500);
+      // The writer sets the sound's clock by its promptest sample, so ours stands still until it has taken one.
+      await (heard ? until(() => heard.mock.calls.length) : nextTask());
     }
     expect(writer.time).toBeCloseTo(4, 5);
     const blob = await writer.finish();
