@@ -68,7 +68,11 @@ test('the licences of all the code that it holds ship with it', () => {
   expect(readFileSync(join(installed, 'LICENSE'), 'utf8')).toMatch(/MIT License/);
   const notices = readFileSync(join(installed, 'dist/THIRD-PARTY-LICENSES.txt'), 'utf8');
   const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
-  const held = ['@hevcjs/core', ...Object.keys(dependencies).filter((name) => !name.includes('aac'))];
+  const held = [
+    '@hevcjs/core',
+    'mediabunny',
+    ...Object.keys(dependencies).filter((name) => !name.includes('aac')),
+  ];
   for (const name of held) {
     const file = readdirSync(`node_modules/${name}`).find((each) => each.startsWith('LICENSE'));
     expect(notices, name).toContain(readFileSync(`node_modules/${name}/${file}`, 'utf8'));
