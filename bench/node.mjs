@@ -53,7 +53,7 @@ const resize = (width, height) => ({
   ffmpeg: `scale=${width}:${height}:flags=lanczos`,
 });
 
-/** With `file`, a job decodes and encodes that kind of picture too. `maxSize` has the decoder reduce it. */
+/** With `file`, a job decodes and encodes that kind of picture too. With `maxSize`, loading can do the filter's work. */
 const JOBS = [
   ...[[256, 256], HD, [3840, 2160]].map(contrast),
   blur(2),
@@ -135,7 +135,7 @@ async function onFiles(job, { width, height, data }, { context, library }) {
   const bytes = await input.removeAlpha().toFormat(job.file).toBuffer();
   async function ours(maxSize) {
     const picture = await library.Picture.load(bytes, { context, maxSize });
-    const filter = picture.pipe(job.ours(library.filters));
+    const filter = maxSize ? picture : picture.pipe(job.ours(library.filters));
     const blob = await library.captureBlob(filter, { type: `image/${job.file}` });
     for (const node of [picture, filter]) node.dispose();
     return blob.arrayBuffer();
