@@ -1,4 +1,4 @@
-// Every filter beside one plain copy. `samples.js` gives the settings at which each has work to do.
+// Every filter, drawn at its own size, beside one plain copy. `samples.js` gives the settings at which each has work to do.
 import { createContext, Display, Picture } from 'framepipe';
 import * as filters from 'framepipe/filters';
 import { factories, sampleOf } from '../../test/support/samples.js';
@@ -10,7 +10,7 @@ function job(size, warmUps) {
   async function setUp() {
     const canvas = createCanvas(size);
     const context = createContext({ canvas });
-    const display = new Display(canvas, { fit: 'fill' });
+    const display = new Display(canvas);
     const source = await Picture.load(testPicture(size).canvas, { context });
     const only = new RegExp(new URLSearchParams(location.search).get('filters') ?? '');
 
@@ -23,7 +23,10 @@ function job(size, warmUps) {
       };
       async function enter() {
         nodes = await build();
-        (nodes.at(-1) ?? source).pipe(display);
+        const last = nodes.at(-1) ?? source;
+        display.clear();
+        [canvas.width, canvas.height] = context.explain(last).passes.at(-1).size;
+        last.pipe(display);
         draw();
         onGlCanvas(canvas).finish();
       }

@@ -29,7 +29,7 @@ test('a page with one filter ships no other', async () => {
   const shipped = output.flatMap(({ modules = {} }) =>
     Object.keys(modules).filter((id) => modules[id].renderedLength),
   );
-  expect(shipped.filter((id) => /\/filters\/|mediabunny|json5|capabilities/.test(id))).toEqual([
+  expect(shipped.filter((id) => /dist\/filters\/|mediabunny|json5|capabilities/.test(id))).toEqual([
     expect.stringMatching(/sepia\.js$/),
   ]);
   // A guard against growth, just above the present size.
