@@ -84,6 +84,24 @@ test('case 24: a pending capture settles, and a stream and its history wait for 
   expect(glErrors()).toEqual([]);
 });
 
+test('case 24: a read that wakes only after the restore leaves no GL error', async () => {
+  const { context, feed } = setUp();
+  const glErrors = recordGlErrors(context);
+  const { postMessage } = MessagePort.prototype;
+  const held = [];
+  spyOn(MessagePort.prototype, 'postMessage').mockImplementation(function (...args) {
+    if (args[0] === null && !held.length) held.push(this);
+    else postMessage.apply(this, args);
+  });
+  const pending = expectError(() => capture(feed(letterF())), 'CONTEXT_LOST', /restored/);
+  await until(() => held.length);
+  const restore = await lose(context);
+  await restore();
+  held[0].postMessage(null);
+  await pending;
+  expect(glErrors()).toEqual([]);
+});
+
 describe('case 24: a still that was pushed comes back, though its memory was reused', () => {
   const F = letterF();
   const init = i420Init(F, { timestamp: 0 });

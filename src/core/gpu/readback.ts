@@ -86,8 +86,8 @@ async function caughtUp(device: Device, eagerMs = 0): Promise<void> {
       device.checkAlive();
     } while (!isHidden() && gl.getSyncParameter(fence, gl.SYNC_STATUS) !== gl.SIGNALED);
   } finally {
-    // A headless context throws at any call once it is destroyed.
-    if (device.alive || !device.headless) gl.deleteSync(fence);
+    // A headless context throws at any call once it is destroyed, and a restored one disowns what came before.
+    if (device.alive || (!device.headless && gl.isSync(fence))) gl.deleteSync(fence);
   }
 }
 
@@ -110,6 +110,6 @@ async function readLater(device: Device, size: Size, into: PixelArray): Promise<
     gl.getBufferSubData(gl.PIXEL_PACK_BUFFER, 0, into);
     gl.bindBuffer(gl.PIXEL_PACK_BUFFER, null);
   } finally {
-    gl.deleteBuffer(buffer);
+    if (device.alive || gl.isBuffer(buffer)) gl.deleteBuffer(buffer);
   }
 }
