@@ -1,16 +1,16 @@
 // Where WebGL2 answers a mistake with a wrong picture, and no exception.
 import { capture, defineFilter, Display, draw, measure, Scene, table, TextureSource } from 'framepipe';
-import { averageColor, colorMatrix } from 'framepipe/filters';
+import { averageColor, colorMatrix, gaussianBlur } from 'framepipe/filters';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
 import { flat, noise, paint, pixelAt } from '../support/images.js';
 import { createCanvas, pixelsOf, setUp, toImageData } from '../support/page.js';
 import { spyOn } from '../support/stubs.js';
 
-function lacking(extension) {
+function lacking(...extensions) {
   const { getExtension } = WebGL2RenderingContext.prototype;
   spyOn(WebGL2RenderingContext.prototype, 'getExtension').mockImplementation(function (name) {
-    return name === extension ? null : getExtension.call(this, name);
+    return extensions.includes(name) ? null : getExtension.call(this, name);
   });
 }
 
@@ -33,6 +33,20 @@ test('a GPU that draws only half floats refuses to measure, rather than give zer
   lacking('EXT_color_buffer_float');
   const picture = await setUp().picture(toImageData(noise(8, 8)));
   await expect(measure(picture.pipe(averageColor()))).rejects.toMatchObject({ code: 'UNSUPPORTED' });
+});
+
+test('a GPU that draws no floats still blurs widely, and names what it refuses', async () => {
+  lacking('EXT_color_buffer_float', 'EXT_color_buffer_half_float');
+  const image = flat(64, 64, [10, 100, 200]);
+  const blurredIn = async (options) =>
+    capture(
+      (await setUp(options).picture(toImageData(image))).pipe(gaussianBlur({ blurRadiusInPixels: 40 })),
+    );
+  expect(maxDifference(await blurredIn({}), image)).toBe(0);
+  await expect(blurredIn({ precision: 'float16' })).rejects.toMatchObject({
+    code: 'UNSUPPORTED',
+    message: expect.stringContaining('gaussianBlur'),
+  });
 });
 
 test("other code's row alignment does not spoil a capture of odd width", async () => {

@@ -51,12 +51,10 @@ export interface Counters {
 /** The one owner of GL. It keeps to the part of WebGL2 that headless-gl implements. */
 export class Device {
   readonly maxTextureSize: number;
-  readonly rendersHalfFloat: boolean;
   readonly headless: boolean;
   readonly state: GlState;
   /** Set once other code may use the same GL context, after which no state is trusted between our calls. */
   shared = false;
-  private readonly rendersFloat: boolean;
   private readonly extensions: Record<string, boolean> = {};
   private readonly programs = new Map<string, Program>();
   private ended?: 'lost' | 'disposed';
@@ -67,8 +65,6 @@ export class Device {
     maxTextureSize = Infinity,
   ) {
     this.headless = !!gl.getExtension('STACKGL_destroy_context');
-    this.rendersFloat = !!gl.getExtension('EXT_color_buffer_float');
-    this.rendersHalfFloat = this.rendersFloat || !!gl.getExtension('EXT_color_buffer_half_float');
     gl.getExtension(NO_PERSPECTIVE);
     this.maxTextureSize = Math.min(maxTextureSize, longestSide(gl) || 2048);
     this.state = new GlState(gl, !this.headless);
@@ -81,6 +77,15 @@ export class Device {
   /** Enables an extension on first need, since that is a round trip to the GPU's process. */
   has(extension: string): boolean {
     return (this.extensions[extension] ??= !!this.gl.getExtension(extension));
+  }
+
+  /** Ask before making a texture to draw into. */
+  drawsInto(format: TextureFormat): boolean {
+    return (
+      !format.endsWith('f') ||
+      this.has('EXT_color_buffer_float') ||
+      (format === 'rgba16f' && this.has('EXT_color_buffer_half_float'))
+    );
   }
 
   checkAlive(): void {
@@ -110,15 +115,6 @@ export class Device {
     const { gl, state } = this;
     state.claim();
     if (!target || target.attachment) return state.framebuffer(target?.attachment ?? null);
-    if (
-      target.format.endsWith('f') &&
-      !(target.format === 'rgba32f' ? this.rendersFloat : this.rendersHalfFloat)
-    ) {
-      throw new FramepipeError(
-        'UNSUPPORTED',
-        "This GPU cannot draw into float textures. Use precision 'unorm8', and no filter that measures.",
-      );
-    }
     state.framebuffer((target.attachment = gl.createFramebuffer()));
     gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, target.handle, 0);
   }

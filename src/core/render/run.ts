@@ -1,4 +1,4 @@
-import { coded, type FramepipeError } from '../errors.js';
+import { coded, FramepipeError } from '../errors.js';
 import { sizeOf, wholeRect, type Point, type Rect } from '../geometry.js';
 import type { Texture } from '../gpu/device.js';
 import type { TextureFormat } from '../gpu/texture-format.js';
@@ -160,11 +160,18 @@ export class Run {
     }
   }
 
-  private formatFor({ format, content }: Stage | Composite): TextureFormat {
-    const usual = this.plan.options.float ? 'rgba16f' : 'rgba8';
+  private formatFor({ name, format, content }: Stage | Composite): TextureFormat {
+    const { device } = this.gpu;
+    const { float } = this.plan.options;
+    const wanted = format ?? (float ? 'rgba16f' : 'rgba8');
+    if (device.drawsInto(wanted)) return wanted;
     // For a colour, half floats are only a refinement.
-    const optional = format === 'rgba16f' && content !== 'data' && !this.gpu.device.rendersHalfFloat;
-    return format && !optional ? format : usual;
+    if (wanted === 'rgba16f' && content !== 'data' && !float) return 'rgba8';
+    device.checkAlive();
+    throw new FramepipeError(
+      'UNSUPPORTED',
+      `This GPU cannot draw into float textures, as the step '${name}' must. Use precision 'unorm8', and no filter that needs floats.`,
+    );
   }
 
   private render(job: Job, format: TextureFormat): Patch {
