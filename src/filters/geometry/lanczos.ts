@@ -44,6 +44,8 @@ export function lanczos(name: string, image: Recipe, fullSize: Size, window: Rec
   const size = scaleSize(fullSize, Math.max(scaleOf(image), detail));
 
   return separable(image, (input, axis) => {
+    const isKept = fullSize[axis] === image.fullSize[axis] && size[axis] === image.size[axis];
+    if (isKept && window[2 + axis] === 1) return input;
     const ratio = Math.max(1, spanOf(axis) / size[axis]);
     const radius = LOBES * ratio;
     const part: Rect = [...along(axis, window[axis]), ...along(axis, window[2 + axis]!, 1)];

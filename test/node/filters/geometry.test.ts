@@ -75,6 +75,20 @@ test('resize turns fine stripes grey at any ratio, and copies at 1:1', async () 
   expect(maxDifference(await filtered(stripes, resize({ width: 3001 })), stripes)).toBe(0);
 });
 
+test.for([
+  [{ width: 60 }, 0, [60, 40]],
+  [{ width: 60, height: 25, fit: 'fill' }, 1, [60, 25]],
+  [{ width: 31, height: 40, fit: 'fill' }, 1, [31, 40]],
+  [{ width: 60, height: 80, fit: 'cover' }, 2, [60, 80, [15, 0, 30, 40]]],
+])('resize to %j takes %i passes', async ([params, passes, wanted]) => {
+  const { context, feed } = await setUp();
+  const image = photo(60, 40);
+  const resized = feed(image).pipe(resize(params));
+  const stages = context.explain(resized).passes.flatMap(({ stages }) => stages);
+  expect(stages.filter((name) => name === 'resize')).toHaveLength(passes);
+  expect(maxDifference(await capture(resized), lanczos(image, ...wanted))).toBeLessThanOrEqual(1);
+});
+
 test('resize gives a cut-out no rim', async () => {
   const result = await filtered(
     paint(20, 20, (x) => (x < 10 ? [128, 128, 128, 255] : [0, 0, 0, 0])),
