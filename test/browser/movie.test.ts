@@ -22,7 +22,7 @@ import { expectError, growth, recorder } from '../support/graph.js';
 import { flat, letterF, levelsOf, turnClockwise } from '../support/images.js';
 import { click, encodeMovie, ffmpeg, setUp } from '../support/page.js';
 import { spyOn, stubGlobal } from '../support/stubs.js';
-import { event, nextTask } from '../support/waiting.js';
+import { event, nextTask, until } from '../support/waiting.js';
 
 const NO_AUDIO_DATA = 'Decoded sound cannot be read, so it is played by an <audio>.';
 const PATIENT = { timeout: 60_000 };
@@ -726,4 +726,24 @@ describe('bad input', () => {
       expect(movie.index).toBe(3);
     },
   );
+});
+
+test('in WebKitGTK, which would freeze, an element is not stopped while it reads a header', async () => {
+  const bytes = await ffmpeg([numberedClip()]);
+  spyOn(navigator, 'userAgent', 'get').mockReturnValue(
+    'Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/605.1.15',
+  );
+  const stopper = new AbortController();
+  const { set } = Object.getOwnPropertyDescriptor(HTMLMediaElement.prototype, 'src');
+  const opens = spyOn(HTMLMediaElement.prototype, 'src', 'set').mockImplementation(function (url) {
+    this.addEventListener('loadstart', () => stopper.abort(), { once: true });
+    set.call(this, url);
+  });
+  const options = { context: setUp().context, decoder: 'element', signal: stopper.signal };
+  await expectError(() => Movie.open(bytes, options), 'ABORTED', /aborted/);
+  const [video] = opens.mock.contexts;
+  // Enough for the movie's disposal, which waits for no task.
+  for (let turn = 0; turn < 100; turn++) await Promise.resolve();
+  expect(video.hasAttribute('src')).toBe(true);
+  await until(() => !video.hasAttribute('src'));
 });

@@ -1,4 +1,6 @@
-/** Whether an `AudioData` may be read. In WebKitGTK trying it crashes the page, so no probe can tell. */
+import { isWebKitGtk } from './webkit-gtk.js';
+
+/** Whether an `AudioData` may be read. In WebKitGTK trying it crashes the page. */
 export function readsAudioData(): boolean {
-  return !/Linux.*AppleWebKit(?!.*Chrom)/.test(globalThis.navigator?.userAgent ?? '');
+  return !isWebKitGtk();
 }

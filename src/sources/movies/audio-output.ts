@@ -1,5 +1,10 @@
+import { isWebKitGtk } from '../../core/media/webkit-gtk.js';
+
 /** A gift and the one that is loading behind it. */
 const SPARE_ELEMENTS = 2;
+
+/** How long an element that nobody wants may go on opening its file. */
+const HEADER_MS = 1000;
 
 type Tag = 'audio' | 'video';
 
@@ -20,7 +25,22 @@ export function borrowElement<Name extends Tag>(tag: Name): HTMLElementTagNameMa
   return (spareElements[tag].pop() ?? createElement(tag)) as HTMLElementTagNameMap[Name];
 }
 
+/** WebKitGTK can freeze the page if it is stopped while it reads a file's header, so that is given time to end. */
 export function returnElement(element: HTMLMediaElement): void {
+  const isOpening = element.networkState === element.NETWORK_LOADING && !element.readyState;
+  if (!isOpening || !isWebKitGtk()) return unload(element);
+  element.pause();
+  const waiting = new AbortController();
+  const finish = (): void => {
+    waiting.abort();
+    clearTimeout(timer);
+    unload(element);
+  };
+  const timer = setTimeout(finish, HEADER_MS);
+  for (const event of ['loadedmetadata', 'error']) element.addEventListener(event, finish, waiting);
+}
+
+function unload(element: HTMLMediaElement): void {
   const spares = spareElements[element.localName as Tag];
   element.removeAttribute('src');
   element.load();
