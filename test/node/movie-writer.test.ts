@@ -233,6 +233,16 @@ describe('when things go wrong', () => {
     await expectError(() => writer.finish(), 'DISPOSED', /MovieWriter/);
   });
 
+  test('a finish that is refused leaves the recording that starts next alone', async () => {
+    const to = join(scratchFolder(), 'out.mp4');
+    const { source, writer } = await writerOf({ to });
+    const [refused, starting] = [writer.finish(), writer.start()];
+    await Promise.all([expectError(() => refused, 'NO_FRAME', /no frames/), starting]);
+    source.push(numbered(0));
+    await writer.finish();
+    expectNumbered(to, 1);
+  });
+
   test('misuse names the remedy', async () => {
     const create = (options) => () => new MovieWriter(options);
     await expectError(create({ to: 'out.gif' }), 'INVALID_ARGUMENT', /\.mp4 or \.webm/);

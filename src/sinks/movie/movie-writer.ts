@@ -150,8 +150,9 @@ export class MovieWriter<
   finish({ signal }: Abortable = {}): Promise<Written<To>> {
     return this.attempt(signal, async () => {
       this.checkUsable();
+      if (this.current === 'idle') throw emptyError();
       if (this.current === 'recording') this.context?.renderer.flush(true);
-      if (this.current !== 'idle') this.halt('finished');
+      this.halt('finished');
       await this.backlog.drained();
       const file = await this.file;
       if (!file) throw emptyError();
