@@ -1,14 +1,15 @@
-// Each peer in its fastest form: no antialiasing, depth, clearing or colour management, and no copy
-// of the picture before the first effect where the library allows that.
+// Each peer in its fastest form: no antialiasing, depth, clearing or colour management, and where the library
+// allows it, no copy of the picture before the first effect and no interpolation of whole pixels.
 import { WebGLFilterBackend } from 'fabric';
 import fx from 'glfx';
-import { Rectangle, Sprite, Texture, WebGLRenderer as PixiRenderer } from 'pixi.js';
+import { Rectangle, Sprite, Texture, TexturePool, WebGLRenderer as PixiRenderer } from 'pixi.js';
 import { BlendFunction, EffectPass } from 'postprocessing';
 import {
   Camera,
   CanvasTexture,
   LinearFilter,
   LinearSRGBColorSpace,
+  NearestFilter,
   UnsignedByteType,
   WebGLRenderer,
 } from 'three';
@@ -16,7 +17,7 @@ import { upsideDown } from './pictures.js';
 import { createCanvas, onGlCanvas, pixelsOf } from './stage.js';
 
 /** Runs one pass, straight from the picture's texture to the screen. */
-export function postprocessing(name, picture, pass, minPsnr) {
+export function postprocessing(name, picture, pass, minPsnr, filter = LinearFilter) {
   const { width, height } = picture;
   const canvas = createCanvas([width, height]);
   const renderer = new WebGLRenderer({ canvas, antialias: false, depth: false, stencil: false });
@@ -24,7 +25,8 @@ export function postprocessing(name, picture, pass, minPsnr) {
   renderer.autoClear = false;
   const texture = Object.assign(new CanvasTexture(picture), {
     generateMipmaps: false,
-    minFilter: LinearFilter,
+    minFilter: filter,
+    magFilter: filter,
   });
   pass.renderToScreen = true;
   pass.setSize(width, height);
@@ -38,13 +40,13 @@ export function postprocessing(name, picture, pass, minPsnr) {
   };
 }
 
-/** A pass of effects that each replace the picture, with no blend and no change of colour space. */
-export function effectPass(...effects) {
+/** Effects that each replace the picture, with no blend and no change of colour space. */
+export function effectPass(name, picture, effects, minPsnr) {
   for (const effect of effects) {
     effect.inputColorSpace = null;
     effect.blendMode.blendFunction = BlendFunction.SRC;
   }
-  return new EffectPass(new Camera(), ...effects);
+  return postprocessing(name, picture, new EffectPass(new Camera(), ...effects), minPsnr, NearestFilter);
 }
 
 export function glfx(name, picture, applyFilters, minPsnr) {
@@ -62,8 +64,10 @@ export function glfx(name, picture, applyFilters, minPsnr) {
   };
 }
 
-export async function pixiRenderer(canvas, options) {
+/** `scaleMode` is how filters read their inputs. It holds for the whole page. */
+export async function pixiRenderer(canvas, { scaleMode, ...options }) {
   const { width, height } = canvas;
+  TexturePool.textureOptions.scaleMode = scaleMode;
   const renderer = new PixiRenderer();
   await renderer.init({
     canvas,
@@ -77,11 +81,21 @@ export async function pixiRenderer(canvas, options) {
   return renderer;
 }
 
-export async function pixi(name, picture, filters, minPsnr, backgroundAlpha = 1) {
+/** Options for the filters that cannot do with the nearest pixel. */
+export const BETWEEN_PIXELS = { scaleMode: 'linear' };
+
+export async function pixi(
+  name,
+  picture,
+  filters,
+  minPsnr,
+  { scaleMode = 'nearest', backgroundAlpha = 1 } = {},
+) {
   const { width, height } = picture;
   const canvas = createCanvas([width, height]);
-  const renderer = await pixiRenderer(canvas, { backgroundAlpha });
+  const renderer = await pixiRenderer(canvas, { scaleMode, backgroundAlpha });
   const sprite = new Sprite(Texture.from(picture, true));
+  sprite.texture.source.scaleMode = scaleMode;
   sprite.blendMode = 'none';
   sprite.filterArea = new Rectangle(0, 0, width, height);
   sprite.filters = filters;

@@ -3,7 +3,7 @@ import { CRTFilter } from 'pixi-filters';
 import { ColorMatrixFilter } from 'pixi.js';
 import { BrightnessContrastEffect, HueSaturationEffect, SepiaEffect, VignetteEffect } from 'postprocessing';
 import { applyAll, POINTWISE } from '../../test/support/reference.js';
-import { effectPass, glfx, pixi, postprocessing } from '../peers.js';
+import { effectPass, glfx, pixi } from '../peers.js';
 import { framepipe, HD, testPicture } from '../stage.js';
 
 const STEPS = [
@@ -32,13 +32,12 @@ function sixEffects() {
   matrixOf(STEPS.slice(4, 5)).forEach((row, index) =>
     sepia.uniforms.get(`weights${'RGB'[index]}`).value.fromArray(row),
   );
-  const effects = [
+  return [
     new BrightnessContrastEffect({ brightness: 0.05, contrast: 0.17 }),
     new HueSaturationEffect({ hue: 0.35, saturation: 0.17 }),
     sepia,
     new VignetteEffect({ offset: 0.334, darkness: 0.555 }),
   ];
-  return effectPass(...effects);
 }
 
 /** Five of the six fold into one matrix, which leaves two passes. */
@@ -69,7 +68,7 @@ function job(size) {
           STEPS.map(([name, params]) => filters[name](params)),
           45,
         ),
-        postprocessing('postprocessing, one EffectPass', canvas, sixEffects(), ALIKE),
+        effectPass('postprocessing, one EffectPass', canvas, sixEffects(), ALIKE),
         glfx('glfx', canvas, inGlfx, ALIKE),
         await pixi('PixiJS, one matrix and a vignette', canvas, pixiFilters(), ALIKE),
         { ...(await framepipe(canvas, [], 45)), name: 'One plain copy', expected: pixels },

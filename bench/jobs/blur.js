@@ -2,7 +2,7 @@ import { gaussianBlur } from 'framepipe/filters';
 import { BlurFilter } from 'pixi.js';
 import { KawaseBlurPass, KernelSize } from 'postprocessing';
 import { gaussian } from '../../test/support/reference.js';
-import { glfx, pixi, postprocessing } from '../peers.js';
+import { BETWEEN_PIXELS, glfx, pixi, postprocessing } from '../peers.js';
 import { framepipe, HD, testPicture } from '../stage.js';
 
 /** The peers only approximate a Gaussian. */
@@ -31,12 +31,13 @@ function job(size, sigma) {
       contenders: [
         await framepipe(canvas, [gaussianBlur({ blurRadiusInPixels: sigma })], 45),
         postprocessing('postprocessing, Kawase', canvas, kawase, ALIKE),
-        await pixi('PixiJS, default quality', canvas, pixiBlur({ strength: sigma }), ALIKE),
+        await pixi('PixiJS, default quality', canvas, pixiBlur({ strength: sigma }), ALIKE, BETWEEN_PIXELS),
         await pixi(
           'PixiJS, one pass at reduced resolution',
           canvas,
           pixiBlur({ strength: sigma, quality: 1, resolution }),
           ALIKE,
+          BETWEEN_PIXELS,
         ),
         glfx('glfx, triangle blur', canvas, (chain) => chain.triangleBlur(sigma * Math.sqrt(6)), ALIKE),
       ],

@@ -14,7 +14,7 @@ import { Texture } from 'pixi.js';
 import { LookupTexture, LUT3DEffect, PixelationEffect } from 'postprocessing';
 import { psnr } from '../../test/support/compare.js';
 import { paint, photo, pixelAt } from '../../test/support/images.js';
-import { canvas2D, effectPass, fabric, glfx, pixi, postprocessing } from '../peers.js';
+import { BETWEEN_PIXELS, canvas2D, effectPass, fabric, glfx, pixi } from '../peers.js';
 import { TILE, tiled } from '../pictures.js';
 import { canvasOf, framepipe, HD, pixelsOf } from '../stage.js';
 
@@ -84,7 +84,7 @@ const EFFECTS = {
   '3D LUT': {
     ours: () => [filters.lut({ table: filters.generateTable(warm, SIDE) })],
     peers: (picture) => [
-      postprocessing('postprocessing', picture, effectPass(lutEffect()), SAME),
+      effectPass('postprocessing', picture, [lutEffect()], SAME),
       pixi('pixi-filters', picture, [pixiLut()], SAME),
     ],
   },
@@ -94,9 +94,7 @@ const EFFECTS = {
   },
   Pixellate: {
     ours: () => [filters.pixellate({ fractionalWidthOfAPixel: 40 / HD[0] })],
-    peers: (picture, alike) => [
-      postprocessing('postprocessing', picture, effectPass(new PixelationEffect(40)), alike),
-    ],
+    peers: (picture, alike) => [effectPass('postprocessing', picture, [new PixelationEffect(40)], alike)],
   },
   'Motion blur': {
     ours: () => [filters.motionBlur({ blurSize: 2.5 })],
@@ -106,6 +104,7 @@ const EFFECTS = {
         picture,
         [new MotionBlurFilter({ velocity: { x: 17, y: 0 }, kernelSize: 9 })],
         alike,
+        BETWEEN_PIXELS,
       ),
     ],
   },
@@ -119,7 +118,7 @@ const EFFECTS = {
         picture,
         [new DropShadowFilter({ offset: { x: 6, y: 6 }, color: 0xff0000, blur: 5, quality: 2 })],
         alike,
-        0,
+        { ...BETWEEN_PIXELS, backgroundAlpha: 0 },
       ).then(cleared),
     ],
   },
@@ -127,9 +126,10 @@ const EFFECTS = {
     tile: discs,
     ours: () => [filters.outline({ grow: false })],
     peers: (picture, alike) => [
-      pixi('pixi-filters', picture, [new OutlineFilter({ thickness: 3, color: 0xffffff })], alike, 0).then(
-        cleared,
-      ),
+      pixi('pixi-filters', picture, [new OutlineFilter({ thickness: 3, color: 0xffffff })], alike, {
+        ...BETWEEN_PIXELS,
+        backgroundAlpha: 0,
+      }).then(cleared),
     ],
   },
   'Gamma, LUT and sharpen': {

@@ -14,7 +14,7 @@ import { BufferTarget, CanvasSource, Mp4OutputFormat, Output } from 'mediabunny'
 import { BrightnessContrastEffect } from 'postprocessing';
 import { photo } from '../../test/support/images.js';
 import { applyAll } from '../../test/support/reference.js';
-import { canvas2D, effectPass, postprocessing } from '../peers.js';
+import { canvas2D, effectPass } from '../peers.js';
 import { SIZES, TILE, tiled, upsideDown } from '../pictures.js';
 import { createCanvas, framepipe, HD, pixelsOf } from '../stage.js';
 
@@ -191,7 +191,7 @@ function job(name, size) {
       size,
       picture,
       node: () => (source.invalidate(), filter),
-      peer: postprocessing('postprocessing', picture, effectPass(effect), LOSSLESS),
+      peer: effectPass('postprocessing', picture, [effect], LOSSLESS),
       plain: canvas2D('2D canvas', picture, { filter: `contrast(${CONTRAST})` }, LOSSLESS),
     });
     return {

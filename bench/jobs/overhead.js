@@ -4,7 +4,7 @@ import { brightness, saturation } from 'framepipe/filters';
 import { ColorMatrixFilter } from 'pixi.js';
 import { BrightnessContrastEffect, HueSaturationEffect } from 'postprocessing';
 import { applyAll } from '../../test/support/reference.js';
-import { effectPass, glfx, pixi, postprocessing } from '../peers.js';
+import { effectPass, glfx, pixi } from '../peers.js';
 import { createCanvas, framepipe, testPicture } from '../stage.js';
 
 const FRAMES_A_TURN = 20;
@@ -51,7 +51,7 @@ function job(moves) {
       contenders: [
         scriptOf(await framepipe(canvas, ours, 45), moves, (by) => ours[0].set({ brightness: by })),
         scriptOf(
-          postprocessing('postprocessing', canvas, effectPass(...effects), 30),
+          effectPass('postprocessing', canvas, effects, 30),
           moves,
           (by) => (effects[0].brightness = by),
         ),

@@ -45,7 +45,7 @@ async function framepipe(pictures) {
 /** Both adjustments fold into one matrix, which leaves one filter on each layer. */
 async function pixi(pictures) {
   const canvas = createCanvas(HD);
-  const renderer = await pixiRenderer(canvas);
+  const renderer = await pixiRenderer(canvas, { scaleMode: 'nearest' });
   const stage = new Container();
   for (const [index, { source, x, y, width, height, opacity = 1, rotation = 0, grade }] of LAYERS.entries()) {
     const filter = new ColorMatrixFilter();
