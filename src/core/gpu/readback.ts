@@ -7,9 +7,8 @@ import { checkMemory } from './gl-context.js';
 
 export type PixelArray = Uint8Array<ArrayBuffer> | Uint32Array<ArrayBuffer> | Float32Array<ArrayBuffer>;
 
-/** A small read is often done before a timer could fire, so it is asked after without a pause, for a short while. */
+/** In Node, a read this small is done before a timer could fire. */
 const SMALL_BYTES = 2 ** 19;
-const EAGER_MS = 3;
 /** Video frames, up to 4K, are read too often to ask each time whether there was memory for them. */
 const CHECKED_BYTES = 2 ** 25;
 const PAGE_BYTES = 4096;
@@ -21,20 +20,21 @@ function formatOf(gl: WebGL2RenderingContext, pixels: PixelArray): [format: numb
   return [gl.RGBA, pixels instanceof Float32Array ? gl.FLOAT : gl.UNSIGNED_BYTE];
 }
 
-/**
- * A timer is kinder to the CPU than messages, but a hidden tab runs timers once a second. One set from a message
- * is not held back to 4 ms, as one set from another timer is.
- */
-export function nextTask(atOnce?: boolean): Promise<void> {
+function nextMessage(): Promise<void> {
   return new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => {
-      port1.close();
-      if (atOnce || isHidden()) resolve();
-      else setTimeout(resolve, 1);
-    };
+    port1.onmessage = () => resolve(port1.close());
     port2.postMessage(null);
   });
+}
+
+/**
+ * A timer leaves the CPU to a software rasteriser, as messages alone would not, but a hidden tab runs timers once a
+ * second. One set from a message is not held back to 4 ms, as one set from another timer is.
+ */
+export async function nextTask(): Promise<void> {
+  await nextMessage();
+  if (!isHidden()) await new Promise((resolve) => setTimeout(resolve, 1));
 }
 
 /** Reads the bound framebuffer and waits for the GPU. */
@@ -71,18 +71,19 @@ export async function onceDrawn<T>(
 }
 
 /** Resolves when the GPU has done all that it has been asked so far. */
-async function caughtUp(device: Device, eagerMs = 0): Promise<void> {
+async function caughtUp(device: Device): Promise<void> {
   const { gl } = device;
   const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
   if (!fence) throw contextLostError();
-  const eagerUntil = performance.now() + eagerMs;
   gl.flush();
   try {
     do {
-      const eager = performance.now() < eagerUntil;
+      await nextTask();
       // Chromium looks at its fences after each flush, and otherwise only every 2 ms.
-      if (eager) gl.flush();
-      await nextTask(eager);
+      if (!device.headless) {
+        gl.flush();
+        await nextMessage();
+      }
       device.checkAlive();
     } while (!isHidden() && gl.getSyncParameter(fence, gl.SYNC_STATUS) !== gl.SIGNALED);
   } finally {
@@ -102,7 +103,7 @@ async function readLater(device: Device, size: Size, into: PixelArray): Promise<
   gl.readPixels(0, 0, ...size, ...formatOf(gl, into), 0);
   gl.bindBuffer(gl.PIXEL_PACK_BUFFER, null);
   try {
-    const waiting = caughtUp(device, into.byteLength > SMALL_BYTES ? 0 : EAGER_MS);
+    const waiting = caughtUp(device);
     // New memory is mapped when it is first written, which can be done while the GPU works.
     for (let at = 0; at < into.length; at += PAGE_BYTES / into.BYTES_PER_ELEMENT) into[at] = 0;
     await waiting;
