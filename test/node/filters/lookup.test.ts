@@ -371,3 +371,20 @@ test('each look follows its recipe, keeps greys in order, and switching compiles
   });
   expect(grown).toMatchObject({ programsLinked: 0 });
 });
+
+// Worked out apart from `develop`, which the test above takes on trust.
+test.each([
+  ['noir', [255, 0, 0], [40, 40, 40]],
+  ['cinema', [85, 85, 85], [72, 84, 82]],
+  ['faded', [0, 0, 0], [33, 33, 33]],
+  ['faded', [255, 255, 255], [237, 237, 237]],
+])('the look %s turns %j into %j', async (name, color, graded) => {
+  const { picture } = await setUp();
+  const actual = await capture((await picture(paint(1, 1, () => color))).pipe(look({ look: name })));
+  expect(
+    maxDifference(
+      actual,
+      paint(1, 1, () => graded),
+    ),
+  ).toBeLessThanOrEqual(1);
+});
