@@ -36,6 +36,8 @@ async function firstPicture(code) {
   Object.assign(picture.getContext('2d'), { fillStyle: 'gray' }).fillRect(0, 0, 256, 256);
   // Starting the GPU's process is the browser's cost, and the same for all.
   new OffscreenCanvas(1, 1).getContext('webgl2').getError();
+  // So is what it still does after its launch, on the same cores.
+  await new Promise((resolve) => setTimeout(resolve, 1000));
   const url = URL.createObjectURL(new Blob([code], { type: 'text/javascript' }));
   const start = performance.now();
   const shown = await (await import(url)).default(picture, canvas);
