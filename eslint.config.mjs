@@ -2,32 +2,7 @@ import js from '@eslint/js';
 import vue from 'eslint-plugin-vue';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
-
-/** Imports run one way: player, node → sources, filters, sinks → core. */
-const MAY_NOT_IMPORT = {
-  core: ['sources', 'filters', 'sinks', 'player', 'node'],
-  sources: ['filters', 'sinks', 'player', 'node'],
-  filters: ['sources', 'sinks', 'player', 'node'],
-  sinks: ['sources', 'filters', 'player', 'node'],
-  player: ['node'],
-  node: ['player'],
-};
-
-const importDirection = Object.entries(MAY_NOT_IMPORT).map(([layer, others]) => ({
-  files: [`src/${layer}/**`],
-  rules: {
-    'no-restricted-imports': [
-      'error',
-      {
-        patterns: [
-          { regex: `^(\\.\\./)+(${others.join('|')})/`, message: `${layer} may not import that layer.` },
-          { regex: '^framepipe|^(\\.\\./)+index', message: 'Import the module itself, not an entry point.' },
-          ...(layer === 'node' ? [] : [{ regex: '^node:', message: 'Only src/node runs in Node alone.' }]),
-        ],
-      },
-    ],
-  },
-}));
+import { layers } from './scripts/layers-rule.mjs';
 
 export default tseslint.config(
   { ignores: ['dist', '.cache'] },
@@ -57,5 +32,9 @@ export default tseslint.config(
       ],
     },
   },
-  ...importDirection,
+  {
+    files: ['src/**/*.ts'],
+    plugins: { framepipe: { rules: { layers } } },
+    rules: { 'framepipe/layers': 'error' },
+  },
 );

@@ -1,4 +1,4 @@
-import { closeGl, longestSide, openGl } from './core/gpu/gl-context.js';
+import { closeGl, longestSide, openGl } from './core/index.js';
 import type { MovieDecoder } from './sources/movie.js';
 
 /** Whether something works here. If not, `reason` says why, and what happens instead. */

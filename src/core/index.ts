@@ -1,24 +1,67 @@
-export type { Abortable } from './abort.js';
-export type { AnyCanvas } from './canvas.js';
-export { createContext, sharedContext } from './context.js';
-export type { Context, ContextEvents, ContextOptions, ContextStats } from './context.js';
-export type { Listener } from './emitter.js';
-export { FramepipeError, type ErrorCode, type ShaderFault } from './errors.js';
-export type { Color, Fit, Point, Rect, Size } from './geometry.js';
-export type { Counters, Primitive } from './gpu/device.js';
-export type { CacheStats } from './gpu/framebuffer-cache.js';
+// All that the other layers may use of the core. `src/index.ts` picks the part that is public.
+export { Device, type Counters, type Primitive, type Texture } from './gpu/device.js';
+export { bytesOf, FramebufferCache, type CacheStats } from './gpu/framebuffer-cache.js';
+export { Framebuffer } from './gpu/framebuffer.js';
+export { checkMemory, closeGl, longestSide, openGl } from './gpu/gl-context.js';
 export type { Blend, BlendState, GlName, Sampling } from './gpu/gl-state.js';
-export type { RenderFormat } from './gpu/texture-format.js';
-export type { Pixels, PixelsLike } from './media/pictures.js';
-export type { CutReason } from './plan/plan.js';
-export type { Explanation, PassExplanation } from './plan/explain.js';
-export { inspectFramebuffers, inspectNode, timeFrame } from './inspect/reports.js';
-export type { FramebufferReport, FrameTiming, NodeReport } from './inspect/reports.js';
-export type { BorrowedFramebuffer } from './graph/borrowed-framebuffer.js';
+export type { RenderFormat, TextureFormat } from './gpu/texture-format.js';
+export { captureStage } from './recipe/capture-stage.js';
+export {
+  composite,
+  createStage,
+  draw,
+  drawn,
+  stored,
+  storedIn,
+  type DrawOptions,
+  type ReadOptions,
+} from './recipe/draw.js';
+export { chain, footprint, IDENTITY, mapRect, MAX_FOOTPRINT, type Rotation } from './recipe/mapping.js';
+export { ownRecipes, pairwise } from './recipe/patch-uniforms.js';
+export { framed, reducedFor, windowOnto } from './recipe/place.js';
+export {
+  inputsOf,
+  scaleOf,
+  type AlphaMode,
+  type Composite,
+  type Content,
+  type Edge,
+  type Geometry,
+  type Layer,
+  type Patch,
+  type Reach,
+  type Read,
+  type Recipe,
+  type Rescaling,
+  type Stage,
+  type Uniform,
+  type Uniforms,
+} from './recipe/recipe.js';
+export { table } from './recipe/table.js';
+export { tick, Version } from './recipe/version.js';
+export type { Explanation, PassExplanation } from './graph/explain.js';
+export type { Areas, CutReason, Draw, Plan, Tap } from './compile/plan/plan.js';
+export { identifiersIn, stripComments } from './compile/shader/source-text.js';
+export type { CanvasOutput, TargetOutput } from './render/output.js';
+export { Renderer } from './render/renderer.js';
+export { propagateVersions, Run } from './render/run.js';
+export { inletOf } from './render/surface.js';
+export { BaseNode, checkNode, rootsOf, type Description, type Inputs } from './graph/base-node.js';
+export { BorrowedFramebuffer } from './graph/borrowed-framebuffer.js';
+export {
+  Context,
+  createContext,
+  sharedContext,
+  type ContextEvents,
+  type ContextOptions,
+  type ContextStats,
+} from './graph/context.js';
 export { FrameHistory } from './graph/frame-history.js';
-export type { GraphNode } from './graph/node.js';
-export type { Source, SourceEvents, SourceOptions } from './graph/source.js';
+export { GraphNode } from './graph/node.js';
+export { Snapshot } from './graph/snapshot.js';
+export { contextOf, Source, type SourceEvents, type SourceOptions } from './graph/source.js';
 export type { Target, TargetFrame } from './graph/target.js';
+export { GENERATOR_SIZE, uniformsOf } from './filter/build.js';
 export { defineFilter, type FilterFactory } from './filter/define-filter.js';
 export type {
   BuildTools,
@@ -29,30 +72,5 @@ export type {
   InputDefinition,
   StageDefinition,
 } from './filter/definition.js';
+export { Filter, type FilterOptions, type FilterParams } from './filter/filter.js';
 export { historyOf, type History } from './filter/history.js';
-export type { Filter, FilterOptions, FilterParams } from './filter/filter.js';
-export type {
-  ChoiceSpec,
-  CustomSpec,
-  Matrix,
-  NumberSpec,
-  Params,
-  ParamSpec,
-  ParamSpecs,
-  Spec,
-  ValueOf,
-} from './params.js';
-export { draw, type DrawOptions, type ReadOptions } from './recipe/draw.js';
-export type { Rotation } from './recipe/mapping.js';
-export {
-  scaleOf,
-  type AlphaMode,
-  type Edge,
-  type Geometry,
-  type Reach,
-  type Recipe,
-  type Rescaling,
-  type Uniform,
-  type Uniforms,
-} from './recipe/recipe.js';
-export { table } from './recipe/table.js';

@@ -1,9 +1,8 @@
 // A grey image fills one channel of four. A filter that works along one axis treats its channels alike and its
 // lines apart, so with four lines side by side in each texel it does the same job in a quarter of the reads.
-import { toUv, type Size } from '../core/geometry.js';
-import { draw, type DrawOptions, type ReadOptions } from '../core/recipe/draw.js';
-import type { Recipe } from '../core/recipe/recipe.js';
-import { along, type Axis } from './blur/separable.js';
+import { toUv, type Size } from '../base/geometry.js';
+import { draw, type DrawOptions, type ReadOptions, type Recipe } from '../core/index.js';
+import { along, type Axis } from './separable.js';
 
 /** Passes that look along `axis` only, and give an image of the size that they got. */
 export type Sweep = readonly [axis: Axis, run: (image: Recipe) => Recipe];

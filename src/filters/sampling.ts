@@ -1,4 +1,4 @@
-import type { Sampling } from '../core/gpu/gl-state.js';
+import type { Sampling } from '../core/index.js';
 
 /** How to read at offsets of so many pixels from a pixel's centre. Whole pixels are quicker to read, and exact. */
 export function filterAt(offsets: readonly number[]): Sampling['filter'] {

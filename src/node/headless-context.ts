@@ -1,6 +1,6 @@
 import { openAsBlob } from 'node:fs';
-import { Context, type ContextOptions } from '../core/context.js';
-import { FramepipeError } from '../core/errors.js';
+import { Context, type ContextOptions } from '../core/index.js';
+import { FramepipeError } from '../base/errors.js';
 import { loadMovieFiles } from './movies.js';
 import { optional } from './optional.js';
 import { decodePicture, encodePicture } from './pictures.js';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { rename, rm, writeFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
-import type { MovieFiles, PendingFile } from '../core/media/adapters.js';
+import type { MovieFiles, PendingFile } from '../media/adapters.js';
 import { nativeFrames } from './native-frames.js';
 import { optional } from './optional.js';
 

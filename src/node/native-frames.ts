@@ -3,7 +3,7 @@
 import type * as Server from '@mediabunny/server';
 import type { AudioSample, VideoSample } from 'mediabunny';
 import type * as Av from 'node-av';
-import type { NativeFrames } from '../core/media/adapters.js';
+import type { NativeFrames } from '../media/adapters.js';
 
 type Shape = Pick<Av.Frame, 'width' | 'height' | 'format'>;
 

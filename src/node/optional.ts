@@ -1,4 +1,4 @@
-import { FramepipeError } from '../core/errors.js';
+import { FramepipeError } from '../base/errors.js';
 
 /** Loads an optional peer, or says how to install it. */
 export async function optional<Module>(

@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import type sharp from 'sharp';
-import { coded, FramepipeError, show } from '../core/errors.js';
-import type { Size } from '../core/geometry.js';
+import { coded, FramepipeError, show } from '../base/errors.js';
+import type { Size } from '../base/geometry.js';
 import {
   checkPicture,
   fetchPicture,
@@ -11,7 +11,7 @@ import {
   type DecodedPicture,
   type Encoding,
   type Pixels,
-} from '../core/media/pictures.js';
+} from '../media/pictures.js';
 import { optional } from './optional.js';
 
 const ENCODERS: Readonly<Record<string, 'png' | 'jpeg' | 'webp' | 'avif' | 'tiff'>> = {

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
-import { FramepipeError } from '../core/errors.js';
+import { FramepipeError } from '../base/errors.js';
 
 let started: Promise<void> | undefined;
 

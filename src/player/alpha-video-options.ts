@@ -1,8 +1,8 @@
-import type { Abortable } from '../core/abort.js';
-import { FramepipeError } from '../core/errors.js';
-import type { Rect } from '../core/geometry.js';
-import type { SourceOptions } from '../core/graph/source.js';
-import { checkOptions, type Params, type ParamSpecs } from '../core/params.js';
+import type { Abortable } from '../base/abort.js';
+import { FramepipeError } from '../base/errors.js';
+import type { Rect } from '../base/geometry.js';
+import type { SourceOptions } from '../core/index.js';
+import { checkOptions, type Params, type ParamSpecs } from '../base/params.js';
 import type { ColorSpace } from '../sources/frames/frame-init.js';
 import type { MovieDecoder } from '../sources/movie.js';
 import { ORIENTATIONS, type Orientation } from './formats/alpha-player.js';

@@ -1,11 +1,15 @@
-import { abortable, type Abortable } from '../core/abort.js';
-import type { Context } from '../core/context.js';
-import { FramepipeError } from '../core/errors.js';
-import { scaleSize, sizeOf, type Size } from '../core/geometry.js';
-import { GraphNode } from '../core/graph/node.js';
-import { contextOf } from '../core/graph/source.js';
-import type { Description, Inputs, Vertex } from '../core/graph/vertex.js';
-import { checkOptions } from '../core/params.js';
+import { abortable, type Abortable } from '../base/abort.js';
+import {
+  contextOf,
+  GraphNode,
+  type BaseNode,
+  type Context,
+  type Description,
+  type Inputs,
+} from '../core/index.js';
+import { FramepipeError } from '../base/errors.js';
+import { scaleSize, sizeOf, type Size } from '../base/geometry.js';
+import { checkOptions } from '../base/params.js';
 import { alphaMask } from '../filters/alpha/alpha-mask.js';
 import { Movie, type FramesOptions, type MovieDecoder, type MovieEvents } from '../sources/movie.js';
 import type { FramePosition } from '../sources/movies/timeline.js';
@@ -258,7 +262,7 @@ export class AlphaVideo extends GraphNode<AlphaVideoEvents> {
   }
 
   /** @internal */
-  override get receiver(): Vertex {
+  override get receiver(): BaseNode {
     throw new FramepipeError(
       'INVALID_ARGUMENT',
       'AlphaVideo takes no input. Pipe from it, or call setSlots().',

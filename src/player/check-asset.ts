@@ -1,4 +1,4 @@
-import type { Pixels } from '../core/media/pictures.js';
+import type { Pixels } from '../media/pictures.js';
 import type { AlphaVideoOptions } from './alpha-video-options.js';
 import { AlphaVideo, type AlphaVideoInfo } from './alpha-video.js';
 import { EXCESS, LIT, MAX_EXCESS_SHARE } from './formats/detect.js';

@@ -1,5 +1,5 @@
-import { FramepipeError, show } from '../core/errors.js';
-import { liesWithin, type Rect, type Size } from '../core/geometry.js';
+import { FramepipeError, show } from '../base/errors.js';
+import { liesWithin, type Rect, type Size } from '../base/geometry.js';
 import { halves } from '../filters/alpha/alpha-mask.js';
 import type { Movie } from '../sources/movie.js';
 import type { FileSettings } from './alpha-video-options.js';

@@ -1,6 +1,6 @@
-import type { Context } from '../core/context.js';
-import { coded, FramepipeError, show } from '../core/errors.js';
-import { fetchOk } from '../core/media/fetch.js';
+import type { Context } from '../core/index.js';
+import { coded, FramepipeError, show } from '../base/errors.js';
+import { fetchOk } from '../media/fetch.js';
 import { isBytes } from '../sources/frames/planes.js';
 
 /** A URL (in Node, a path too), or a file's bytes. */

@@ -1,4 +1,4 @@
-import { FramepipeError, show } from '../core/errors.js';
+import { FramepipeError, show } from '../base/errors.js';
 import type { FileSettings } from './alpha-video-options.js';
 import type { AlphaPlayerConfig, Orientation } from './formats/alpha-player.js';
 import { invalidMetadata } from './formats/field.js';

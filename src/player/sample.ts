@@ -1,7 +1,6 @@
-import { defineFilter } from '../core/filter/define-filter.js';
-import type { GraphNode } from '../core/graph/node.js';
-import type { Pixels } from '../core/media/pictures.js';
-import { capture } from '../sinks/capture.js';
+import { defineFilter, type GraphNode } from '../core/index.js';
+import type { Pixels } from '../media/pictures.js';
+import { capture } from '../readback/capture.js';
 import type { Movie } from '../sources/movie.js';
 
 const SIDE = 128;

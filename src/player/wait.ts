@@ -1,5 +1,5 @@
-import { abortable } from '../core/abort.js';
-import type { Context } from '../core/context.js';
+import { abortable } from '../base/abort.js';
+import type { Context } from '../core/index.js';
 
 /** Resolves when `work` settles, either way, or after so many seconds. */
 export function waitAtMost(seconds: number, work: Promise<unknown>): Promise<void> {

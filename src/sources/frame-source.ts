@@ -1,7 +1,7 @@
-import { show } from '../core/errors.js';
-import type { SourceOptions } from '../core/graph/source.js';
-import { isPixels, type PixelsLike } from '../core/media/pictures.js';
-import { checkOptions, type ParamSpecs } from '../core/params.js';
+import { show } from '../base/errors.js';
+import type { SourceOptions } from '../core/index.js';
+import { isPixels, type PixelsLike } from '../media/pictures.js';
+import { checkOptions, type ParamSpecs } from '../base/params.js';
 import { isDrawable, isVideoFrame, type Drawable } from './frames/drawables.js';
 import { FrameFeed } from './frames/frame-feed.js';
 import type { Bytes, FrameInit, FrameOptions } from './frames/frame-init.js';

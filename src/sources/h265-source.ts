@@ -1,7 +1,7 @@
-import { abortable, type Abortable } from '../core/abort.js';
-import { coded, type FramepipeError } from '../core/errors.js';
-import type { SourceOptions } from '../core/graph/source.js';
-import { checkOptions, type ParamSpecs } from '../core/params.js';
+import { abortable, type Abortable } from '../base/abort.js';
+import { coded, type FramepipeError } from '../base/errors.js';
+import type { SourceOptions } from '../core/index.js';
+import { checkOptions, type ParamSpecs } from '../base/params.js';
 import { UNTAGGED, withTags } from './frames/color-tags.js';
 import { FrameFeed } from './frames/frame-feed.js';
 import type { ColorSpace, FrameOptions } from './frames/frame-init.js';

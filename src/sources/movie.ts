@@ -1,8 +1,7 @@
-import { abortable, type Abortable } from '../core/abort.js';
-import type { Context } from '../core/context.js';
-import { coded, contextLostError, disposedError, type FramepipeError } from '../core/errors.js';
-import { contextOf } from '../core/graph/source.js';
-import { checkOptions, defaultsOf, withChanges, type ParamSpecs } from '../core/params.js';
+import { abortable, type Abortable } from '../base/abort.js';
+import { contextOf, type Context } from '../core/index.js';
+import { coded, contextLostError, disposedError, type FramepipeError } from '../base/errors.js';
+import { checkOptions, defaultsOf, withChanges, type ParamSpecs } from '../base/params.js';
 import { FrameFeed } from './frames/frame-feed.js';
 import type { FrameInit } from './frames/frame-init.js';
 import type { PlaybackSettings } from './movies/deck.js';

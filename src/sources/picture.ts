@@ -1,14 +1,19 @@
-import { abortable, type Abortable } from '../core/abort.js';
-import { sizeOf, wholeRect, type Rect, type Size } from '../core/geometry.js';
-import type { FramebufferCache } from '../core/gpu/framebuffer-cache.js';
-import type { Framebuffer } from '../core/gpu/framebuffer.js';
-import type { Snapshot } from '../core/graph/snapshot.js';
-import { contextOf, Source, type SourceOptions } from '../core/graph/source.js';
-import type { Description, Inputs } from '../core/graph/vertex.js';
-import { checkPicture, reducedToFit, type DecodedPicture, type PixelsLike } from '../core/media/pictures.js';
-import { checkOptions, numberList, type ParamSpecs } from '../core/params.js';
-import { stored } from '../core/recipe/draw.js';
-import type { Patch } from '../core/recipe/recipe.js';
+import { abortable, type Abortable } from '../base/abort.js';
+import { sizeOf, wholeRect, type Rect, type Size } from '../base/geometry.js';
+import {
+  contextOf,
+  Source,
+  stored,
+  type Description,
+  type Framebuffer,
+  type FramebufferCache,
+  type Inputs,
+  type Patch,
+  type Snapshot,
+  type SourceOptions,
+} from '../core/index.js';
+import { checkPicture, reducedToFit, type DecodedPicture, type PixelsLike } from '../media/pictures.js';
+import { checkOptions, numberList, type ParamSpecs } from '../base/params.js';
 import { decodeInBrowser } from './pictures/decode-in-browser.js';
 
 /** A URL (in Node, a path), a file's bytes, or anything drawable. */

@@ -1,12 +1,16 @@
-import { FramepipeError, show } from '../core/errors.js';
-import { sameNumbers, wholeRect, type Size } from '../core/geometry.js';
-import { adopt, isReadable } from '../core/gpu/foreign-texture.js';
-import { Framebuffer } from '../core/gpu/framebuffer.js';
-import { Source, type SourceOptions } from '../core/graph/source.js';
-import type { Description } from '../core/graph/vertex.js';
-import { checkOptions, type ParamSpecs } from '../core/params.js';
-import { createStage, stored } from '../core/recipe/draw.js';
-import { Stamp } from '../core/recipe/stamp.js';
+import { FramepipeError, show } from '../base/errors.js';
+import { sameNumbers, wholeRect, type Size } from '../base/geometry.js';
+import { adopt, isReadable } from './foreign-texture.js';
+import {
+  createStage,
+  Framebuffer,
+  Source,
+  stored,
+  Version,
+  type Description,
+  type SourceOptions,
+} from '../core/index.js';
+import { checkOptions, type ParamSpecs } from '../base/params.js';
 
 const INIT = {
   width: { type: 'integer', default: undefined, limits: [1, 32768] },
@@ -38,7 +42,7 @@ interface Shown {
 /** A source that reads the caller's own 2D texture, made on `context.gl`. It is never copied, changed or deleted. */
 export class TextureSource extends Source {
   private shown?: Shown;
-  private readonly stamp = new Stamp();
+  private readonly version = new Version();
 
   constructor(options: SourceOptions = {}) {
     super('TextureSource', options);
@@ -64,10 +68,10 @@ export class TextureSource extends Source {
     const before = this.shown;
     const size: Size = [width, height];
     this.shown = { handle: texture, size, premultiplied, flipY };
-    this.stamp.markFrame(timestamp === undefined ? performance.now() / 1e3 : timestamp / 1e6);
+    this.version.markFrame(timestamp === undefined ? performance.now() / 1e3 : timestamp / 1e6);
     if (before?.premultiplied === premultiplied && before.flipY === flipY && sameNumbers(before.size, size))
       renderer.schedule();
-    else this.reshape();
+    else this.invalidateStructure();
     this.resize(size);
     // The caller may draw over the texture at any moment, so there is no waiting for the next push.
     renderer.flush(true);
@@ -76,7 +80,7 @@ export class TextureSource extends Source {
   /** @internal */
   override contextLost(): void {
     this.shown = undefined;
-    this.reshape();
+    this.invalidateStructure();
   }
 
   /** @internal */
@@ -87,7 +91,7 @@ export class TextureSource extends Source {
       name: this.name,
       size,
       content: 'premultiplied',
-      stamp: this.stamp,
+      version: this.version,
       origin: this,
       fetch: ({ device }) => {
         const { handle } = this.shown!;

@@ -1,5 +1,5 @@
-import { coded, FramepipeError, show } from '../core/errors.js';
-import type { SourceOptions } from '../core/graph/source.js';
+import { coded, FramepipeError, show } from '../base/errors.js';
+import type { SourceOptions } from '../core/index.js';
 import { FrameFeed } from './frames/frame-feed.js';
 import { VideoPainter, watchFrames } from './frames/video-element.js';
 

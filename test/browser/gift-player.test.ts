@@ -2,7 +2,7 @@ import { capture, Display } from 'framepipe';
 import { AlphaVideo, GiftPlayer } from 'framepipe/player';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { commands } from 'vitest/browser';
-import { readsAudioData } from '../../src/core/media/audio-data.js';
+import { readsAudioData } from '../../src/media/audio-data.js';
 import { audioOutput } from '../../src/sources/movies/audio-output.js';
 import { maxDifference } from '../support/compare.js';
 import {

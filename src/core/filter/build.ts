@@ -1,5 +1,5 @@
-import { sameNumbers, type Size } from '../geometry.js';
-import { defaultsOf, withChanges, type Params, type ParamSpecs } from '../params.js';
+import { sameNumbers, type Size } from '../../base/geometry.js';
+import { defaultsOf, withChanges, type Params, type ParamSpecs } from '../../base/params.js';
 import { draw, type ReadOptions } from '../recipe/draw.js';
 import { scaleOf, type Recipe, type Uniform, type Uniforms } from '../recipe/recipe.js';
 import type { BuildTools, Derived, FilterDefinition, Images, StageDefinition } from './definition.js';

@@ -1,5 +1,5 @@
-import { FramepipeError, show } from '../errors.js';
-import { defaultsOf, withChanges, type ParamSpecs } from '../params.js';
+import { FramepipeError, show } from '../../base/errors.js';
+import { defaultsOf, withChanges, type ParamSpecs } from '../../base/params.js';
 import { inputCountOf, type FilterDefinition } from './definition.js';
 import { COMMON_PARAMS, Filter, type FilterOptions } from './filter.js';
 

@@ -1,6 +1,6 @@
-import type { Size } from '../geometry.js';
+import type { Size } from '../../base/geometry.js';
 import type { Sampling } from '../gpu/gl-state.js';
-import type { Params, ParamSpecs } from '../params.js';
+import type { Params, ParamSpecs } from '../../base/params.js';
 import type { AlphaMode, Recipe, Rescaling, Uniforms } from '../recipe/recipe.js';
 import type { Remembered } from './history.js';
 

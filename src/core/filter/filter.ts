@@ -1,8 +1,8 @@
 import { GraphNode } from '../graph/node.js';
 import { contextOf, type SourceOptions } from '../graph/source.js';
-import type { Description, Inputs } from '../graph/vertex.js';
-import { defaultsOf, withChanges, type Params, type ParamSpecs } from '../params.js';
-import type { Memory } from '../recipe/memory.js';
+import type { Description, Inputs } from '../graph/base-node.js';
+import { defaultsOf, withChanges, type Params, type ParamSpecs } from '../../base/params.js';
+import type { HistoryBuffer } from '../recipe/history-buffer.js';
 import { build } from './build.js';
 import { inputCountOf, type FilterDefinition } from './definition.js';
 import type { Remembered } from './history.js';
@@ -24,7 +24,7 @@ export type FilterOptions<Specs extends ParamSpecs> = Partial<FilterParams<Specs
 export class Filter<Specs extends ParamSpecs = ParamSpecs, Result = unknown> extends GraphNode {
   private readonly specs: ParamSpecs;
   private values: FilterParams<Specs>;
-  private readonly memories: Memory[] = [];
+  private readonly memories: HistoryBuffer[] = [];
 
   /** @internal */
   constructor(
@@ -61,7 +61,7 @@ export class Filter<Specs extends ParamSpecs = ParamSpecs, Result = unknown> ext
       changes,
     ) as FilterParams<Specs>;
     try {
-      this.redescribe();
+      this.updateParameters();
     } catch (error) {
       this.values = before;
       throw error;

@@ -1,7 +1,7 @@
 import { drawn } from '../recipe/draw.js';
-import { Memory } from '../recipe/memory.js';
+import { HistoryBuffer } from '../recipe/history-buffer.js';
 import type { Recipe } from '../recipe/recipe.js';
-import type { MemoryOutput } from '../render/output.js';
+import type { HistoryOutput } from '../render/output.js';
 import type { BuildTools } from './definition.js';
 
 /** One image's past. */
@@ -17,9 +17,9 @@ export interface History {
 /** What one build of a filter has remembered so far. */
 export interface Remembered {
   /** The filter's own, which outlive the build. */
-  readonly memories: Memory[];
+  readonly memories: HistoryBuffer[];
   asked: number;
-  readonly outputs: MemoryOutput[];
+  readonly outputs: HistoryOutput[];
 }
 
 /**
@@ -28,7 +28,7 @@ export interface Remembered {
  */
 export function historyOf(tools: BuildTools, like: Recipe, framesAgo = 1): History {
   const { remembered } = tools;
-  const memory = (remembered.memories[remembered.asked++] ??= new Memory());
+  const memory = (remembered.memories[remembered.asked++] ??= new HistoryBuffer());
   return {
     image: memory.recall(like.size, like.fullSize, like.content, framesAgo),
     get filled() {

@@ -1,5 +1,6 @@
-import { coded, contextLostError, disposedError, FramepipeError } from '../errors.js';
-import { between, type Color, type Point, type Rect, type Size } from '../geometry.js';
+import { coded, contextLostError, disposedError, FramepipeError } from '../../base/errors.js';
+import { between, type Color, type Rect, type Size } from '../../base/geometry.js';
+import type { Texels } from '../../base/texels.js';
 import { checkMemory, longestSide } from './gl-context.js';
 import { GlState, type Blend, type Depth, type Sampling } from './gl-state.js';
 import { NO_PERSPECTIVE, Program, type ProgramSource } from './program.js';
@@ -17,11 +18,6 @@ export interface Texture {
   /** Made when it is first drawn into with depth. */
   depth?: WebGLRenderbuffer;
 }
-
-/** Texels to upload: rows in memory, or something the browser can draw, which is premultiplied on the way. */
-export type Texels =
-  | { readonly data: ArrayBufferView; readonly rowLength?: number }
-  | { readonly drawable: TexImageSource; readonly origin?: Point };
 
 /** What a {@link Geometry} draws. */
 export type Primitive = 'points' | 'lines' | 'triangles';

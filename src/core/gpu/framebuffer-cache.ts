@@ -1,5 +1,6 @@
-import type { Size } from '../geometry.js';
-import type { Device, Texels, Texture } from './device.js';
+import type { Size } from '../../base/geometry.js';
+import type { Texels } from '../../base/texels.js';
+import type { Device, Texture } from './device.js';
 import { Framebuffer } from './framebuffer.js';
 import { TEXTURE_FORMATS, type TextureFormat } from './texture-format.js';
 

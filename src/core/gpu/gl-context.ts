@@ -1,5 +1,5 @@
-import type { AnyCanvas } from '../canvas.js';
-import { FramepipeError } from '../errors.js';
+import type { AnyCanvas } from '../../base/canvas.js';
+import { FramepipeError } from '../../base/errors.js';
 
 const ATTRIBUTES: WebGLContextAttributes = { antialias: false, depth: false, premultipliedAlpha: true };
 

@@ -1,5 +1,5 @@
-import { contextLostError } from '../errors.js';
-import { sameNumbers, type Rect } from '../geometry.js';
+import { contextLostError } from '../../base/errors.js';
+import { sameNumbers, type Rect } from '../../base/geometry.js';
 import type { TextureFormat } from './texture-format.js';
 
 /** How a draw combines with what is there: summed, source-over, or as GL states it. */

@@ -1,5 +1,5 @@
 // What only a scene's layers ask of the device. Functions rather than methods, so that other pages leave them out.
-import type { Rect } from '../geometry.js';
+import type { Rect } from '../../base/geometry.js';
 import type { Device, Texture } from './device.js';
 import { checkMemory } from './gl-context.js';
 

@@ -1,5 +1,5 @@
-import { contextLostError, type FramepipeError } from '../errors.js';
-import { sameNumbers } from '../geometry.js';
+import { contextLostError, type FramepipeError } from '../../base/errors.js';
+import { sameNumbers } from '../../base/geometry.js';
 import type { GlState } from './gl-state.js';
 
 /** The names by which generated shaders declare their one uniform array and their samplers. */

@@ -1,5 +1,5 @@
-import type { Context } from '../context.js';
-import { FramepipeError } from '../errors.js';
+import type { Context } from './context.js';
+import { FramepipeError } from '../../base/errors.js';
 import type { Device } from '../gpu/device.js';
 import type { Framebuffer } from '../gpu/framebuffer.js';
 import { storedIn } from '../recipe/draw.js';

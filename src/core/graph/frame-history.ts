@@ -1,9 +1,9 @@
-import type { Context } from '../context.js';
-import { sameNumbers, type Size } from '../geometry.js';
+import type { Context } from './context.js';
+import { sameNumbers, type Size } from '../../base/geometry.js';
 import { drawn } from '../recipe/draw.js';
-import { Memory } from '../recipe/memory.js';
+import { HistoryBuffer } from '../recipe/history-buffer.js';
 import { Source, type SourceOptions } from './source.js';
-import { Vertex, type Description, type Inputs } from './vertex.js';
+import { BaseNode, type Description, type Inputs } from './base-node.js';
 
 const EMPTY: Size = [1, 1];
 
@@ -12,7 +12,7 @@ const EMPTY: Size = [1, 1];
  * It is the one node through which the graph may loop.
  */
 export class FrameHistory extends Source {
-  private readonly memory = new Memory(() => this.follow());
+  private readonly memory = new HistoryBuffer(() => this.follow());
   private readonly recorder = new Recorder(this.memory, this.context);
 
   constructor(options: SourceOptions = {}) {
@@ -20,7 +20,7 @@ export class FrameHistory extends Source {
   }
 
   /** @internal The graph sees two unconnected nodes, and so no cycle. */
-  override get receiver(): Vertex {
+  override get receiver(): BaseNode {
     return this.recorder;
   }
 
@@ -38,14 +38,14 @@ export class FrameHistory extends Source {
 
   private follow(): void {
     const size = this.memory.size ?? EMPTY;
-    if (!sameNumbers(size, this.description?.image?.size)) this.reshape();
+    if (!sameNumbers(size, this.description?.image?.size)) this.invalidateStructure();
     this.resize(size);
   }
 }
 
-class Recorder extends Vertex {
+class Recorder extends BaseNode {
   constructor(
-    private readonly memory: Memory,
+    private readonly memory: HistoryBuffer,
     context: Context,
   ) {
     super('FrameHistory', 1, context);

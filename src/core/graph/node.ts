@@ -1,12 +1,12 @@
 import { adapterFor, type Target } from './target.js';
-import { Vertex } from './vertex.js';
+import { BaseNode } from './base-node.js';
 
-function receiverOf(target: GraphNode | Target): Vertex {
-  return target instanceof Vertex ? target.receiver : adapterFor(target);
+function receiverOf(target: GraphNode | Target): BaseNode {
+  return target instanceof BaseNode ? target.receiver : adapterFor(target);
 }
 
 /** A source, filter or display. */
-export abstract class GraphNode<Events = unknown> extends Vertex<Events> {
+export abstract class GraphNode<Events = unknown> extends BaseNode<Events> {
   /**
    * Sends this node's frames to an input of `target`, in place of whatever fed that input.
    * `input` defaults to the first free one, or to 0 if there is only one.

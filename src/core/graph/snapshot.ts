@@ -1,4 +1,4 @@
-import type { FramepipeError } from '../errors.js';
+import type { FramepipeError } from '../../base/errors.js';
 import type { Framebuffer } from '../gpu/framebuffer.js';
 
 /** Holds the sources' frames as they were when a capture was asked for, and waits for those still landing. */

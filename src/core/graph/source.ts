@@ -1,6 +1,6 @@
-import { Context, sharedContext } from '../context.js';
-import { FramepipeError, show } from '../errors.js';
-import { sameNumbers, type Size } from '../geometry.js';
+import { Context, sharedContext } from './context.js';
+import { FramepipeError, show } from '../../base/errors.js';
+import { sameNumbers, type Size } from '../../base/geometry.js';
 import { GraphNode } from './node.js';
 
 /** What every source takes. */

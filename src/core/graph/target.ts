@@ -1,10 +1,10 @@
-import type { Context } from '../context.js';
-import { FramepipeError, show } from '../errors.js';
+import type { Context } from './context.js';
+import { FramepipeError, show } from '../../base/errors.js';
 import { drawn } from '../recipe/draw.js';
 import type { Recipe } from '../recipe/recipe.js';
 import type { TargetOutput } from '../render/output.js';
 import { BorrowedFramebuffer } from './borrowed-framebuffer.js';
-import { Vertex, type Description, type Inputs } from './vertex.js';
+import { BaseNode, type Description, type Inputs } from './base-node.js';
 
 /** What a {@link Target} receives. */
 export interface TargetFrame {
@@ -31,7 +31,7 @@ export interface Target {
 
 const adapters = new WeakMap<Target, TargetAdapter>();
 
-export function adapterFor(target: Target): Vertex {
+export function adapterFor(target: Target): BaseNode {
   if (typeof (target as Partial<Target> | undefined)?.receive !== 'function') {
     throw new FramepipeError(
       'INVALID_ARGUMENT',
@@ -42,7 +42,7 @@ export function adapterFor(target: Target): Vertex {
   return adapters.get(target)!;
 }
 
-class TargetAdapter extends Vertex {
+class TargetAdapter extends BaseNode {
   /** Reused, so that a change to one input does not deliver the others again. */
   private readonly made: ({ image: Recipe; output: TargetOutput } | undefined)[] = [];
 
@@ -54,7 +54,7 @@ class TargetAdapter extends Vertex {
     return true;
   }
 
-  override disconnect(source: Vertex): void {
+  override disconnect(source: BaseNode): void {
     super.disconnect(source);
     this.forgetAllBut(this.inputs);
   }

@@ -1,4 +1,4 @@
-import { FramepipeError } from '../errors.js';
+import { FramepipeError } from '../../base/errors.js';
 import {
   exceedsLimits,
   MAX_PIXELS,
@@ -8,7 +8,7 @@ import {
   wholeRect,
   type Rect,
   type Size,
-} from '../geometry.js';
+} from '../../base/geometry.js';
 import type { Framebuffer } from '../gpu/framebuffer.js';
 import type { Blend, Sampling } from '../gpu/gl-state.js';
 import type { RenderFormat } from '../gpu/texture-format.js';
@@ -28,7 +28,7 @@ import {
   type Stored,
   type Uniforms,
 } from './recipe.js';
-import { Stamp } from './stamp.js';
+import { Version } from './version.js';
 import { copyUniforms } from './uniform.js';
 
 /** An input of a step, and how it is read. */
@@ -87,12 +87,12 @@ export function draw(options: DrawOptions): Recipe {
   return composite({ name, size, fullSize, content, format, layers, background: [0, 0, 0, 0] });
 }
 
-export function composite(fields: Omit<Composite, 'kind' | 'stamp'>): Composite {
-  return { kind: 'composite', stamp: new Stamp(), ...fields };
+export function composite(fields: Omit<Composite, 'kind' | 'version'>): Composite {
+  return { kind: 'composite', version: new Version(), ...fields };
 }
 
-export function stored(fields: Omit<Stored, 'kind' | 'stamp' | 'fullSize'> & Partial<Stored>): Stored {
-  return { kind: 'stored', stamp: new Stamp(), fullSize: fields.size, ...fields };
+export function stored(fields: Omit<Stored, 'kind' | 'version' | 'fullSize'> & Partial<Stored>): Stored {
+  return { kind: 'stored', version: new Version(), fullSize: fields.size, ...fields };
 }
 
 /** The image in a framebuffer that the caller holds. */
@@ -138,7 +138,7 @@ export function createStage(
   // With no spread, every stage has one shape, which keeps the code that walks them fast.
   return {
     kind: 'stage',
-    stamp: new Stamp(),
+    version: new Version(),
     name,
     size,
     fullSize,
@@ -205,7 +205,7 @@ function minified(read: Read, size: Size, presents: boolean | undefined): Read {
     size: half,
     fullSize: read.recipe.fullSize,
     content: read.recipe.content,
-    stamp: new Stamp(),
+    version: new Version(),
     helpers: [],
     alpha: 'premultiplied',
     reads: [read],

@@ -1,5 +1,5 @@
 import { mat2d } from 'gl-matrix';
-import { between, type Rect, type Size } from '../geometry.js';
+import { between, type Rect, type Size } from '../../base/geometry.js';
 
 /** Clockwise. */
 export type Rotation = 0 | 90 | 180 | 270;

@@ -9,7 +9,7 @@ import {
   type Color,
   type Rect,
   type Size,
-} from '../geometry.js';
+} from '../../base/geometry.js';
 import { composite, createStage, type ReadOptions } from './draw.js';
 import { MAX_FOOTPRINT } from './mapping.js';
 import type { Composite, Recipe } from './recipe.js';
@@ -49,7 +49,7 @@ export function windowOnto(placed: Rect, at: Rect, flipX = false, flipY = false)
   return sameNumbers(window, UNIT_RECT) ? undefined : window;
 }
 
-interface Framing {
+interface Letterbox {
   readonly name: string;
   readonly size: Size;
   /** Where the picture lies, in whole pixels. It may overflow. */
@@ -60,7 +60,7 @@ interface Framing {
 }
 
 /** One picture on a background. */
-export function framed(image: Recipe, { name, size, placed, background, mirror }: Framing): Composite {
+export function framed(image: Recipe, { name, size, placed, background, mirror }: Letterbox): Composite {
   const fields = { name, size, fullSize: size, content: 'premultiplied', background } as const;
   const at = confine(placed, wholeRect(size));
   if (isEmpty(at)) return composite({ ...fields, layers: [] });

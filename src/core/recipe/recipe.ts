@@ -1,12 +1,11 @@
 import type { mat2d } from 'gl-matrix';
-import type { Color, Rect, Size } from '../geometry.js';
+import type { Color, Rect, Size } from '../../base/geometry.js';
 import type { Primitive } from '../gpu/device.js';
 import type { FramebufferCache } from '../gpu/framebuffer-cache.js';
 import type { Framebuffer } from '../gpu/framebuffer.js';
 import type { Blend, Depth, Sampling } from '../gpu/gl-state.js';
 import type { RenderFormat } from '../gpu/texture-format.js';
-import type { Painter } from '../render/paint.js';
-import type { Stamp } from './stamp.js';
+import type { Version } from './version.js';
 
 /**
  * How to make an image: plain data that names no GPU object. Nodes describe themselves as recipes, and the
@@ -26,7 +25,7 @@ interface RecipeBase {
   readonly size: Size;
   readonly fullSize: Size;
   readonly content: Content;
-  readonly stamp: Stamp;
+  readonly version: Version;
   /** A smaller copy, no smaller than `shown`, if it has a cheaper way to one than by halving. */
   readonly reducedToward?: (shown: Size) => Recipe | undefined;
 }
@@ -149,8 +148,6 @@ export interface Composite extends RecipeBase {
   /** The layers cover everything, so the background shows only if one of them fails. */
   readonly covered?: boolean;
   readonly layers: readonly Layer[];
-  /** Needed if a layer has depth or a backdrop. It is named here so that a page with no scene leaves it out. */
-  readonly painter?: Painter;
   readonly format?: RenderFormat | 'rgba32ui';
 }
 

@@ -1,5 +1,5 @@
-import { FramepipeError, show } from '../errors.js';
-import { wholeRect, type Size } from '../geometry.js';
+import { FramepipeError, show } from '../../base/errors.js';
+import { wholeRect, type Size } from '../../base/geometry.js';
 import { stored } from './draw.js';
 import type { Recipe } from './recipe.js';
 

@@ -1,4 +1,4 @@
-import { sameNumbers } from '../geometry.js';
+import { sameNumbers } from '../../base/geometry.js';
 import type { Uniform, Uniforms } from './recipe.js';
 
 export function isList(value: Uniform): value is { readonly list: ArrayLike<number> } {

@@ -1,5 +1,5 @@
 import type { Framebuffer } from '../gpu/framebuffer.js';
-import type { Plan } from '../plan/plan.js';
+import type { Plan } from '../compile/plan/plan.js';
 import type { Recipe } from '../recipe/recipe.js';
 
 /** Results that stay between flushes, as one more reference each, so that unchanged work is not done again. */
@@ -9,11 +9,11 @@ export class KeptResults {
 
   /** Whether the recipe was drawn before and has not changed since. */
   isUnchanged(recipe: Recipe): boolean {
-    return this.drawnAt.get(recipe) === recipe.stamp.changedAt;
+    return this.drawnAt.get(recipe) === recipe.version.changedAt;
   }
 
   markDrawn(recipe: Recipe): void {
-    this.drawnAt.set(recipe, recipe.stamp.changedAt);
+    this.drawnAt.set(recipe, recipe.version.changedAt);
   }
 
   /** Hands a kept result, with its reference, to the caller. */

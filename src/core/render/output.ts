@@ -1,17 +1,17 @@
-import type { AnyCanvas } from '../canvas.js';
-import type { Point } from '../geometry.js';
+import type { AnyCanvas } from '../../base/canvas.js';
+import type { Point } from '../../base/geometry.js';
 import type { Framebuffer } from '../gpu/framebuffer.js';
-import type { Memory } from '../recipe/memory.js';
+import type { HistoryBuffer } from '../recipe/history-buffer.js';
 import type { Recipe } from '../recipe/recipe.js';
 
 /** A reason to draw: the end of a chain. Only what lies above an output is ever planned. */
-export type Output = ViewOutput | StoredOutput;
+export type Output = CanvasOutput | StoredOutput;
 
 /** An output that is drawn into a framebuffer. */
-export type StoredOutput = TargetOutput | MemoryOutput;
+export type StoredOutput = TargetOutput | HistoryOutput;
 
 /** A canvas, or a part of one. It may skip frames. */
-export interface ViewOutput {
+export interface CanvasOutput {
   readonly kind: 'view';
   readonly recipe: Recipe;
   readonly canvas: AnyCanvas;
@@ -34,10 +34,10 @@ export interface TargetOutput {
   receive(framebuffer: Framebuffer, time: number): void;
 }
 
-export interface MemoryOutput {
+export interface HistoryOutput {
   readonly kind: 'memory';
   readonly recipe: Recipe;
-  readonly memory: Memory;
+  readonly memory: HistoryBuffer;
 }
 
 export function seesEveryFrame(output: StoredOutput): boolean {

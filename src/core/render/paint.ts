@@ -1,11 +1,12 @@
-import { confine, isEmpty, partOf, type Color, type Point, type Rect } from '../geometry.js';
+import { confine, isEmpty, partOf, type Color, type Point, type Rect } from '../../base/geometry.js';
 import type { DrawCall, Texture } from '../gpu/device.js';
-import type { Draw, PlanOptions } from '../plan/plan.js';
+import { clearDepth, copyArea } from '../gpu/layering.js';
+import type { Draw, PlanOptions } from '../compile/plan/plan.js';
 import type { Patch } from '../recipe/recipe.js';
-import type { Gpu } from './gpu.js';
+import type { GpuResources } from './gpu-resources.js';
 
 /** Where the pixels `area` of a pass go: into a texture of that size, or onto the canvas at `origin`. */
-export interface Placement {
+export interface RenderTarget {
   readonly target: Texture | null;
   readonly area: Rect;
   readonly origin: Point;
@@ -17,7 +18,7 @@ export interface LayerCall extends DrawCall {
 }
 
 /** Framebuffers hold the top row first, and the canvas the bottom row. */
-function viewportOf(rect: Rect, { target, area, origin }: Placement): Rect {
+function viewportOf(rect: Rect, { target, area, origin }: RenderTarget): Rect {
   return target
     ? [rect[0] - area[0], rect[1] - area[1], rect[2], rect[3]]
     : [origin[0] + rect[0], origin[1] + area[3] - rect[1] - rect[3], rect[2], rect[3]];
@@ -25,11 +26,11 @@ function viewportOf(rect: Rect, { target, area, origin }: Placement): Rect {
 
 /** Gets a draw ready, and touches no pixel. It throws if the shader or a uniform is at fault. */
 export function callFor(
-  gpu: Gpu,
+  gpu: GpuResources,
   draw: Draw,
   options: PlanOptions,
   patches: readonly Patch[],
-  placement: Placement,
+  placement: RenderTarget,
 ): LayerCall {
   const { shader, program } = gpu.compile(draw, options);
   gpu.device.link(program);
@@ -55,24 +56,28 @@ export function callFor(
   };
 }
 
-/** Issues the draws of one pass, in order. */
-export type Painter = (gpu: Gpu, calls: readonly LayerCall[]) => void;
-
-const paintPlainly: Painter = ({ device }, calls) => calls.forEach((call) => device.draw(call));
-
-/** Runs one pass, but for any draws that failed. */
+/** Runs one pass, but for any draws that failed. The planner keeps depth and backdrops off the canvas. */
 export function paint(
-  gpu: Gpu,
+  { device, cache }: GpuResources,
   calls: readonly (LayerCall | undefined)[],
   background: Color | undefined,
-  placement: Placement,
-  painter = paintPlainly,
+  placement: RenderTarget,
 ): void {
   const { target, area } = placement;
-  if (background) gpu.device.clear(target, viewportOf(area, placement), background);
-  painter(
-    gpu,
-    calls.filter((call): call is LayerCall => !!call && !isEmpty(call.viewport)),
-  );
-  if (target?.format === 'rgba8mip') gpu.device.renewMipmaps(target);
+  if (background) device.clear(target, viewportOf(area, placement), background);
+  if (calls.some((call) => call?.depth)) clearDepth(device, target!);
+  for (const call of calls) {
+    if (!call || isEmpty(call.viewport)) continue;
+    // Of the target's size, so that one texture serves every layer. Only this layer's bounds are copied.
+    const copy = call.backdrop ? cache.acquire(target!.size, target!.format) : undefined;
+    try {
+      if (copy) copyArea(device, target!, copy.texture, call.viewport);
+      const backdrop =
+        copy && ({ texture: copy.texture, sampling: { filter: 'nearest', wrap: 'clamp' } } as const);
+      device.draw(backdrop ? { ...call, textures: [...call.textures, backdrop] } : call);
+    } finally {
+      copy?.release();
+    }
+  }
+  if (target?.format === 'rgba8mip') device.renewMipmaps(target);
 }

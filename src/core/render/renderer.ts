@@ -1,12 +1,12 @@
-import type { AnyCanvas } from '../canvas.js';
-import type { FramepipeError } from '../errors.js';
-import type { Plan, PlanOptions } from '../plan/plan.js';
-import { plan } from '../plan/planner.js';
+import type { AnyCanvas } from '../../base/canvas.js';
+import type { FramepipeError } from '../../base/errors.js';
+import type { Plan, PlanOptions } from '../compile/plan/plan.js';
+import { plan } from '../compile/plan/planner.js';
 import type { Recipe } from '../recipe/recipe.js';
-import { tick } from '../recipe/stamp.js';
-import type { Gpu } from './gpu.js';
-import { seesEveryFrame, type Output, type StoredOutput, type ViewOutput } from './output.js';
-import { drawingError, propagateStamps, Run } from './run.js';
+import { tick } from '../recipe/version.js';
+import type { GpuResources } from './gpu-resources.js';
+import { seesEveryFrame, type Output, type StoredOutput, type CanvasOutput } from './output.js';
+import { drawingError, propagateVersions, Run } from './run.js';
 import { Scheduler } from './scheduler.js';
 import { present, surfacesOf, wipe, type Surface } from './surface.js';
 
@@ -25,7 +25,7 @@ export class Renderer {
   flushedAt = 0;
   /** Called before each flush, by nodes that follow a clock or gather many changes into one. */
   readonly updaters = new Set<() => void>();
-  views: readonly ViewOutput[] = [];
+  views: readonly CanvasOutput[] = [];
   private current?: Plan;
   private surfaces: Surface[] = [];
   private stored: StoredOutput[] = [];
@@ -36,7 +36,7 @@ export class Renderer {
   private readonly scheduler = new Scheduler(() => this.flush());
 
   constructor(
-    public gpu: Gpu,
+    public gpu: GpuResources,
     public options: PlanOptions,
     private readonly host: RendererHost,
   ) {}
@@ -130,15 +130,15 @@ export class Renderer {
   }
 
   private advanceHistory(): void {
-    propagateStamps(this.plan());
+    propagateVersions(this.plan());
     const advanced = this.urgent.filter(
-      (output) => output.kind === 'memory' && output.memory.advance(output.recipe.stamp.frameAt),
+      (output) => output.kind === 'memory' && output.memory.advance(output.recipe.version.frameAt),
     );
-    if (advanced.length) propagateStamps(this.plan());
+    if (advanced.length) propagateVersions(this.plan());
   }
 
   private readonly isStale = (output: Output): boolean =>
-    this.drawnAt.get(output) !== output.recipe.stamp.changedAt;
+    this.drawnAt.get(output) !== output.recipe.version.changedAt;
 
   /** A canvas is drawn whole, and serving any other paints over the context's own. */
   private staleSurfaces(): Surface[] {
@@ -156,7 +156,7 @@ export class Renderer {
       present(this.gpu.device, served, this.transfersFrames, (view, origin) =>
         this.attempt(view, () => {
           run.show(view.recipe, origin);
-          const { time } = view.recipe.stamp;
+          const { time } = view.recipe.version;
           this.later(() => view.shown(time));
         }),
       );
@@ -169,7 +169,7 @@ export class Renderer {
       // The layer that failed may be the one that hid something.
       if (!complete) return;
       if (output.kind === 'memory') return output.memory.record(framebuffer);
-      const { time } = output.recipe.stamp;
+      const { time } = output.recipe.version;
       framebuffer.retain();
       this.later(() => output.receive(framebuffer, time));
       this.later(() => framebuffer.release());
@@ -178,7 +178,7 @@ export class Renderer {
 
   /** One output's failure leaves the others running. It is tried again when something above it changes. */
   private attempt(output: Output, draw: () => void): boolean {
-    this.drawnAt.set(output, output.recipe.stamp.changedAt);
+    this.drawnAt.set(output, output.recipe.version.changedAt);
     try {
       draw();
       return true;

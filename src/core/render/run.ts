@@ -1,12 +1,11 @@
-import { coded, FramepipeError } from '../errors.js';
-import { sizeOf, wholeRect, type Point, type Rect } from '../geometry.js';
+import { coded, FramepipeError } from '../../base/errors.js';
+import { sizeOf, wholeRect, type Point, type Rect } from '../../base/geometry.js';
 import type { Texture } from '../gpu/device.js';
 import type { TextureFormat } from '../gpu/texture-format.js';
-import type { Areas } from '../plan/areas.js';
-import type { Pass, Plan } from '../plan/plan.js';
+import type { Areas, Pass, Plan } from '../compile/plan/plan.js';
 import type { Composite, Patch, Recipe, Stage } from '../recipe/recipe.js';
-import type { Gpu } from './gpu.js';
-import { callFor, paint, type Placement } from './paint.js';
+import type { GpuResources } from './gpu-resources.js';
+import { callFor, paint, type RenderTarget } from './paint.js';
 
 /** One pass in one run. */
 interface Job {
@@ -35,8 +34,8 @@ function resultOf({ result, failure }: Job): Patch {
   return result!;
 }
 
-/** Passes each recipe's stamp down to its readers. Do this before asking what is stale. */
-export function propagateStamps({ links }: Plan): void {
+/** Passes each recipe's version down to its readers. Do this before asking what is stale. */
+export function propagateVersions({ links }: Plan): void {
   links.forEach(({ above, below }) => below.inherit(above));
 }
 
@@ -51,7 +50,7 @@ export class Run {
 
   /** With `areas`, each pass draws only its area. */
   constructor(
-    private readonly gpu: Gpu,
+    private readonly gpu: GpuResources,
     private readonly plan: Plan,
     roots: readonly Recipe[],
     private readonly areas?: Areas,
@@ -63,7 +62,7 @@ export class Run {
 
   /** A whole run for one root. */
   static once<T>(
-    gpu: Gpu,
+    gpu: GpuResources,
     plan: Plan,
     root: Recipe,
     areas: Areas | undefined,
@@ -188,7 +187,7 @@ export class Run {
   private paint(job: Job, target: Texture | null, origin: Point): void {
     const { gpu, plan } = this;
     const { pass, area, inputs } = job;
-    const placement: Placement = { target, area, origin };
+    const placement: RenderTarget = { target, area, origin };
     let firstInput = 0;
     // All that can fail comes before anything is cleared, so that the last picture stays.
     const calls = pass.draws.map((draw) => {
@@ -203,8 +202,8 @@ export class Run {
         job.incomplete = true;
       }
     });
-    const { background, covered, painter } = pass.composite ?? {};
-    paint(gpu, calls, covered && !job.incomplete ? undefined : background, placement, painter);
+    const { background, covered } = pass.composite ?? {};
+    paint(gpu, calls, covered && !job.incomplete ? undefined : background, placement);
     inputs.forEach((input) => this.finishRead(input));
   }
 

@@ -1,10 +1,10 @@
-import { resizeCanvas, type AnyCanvas, type AnyCanvas2D } from '../canvas.js';
-import { sameNumbers, type Point, type Size } from '../geometry.js';
+import { resizeCanvas, type AnyCanvas, type AnyCanvas2D } from '../../base/canvas.js';
+import { sameNumbers, type Point, type Size } from '../../base/geometry.js';
 import type { Device } from '../gpu/device.js';
-import type { ViewOutput } from './output.js';
+import type { CanvasOutput } from './output.js';
 
 /** Draws a view at a point of the GL canvas, and says whether that worked. */
-type Paint = (view: ViewOutput, origin: Point) => boolean;
+type Paint = (view: CanvasOutput, origin: Point) => boolean;
 
 /** How pixels get into a canvas that has no GL context. `null` if something else has claimed it. */
 export function inletOf(
@@ -23,12 +23,12 @@ export function inletOf(
 /** A canvas, and the views that can be seen on it, from the bottom up. */
 export interface Surface {
   readonly canvas: AnyCanvas;
-  readonly views: ViewOutput[];
+  readonly views: CanvasOutput[];
   /** It is the one with the GL context. */
   readonly own: boolean;
 }
 
-export function surfacesOf(views: readonly ViewOutput[], { gl }: Device): Surface[] {
+export function surfacesOf(views: readonly CanvasOutput[], { gl }: Device): Surface[] {
   const surfaces = new Map<AnyCanvas, Surface>();
   for (const view of views.filter(({ dormant }) => !dormant).sort((a, b) => a.rank - b.rank)) {
     const { canvas } = view;
@@ -51,7 +51,7 @@ export function present(
   const { gl } = device;
   const { canvas } = gl;
   const size: Size = [canvas.width, canvas.height];
-  let ownViews: readonly ViewOutput[] = [];
+  let ownViews: readonly CanvasOutput[] = [];
   let servedOthers = false;
   surfaces.forEach(({ canvas: other, views, own }) => {
     if (own) return void (ownViews = views);
@@ -73,7 +73,7 @@ export function present(
 /** Draws a surface of `size` in the top left of the GL canvas, and says whether any view worked. */
 function paintAll(
   device: Device,
-  views: readonly ViewOutput[],
+  views: readonly CanvasOutput[],
   size: Size,
   top: number,
   paint: Paint,

@@ -1,7 +1,6 @@
-import { FramepipeError, show } from '../../core/errors.js';
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { liesWithin, scaleSize, sizeOf, toUv, type Rect, type Size } from '../../core/geometry.js';
-import { draw, type ReadOptions } from '../../core/recipe/draw.js';
+import { FramepipeError, show } from '../../base/errors.js';
+import { defineFilter, draw, type ReadOptions } from '../../core/index.js';
+import { liesWithin, scaleSize, sizeOf, toUv, type Rect, type Size } from '../../base/geometry.js';
 
 // Lossy coding leaves flat masks a few levels off, so both ends are steeper. Twice the cut-off in, values are untouched.
 const ALPHA = `float choked = mask.r * ramp.x + ramp.y, doubled = choked + choked;

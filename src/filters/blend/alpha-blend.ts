@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 
 /** Lays input 1 over input 0 at the opacity `mix`, and keeps input 0's alpha. */
 export const alphaBlend = defineFilter({

@@ -1,4 +1,4 @@
-import { defineFilter, type FilterFactory } from '../../core/filter/define-filter.js';
+import { defineFilter, type FilterFactory } from '../../core/index.js';
 import { glslOf, type BlendFormula } from './frame.js';
 
 /** The filter that blends input 1, stretched to fit, onto input 0 by `formula`. */

@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 
 /** Cross-fades from input 0 to input 1, alpha included. */
 export const dissolveBlend = defineFilter({

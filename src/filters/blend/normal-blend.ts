@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 
 /** Lays input 1, stretched to fit, over input 0. */
 export const normalBlend = defineFilter({

@@ -1,6 +1,5 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { sameNumbers } from '../../core/geometry.js';
-import { draw } from '../../core/recipe/draw.js';
+import { defineFilter, draw } from '../../core/index.js';
+import { sameNumbers } from '../../base/geometry.js';
 import { spaced } from '../convolution/neighbourhood.js';
 
 // Neighbours count by their alpha: a transparent one has no colour, and would read as an edge to black.

@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 import { normalBlend } from './normal-blend.js';
 
 /** Porter and Duff's source-over, which is what `normalBlend` does. */

@@ -1,8 +1,6 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { draw } from '../../core/recipe/draw.js';
-import { scaleOf } from '../../core/recipe/recipe.js';
+import { defineFilter, draw, scaleOf } from '../../core/index.js';
 import { eachTap, tapsOf } from './nine-taps.js';
-import { along, separable } from './separable.js';
+import { along, separable } from '../separable.js';
 
 const addTap = (color: string, weight: number, index: number): string =>
   index

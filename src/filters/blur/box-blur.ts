@@ -1,9 +1,7 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { grow, sizeOf, toUv, wholeRect } from '../../core/geometry.js';
-import { draw, type ReadOptions } from '../../core/recipe/draw.js';
-import { scaleOf, type Recipe } from '../../core/recipe/recipe.js';
+import { defineFilter, draw, scaleOf, type ReadOptions, type Recipe } from '../../core/index.js';
+import { grow, sizeOf, toUv, wholeRect } from '../../base/geometry.js';
 import { filterAt } from '../sampling.js';
-import { along, separable, type Axis } from './separable.js';
+import { along, separable, type Axis } from '../separable.js';
 
 /** The widest box that five bilinear reads of the image itself cover. */
 const ONE_PASS = 9;

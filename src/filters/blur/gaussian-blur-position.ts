@@ -1,9 +1,7 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { draw } from '../../core/recipe/draw.js';
-import { scaleOf } from '../../core/recipe/recipe.js';
+import { defineFilter, draw, scaleOf } from '../../core/index.js';
 import { aspectOf, CENTER } from '../geometry/warp.js';
 import { lineMean, tapsOf } from './nine-taps.js';
-import { along, separable } from './separable.js';
+import { along, separable } from '../separable.js';
 
 /** Blurs the inside of a circle, with a hard edge. */
 export const gaussianBlurPosition = defineFilter({

@@ -1,10 +1,8 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { toUv, type Size } from '../../core/geometry.js';
-import { draw } from '../../core/recipe/draw.js';
-import { scaleOf, type AlphaMode, type Recipe } from '../../core/recipe/recipe.js';
+import { defineFilter, draw, scaleOf, type AlphaMode, type Recipe } from '../../core/index.js';
+import { toUv, type Size } from '../../base/geometry.js';
 import type { Sweep } from '../lanes.js';
 import { kernelFor } from './gaussian-kernel.js';
-import { along, type Axis } from './separable.js';
+import { along, type Axis } from '../separable.js';
 import { weightedSum, type SumOptions, type TapPair } from './weighted-sum.js';
 
 /**

@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 import { rampOf } from '../ramp.js';
 import { aspectOf, CENTER } from '../geometry/warp.js';
 import { gaussianBlur } from './gaussian-blur.js';

@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 import { luminanceRange } from '../color/luminance-range.js';
 import { saturation } from '../color/saturation.js';
 import { gaussianBlur } from './gaussian-blur.js';

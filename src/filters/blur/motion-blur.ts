@@ -1,6 +1,5 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { grow, type Rect } from '../../core/geometry.js';
-import { draw } from '../../core/recipe/draw.js';
+import { defineFilter, draw } from '../../core/index.js';
+import { grow, type Rect } from '../../base/geometry.js';
 import { lineMean, OUTERMOST, tapsOf } from './nine-taps.js';
 
 /** Smears the image along a line. */

@@ -1,6 +1,5 @@
-import type { Point } from '../../core/geometry.js';
-import type { ReadOptions } from '../../core/recipe/draw.js';
-import type { Reach, Recipe } from '../../core/recipe/recipe.js';
+import type { Point } from '../../base/geometry.js';
+import type { Reach, ReadOptions, Recipe } from '../../core/index.js';
 import { filterAt } from '../sampling.js';
 
 const WEIGHTS = [0.05, 0.09, 0.12, 0.15, 0.18, 0.15, 0.12, 0.09, 0.05];

@@ -1,5 +1,4 @@
-import { draw } from '../../core/recipe/draw.js';
-import type { Recipe, Uniforms } from '../../core/recipe/recipe.js';
+import { draw, type Recipe, type Uniforms } from '../../core/index.js';
 import { RAMP } from '../ramp.js';
 
 /** Mixes an image with its blur. `share` is GLSL for how much of the blur shows, and may call `smoothRamp`. */

@@ -1,6 +1,5 @@
-import type { Rect } from '../../core/geometry.js';
-import { draw, type DrawOptions } from '../../core/recipe/draw.js';
-import type { Recipe } from '../../core/recipe/recipe.js';
+import type { Rect } from '../../base/geometry.js';
+import { draw, type DrawOptions, type Recipe } from '../../core/index.js';
 
 /** Two bilinear reads, at an offset in pixels and opposite it, and the share of the result that each has. */
 export type TapPair = readonly [x: number, y: number, weight: number];

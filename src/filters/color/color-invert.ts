@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 
 /** Gives the negative. */
 export const colorInvert = defineFilter({ name: 'colorInvert', glsl: 'return 1.0 - image.rgb;' });

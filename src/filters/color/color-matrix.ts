@@ -1,5 +1,5 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { sameNumbers } from '../../core/geometry.js';
+import { defineFilter } from '../../core/index.js';
+import { sameNumbers } from '../../base/geometry.js';
 
 const IDENTITY = [
   [1, 0, 0, 0],

@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 
 /** Raises each channel to a power, so values above 1 darken. */
 export const gamma = defineFilter({

@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 
 /** Takes away a white veil, or adds one. */
 export const haze = defineFilter({

@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 import { LUMINANCE } from '../luminance.js';
 
 /** Split toning: tints the shadows with one colour and the highlights with another. */

@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 
 /** Lifts the shadows and holds back the highlights. */
 export const highlightShadow = defineFilter({

@@ -1,5 +1,5 @@
 import { glMatrix, vec3, quat } from 'gl-matrix';
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 
 const WEIGHTS: vec3 = [0.3, 0.59, 0.11];
 const PRIMARIES: vec3[] = [

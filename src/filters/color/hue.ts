@@ -1,5 +1,5 @@
 import { glMatrix, mat3 } from 'gl-matrix';
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 
 // Column-major, and ordered I, Q, Y, so that a turn of hue is a plain 2D rotation.
 const TO_IQY: mat3 = [0.595716, 0.211456, 0.299, -0.274453, -0.522591, 0.587, -0.321263, 0.31135, 0.114];

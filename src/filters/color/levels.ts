@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 import { rampOf } from '../ramp.js';
 
 /** Maps `min`…`max` to `minOut`…`maxOut` through a gamma, as Photoshop's Levels does. Each is [red, green, blue]. */

@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 import { LUMINANCE } from '../luminance.js';
 
 /** White where luminance reaches `threshold`, and black elsewhere. */

@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 
 /** Rounds each channel to a few equal steps. */
 export const posterize = defineFilter({

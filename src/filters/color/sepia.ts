@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 
 /** Tints the picture brown, like an old photograph. */
 export const sepia = defineFilter({

@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 
 /** Shifts the colours of skin towards pink, green or orange, and leaves other hues alone. */
 export const skinTone = defineFilter({

@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 import { LUMINANCE } from '../luminance.js';
 
 /** Inverts the pixels whose luminance is above `threshold`. */

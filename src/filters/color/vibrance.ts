@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 
 /**
  * Changes saturation in proportion to how much a colour has, and keeps its largest channel.

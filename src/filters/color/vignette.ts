@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 import { RAMP, rampOf } from '../ramp.js';
 
 /** Fades to a colour towards the edges. Distances are in 0…1 of the image, so the shape follows its aspect. */

@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 import { OVERLAY_TONES } from './overlay-tones.js';
 
 /** Makes the picture warmer or cooler, and greener or more magenta. */

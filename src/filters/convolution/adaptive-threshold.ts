@@ -1,8 +1,6 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { draw } from '../../core/recipe/draw.js';
-import type { Recipe } from '../../core/recipe/recipe.js';
+import { defineFilter, draw, type Recipe } from '../../core/index.js';
 import { boxPass } from '../blur/box-blur.js';
-import { separable } from '../blur/separable.js';
+import { separable } from '../separable.js';
 import { inLanes, type Sweep } from '../lanes.js';
 import { LUMINANCE } from '../luminance.js';
 

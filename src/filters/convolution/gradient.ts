@@ -1,4 +1,4 @@
-import type { ParamSpec } from '../../core/params.js';
+import type { ParamSpec } from '../../base/params.js';
 
 export const EDGE_STRENGTH = { type: 'number', default: 1, range: [0, 4] } as const satisfies ParamSpec;
 export const EDGE_THRESHOLD = { type: 'number', default: 0.25, range: [0, 1] } as const satisfies ParamSpec;

@@ -1,10 +1,16 @@
-import { uniformsOf } from '../../core/filter/build.js';
-import { defineFilter, type FilterFactory } from '../../core/filter/define-filter.js';
-import type { Point } from '../../core/geometry.js';
-import type { Params, ParamSpecs } from '../../core/params.js';
-import { draw, type DrawOptions, type ReadOptions } from '../../core/recipe/draw.js';
-import type { Recipe, Uniforms } from '../../core/recipe/recipe.js';
-import { identifiersIn } from '../../core/shader/source-text.js';
+import {
+  defineFilter,
+  draw,
+  identifiersIn,
+  uniformsOf,
+  type DrawOptions,
+  type FilterFactory,
+  type ReadOptions,
+  type Recipe,
+  type Uniforms,
+} from '../../core/index.js';
+import type { Point } from '../../base/geometry.js';
+import type { Params, ParamSpecs } from '../../base/params.js';
 import { filterAt } from '../sampling.js';
 
 export const SPACING = {

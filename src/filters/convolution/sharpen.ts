@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 import { convolved, VISIBLE } from './kernel.js';
 import { neighbourhood } from './neighbourhood.js';
 

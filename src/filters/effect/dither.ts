@@ -1,5 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { scaleOf } from '../../core/recipe/recipe.js';
+import { defineFilter, scaleOf } from '../../core/index.js';
 
 // Bayer's 8×8 matrix is his 2×2 one at three scales, each counting a quarter of the one before.
 const BAYER = `float bayerThreshold(vec2 cell) {

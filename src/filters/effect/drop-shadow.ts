@@ -1,6 +1,5 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { toUv } from '../../core/geometry.js';
-import { scaleOf } from '../../core/recipe/recipe.js';
+import { defineFilter, scaleOf } from '../../core/index.js';
+import { toUv } from '../../base/geometry.js';
 import { SIGMA } from '../blur/sigma.js';
 import { blurredShape, GROW, paintBehind, FADE_OUT, withRoom } from './surround.js';
 

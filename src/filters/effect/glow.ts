@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 import { SIGMA } from '../blur/sigma.js';
 import { blurredShape, GROW, paintBehind, FADE_OUT, withRoom } from './surround.js';
 

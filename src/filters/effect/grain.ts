@@ -1,6 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { draw } from '../../core/recipe/draw.js';
-import { scaleOf, type Recipe, type Uniform } from '../../core/recipe/recipe.js';
+import { defineFilter, draw, scaleOf, type Recipe, type Uniform } from '../../core/index.js';
 import { LUMINANCE } from '../luminance.js';
 
 const TILE = 256;

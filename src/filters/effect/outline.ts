@@ -1,5 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { scaleOf } from '../../core/recipe/recipe.js';
+import { defineFilter, scaleOf } from '../../core/index.js';
 import { GROW, paintBehind, withRoom } from './surround.js';
 import { LEAST_ALPHA, widened } from './widened.js';
 

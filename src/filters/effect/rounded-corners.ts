@@ -1,5 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { scaleOf } from '../../core/recipe/recipe.js';
+import { defineFilter, scaleOf } from '../../core/index.js';
 
 /** Cuts the corners round, with a smooth edge. A radius past half the shorter side gives a pill or a circle. */
 export const roundedCorners = defineFilter({

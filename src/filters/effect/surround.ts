@@ -1,7 +1,5 @@
-import type { BuildTools } from '../../core/filter/definition.js';
-import { premultiply, type Color, type Point } from '../../core/geometry.js';
-import { draw, type DrawOptions } from '../../core/recipe/draw.js';
-import type { Recipe } from '../../core/recipe/recipe.js';
+import { draw, type BuildTools, type DrawOptions, type Recipe } from '../../core/index.js';
+import { premultiply, type Color, type Point } from '../../base/geometry.js';
 import { gaussian } from '../blur/gaussian-blur.js';
 import { inLanes } from '../lanes.js';
 import { pad } from '../geometry/pad.js';

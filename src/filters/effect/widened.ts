@@ -1,7 +1,6 @@
 // A squared distance is a sum over the axes, so the nearest pixel of a shape is found along one and then the other.
-import { draw } from '../../core/recipe/draw.js';
-import type { Recipe } from '../../core/recipe/recipe.js';
-import { along, type Axis } from '../blur/separable.js';
+import { draw, type Recipe } from '../../core/index.js';
+import { along, type Axis } from '../separable.js';
 import { inLanes, type Sweep } from '../lanes.js';
 
 /** A fainter pixel is no part of the shape. */

@@ -1,5 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { draw } from '../../core/recipe/draw.js';
+import { defineFilter, draw } from '../../core/index.js';
 import { gaussian } from '../blur/gaussian-blur.js';
 import { SPACING } from '../convolution/neighbourhood.js';
 import { inLanes } from '../lanes.js';

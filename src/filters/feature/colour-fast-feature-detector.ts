@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 import { boxBlur } from '../blur/box-blur.js';
 import { colourFASTSamplingOperation } from './colour-fast-sampling-operation.js';
 

@@ -1,5 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { draw } from '../../core/recipe/draw.js';
+import { defineFilter, draw } from '../../core/index.js';
 import { spaced, SPACING } from '../convolution/neighbourhood.js';
 
 /** Half of the ring. Each tap has another opposite it. */

@@ -1,7 +1,6 @@
-import { defineFilter, type FilterFactory } from '../../core/filter/define-filter.js';
-import type { Point, Size } from '../../core/geometry.js';
-import type { ParamSpec } from '../../core/params.js';
-import { draw } from '../../core/recipe/draw.js';
+import { defineFilter, draw, type FilterFactory } from '../../core/index.js';
+import type { Point, Size } from '../../base/geometry.js';
+import type { ParamSpec } from '../../base/params.js';
 import { gaussian } from '../blur/gaussian-blur.js';
 import { xyDerivative } from '../convolution/xy-derivative.js';
 import { BLOCK, sumBlocks } from '../reduction/blocks.js';

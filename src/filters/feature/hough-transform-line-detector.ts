@@ -1,6 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { draw } from '../../core/recipe/draw.js';
-import type { Recipe } from '../../core/recipe/recipe.js';
+import { defineFilter, draw, type Recipe } from '../../core/index.js';
 import { VERTICAL, type Line } from '../generator/line.js';
 import { exactly } from '../reduction/blocks.js';
 import { cannyEdgeDetection } from './canny-edge-detection.js';

@@ -1,8 +1,7 @@
 // Lines in parallel coordinates. With x and y from −1 to 1, the point (s, t) of line space stands for the
 // line (1 − |s|)·x + s·y = t, and each edge pixel votes for all the lines through it.
-import { scaleSize, type Size } from '../../core/geometry.js';
-import { draw } from '../../core/recipe/draw.js';
-import type { Recipe } from '../../core/recipe/recipe.js';
+import { scaleSize, type Size } from '../../base/geometry.js';
+import { draw, type Recipe } from '../../core/index.js';
 import { exactly } from '../reduction/blocks.js';
 
 /** Voting costs the cube of the side, and a threshold means little unless the side is bounded. */

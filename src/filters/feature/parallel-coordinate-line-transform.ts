@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 import { atWorkingSize, FULL_VOTES, showLineSpace, votesOf } from './line-space.js';
 
 /** Turns an edge image into line space, where each straight line is a bright spot. */

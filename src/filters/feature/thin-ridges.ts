@@ -1,4 +1,4 @@
-import type { Recipe } from '../../core/recipe/recipe.js';
+import type { Recipe } from '../../core/index.js';
 import { neighbourhood, type Spacing } from '../convolution/neighbourhood.js';
 import { RAMP, rampOf } from '../ramp.js';
 import { sobelOfRed } from './directional-sobel-edge-detection.js';

@@ -1,5 +1,4 @@
-import { GENERATOR_SIZE } from '../../core/filter/build.js';
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter, GENERATOR_SIZE } from '../../core/index.js';
 import { drawStrokes, type Stroke } from './strokes.js';
 
 /** A plus sign at each point, on transparent black. It takes the corners that `measure` gives. */

@@ -1,7 +1,5 @@
-import { GENERATOR_SIZE } from '../../core/filter/build.js';
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { premultiply } from '../../core/geometry.js';
-import { draw } from '../../core/recipe/draw.js';
+import { defineFilter, draw, GENERATOR_SIZE } from '../../core/index.js';
+import { premultiply } from '../../base/geometry.js';
 
 /** Draws the `histogram` that is piped into it as a bar chart, with a bar for each of red, green and blue. */
 export const histogramGenerator = defineFilter({

@@ -1,6 +1,5 @@
-import { GENERATOR_SIZE } from '../../core/filter/build.js';
-import { defineFilter } from '../../core/filter/define-filter.js';
-import type { Size } from '../../core/geometry.js';
+import { defineFilter, GENERATOR_SIZE } from '../../core/index.js';
+import type { Size } from '../../base/geometry.js';
 import { isVertical, type Line } from './line.js';
 import { drawStrokes, type Stroke } from './strokes.js';
 

@@ -1,6 +1,5 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { premultiply } from '../../core/geometry.js';
-import { draw } from '../../core/recipe/draw.js';
+import { defineFilter, draw } from '../../core/index.js';
+import { premultiply } from '../../base/geometry.js';
 
 // The half keeps a quotient that should be whole from rounding down.
 const NOISE = `vec4 wrapTo(vec4 x, float period) { return x - period * floor((x + 0.5) / period); }

@@ -1,5 +1,5 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { premultiply } from '../../core/geometry.js';
+import { defineFilter } from '../../core/index.js';
+import { premultiply } from '../../base/geometry.js';
 
 /** Fills its `outputSize` with one colour. */
 export const solidColorGenerator = defineFilter({

@@ -1,7 +1,5 @@
-import { premultiply, type Color, type Size } from '../../core/geometry.js';
-import { draw } from '../../core/recipe/draw.js';
-import type { Recipe } from '../../core/recipe/recipe.js';
-import { table } from '../../core/recipe/table.js';
+import { premultiply, type Color, type Size } from '../../base/geometry.js';
+import { draw, table, type Recipe } from '../../core/index.js';
 
 /** Its middle, and from there to one end, in pixels. */
 export type Stroke = readonly [x: number, y: number, alongX: number, alongY: number];

@@ -1,4 +1,4 @@
-import { between, type Point, type Rect } from '../../core/geometry.js';
+import { between, type Point, type Rect } from '../../base/geometry.js';
 
 export function cornersOf([x, y, width, height]: Rect): Point[] {
   return [x, x + width].flatMap((u) => [y, y + height].map((v): Point => [u, v]));

@@ -1,7 +1,6 @@
-import { FramepipeError, show } from '../../core/errors.js';
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { liesWithin, sizeOf, toUv, type Rect } from '../../core/geometry.js';
-import { draw } from '../../core/recipe/draw.js';
+import { FramepipeError, show } from '../../base/errors.js';
+import { defineFilter, draw } from '../../core/index.js';
+import { liesWithin, sizeOf, toUv, type Rect } from '../../base/geometry.js';
 
 /** Cuts out a rectangle, on whole pixels so that nothing is resampled. It needs no pass. */
 export const crop = defineFilter({

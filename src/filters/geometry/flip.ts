@@ -1,6 +1,5 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import type { Rect } from '../../core/geometry.js';
-import { draw } from '../../core/recipe/draw.js';
+import { defineFilter, draw } from '../../core/index.js';
+import type { Rect } from '../../base/geometry.js';
 
 /** Mirrors the image. It changes only where the next filter reads, so it costs nothing. */
 export const flip = defineFilter({

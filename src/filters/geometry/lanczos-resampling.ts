@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 import { lanczos } from './lanczos.js';
 
 /** Resamples to `outputSize` with a three-lobed Lanczos kernel, which widens with the reduction. */

@@ -1,7 +1,6 @@
-import { grow, scaleSize, UNIT_RECT, type Rect, type Size } from '../../core/geometry.js';
-import { draw } from '../../core/recipe/draw.js';
-import { scaleOf, type Recipe } from '../../core/recipe/recipe.js';
-import { along, separable } from '../blur/separable.js';
+import { grow, scaleSize, UNIT_RECT, type Rect, type Size } from '../../base/geometry.js';
+import { draw, scaleOf, type Recipe } from '../../core/index.js';
+import { along, separable } from '../separable.js';
 
 const LOBES = 3;
 

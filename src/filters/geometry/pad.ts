@@ -1,7 +1,5 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { MAX_SIDE, premultiply, toUv, type Size } from '../../core/geometry.js';
-import { draw } from '../../core/recipe/draw.js';
-import { scaleOf } from '../../core/recipe/recipe.js';
+import { defineFilter, draw, scaleOf } from '../../core/index.js';
+import { MAX_SIDE, premultiply, toUv, type Size } from '../../base/geometry.js';
 
 const MARGIN = {
   type: 'integer',

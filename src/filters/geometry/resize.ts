@@ -1,5 +1,5 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { FITS, MAX_SIDE, scaleSize, type Size } from '../../core/geometry.js';
+import { defineFilter } from '../../core/index.js';
+import { FITS, MAX_SIDE, scaleSize, type Size } from '../../base/geometry.js';
 import { lanczos } from './lanczos.js';
 
 const SIDE = {

@@ -1,6 +1,5 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import type { Point, Rect, Size } from '../../core/geometry.js';
-import { draw } from '../../core/recipe/draw.js';
+import { defineFilter, draw } from '../../core/index.js';
+import type { Point, Rect, Size } from '../../base/geometry.js';
 import { boundsOf, cornersOf } from './bounds.js';
 
 /** Turns the image about its centre, with smooth edges. Right angles move whole pixels. */

@@ -1,5 +1,5 @@
-import { confine, type Point, type Rect } from '../../core/geometry.js';
-import type { Params } from '../../core/params.js';
+import { confine, type Point, type Rect } from '../../base/geometry.js';
+import type { Params } from '../../base/params.js';
 import { distancesFrom, scaledAbout } from './bounds.js';
 import { CENTER, type WarpPlan } from './warp.js';
 

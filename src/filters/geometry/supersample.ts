@@ -1,4 +1,4 @@
-import { scaleOf, type Recipe } from '../../core/recipe/recipe.js';
+import { scaleOf, type Recipe } from '../../core/index.js';
 
 const MAX_SAMPLES_A_SIDE = 4;
 

@@ -1,5 +1,5 @@
 import { vec2 } from 'gl-matrix';
-import { grow } from '../../core/geometry.js';
+import { grow } from '../../base/geometry.js';
 import { boundsOf, cornersOf, distancesFrom } from './bounds.js';
 import { CENTER, defineWarp } from './warp.js';
 

@@ -1,5 +1,5 @@
 import { mat3, vec3 } from 'gl-matrix';
-import { UNIT_RECT, type Point, type Rect } from '../../core/geometry.js';
+import { UNIT_RECT, type Point, type Rect } from '../../base/geometry.js';
 import { boundsOf, cornersOf } from './bounds.js';
 import { defineWarp } from './warp.js';
 

@@ -1,8 +1,6 @@
-import { defineFilter, type FilterFactory } from '../../core/filter/define-filter.js';
-import type { Point, Rect } from '../../core/geometry.js';
-import type { Params, ParamSpecs } from '../../core/params.js';
-import { draw } from '../../core/recipe/draw.js';
-import type { Recipe, Uniforms } from '../../core/recipe/recipe.js';
+import { defineFilter, draw, type FilterFactory, type Recipe, type Uniforms } from '../../core/index.js';
+import type { Point, Rect } from '../../base/geometry.js';
+import type { Params, ParamSpecs } from '../../base/params.js';
 import { supersampled } from './supersample.js';
 
 /** What a warp works out from its parameters. */

@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 import { RAMP } from '../ramp.js';
 import { CHROMA_LENGTH, CHROMA_PARAMS, chromaUniforms } from './chroma.js';
 

@@ -1,5 +1,5 @@
-import type { Params, ParamSpecs } from '../../core/params.js';
-import type { Uniforms } from '../../core/recipe/recipe.js';
+import type { Params, ParamSpecs } from '../../base/params.js';
+import type { Uniforms } from '../../core/index.js';
 import { rampOf } from '../ramp.js';
 
 export const CHROMA_PARAMS = {

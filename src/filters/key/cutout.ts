@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 import { rampOf } from '../ramp.js';
 import { LUMINANCE_WEIGHTS } from '../luminance.js';
 import { applyKey, MATTE_PARAMS } from './matte.js';

@@ -1,7 +1,6 @@
 import { vec3 } from 'gl-matrix';
-import { defineFilter } from '../../core/filter/define-filter.js';
-import type { Color } from '../../core/geometry.js';
-import type { Uniforms } from '../../core/recipe/recipe.js';
+import { defineFilter, type Uniforms } from '../../core/index.js';
+import type { Color } from '../../base/geometry.js';
 import { RAMP, rampOf } from '../ramp.js';
 import { applyKey, MATTE_PARAMS } from './matte.js';
 

@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 import { RAMP, rampOf } from '../ramp.js';
 import { LUMINANCE } from '../luminance.js';
 import { applyKey, MATTE_PARAMS } from './matte.js';

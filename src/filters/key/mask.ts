@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 
 /**
  * Keeps input 0 where input 1 is white and opaque, and hides it where that is black or transparent.

@@ -1,8 +1,6 @@
-import type { BuildTools } from '../../core/filter/definition.js';
-import type { Point } from '../../core/geometry.js';
-import type { Params, ParamSpecs } from '../../core/params.js';
-import { draw, type DrawOptions } from '../../core/recipe/draw.js';
-import { scaleOf, type Recipe } from '../../core/recipe/recipe.js';
+import { draw, scaleOf, type BuildTools, type DrawOptions, type Recipe } from '../../core/index.js';
+import type { Point } from '../../base/geometry.js';
+import type { Params, ParamSpecs } from '../../base/params.js';
 import { gaussianBlur } from '../blur/gaussian-blur.js';
 
 /** `choke` and `feather` each add passes once they are set, even to 0, so that their sliders compile nothing. */

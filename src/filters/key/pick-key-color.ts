@@ -1,9 +1,8 @@
-import { abortable, type Abortable } from '../../core/abort.js';
-import type { Color, Point } from '../../core/geometry.js';
-import type { GraphNode } from '../../core/graph/node.js';
-import { checkNode } from '../../core/graph/vertex.js';
-import { checkOptions, numberList, type ParamSpecs } from '../../core/params.js';
-import { readNode } from '../../core/still/read-still.js';
+import { abortable, type Abortable } from '../../base/abort.js';
+import type { Color, Point } from '../../base/geometry.js';
+import { checkNode, type GraphNode } from '../../core/index.js';
+import { checkOptions, numberList, type ParamSpecs } from '../../base/params.js';
+import { readNode } from '../../readback/read-node.js';
 
 /** For {@link pickKeyColor}. */
 export interface PickOptions extends Abortable {

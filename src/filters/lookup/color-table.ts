@@ -1,7 +1,6 @@
-import { FramepipeError, show } from '../../core/errors.js';
-import { numberList } from '../../core/params.js';
-import type { Recipe } from '../../core/recipe/recipe.js';
-import { table } from '../../core/recipe/table.js';
+import { FramepipeError, show } from '../../base/errors.js';
+import { numberList } from '../../base/params.js';
+import { table, type Recipe } from '../../core/index.js';
 import { grade, UNIT_DOMAIN, type Domain, type Rgb } from './grade.js';
 import { pixelOf, type CubeLayout } from './layout.js';
 

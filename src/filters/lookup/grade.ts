@@ -1,6 +1,5 @@
-import type { ParamSpec } from '../../core/params.js';
-import { draw } from '../../core/recipe/draw.js';
-import type { Recipe } from '../../core/recipe/recipe.js';
+import type { ParamSpec } from '../../base/params.js';
+import { draw, type Recipe } from '../../core/index.js';
 import type { CubeLayout, TableLayout } from './layout.js';
 
 /** A colour with no alpha, from 0 to 1. */

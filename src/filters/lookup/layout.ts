@@ -1,5 +1,5 @@
-import { FramepipeError } from '../../core/errors.js';
-import type { Size } from '../../core/geometry.js';
+import { FramepipeError } from '../../base/errors.js';
+import type { Size } from '../../base/geometry.js';
 
 export const LAYOUT_NAMES = ['tiles', 'hald'] as const;
 

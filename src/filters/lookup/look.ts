@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 import { generateTable, type ColorTable } from './color-table.js';
 import { INTENSITY } from './grade.js';
 import { develop, LOOKS } from './looks.js';

@@ -1,6 +1,6 @@
-import { FramepipeError } from '../../core/errors.js';
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { sameNumbers } from '../../core/geometry.js';
+import { FramepipeError } from '../../base/errors.js';
+import { defineFilter } from '../../core/index.js';
+import { sameNumbers } from '../../base/geometry.js';
 import { grade, INTENSITY } from './grade.js';
 import { LAYOUT_NAMES, layoutsFor } from './layout.js';
 

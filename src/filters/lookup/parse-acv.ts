@@ -1,5 +1,5 @@
-import { FramepipeError, show } from '../../core/errors.js';
-import type { Point } from '../../core/geometry.js';
+import { FramepipeError, show } from '../../base/errors.js';
+import type { Point } from '../../base/geometry.js';
 
 /** Parameters for `toneCurve`. */
 export interface ToneCurves {

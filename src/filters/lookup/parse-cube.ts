@@ -1,4 +1,4 @@
-import { FramepipeError, show } from '../../core/errors.js';
+import { FramepipeError, show } from '../../base/errors.js';
 import { ColorTable, FloatCube, MAX_FLOAT_SIDE } from './color-table.js';
 import { UNIT_DOMAIN, type Rgb } from './grade.js';
 

@@ -1,4 +1,4 @@
-import type { Point } from '../../core/geometry.js';
+import type { Point } from '../../base/geometry.js';
 
 /**
  * The natural cubic spline through `points`, in any order, kept within 0…1 and level beyond its ends.

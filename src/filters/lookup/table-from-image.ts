@@ -1,6 +1,6 @@
-import { FramepipeError, show } from '../../core/errors.js';
-import { isPixels, type PixelsLike } from '../../core/media/pictures.js';
-import { checkOptions, type ParamSpecs } from '../../core/params.js';
+import { FramepipeError, show } from '../../base/errors.js';
+import { isPixels, type PixelsLike } from '../../media/pictures.js';
+import { checkOptions, type ParamSpecs } from '../../base/params.js';
 import { ColorTable } from './color-table.js';
 import { LAYOUT_NAMES, layoutsFor, pixelOf, type CubeLayout, type TableLayout } from './layout.js';
 

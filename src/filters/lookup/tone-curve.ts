@@ -1,6 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { draw } from '../../core/recipe/draw.js';
-import { table } from '../../core/recipe/table.js';
+import { defineFilter, draw, table } from '../../core/index.js';
 import { exactly } from '../reduction/blocks.js';
 import { splineThrough } from './spline.js';
 

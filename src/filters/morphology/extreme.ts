@@ -1,7 +1,6 @@
-import type { ParamSpecs } from '../../core/params.js';
-import { draw } from '../../core/recipe/draw.js';
-import { scaleOf, type Recipe } from '../../core/recipe/recipe.js';
-import { along, separable, type Axis } from '../blur/separable.js';
+import type { ParamSpecs } from '../../base/params.js';
+import { draw, scaleOf, type Recipe } from '../../core/index.js';
+import { along, separable, type Axis } from '../separable.js';
 import { inLanes, type Sweep } from '../lanes.js';
 import { filterAt } from '../sampling.js';
 

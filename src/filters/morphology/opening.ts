@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 import { ofRed, SPACED_RADIUS } from './extreme.js';
 
 /** Erodes red and then dilates it, which removes bright specks. */

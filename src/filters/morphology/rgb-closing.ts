@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 import { ofEachChannel, RADIUS } from './extreme.js';
 
 /** Dilates each channel and then erodes it, which fills dark holes. */

@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 import { ofEachChannel, SPACED_RADIUS } from './extreme.js';
 
 /** The smallest value of each channel, alpha included, in a square around each pixel. */

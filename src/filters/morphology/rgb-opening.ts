@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 import { ofEachChannel, RADIUS } from './extreme.js';
 
 /** Erodes each channel and then dilates it, which removes bright specks. */

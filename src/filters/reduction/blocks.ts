@@ -1,6 +1,5 @@
-import { toUv, type Size } from '../../core/geometry.js';
-import { draw, type ReadOptions } from '../../core/recipe/draw.js';
-import type { Recipe } from '../../core/recipe/recipe.js';
+import { toUv, type Size } from '../../base/geometry.js';
+import { draw, type ReadOptions, type Recipe } from '../../core/index.js';
 
 /** The side of the block that one step of a reduction adds up. */
 export const BLOCK = 8;

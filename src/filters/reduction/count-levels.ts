@@ -1,10 +1,9 @@
 // An exact histogram without scattering. A point for each pixel and channel costs a software rasteriser
 // seconds, and cannot be drawn in tiles. Here each fragment counts eight levels of one block instead,
 // and skips the block if an earlier pass found none of them there, as is usual in a photograph.
-import type { Size } from '../../core/geometry.js';
-import type { ParamSpec } from '../../core/params.js';
-import { draw } from '../../core/recipe/draw.js';
-import type { Recipe } from '../../core/recipe/recipe.js';
+import type { Size } from '../../base/geometry.js';
+import type { ParamSpec } from '../../base/params.js';
+import { draw, type Recipe } from '../../core/index.js';
 import { countBlocks, exactly, inBlocks, sumAll, sumBlocks } from './blocks.js';
 
 export const LEVELS = 256;

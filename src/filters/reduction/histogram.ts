@@ -1,6 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { draw } from '../../core/recipe/draw.js';
-import type { Recipe } from '../../core/recipe/recipe.js';
+import { defineFilter, draw, type Recipe } from '../../core/index.js';
 import { exactly } from './blocks.js';
 import { countLevels, HISTOGRAM_TYPE, LEVELS, type HistogramType } from './count-levels.js';
 

@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 import { meanLuminance, showMean } from './mean.js';
 
 /** Fills the frame with its mean luminance. `measure` gives that, from 0 to 1. */

@@ -1,5 +1,4 @@
-import { draw } from '../../core/recipe/draw.js';
-import type { Recipe } from '../../core/recipe/recipe.js';
+import { draw, type Recipe } from '../../core/index.js';
 import { LUMINANCE } from '../luminance.js';
 import { exactly, sumAll } from './blocks.js';
 

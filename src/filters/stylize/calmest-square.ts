@@ -1,7 +1,6 @@
-import { toUv, type Size } from '../../core/geometry.js';
-import { draw, type ReadOptions } from '../../core/recipe/draw.js';
-import { scaleOf, type Recipe } from '../../core/recipe/recipe.js';
-import { along, separable } from '../blur/separable.js';
+import { toUv, type Size } from '../../base/geometry.js';
+import { draw, scaleOf, type ReadOptions, type Recipe } from '../../core/index.js';
+import { along, separable } from '../separable.js';
 
 /** A square that has this pixel as a corner: 0 for left or upper, 1 for right or lower. */
 export type Quadrant = readonly [x: 0 | 1, y: 0 | 1];

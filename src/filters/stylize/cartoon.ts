@@ -1,5 +1,5 @@
-import type { Params } from '../../core/params.js';
-import { scaleOf, type Recipe } from '../../core/recipe/recipe.js';
+import type { Params } from '../../base/params.js';
+import { scaleOf, type Recipe } from '../../core/index.js';
 import { gradient } from '../convolution/gradient.js';
 import { neighbourhood, SPACING } from '../convolution/neighbourhood.js';
 import { LUMINANCE } from '../luminance.js';

@@ -1,5 +1,5 @@
-import { grow, type Point } from '../../core/geometry.js';
-import type { Uniforms } from '../../core/recipe/recipe.js';
+import { grow, type Point } from '../../base/geometry.js';
+import type { Uniforms } from '../../core/index.js';
 import type { WarpPlan } from '../geometry/warp.js';
 
 /** The parameter for the side of a square cell, in image widths. */

@@ -1,4 +1,4 @@
-import { grow, type Point } from '../../core/geometry.js';
+import { grow, type Point } from '../../base/geometry.js';
 import { defineWarp } from '../geometry/warp.js';
 import { NUDGED_UV } from './cells.js';
 

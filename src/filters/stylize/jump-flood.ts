@@ -1,5 +1,4 @@
-import { draw, type DrawOptions, type ReadOptions } from '../../core/recipe/draw.js';
-import type { Recipe } from '../../core/recipe/recipe.js';
+import { draw, type DrawOptions, type ReadOptions, type Recipe } from '../../core/index.js';
 
 /**
  * Declares `packOffset` and `unpackOffset`, which keep a pair of whole numbers in four bytes.

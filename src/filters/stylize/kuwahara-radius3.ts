@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 import { calmestSquare } from './calmest-square.js';
 
 /** `kuwahara` at a radius of 3, breaking ties anticlockwise. */

@@ -1,7 +1,6 @@
-import { FramepipeError, show } from '../../core/errors.js';
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { grow, type Rect } from '../../core/geometry.js';
-import { draw } from '../../core/recipe/draw.js';
+import { FramepipeError, show } from '../../base/errors.js';
+import { defineFilter, draw } from '../../core/index.js';
+import { grow, type Rect } from '../../base/geometry.js';
 import { supersampled } from '../geometry/supersample.js';
 import { NUDGED_UV } from './cells.js';
 

@@ -1,6 +1,5 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import type { Point, Size } from '../../core/geometry.js';
-import { draw } from '../../core/recipe/draw.js';
+import { defineFilter, draw } from '../../core/index.js';
+import type { Point, Size } from '../../base/geometry.js';
 import { aspectOf } from '../geometry/warp.js';
 import { CELL_WIDTH, cellCenter, cellOf, NUDGED_UV, reachOf } from './cells.js';
 

@@ -1,4 +1,4 @@
-import { grow } from '../../core/geometry.js';
+import { grow } from '../../base/geometry.js';
 import { distancesFrom } from '../geometry/bounds.js';
 import { CENTER, defineWarp } from '../geometry/warp.js';
 import { NUDGED_UV } from './cells.js';

@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 import { gaussianBlur } from '../blur/gaussian-blur.js';
 import { SIGMA } from '../blur/sigma.js';
 import { cartoon, CARTOON_PARAMS } from './cartoon.js';

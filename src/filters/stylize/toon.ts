@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 import { cartoon, CARTOON_PARAMS } from './cartoon.js';
 
 /**

@@ -1,4 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
+import { defineFilter } from '../../core/index.js';
 
 /**
  * Reads the image on input 0 at the positions that the map on input 1 holds, which fills Voronoi cells from a

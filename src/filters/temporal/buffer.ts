@@ -1,6 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { historyOf } from '../../core/filter/history.js';
-import { draw } from '../../core/recipe/draw.js';
+import { defineFilter, draw, historyOf } from '../../core/index.js';
 
 /** Delays the stream by some frames. Until it has that many it passes the current one on. */
 export const buffer = defineFilter({

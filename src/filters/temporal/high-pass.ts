@@ -1,5 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { draw } from '../../core/recipe/draw.js';
+import { defineFilter, draw } from '../../core/index.js';
 import { FILTER_STRENGTH, lowPass } from './low-pass.js';
 
 /** How far each frame is from its `lowPass`: black where nothing moves. */

@@ -1,6 +1,4 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { historyOf } from '../../core/filter/history.js';
-import { draw } from '../../core/recipe/draw.js';
+import { defineFilter, draw, historyOf } from '../../core/index.js';
 
 export const FILTER_STRENGTH = { type: 'number', default: 0.5, range: [0, 1], limits: [0, 1] } as const;
 

@@ -1,6 +1,5 @@
-import { defineFilter } from '../../core/filter/define-filter.js';
-import type { Point } from '../../core/geometry.js';
-import { draw } from '../../core/recipe/draw.js';
+import { defineFilter, draw } from '../../core/index.js';
+import type { Point } from '../../base/geometry.js';
 import { sumAll } from '../reduction/blocks.js';
 import { FILTER_STRENGTH, lowPass } from './low-pass.js';
 

@@ -1,5 +1,5 @@
-import type { FramepipeError } from '../../core/errors.js';
-import { checkOptions, defaultsOf, withChanges, type ParamSpecs } from '../../core/params.js';
+import type { FramepipeError } from '../../base/errors.js';
+import { checkOptions, defaultsOf, withChanges, type ParamSpecs } from '../../base/params.js';
 import { SLOTS_OPTION, type AlphaVideoOptions } from '../alpha-video-options.js';
 import { AlphaVideo } from '../alpha-video.js';
 import type { SlotValues } from '../slots/slot-value.js';

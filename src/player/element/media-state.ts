@@ -1,4 +1,4 @@
-import { coded, type FramepipeError } from '../../core/errors.js';
+import { coded, type FramepipeError } from '../../base/errors.js';
 import type { AlphaVideo } from '../alpha-video.js';
 
 /** `<video>` tells of the time about four times a second. */

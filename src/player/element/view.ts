@@ -1,4 +1,4 @@
-import { CENTRE, FITS, sameNumbers, type Point, type Size } from '../../core/geometry.js';
+import { CENTRE, FITS, sameNumbers, type Point, type Size } from '../../base/geometry.js';
 import { Display } from '../../sinks/display/display.js';
 import type { AlphaVideo } from '../alpha-video.js';
 

@@ -1,4 +1,4 @@
-import type { Pixels } from '../../core/media/pictures.js';
+import type { Pixels } from '../../media/pictures.js';
 
 export const ALPHA_SIDES = ['left', 'right', 'top', 'bottom'] as const;
 /** Which half of a frame holds the alpha. */

@@ -1,6 +1,6 @@
-import { FramepipeError, show } from '../../core/errors.js';
-import { MAX_SIDE, type Rect } from '../../core/geometry.js';
-import { numberList } from '../../core/params.js';
+import { FramepipeError, show } from '../../base/errors.js';
+import { MAX_SIDE, type Rect } from '../../base/geometry.js';
+import { numberList } from '../../base/params.js';
 
 /** A slot may fly in from well outside the animation. */
 const FAR = 1e6;

@@ -1,5 +1,5 @@
-import { FramepipeError, show } from '../../core/errors.js';
-import { confine, wholeRect, type Rect, type Size } from '../../core/geometry.js';
+import { FramepipeError, show } from '../../base/errors.js';
+import { confine, wholeRect, type Rect, type Size } from '../../base/geometry.js';
 import { invalidMetadata } from './field.js';
 import {
   MAX_SLOT_PIXELS,

@@ -1,4 +1,4 @@
-import type { Fit, Point, Rect, Size } from '../../core/geometry.js';
+import type { Fit, Point, Rect, Size } from '../../base/geometry.js';
 
 /** `plain` is any packing with no metadata: two halves, or rects that the caller gave. */
 export type AlphaFormat = 'vap' | 'yyeva' | 'alphaplayer' | 'stacked' | 'plain';

@@ -1,4 +1,4 @@
-import { FramepipeError } from '../../core/errors.js';
+import { FramepipeError } from '../../base/errors.js';
 import { readAtMost } from '../load.js';
 import { ORIENTATIONS, readAlphaPlayer, type AlphaPlayerConfig, type Orientation } from './alpha-player.js';
 import { boxesOf } from './boxes.js';

@@ -1,4 +1,4 @@
-import { sizeOf } from '../../core/geometry.js';
+import { sizeOf } from '../../base/geometry.js';
 import type { Field } from './field.js';
 import { MAX_SLOT_SIDE, type Metadata } from './metadata.js';
 import { readSlotTable, type Dialect } from './slot-table.js';

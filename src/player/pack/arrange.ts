@@ -1,4 +1,4 @@
-import { scaleSize, wholeRect, type Point, type Rect, type Size } from '../../core/geometry.js';
+import { scaleSize, wholeRect, type Point, type Rect, type Size } from '../../base/geometry.js';
 import { halves } from '../../filters/alpha/alpha-mask.js';
 import type { AlphaSide } from '../formats/detect.js';
 

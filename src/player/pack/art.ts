@@ -1,8 +1,6 @@
-import { FramepipeError, show } from '../../core/errors.js';
-import { defineFilter } from '../../core/filter/define-filter.js';
-import { sameNumbers, type Size } from '../../core/geometry.js';
-import { GraphNode } from '../../core/graph/node.js';
-import type { SourceOptions } from '../../core/graph/source.js';
+import { FramepipeError, show } from '../../base/errors.js';
+import { defineFilter, GraphNode, type SourceOptions } from '../../core/index.js';
+import { sameNumbers, type Size } from '../../base/geometry.js';
 import { Movie, type MovieInput } from '../../sources/movie.js';
 import { Picture, type PictureInput } from '../../sources/picture.js';
 import { nameOf } from '../load.js';

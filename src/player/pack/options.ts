@@ -1,9 +1,8 @@
-import type { Abortable } from '../../core/abort.js';
-import { FramepipeError } from '../../core/errors.js';
-import type { Rect, Size } from '../../core/geometry.js';
-import { GraphNode } from '../../core/graph/node.js';
-import type { SourceOptions } from '../../core/graph/source.js';
-import { checkOptions, numberList, type Params, type ParamSpecs } from '../../core/params.js';
+import type { Abortable } from '../../base/abort.js';
+import { FramepipeError } from '../../base/errors.js';
+import type { Rect, Size } from '../../base/geometry.js';
+import { GraphNode, type SourceOptions } from '../../core/index.js';
+import { checkOptions, numberList, type Params, type ParamSpecs } from '../../base/params.js';
 import { Movie } from '../../sources/movie.js';
 import type { FramePosition } from '../../sources/movies/timeline.js';
 import { AlphaVideo } from '../alpha-video.js';

@@ -1,4 +1,4 @@
-import type { Rect } from '../../core/geometry.js';
+import type { Rect } from '../../base/geometry.js';
 import type { Arrangement } from './arrange.js';
 import type { PackedSlot } from './options.js';
 

@@ -1,4 +1,4 @@
-import { abortable } from '../../core/abort.js';
+import { abortable } from '../../base/abort.js';
 
 interface Download {
   readonly bytes: Promise<Uint8Array>;

@@ -1,5 +1,5 @@
-import type { Context } from '../../core/context.js';
-import { contextLostError, disposedError, FramepipeError } from '../../core/errors.js';
+import type { Context } from '../../core/index.js';
+import { contextLostError, disposedError, FramepipeError } from '../../base/errors.js';
 import type { FileSettings } from '../alpha-video-options.js';
 import { AlphaVideo } from '../alpha-video.js';
 import { isAddress, loadFile, nameOf } from '../load.js';

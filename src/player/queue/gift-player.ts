@@ -1,11 +1,10 @@
-import { isCanvas, type AnyCanvas } from '../../core/canvas.js';
-import type { Context } from '../../core/context.js';
-import { Emitter } from '../../core/emitter.js';
-import { coded, disposedError, FramepipeError, show } from '../../core/errors.js';
-import { CENTRE } from '../../core/geometry.js';
-import { contextOf } from '../../core/graph/source.js';
-import { checkOptions, withChanges } from '../../core/params.js';
-import { Scene } from '../../filters/scene/scene.js';
+import { isCanvas, type AnyCanvas } from '../../base/canvas.js';
+import { contextOf, type Context } from '../../core/index.js';
+import { Emitter } from '../../base/emitter.js';
+import { coded, disposedError, FramepipeError, show } from '../../base/errors.js';
+import { CENTRE } from '../../base/geometry.js';
+import { checkOptions, withChanges } from '../../base/params.js';
+import { Scene } from '../../scene/scene.js';
 import { unlockAudio } from '../../sources/movies/audio-output.js';
 import type { AlphaVideo } from '../alpha-video.js';
 import type { FileInput } from '../load.js';

@@ -1,4 +1,4 @@
-import type { FramepipeError } from '../../core/errors.js';
+import type { FramepipeError } from '../../base/errors.js';
 import type { AlphaVideo } from '../alpha-video.js';
 import type { FileInput } from '../load.js';
 import type { SlotValues } from '../slots/slot-value.js';

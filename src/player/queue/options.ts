@@ -1,7 +1,7 @@
-import type { Abortable } from '../../core/abort.js';
-import { FITS, type Fit, type Point } from '../../core/geometry.js';
-import type { SourceOptions } from '../../core/graph/source.js';
-import type { Params, ParamSpecs } from '../../core/params.js';
+import type { Abortable } from '../../base/abort.js';
+import { FITS, type Fit, type Point } from '../../base/geometry.js';
+import type { SourceOptions } from '../../core/index.js';
+import type { Params, ParamSpecs } from '../../base/params.js';
 import {
   FETCH_OPTION,
   fileSettingsOf,

@@ -1,7 +1,7 @@
-import type { AnyCanvas } from '../../core/canvas.js';
-import type { Context } from '../../core/context.js';
-import type { SceneLayer } from '../../filters/scene/layer.js';
-import { Scene } from '../../filters/scene/scene.js';
+import type { AnyCanvas } from '../../base/canvas.js';
+import type { Context } from '../../core/index.js';
+import type { SceneLayer } from '../../scene/layer.js';
+import { Scene } from '../../scene/scene.js';
 import { Display } from '../../sinks/display/display.js';
 import type { AlphaVideo } from '../alpha-video.js';
 import type { Framing } from '../formats/metadata.js';

@@ -1,4 +1,4 @@
-import { contextLostError, disposedError, FramepipeError } from '../../core/errors.js';
+import { contextLostError, disposedError, FramepipeError } from '../../base/errors.js';
 import type { AlphaVideo } from '../alpha-video.js';
 import { nameOf } from '../load.js';
 import type { GiftOutcome, QueuedGift } from './gift.js';

@@ -1,5 +1,5 @@
-import { createCanvas2D } from '../../core/canvas.js';
-import type { Size } from '../../core/geometry.js';
+import { createCanvas2D } from '../../base/canvas.js';
+import type { Size } from '../../base/geometry.js';
 import { waitAtMost } from '../wait.js';
 import type { Pen, PenStyle } from './text.js';
 

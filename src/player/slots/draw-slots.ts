@@ -10,9 +10,8 @@ import {
   wholeRect,
   type Rect,
   type Size,
-} from '../../core/geometry.js';
-import { draw } from '../../core/recipe/draw.js';
-import type { Recipe } from '../../core/recipe/recipe.js';
+} from '../../base/geometry.js';
+import { draw, type Recipe } from '../../core/index.js';
 import type { Placement, SlotInfo, SlotTable } from '../formats/metadata.js';
 
 /** Each takes a sampler, and the video's planes need the rest. */

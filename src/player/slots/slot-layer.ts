@@ -1,7 +1,6 @@
-import { abortable } from '../../core/abort.js';
-import { coded, FramepipeError, show } from '../../core/errors.js';
-import { GraphNode } from '../../core/graph/node.js';
-import type { Description, Inputs } from '../../core/graph/vertex.js';
+import { abortable } from '../../base/abort.js';
+import { coded, FramepipeError, show } from '../../base/errors.js';
+import { GraphNode, type Description, type Inputs } from '../../core/index.js';
 import type { Placement, SlotTable } from '../formats/metadata.js';
 import { drawSlots, extentOf, MAX_FILLED_SLOTS, type Extent } from './draw-slots.js';
 import { keyFor, loadSlot, type SlotContent, type SlotValue, type SlotValues } from './slot-value.js';
@@ -31,7 +30,7 @@ export class SlotLayer extends GraphNode {
     // Some exporters write one frame more than their table has. Its slots must not vanish.
     const { frames, length } = this.table;
     this.placements = frames.get(isLast && index === length ? index - 1 : index) ?? [];
-    if (this.contents.some(Boolean)) this.redescribe();
+    if (this.contents.some(Boolean)) this.updateParameters();
   }
 
   /** Resolves when every slot named is filled, has failed or was given something newer. It never rejects. */

@@ -1,6 +1,5 @@
-import type { Context } from '../../core/context.js';
-import { GraphNode } from '../../core/graph/node.js';
-import { checkOptions, type ParamSpecs } from '../../core/params.js';
+import { GraphNode, type Context } from '../../core/index.js';
+import { checkOptions, type ParamSpecs } from '../../base/params.js';
 import { Picture, type PictureInput } from '../../sources/picture.js';
 import { TEXT_ALIGNS, type SlotInfo } from '../formats/metadata.js';
 import { given, TEXT_OPTION } from '../options.js';

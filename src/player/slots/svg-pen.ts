@@ -1,6 +1,6 @@
-import type { Context } from '../../core/context.js';
-import type { Size } from '../../core/geometry.js';
-import { capture } from '../../sinks/capture.js';
+import type { Context } from '../../core/index.js';
+import type { Size } from '../../base/geometry.js';
+import { capture } from '../../readback/capture.js';
 import { Picture } from '../../sources/picture.js';
 import type { Pen, PenStyle } from './text.js';
 

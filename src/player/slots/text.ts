@@ -1,5 +1,5 @@
-import type { Context } from '../../core/context.js';
-import type { Size } from '../../core/geometry.js';
+import type { Context } from '../../core/index.js';
+import type { Size } from '../../base/geometry.js';
 import type { PictureInput } from '../../sources/picture.js';
 import type { TextStyle } from '../formats/metadata.js';
 import { canvasPen } from './canvas-pen.js';

@@ -1,6 +1,18 @@
-import { isCanvas, type AnyCanvas } from '../../core/canvas.js';
-import type { Context } from '../../core/context.js';
-import { FramepipeError, show } from '../../core/errors.js';
+import { isCanvas, type AnyCanvas } from '../../base/canvas.js';
+import {
+  composite,
+  framed,
+  GraphNode,
+  inletOf,
+  tick,
+  type BaseNode,
+  type CanvasOutput,
+  type Context,
+  type Description,
+  type Inputs,
+  type Recipe,
+} from '../../core/index.js';
+import { FramepipeError, show } from '../../base/errors.js';
 import {
   between,
   CENTRE,
@@ -17,16 +29,8 @@ import {
   type Point,
   type Rect,
   type Size,
-} from '../../core/geometry.js';
-import { GraphNode } from '../../core/graph/node.js';
-import type { Description, Inputs, Vertex } from '../../core/graph/vertex.js';
-import { checkOptions, withChanges, type Params, type ParamSpecs } from '../../core/params.js';
-import { composite } from '../../core/recipe/draw.js';
-import { framed } from '../../core/recipe/place.js';
-import type { Recipe } from '../../core/recipe/recipe.js';
-import { tick } from '../../core/recipe/stamp.js';
-import type { ViewOutput } from '../../core/render/output.js';
-import { inletOf } from '../../core/render/surface.js';
+} from '../../base/geometry.js';
+import { checkOptions, withChanges, type Params, type ParamSpecs } from '../../base/params.js';
 import { layoutOf, type Layout, type Watcher } from './layout.js';
 
 const OPTIONS = {
@@ -104,7 +108,7 @@ export class Display extends GraphNode<DisplayEvents> {
   set(changes: DisplayOptions): this {
     this.checkUsable();
     this.options = withChanges('Display', OPTIONS, this.options, changes, 'INVALID_ARGUMENT');
-    this.reshape();
+    this.invalidateStructure();
     return this;
   }
 
@@ -137,13 +141,13 @@ export class Display extends GraphNode<DisplayEvents> {
   }
 
   /** @internal */
-  override disconnect(source: Vertex): void {
+  override disconnect(source: BaseNode): void {
     super.disconnect(source);
     if (!this.inputs[0]) this.layout.unwatch(this.watcher);
   }
 
   /** @internal */
-  protected override checkContext(context: Context, source: Vertex): void {
+  protected override checkContext(context: Context, source: BaseNode): void {
     super.checkContext(context, source);
     const { gl } = context.gpu.device;
     const { canvas } = gl as Partial<WebGL2RenderingContext>;
@@ -181,11 +185,11 @@ export class Display extends GraphNode<DisplayEvents> {
     const check = (): void => {
       this.measure();
       this.servedBy = this.context;
-      if (layout.resets !== resets || isDormant() !== dormant) this.reshape();
+      if (layout.resets !== resets || isDormant() !== dormant) this.invalidateStructure();
     };
     const shown = (time: number): void => void this.emit('frame', { time });
     const corner: Point = [viewport[0], viewport[1]];
-    const view: ViewOutput = { kind: 'view', recipe, canvas, corner, rank, dormant, check, shown };
+    const view: CanvasOutput = { kind: 'view', recipe, canvas, corner, rank, dormant, check, shown };
     return { image, outputs: [view] };
   }
 

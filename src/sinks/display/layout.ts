@@ -1,5 +1,5 @@
-import { resizeCanvas, type AnyCanvas } from '../../core/canvas.js';
-import { sameNumbers, scaleSize, type Size } from '../../core/geometry.js';
+import { resizeCanvas, type AnyCanvas } from '../../base/canvas.js';
+import { sameNumbers, scaleSize, type Size } from '../../base/geometry.js';
 
 /** A display, as its canvas sees it. */
 export interface Watcher {

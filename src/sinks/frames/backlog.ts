@@ -1,4 +1,4 @@
-import type { Size } from '../../core/geometry.js';
+import type { Size } from '../../base/geometry.js';
 
 /** Two seconds of 1080p at 30 frames a second, which rides out a stall of the GPU or of an encoder. */
 const MAX_PIXELS_WAITING = 2 ** 27;

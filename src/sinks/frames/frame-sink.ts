@@ -1,6 +1,5 @@
-import { GraphNode } from '../../core/graph/node.js';
-import type { Description, Inputs } from '../../core/graph/vertex.js';
-import { checkOptions } from '../../core/params.js';
+import { GraphNode, type Description, type Inputs } from '../../core/index.js';
+import { checkOptions } from '../../base/params.js';
 import { Backlog } from './backlog.js';
 import {
   RAW_FRAME_OPTIONS,
@@ -8,7 +7,7 @@ import {
   type RawFrame,
   type RawFrameOptions,
   type RawSettings,
-} from './raw-frames.js';
+} from '../../readback/raw-frames.js';
 
 /** What a {@link FrameSink} emits. */
 export interface FrameSinkEvents {

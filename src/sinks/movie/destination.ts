@@ -1,6 +1,6 @@
 import { AppendOnlyStreamTarget, BufferTarget, StreamTarget, type Target } from 'mediabunny';
-import { FramepipeError } from '../../core/errors.js';
-import type { MovieFiles } from '../../core/media/adapters.js';
+import { FramepipeError } from '../../base/errors.js';
+import type { MovieFiles } from '../../media/adapters.js';
 import type { WriterSettings } from './options.js';
 
 /** Where a movie's bytes go. */

@@ -1,5 +1,5 @@
 import type { EncodedPacket } from 'mediabunny';
-import type { RawFrame } from '../frames/raw-frames.js';
+import type { RawFrame } from '../../readback/raw-frames.js';
 
 /** WebKit's VP9 encoder converts all else to this. So a frame goes in under these tags, and `tagVp9` restores its own. */
 export function asBt709(frame: RawFrame): RawFrame {

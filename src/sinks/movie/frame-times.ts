@@ -1,4 +1,4 @@
-import { FramepipeError, show } from '../../core/errors.js';
+import { FramepipeError, show } from '../../base/errors.js';
 
 export const DEFAULT_FRAME_RATE = 30;
 

@@ -1,6 +1,6 @@
 import { VideoSampleColorSpace, VideoSampleResource, type VideoDataPlane } from 'mediabunny';
-import type { SpareBuffers } from '../../core/media/spare-buffers.js';
-import type { RawFormat, RawFrame } from '../frames/raw-frames.js';
+import type { SpareBuffers } from '../../media/spare-buffers.js';
+import type { RawFormat, RawFrame } from '../../readback/raw-frames.js';
 
 /** A frame that an encoder reads where it lies, and gives back when it has done. */
 export class LentFrame extends VideoSampleResource {

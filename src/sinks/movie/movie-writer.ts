@@ -1,11 +1,9 @@
-import { abortable, type Abortable } from '../../core/abort.js';
-import { coded, disposedError, FramepipeError, show } from '../../core/errors.js';
-import { GraphNode } from '../../core/graph/node.js';
-import type { Description, Inputs } from '../../core/graph/vertex.js';
-import { SpareBuffers } from '../../core/media/spare-buffers.js';
-import type { Recipe } from '../../core/recipe/recipe.js';
+import { abortable, type Abortable } from '../../base/abort.js';
+import { coded, disposedError, FramepipeError, show } from '../../base/errors.js';
+import { GraphNode, type Description, type Inputs, type Recipe } from '../../core/index.js';
+import { SpareBuffers } from '../../media/spare-buffers.js';
 import { Backlog } from '../frames/backlog.js';
-import { rawOutput, readFrame, type RawFrame, type RawSettings } from '../frames/raw-frames.js';
+import { rawOutput, readFrame, type RawFrame, type RawSettings } from '../../readback/raw-frames.js';
 import { onGrid, timeAfter } from './frame-times.js';
 import {
   isMovie,
@@ -142,7 +140,7 @@ export class MovieWriter<
     this.expectState('resume', 'recording', 'paused');
     if (this.current === 'recording' || this.hasFailed) return;
     this.current = 'recording';
-    this.reshape();
+    this.invalidateStructure();
     this.context?.renderer.flush(true);
   }
 
@@ -259,7 +257,7 @@ export class MovieWriter<
   private halt(state: MovieWriterState): void {
     this.current = state;
     this.clock?.stop();
-    this.reshape();
+    this.invalidateStructure();
   }
 
   /** Tells of a recording's first failure, and pauses it for good. */

@@ -1,8 +1,8 @@
-import { FramepipeError } from '../../core/errors.js';
-import type { Size } from '../../core/geometry.js';
-import { checkOptions, type Params, type ParamSpecs } from '../../core/params.js';
-import { FRAMING, type Framing } from '../frames/framing.js';
-import { YUV_CODING, type RawSettings, type YuvCoding } from '../frames/raw-frames.js';
+import { FramepipeError } from '../../base/errors.js';
+import type { Size } from '../../base/geometry.js';
+import { checkOptions, type Params, type ParamSpecs } from '../../base/params.js';
+import { FRAMING, type Framing } from '../../readback/framing.js';
+import { YUV_CODING, type RawSettings, type YuvCoding } from '../../readback/raw-frames.js';
 
 /** The part of a `Movie` that a writer uses. */
 export interface MovieLike {

@@ -6,10 +6,10 @@ import {
   WebMOutputFormat,
   type Target,
 } from 'mediabunny';
-import { FramepipeError } from '../../core/errors.js';
-import type { Adapters } from '../../core/media/adapters.js';
-import type { SpareBuffers } from '../../core/media/spare-buffers.js';
-import type { RawFrame } from '../frames/raw-frames.js';
+import { FramepipeError } from '../../base/errors.js';
+import type { Adapters } from '../../media/adapters.js';
+import type { SpareBuffers } from '../../media/spare-buffers.js';
+import type { RawFrame } from '../../readback/raw-frames.js';
 import { destinationOf, type Destination } from './destination.js';
 import type { WriterSettings } from './options.js';
 import { PictureTrack } from './picture-track.js';

@@ -8,10 +8,10 @@ import {
   type VideoCodec,
   type VideoSampleResource,
 } from 'mediabunny';
-import { FramepipeError } from '../../core/errors.js';
-import type { MovieFiles } from '../../core/media/adapters.js';
-import type { SpareBuffers } from '../../core/media/spare-buffers.js';
-import type { RawFrame } from '../frames/raw-frames.js';
+import { FramepipeError } from '../../base/errors.js';
+import type { MovieFiles } from '../../media/adapters.js';
+import type { SpareBuffers } from '../../media/spare-buffers.js';
+import type { RawFrame } from '../../readback/raw-frames.js';
 import { asBt709, forbidBFrames, raiseTinyBitrate, tagVp9 } from './encoder-repairs.js';
 import { Encoder } from './encoder.js';
 import { DEFAULT_FRAME_RATE } from './frame-times.js';

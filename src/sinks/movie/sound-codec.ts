@@ -1,7 +1,7 @@
 import { canEncodeAudio, Quality } from 'mediabunny';
-import { FramepipeError } from '../../core/errors.js';
-import { readsAudioData } from '../../core/media/audio-data.js';
-import { runsInBlobWorker } from '../../core/media/blob-worker.js';
+import { FramepipeError } from '../../base/errors.js';
+import { readsAudioData } from '../../media/audio-data.js';
+import { runsInBlobWorker } from '../../media/blob-worker.js';
 import type { WriterSettings } from './options.js';
 import { addUnmeasuredOpus } from './unmeasured-opus.js';
 

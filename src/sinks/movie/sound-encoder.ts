@@ -5,8 +5,8 @@ import {
   type AudioSampleResource,
   type Output,
 } from 'mediabunny';
-import type { MovieFiles } from '../../core/media/adapters.js';
-import { mixed } from '../../core/media/sound.js';
+import type { MovieFiles } from '../../media/adapters.js';
+import { mixed } from '../../media/sound.js';
 import { Encoder } from './encoder.js';
 import { Resampler } from './resampler.js';
 import type { SoundFormat } from './sound-codec.js';

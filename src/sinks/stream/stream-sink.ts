@@ -1,10 +1,9 @@
-import { premultiply } from '../../core/geometry.js';
-import { GraphNode } from '../../core/graph/node.js';
-import type { Description, Inputs } from '../../core/graph/vertex.js';
-import { checkOptions } from '../../core/params.js';
+import { premultiply } from '../../base/geometry.js';
+import { GraphNode, type Description, type Inputs } from '../../core/index.js';
+import { checkOptions } from '../../base/params.js';
 import { Backlog } from '../frames/backlog.js';
-import { FRAMING, type Framing } from '../frames/framing.js';
-import { rawOutput, type RawSettings } from '../frames/raw-frames.js';
+import { FRAMING, type Framing } from '../../readback/framing.js';
+import { rawOutput, type RawSettings } from '../../readback/raw-frames.js';
 import { createTrackWriter, type TrackWriter } from './track-writer.js';
 
 /** For a {@link StreamSink}. Without `size` its frames follow the picture's. */

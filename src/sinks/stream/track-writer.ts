@@ -1,6 +1,6 @@
-import { resizeCanvas } from '../../core/canvas.js';
-import { FramepipeError } from '../../core/errors.js';
-import type { RawFrame, RawSettings } from '../frames/raw-frames.js';
+import { resizeCanvas } from '../../base/canvas.js';
+import { FramepipeError } from '../../base/errors.js';
+import type { RawFrame, RawSettings } from '../../readback/raw-frames.js';
 
 declare const MediaStreamTrackGenerator:
   (new (init: { kind: 'video' }) => MediaStreamTrack & { writable: WritableStream<VideoFrame> }) | undefined;

@@ -1,14 +1,19 @@
-import { abortable, type Abortable } from '../../core/abort.js';
-import { disposedError, type FramepipeError } from '../../core/errors.js';
-import { scaleSize } from '../../core/geometry.js';
-import type { GraphNode } from '../../core/graph/node.js';
-import type { Snapshot } from '../../core/graph/snapshot.js';
-import { contextOf, type SourceOptions } from '../../core/graph/source.js';
-import { checkNode, type Description, type Inputs } from '../../core/graph/vertex.js';
-import type { Pixels } from '../../core/media/pictures.js';
-import { checkOptions, type ParamSpecs } from '../../core/params.js';
-import { createStage } from '../../core/recipe/draw.js';
-import { readNode } from '../../core/still/read-still.js';
+import { abortable, type Abortable } from '../../base/abort.js';
+import { disposedError, type FramepipeError } from '../../base/errors.js';
+import { scaleSize } from '../../base/geometry.js';
+import {
+  checkNode,
+  contextOf,
+  createStage,
+  type Description,
+  type GraphNode,
+  type Inputs,
+  type Snapshot,
+  type SourceOptions,
+} from '../../core/index.js';
+import type { Pixels } from '../../media/pictures.js';
+import { checkOptions, type ParamSpecs } from '../../base/params.js';
+import { readNode } from '../../readback/read-node.js';
 import { FrameFeed } from '../frames/frame-feed.js';
 import { Picture } from '../picture.js';
 import { Connection, type LiveInput } from './connection.js';

@@ -1,4 +1,4 @@
-import { coded, FramepipeError, show } from '../../core/errors.js';
+import { coded, FramepipeError, show } from '../../base/errors.js';
 import { openDevice, type CameraChoice, type Facing } from './devices.js';
 import { framesOf, type TrackFrame } from './track-frames.js';
 

@@ -1,6 +1,6 @@
-import { coded, FramepipeError, type ErrorCode } from '../../core/errors.js';
-import type { Size } from '../../core/geometry.js';
-import type { ParamSpecs } from '../../core/params.js';
+import { coded, FramepipeError, type ErrorCode } from '../../base/errors.js';
+import type { Size } from '../../base/geometry.js';
+import type { ParamSpecs } from '../../base/params.js';
 
 const FACINGS = ['user', 'environment', 'left', 'right'] as const;
 

@@ -1,14 +1,22 @@
-import { sameNumbers, wholeRect } from '../../core/geometry.js';
-import type { Framebuffer } from '../../core/gpu/framebuffer.js';
-import { GraphNode } from '../../core/graph/node.js';
-import type { Snapshot } from '../../core/graph/snapshot.js';
-import { contextOf, Source, type SourceOptions } from '../../core/graph/source.js';
-import type { Description, Inputs } from '../../core/graph/vertex.js';
-import { checkOptions, type ParamSpecs } from '../../core/params.js';
-import { drawn, stored } from '../../core/recipe/draw.js';
-import type { Content, Patch, Recipe } from '../../core/recipe/recipe.js';
-import { Stamp } from '../../core/recipe/stamp.js';
-import type { TargetOutput } from '../../core/render/output.js';
+import { sameNumbers, wholeRect } from '../../base/geometry.js';
+import {
+  contextOf,
+  drawn,
+  GraphNode,
+  Source,
+  stored,
+  Version,
+  type Content,
+  type Description,
+  type Framebuffer,
+  type Inputs,
+  type Patch,
+  type Recipe,
+  type Snapshot,
+  type SourceOptions,
+  type TargetOutput,
+} from '../../core/index.js';
+import { checkOptions, type ParamSpecs } from '../../base/params.js';
 
 /** For a {@link MaskSync}. */
 export interface MaskSyncOptions extends SourceOptions {
@@ -122,7 +130,7 @@ function release(helds: readonly Held[]): void {
 /** One side of the latest pair. */
 class Half extends Source {
   private held?: Held;
-  private readonly stamp = new Stamp();
+  private readonly version = new Version();
 
   constructor(
     name: string,
@@ -136,10 +144,10 @@ class Half extends Source {
     const before = this.held;
     this.held = held;
     before?.framebuffer.release();
-    this.stamp.markFrame(held.timestamp / 1e6);
+    this.version.markFrame(held.timestamp / 1e6);
     const { size } = held.framebuffer.texture;
     if (before?.content === held.content && sameNumbers(size, before.framebuffer.texture.size)) return;
-    this.reshape();
+    this.invalidateStructure();
     // A listener could draw while only one side has changed.
     this.context.renderer.later(() => this.resize(size));
   }
@@ -152,11 +160,11 @@ class Half extends Source {
   override contextLost(): void {
     this.held?.framebuffer.release();
     this.held = undefined;
-    this.reshape();
+    this.invalidateStructure();
   }
 
   protected describe(_: Inputs, snapshot?: Snapshot): Description {
-    const { held, name, stamp, pair } = this;
+    const { held, name, version, pair } = this;
     if (!held) return {};
     snapshot?.hold([held.framebuffer]);
     const { size } = held.framebuffer.texture;
@@ -164,6 +172,6 @@ class Half extends Source {
       framebuffer: (snapshot ? held : this.held!).framebuffer.retain(),
       area: wholeRect(size),
     });
-    return { image: stored({ name, size, content: held.content, stamp, origin: pair, fetch }) };
+    return { image: stored({ name, size, content: held.content, version, origin: pair, fetch }) };
   }
 }

@@ -1,6 +1,6 @@
-import { abortable } from '../../core/abort.js';
-import type { FramepipeError } from '../../core/errors.js';
-import { checkOptions } from '../../core/params.js';
+import { abortable } from '../../base/abort.js';
+import type { FramepipeError } from '../../base/errors.js';
+import { checkOptions } from '../../base/params.js';
 import { Connection, isLiveInput, unreadable, type LiveInput } from './connection.js';
 import { CHOICE, type CameraChoice } from './devices.js';
 import type { TrackFrame } from './track-frames.js';

@@ -1,4 +1,4 @@
-import { coded } from '../../core/errors.js';
+import { coded } from '../../base/errors.js';
 import { drawableInit, hasYuvPlanes, planesInit } from '../frames/drawables.js';
 import type { DecodedFrame } from '../frames/frame-feed.js';
 import { VideoPainter } from '../frames/video-element.js';

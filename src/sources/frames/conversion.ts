@@ -1,7 +1,6 @@
-import { sameNumbers, sizeOf, toUv, type Rect } from '../../core/geometry.js';
-import { gamutToSrgb, yuvToRgb } from '../../core/media/yuv.js';
-import { createStage, type ReadOptions } from '../../core/recipe/draw.js';
-import type { Recipe } from '../../core/recipe/recipe.js';
+import { sameNumbers, sizeOf, toUv, type Rect } from '../../base/geometry.js';
+import { gamutToSrgb, yuvToRgb } from '../../media/yuv.js';
+import { createStage, type ReadOptions, type Recipe } from '../../core/index.js';
 import { rowOf, type FrameShape } from './frame-shape.js';
 import type { Component, FormatRow } from './pixel-formats.js';
 import { reducible } from './reduction.js';

@@ -1,5 +1,5 @@
-import { createCanvas2D, isCanvas, resizeCanvas, type AnyCanvas } from '../../core/canvas.js';
-import { sameNumbers, type Size } from '../../core/geometry.js';
+import { createCanvas2D, isCanvas, resizeCanvas, type AnyCanvas } from '../../base/canvas.js';
+import { sameNumbers, type Size } from '../../base/geometry.js';
 import { withTags } from './color-tags.js';
 import type { ColorSpace, FrameInit, FrameOptions } from './frame-init.js';
 import { invalidFrame, MATRICES, PRIMARIES } from './frame-shape.js';

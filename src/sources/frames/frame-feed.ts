@@ -1,12 +1,15 @@
-import { coded, contextLostError, disposedError, type FramepipeError } from '../../core/errors.js';
-import { sizeOf, wholeRect } from '../../core/geometry.js';
-import type { Framebuffer } from '../../core/gpu/framebuffer.js';
-import type { Snapshot } from '../../core/graph/snapshot.js';
-import { Source } from '../../core/graph/source.js';
-import type { Description, Inputs } from '../../core/graph/vertex.js';
-import { stored } from '../../core/recipe/draw.js';
-import type { Recipe } from '../../core/recipe/recipe.js';
-import { Stamp } from '../../core/recipe/stamp.js';
+import { coded, contextLostError, disposedError, type FramepipeError } from '../../base/errors.js';
+import { sizeOf, wholeRect } from '../../base/geometry.js';
+import {
+  Source,
+  stored,
+  Version,
+  type Description,
+  type Framebuffer,
+  type Inputs,
+  type Recipe,
+  type Snapshot,
+} from '../../core/index.js';
 import { convert, isOpaque } from './conversion.js';
 import { drawableInit, hasYuvPlanes, Normaliser, planesInit, type Drawable } from './drawables.js';
 import type { Bytes, FrameInit, FrameOptions } from './frame-init.js';
@@ -38,7 +41,7 @@ export abstract class FrameFeed<Events = unknown> extends Source<Events> {
   private landed?: Frame;
   private readonly waiting: Frame[] = [];
   private lastLanding = Promise.resolve();
-  private readonly stamp = new Stamp();
+  private readonly version = new Version();
   private readonly packer = new TexelPacker();
   private readonly normaliser = new Normaliser();
   private copied = new Uint8Array(0);
@@ -62,7 +65,7 @@ export abstract class FrameFeed<Events = unknown> extends Source<Events> {
   protected describe(_: Inputs, snapshot?: Snapshot): Description {
     const frame = snapshot ? (this.waiting.at(-1) ?? this.landed) : this.landed;
     if (!frame) return {};
-    if (!snapshot) return { image: this.imageOf(frame.shape, this.stamp, () => this.landed!) };
+    if (!snapshot) return { image: this.imageOf(frame.shape, this.version, () => this.landed!) };
 
     if (frame === this.landed) snapshot.hold(frame.planes!);
     else {
@@ -72,9 +75,9 @@ export abstract class FrameFeed<Events = unknown> extends Source<Events> {
         done(error);
       });
     }
-    const stamp = new Stamp();
-    stamp.markFrame(frame.time);
-    return { image: this.imageOf(frame.shape, stamp, () => frame) };
+    const version = new Version();
+    version.markFrame(frame.time);
+    return { image: this.imageOf(frame.shape, version, () => frame) };
   }
 
   /** @internal Checks what is said of a frame, before anything changes. */
@@ -170,7 +173,7 @@ export abstract class FrameFeed<Events = unknown> extends Source<Events> {
   private land(frame: Frame, texels: TexelsOf): void {
     const { renderer } = this.context;
     // Writers and history must see the frame that this one replaces.
-    if (this.stamp.frameAt > renderer.flushedAt) renderer.flush(true);
+    if (this.version.frameAt > renderer.flushedAt) renderer.flush(true);
     if (this.disposed) return abandon(frame, disposedError(this.name));
     if (!renderer.gpu.device.alive) return abandon(frame, contextLostError());
 
@@ -178,9 +181,9 @@ export abstract class FrameFeed<Events = unknown> extends Source<Events> {
     frame.planes ??= this.upload(frame, texels, before?.planes);
     this.landed = frame;
     before?.planes!.forEach((plane) => plane.release());
-    this.stamp.markFrame(frame.time);
+    this.version.markFrame(frame.time);
     if (JSON.stringify(before?.shape) === JSON.stringify(frame.shape)) renderer.schedule();
-    else this.reshape();
+    else this.invalidateStructure();
     for (const watcher of frame.watchers.splice(0)) watcher();
     this.resize(frame.shape.display);
   }
@@ -202,14 +205,14 @@ export abstract class FrameFeed<Events = unknown> extends Source<Events> {
     }
   }
 
-  private imageOf(shape: FrameShape, stamp: Stamp, frame: () => Frame): Recipe {
+  private imageOf(shape: FrameShape, version: Version, frame: () => Frame): Recipe {
     const textures = texturesOf(shape);
     const images = textures.map(({ name, area }, index) =>
       stored({
         name: this.name,
         size: sizeOf(area),
         content: name === 'pixels' && isOpaque(shape) ? 'opaque' : 'premultiplied',
-        stamp,
+        version,
         origin: this,
         fetch: () => ({ framebuffer: frame().planes![index]!.retain(), area: wholeRect(sizeOf(area)) }),
       }),
@@ -220,7 +223,7 @@ export abstract class FrameFeed<Events = unknown> extends Source<Events> {
   private clear(reason: FramepipeError): void {
     for (const frame of [this.landed, ...this.waiting.splice(0)]) if (frame) abandon(frame, reason);
     this.landed = undefined;
-    this.reshape();
+    this.invalidateStructure();
   }
 }
 

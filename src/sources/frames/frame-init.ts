@@ -1,4 +1,4 @@
-import type { Rotation } from '../../core/recipe/mapping.js';
+import type { Rotation } from '../../core/index.js';
 import type { PixelFormat } from './pixel-formats.js';
 
 /** WebCodecs' `VideoColorSpaceInit`, with the names that TypeScript's own copy lacks. */

@@ -1,7 +1,7 @@
-import { FramepipeError, show } from '../../core/errors.js';
-import { exceedsLimits, liesWithin, type Rect, type Size } from '../../core/geometry.js';
-import { LUMA_WEIGHTS, type Matrix } from '../../core/media/yuv.js';
-import type { Rotation } from '../../core/recipe/mapping.js';
+import { FramepipeError, show } from '../../base/errors.js';
+import { exceedsLimits, liesWithin, type Rect, type Size } from '../../base/geometry.js';
+import { LUMA_WEIGHTS, type Matrix } from '../../media/yuv.js';
+import type { Rotation } from '../../core/index.js';
 import type { ChromaLocation, FrameInit } from './frame-init.js';
 import { PIXEL_FORMATS, type FormatRow, type PixelFormat } from './pixel-formats.js';
 import type { HdrTransfer } from './tone-mapping.js';

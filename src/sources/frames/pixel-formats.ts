@@ -1,4 +1,4 @@
-import type { Size } from '../../core/geometry.js';
+import type { Size } from '../../base/geometry.js';
 
 /** Where one channel's samples lie: in which plane, from which sample of a row, and how many samples apart. */
 export type Component = readonly [plane: number, first: number, step: number];

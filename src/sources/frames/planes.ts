@@ -1,4 +1,4 @@
-import { show } from '../../core/errors.js';
+import { show } from '../../base/errors.js';
 import type { Bytes, FrameInit } from './frame-init.js';
 import { invalidFrame, rowOf, wholeNumber, type FrameShape } from './frame-shape.js';
 import type { PlaneFormat } from './pixel-formats.js';

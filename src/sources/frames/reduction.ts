@@ -1,7 +1,13 @@
-import { sameNumbers, type Size } from '../../core/geometry.js';
-import { chain, footprint, IDENTITY, MAX_FOOTPRINT } from '../../core/recipe/mapping.js';
-import type { Read, Stage } from '../../core/recipe/recipe.js';
-import { Stamp } from '../../core/recipe/stamp.js';
+import { sameNumbers, type Size } from '../../base/geometry.js';
+import {
+  chain,
+  footprint,
+  IDENTITY,
+  MAX_FOOTPRINT,
+  Version,
+  type Read,
+  type Stage,
+} from '../../core/index.js';
 
 /**
  * Lets the conversion of an opaque 4:2:0 frame shrink it by up to 4× in one draw. Chroma is half size already, so
@@ -36,7 +42,7 @@ function reduced(conversion: Stage, size: Size): Stage | undefined {
   return {
     ...conversion,
     size,
-    stamp: new Stamp(),
+    version: new Version(),
     reads: [...quarters, chroma],
     glsl: `vec4 ${luma.name} = 0.25 * (${quarters.map(({ name }) => name).join(' + ')});\n${conversion.glsl}`,
     rescaling: 'never',

@@ -1,5 +1,4 @@
-import type { Device } from '../../core/gpu/device.js';
-import type { TextureFormat } from '../../core/gpu/texture-format.js';
+import type { Device, TextureFormat } from '../../core/index.js';
 import { rowOf, type FrameShape } from './frame-shape.js';
 
 /** Full floats, or the bits of half ones. */

@@ -1,5 +1,5 @@
-import { createCanvas2D } from '../../core/canvas.js';
-import type { Texels } from '../../core/gpu/device.js';
+import { createCanvas2D } from '../../base/canvas.js';
+import type { Texels } from '../../base/texels.js';
 import type { FrameShape } from './frame-shape.js';
 import { texturesOf, type FrameTexture, type TexelsOf } from './textures.js';
 

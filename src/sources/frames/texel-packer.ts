@@ -1,5 +1,5 @@
-import { sizeOf, type Size } from '../../core/geometry.js';
-import type { Texels } from '../../core/gpu/device.js';
+import { sizeOf, type Size } from '../../base/geometry.js';
+import type { Texels } from '../../base/texels.js';
 import { rowOf, type FrameShape } from './frame-shape.js';
 import type { Plane } from './planes.js';
 import type { SampleStorage } from './sample-storage.js';

@@ -1,5 +1,5 @@
-import { between, type Rect, type Size } from '../../core/geometry.js';
-import type { Texels } from '../../core/gpu/device.js';
+import { between, type Rect, type Size } from '../../base/geometry.js';
+import type { Texels } from '../../base/texels.js';
 import { rowOf, type FrameShape } from './frame-shape.js';
 import type { Component } from './pixel-formats.js';
 

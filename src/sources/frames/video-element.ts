@@ -1,4 +1,4 @@
-import { createCanvas2D, resizeCanvas } from '../../core/canvas.js';
+import { createCanvas2D, resizeCanvas } from '../../base/canvas.js';
 import { drawableInit } from './drawables.js';
 import type { DecodedFrame } from './frame-feed.js';
 import type { FrameOptions } from './frame-init.js';

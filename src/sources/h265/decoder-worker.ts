@@ -1,4 +1,4 @@
-import { coded, disposedError, type FramepipeError } from '../../core/errors.js';
+import { coded, disposedError, type FramepipeError } from '../../base/errors.js';
 import type { DecodedFrame } from '../frames/frame-feed.js';
 import type { FrameOptions } from '../frames/frame-init.js';
 import type { DecodeRequest, DecodeResult, TimedPicture } from './decode-run.js';

@@ -1,4 +1,4 @@
-import { FramepipeError } from '../../core/errors.js';
+import { FramepipeError } from '../../base/errors.js';
 import * as nal from './nal-units.js';
 import { readPictureSet, readSequenceSet, type PictureSet, type SequenceSet } from './parameter-sets.js';
 import { readSliceHeader, type SliceHeader } from './slice-header.js';

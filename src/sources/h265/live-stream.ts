@@ -1,4 +1,4 @@
-import { coded, type FramepipeError } from '../../core/errors.js';
+import { coded, type FramepipeError } from '../../base/errors.js';
 import type { AccessUnit } from './annex-b-splitter.js';
 import { Inspector, type CodedPicture } from './inspector.js';
 import { NativeDecoder, SoftwareDecoder, type LiveDecoder, type LiveOutput } from './live-decoder.js';

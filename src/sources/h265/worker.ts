@@ -1,5 +1,5 @@
 // The worker in which H.265 is decoded. It answers once it is ready, and then each request in turn.
-import { SpareBuffers } from '../../core/media/spare-buffers.js';
+import { SpareBuffers } from '../../media/spare-buffers.js';
 import { compileDecoder } from './binary.js';
 import { DecodeRun, type DecodeRequest } from './decode-run.js';
 import { WasmDecoder } from './wasm-decoder.js';

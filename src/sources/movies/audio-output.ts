@@ -1,4 +1,4 @@
-import { isWebKitGtk } from '../../core/media/webkit-gtk.js';
+import { isWebKitGtk } from '../../media/webkit-gtk.js';
 
 /** A gift and the one that is loading behind it. */
 const SPARE_ELEMENTS = 2;

@@ -1,5 +1,5 @@
 import { mat3, vec3 } from 'gl-matrix';
-import type { Matrix } from '../../core/media/yuv.js';
+import type { Matrix } from '../../media/yuv.js';
 import type { ColorSpace, FrameOptions } from '../frames/frame-init.js';
 import { checkMatrix, untaggedMatrix } from '../frames/frame-shape.js';
 import { conversionOf, type Habits, type Reading } from './habits.js';

@@ -1,4 +1,4 @@
-import { coded } from '../../core/errors.js';
+import { coded } from '../../base/errors.js';
 import type { Deck, DeckHost } from './deck.js';
 import { FrameStream } from './frame-stream.js';
 import type { MovieFile } from './movie-file.js';

@@ -1,4 +1,4 @@
-import { FramepipeError } from '../../core/errors.js';
+import { FramepipeError } from '../../base/errors.js';
 import { hasYuvPlanes } from '../frames/drawables.js';
 import { VideoPainter, watchFrames } from '../frames/video-element.js';
 import { borrowElement, returnElement, unlockListeners } from './audio-output.js';

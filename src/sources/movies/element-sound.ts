@@ -1,4 +1,4 @@
-import { coded } from '../../core/errors.js';
+import { coded } from '../../base/errors.js';
 import { borrowElement, returnElement, unlockListeners } from './audio-output.js';
 import type { Clock } from './clock.js';
 import type { DeckHost } from './deck.js';

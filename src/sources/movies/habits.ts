@@ -1,6 +1,6 @@
 import { vec3, type mat3 } from 'gl-matrix';
-import { createCanvas2D } from '../../core/canvas.js';
-import { yuvToRgb, type Matrix } from '../../core/media/yuv.js';
+import { createCanvas2D } from '../../base/canvas.js';
+import { yuvToRgb, type Matrix } from '../../media/yuv.js';
 import { locateMovie } from './movie-bytes.js';
 import { MovieFile } from './movie-file.js';
 

@@ -1,7 +1,7 @@
 import { BlobSource, BufferSource, UrlSource, type Source } from 'mediabunny';
-import { coded, FramepipeError, show } from '../../core/errors.js';
-import type { MovieFiles } from '../../core/media/adapters.js';
-import { fetchOk } from '../../core/media/fetch.js';
+import { coded, FramepipeError, show } from '../../base/errors.js';
+import type { MovieFiles } from '../../media/adapters.js';
+import { fetchOk } from '../../media/fetch.js';
 import { isBytes } from '../frames/planes.js';
 import type { MovieInput } from './movie-options.js';
 

@@ -8,7 +8,7 @@ import {
   type InputTrack,
   type InputVideoTrack,
 } from 'mediabunny';
-import { coded, FramepipeError } from '../../core/errors.js';
+import { coded, FramepipeError } from '../../base/errors.js';
 import type { ColorSpace, FrameOptions } from '../frames/frame-init.js';
 import type { MovieOptions } from './movie-options.js';
 import { editListEnd } from './edit-list.js';

@@ -1,4 +1,4 @@
-import { sameNumbers, type Size } from '../../core/geometry.js';
+import { sameNumbers, type Size } from '../../base/geometry.js';
 import type { DecodedFrame } from '../frames/frame-feed.js';
 import type { FrameInit } from '../frames/frame-init.js';
 import type { FrameSpan } from './timeline.js';

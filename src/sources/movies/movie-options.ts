@@ -1,6 +1,6 @@
-import type { Abortable } from '../../core/abort.js';
-import type { SourceOptions } from '../../core/graph/source.js';
-import { checkOptions, type ParamSpecs } from '../../core/params.js';
+import type { Abortable } from '../../base/abort.js';
+import type { SourceOptions } from '../../core/index.js';
+import { checkOptions, type ParamSpecs } from '../../base/params.js';
 import type { ColorSpace } from '../frames/frame-init.js';
 
 /** A URL or a file's bytes. In Node, also a path. */

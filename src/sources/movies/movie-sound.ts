@@ -1,7 +1,7 @@
 import { AudioSampleSink, type AudioSample, type InputAudioTrack } from 'mediabunny';
-import { coded } from '../../core/errors.js';
-import { readsAudioData } from '../../core/media/audio-data.js';
-import { partOf } from '../../core/media/sound.js';
+import { coded } from '../../base/errors.js';
+import { readsAudioData } from '../../media/audio-data.js';
+import { partOf } from '../../media/sound.js';
 import { isReclaimed } from '../frames/decoder-errors.js';
 import type { MovieBytes } from './movie-bytes.js';
 import { wholeSound } from './whole-sound.js';

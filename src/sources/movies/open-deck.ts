@@ -1,7 +1,7 @@
-import type { Context } from '../../core/context.js';
-import { coded, FramepipeError } from '../../core/errors.js';
-import type { MovieFiles } from '../../core/media/adapters.js';
-import { runsInBlobWorker } from '../../core/media/blob-worker.js';
+import type { Context } from '../../core/index.js';
+import { coded, FramepipeError } from '../../base/errors.js';
+import type { MovieFiles } from '../../media/adapters.js';
+import { runsInBlobWorker } from '../../media/blob-worker.js';
 import { isRefusal } from '../frames/decoder-errors.js';
 import type { Deck, DeckHost } from './deck.js';
 import { DecoderDeck } from './decoder-deck.js';

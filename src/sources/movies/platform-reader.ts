@@ -1,6 +1,6 @@
 import { VideoSampleSink, type VideoSample } from 'mediabunny';
-import type { NativeFrames } from '../../core/media/adapters.js';
-import { SpareBuffers } from '../../core/media/spare-buffers.js';
+import type { NativeFrames } from '../../media/adapters.js';
+import { SpareBuffers } from '../../media/spare-buffers.js';
 import { isReclaimed } from '../frames/decoder-errors.js';
 import { drawableInit, hasYuvPlanes } from '../frames/drawables.js';
 import type { DecodedFrame } from '../frames/frame-feed.js';

@@ -1,5 +1,5 @@
 import type { EncodedPacket, InputVideoTrack, VideoSampleSink } from 'mediabunny';
-import type { Matrix } from '../../core/media/yuv.js';
+import type { Matrix } from '../../media/yuv.js';
 import { toBytes } from '../frames/planes.js';
 import { BitReader } from '../h265/bit-reader.js';
 import { splitPacket } from '../h265/nal-units.js';

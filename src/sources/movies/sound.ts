@@ -1,6 +1,6 @@
 import type { AudioSample } from 'mediabunny';
-import { coded, type FramepipeError } from '../../core/errors.js';
-import { mixed } from '../../core/media/sound.js';
+import { coded, type FramepipeError } from '../../base/errors.js';
+import { mixed } from '../../media/sound.js';
 import { sleep, type Clock } from './clock.js';
 import type { DeckHost } from './deck.js';
 import type { MovieFile } from './movie-file.js';

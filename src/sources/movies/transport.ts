@@ -1,4 +1,4 @@
-import type { FramepipeError } from '../../core/errors.js';
+import type { FramepipeError } from '../../base/errors.js';
 import type { Deck } from './deck.js';
 import type { MovieFrame } from './movie-frame.js';
 

@@ -1,6 +1,6 @@
 import { AudioSample } from 'mediabunny';
-import { FramepipeError } from '../../core/errors.js';
-import { fetchOk } from '../../core/media/fetch.js';
+import { FramepipeError } from '../../base/errors.js';
+import { fetchOk } from '../../media/fetch.js';
 import type { MovieInput } from './movie-options.js';
 
 /** Ten minutes of stereo take 230 MB. */

@@ -1,7 +1,7 @@
-import { createCanvas2D } from '../../core/canvas.js';
-import { coded, FramepipeError } from '../../core/errors.js';
-import type { Size } from '../../core/geometry.js';
-import { checkPicture, fetchPicture, isPixels, type DecodedPicture } from '../../core/media/pictures.js';
+import { createCanvas2D } from '../../base/canvas.js';
+import { coded, FramepipeError } from '../../base/errors.js';
+import type { Size } from '../../base/geometry.js';
+import { checkPicture, fetchPicture, isPixels, type DecodedPicture } from '../../media/pictures.js';
 import { readHeader } from './header.js';
 
 const PREMULTIPLIED: ImageBitmapOptions = { premultiplyAlpha: 'premultiply' };

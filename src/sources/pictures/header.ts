@@ -1,4 +1,4 @@
-import type { Size } from '../../core/geometry.js';
+import type { Size } from '../../base/geometry.js';
 
 /** A JPEG's size follows its thumbnails and profiles. */
 const HEAD_BYTES = 2 ** 21;

@@ -1,7 +1,7 @@
 // What every blur, warp, stylisation and effect promises, whatever its formula.
 import { draw } from 'framepipe';
 import { describe, expect, test } from 'vitest';
-import { readNode } from '../../../src/core/still/read-still.js';
+import { readNode } from '../../../src/readback/read-node.js';
 import * as blurs from '../../../src/filters/blur/index.js';
 import * as effects from '../../../src/filters/effect/index.js';
 import * as geometry from '../../../src/filters/geometry/index.js';

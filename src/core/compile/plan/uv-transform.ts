@@ -1,0 +1,62 @@
+import type { mat2d } from 'gl-matrix';
+import {
+  between,
+  confine,
+  grow,
+  liesWithin,
+  toUv,
+  UNIT_RECT,
+  type Rect,
+  type Size,
+} from '../../../base/geometry.js';
+import { chain, IDENTITY, mapRect } from '../../recipe/mapping.js';
+import type { Read } from '../../recipe/recipe.js';
+
+/**
+ * Where a draw looks in one of its images, in that image's 0…1 coordinates. However many windows lie
+ * between the two, they fold into one map and one clamp here, so that the shader pays for neither.
+ */
+export interface UvTransform {
+  readonly map: mat2d;
+  /** The outermost pixel centres of the crops on the way. */
+  readonly crop?: Rect;
+  /** The part of a packed frame. */
+  readonly part?: Rect;
+}
+
+export const WHOLE_VIEW: UvTransform = { map: IDENTITY };
+
+/** The view of a stage's input. It is the same object when nothing differs, so coordinates can be shared. */
+export function viewThrough(view: UvTransform, { map, edge, reach, sampling, recipe }: Read): UvTransform {
+  if (!map) return view;
+  let crop = view.crop && mapRect(map, view.crop);
+  let part = view.part && mapRect(map, view.part);
+  const window = mapRect(map, UNIT_RECT);
+  if (edge === 'packed') part = part ? confine(part, window) : window;
+  // A texture clamps at its own edge, and a stage that is inlined has to be made to.
+  const overhangs =
+    recipe.kind === 'stage' && reach === undefined && !sampling && !liesWithin(window, [1 + 1e-9, 1 + 1e-9]);
+  if (edge === 'crop' || overhangs) {
+    const [width, height] = recipe.size;
+    const shown = edge === 'crop' ? confine(window, UNIT_RECT) : UNIT_RECT;
+    const centres = grow(shown, -Math.min(1 / width, shown[2]) / 2, -Math.min(1 / height, shown[3]) / 2);
+    crop = crop ? confine(crop, centres) : centres;
+  }
+  return { map: chain(view.map, map), crop, part };
+}
+
+/** The clamp that keeps bilinear reads of a texture of `size` within the view. */
+export function limitOf({ crop, part }: UvTransform, size: Size): Rect | undefined {
+  if (!part) return crop;
+  const [left, right] = innerCentres(part[0] * size[0], part[2] * size[0]);
+  const [top, bottom] = innerCentres(part[1] * size[1], part[3] * size[1]);
+  const centres = toUv(between(left, top, right, bottom), size);
+  return crop ? confine(crop, centres) : centres;
+}
+
+/** The centres of the first and last texel inside a span. The slack is for chroma siting, which adds a quarter. */
+function innerCentres(start: number, length: number): [number, number] {
+  const first = Math.ceil(start - 0.3) + 0.5;
+  const last = Math.floor(start + length + 0.2) - 0.5;
+  return first <= last ? [first, last] : [start + length / 2, start + length / 2];
+}

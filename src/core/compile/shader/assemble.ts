@@ -1,0 +1,113 @@
+import { NO_PERSPECTIVE, type ProgramSource, type ShaderKind } from '../../gpu/program.js';
+import { MAX_VARYINGS } from '../plan/budget.js';
+import { stagesOf, type Draw, type PlanOptions } from '../plan/plan.js';
+import { WHOLE_VIEW } from '../plan/uv-transform.js';
+import type { UniformPacker } from './uniform-packer.js';
+import { SourceText } from './source-text.js';
+import { StageWriter } from './stage-writer.js';
+
+export interface Shader extends ProgramSource {
+  readonly numbers: UniformPacker;
+}
+
+// A flat draw needs no perspective correction, which costs a software rasteriser a twentieth of a frame.
+const HEADER = `#version 300 es
+#ifdef GL_${NO_PERSPECTIVE}
+#extension GL_${NO_PERSPECTIVE} : enable
+#define fp_affine noperspective
+#else
+#define fp_affine
+#endif
+precision highp float;
+precision highp int;
+precision highp sampler2D;`;
+
+/** Writes the two shaders of a draw. The text depends on the draw's structure alone, never on a number. */
+export function assemble(draw: Draw, options: PlanOptions): Shader {
+  const { geometry, backdrop } = draw.root.stage;
+  const sources = { vertex: new SourceText(), fragment: new SourceText() };
+  const writer = new StageWriter(draw, options, sources.fragment);
+  const { numbers } = writer;
+  const visible = numbers.vectors([4], (state) => state.visible)[0]!;
+  const fragmentText = fragmentOf(writer);
+  writer.source = sources.vertex;
+  const vertexText = vertexOf(writer, visible);
+
+  const varyings = [...writer.coordinates.varyings.values()];
+  // GL's own count too: one vector for gl_FragCoord, and one for gl_PointSize and gl_FrontFacing beside `carried`.
+  const taken = varyings.length + Number(fragmentText.includes('gl_FragCoord')) + (geometry ? 2 : 0);
+  const spare = geometry && geometry.primitive !== 'triangles' ? 0 : Math.max(MAX_VARYINGS - taken, 0);
+  const { vertex, fragment, flats } = numbers.link(vertexText, fragmentText, spare);
+  const finish = (direction: 'in' | 'out', ...text: string[]): string =>
+    [
+      HEADER,
+      numbers.declaration,
+      ...varyings.map(({ name }) => `${geometry ? '' : 'fp_affine '}${direction} vec2 ${name};`),
+      ...flats.map(([name]) => `flat ${direction} vec4 ${name};`),
+      geometry ? `${direction} vec4 fp_carried;` : '',
+      ...text,
+      '}',
+    ].join('\n');
+  const filters = stagesOf(draw.root).map((stage) => stage.name);
+  return {
+    vertex: finish('out', vertex, ...flats.map(([name, value]) => `${name} = ${value};`)),
+    fragment: finish('in', `out ${draw.layer.gather ? 'u' : ''}vec4 fp_color;`, fragment),
+    samplers: draw.taps.length + Number(!!backdrop),
+    numbers,
+    explainFailure: explainerOf(sources, filters),
+  };
+}
+
+/** The shader's text up to the last brace of `main`. */
+function fragmentOf(writer: StageWriter): string {
+  const { draw, source, coordinates, statements } = writer;
+  const { gather } = draw.layer;
+  const color = writer.evaluate(draw.root);
+  if (!gather) return [source.text, 'void main() {', ...statements, `fp_color = ${color};`].join('\n');
+
+  const uv = coordinates.inImage(WHOLE_VIEW, undefined);
+  const gathered = writer.declare(draw.root, 'uvec4', 'GLSL', gather, [['vec2 uv', uv]]);
+  return [
+    source.text,
+    'vec4 fp_pixel(vec2 uv) {',
+    // To be drawn at any place, a pixel works its coordinates out for itself. They hide the varyings.
+    ...coordinates.assignments().map((assignment) => `vec2 ${assignment}`),
+    ...statements,
+    `return ${color};\n}\nvoid main() {\nfp_color = ${gathered};`,
+  ].join('\n');
+}
+
+/** The same, so that the flat varyings can follow. */
+function vertexOf(writer: StageWriter, visible: string): string {
+  const { geometry } = writer.draw.root.stage;
+  const placement = geometry ? placeGeometry(writer, geometry.glsl, visible) : placeTriangle(visible);
+  return [writer.source.text, 'void main() {', placement, ...writer.coordinates.assignments()].join('\n');
+}
+
+/** One triangle that covers the viewport. */
+function placeTriangle(visible: string): string {
+  return `vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;
+gl_Position = vec4(corner * 2.0 - 1.0, 0.0, 1.0);
+vec2 uv = ${visible}.xy + corner * ${visible}.zw;`;
+}
+
+function placeGeometry(writer: StageWriter, glsl: string, visible: string): string {
+  const position = writer.declare(writer.draw.root, 'vec4', 'vertex GLSL', glsl, [
+    ['inout vec2 uv', 'uv'],
+    ['inout vec4 carried', 'carried'],
+  ]);
+  return `vec2 uv = vec2(0.0);
+vec4 carried = vec4(0.0);
+gl_PointSize = 1.0;
+vec4 position = ${position};
+gl_Position = vec4((position.xy - ${visible}.xy * position.w) / ${visible}.zw * 2.0 - position.w, position.zw);
+fp_carried = carried;`;
+}
+
+/** A closure of its own: a program outlives the graph that it was made for, and must not keep that alive. */
+function explainerOf(
+  sources: Record<ShaderKind, SourceText>,
+  filters: readonly string[],
+): Shader['explainFailure'] {
+  return (kind, log) => sources[kind].explain(log, filters);
+}

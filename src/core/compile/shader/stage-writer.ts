@@ -1,0 +1,170 @@
+import { FramepipeError, show } from '../../../base/errors.js';
+import { SAMPLER } from '../../gpu/program.js';
+import type { Draw, Inlined, PlanOptions, Tap } from '../plan/plan.js';
+import { limitOf } from '../plan/uv-transform.js';
+import type { Stage, Uniform } from '../../recipe/recipe.js';
+import { isList, numbersOf } from '../../recipe/uniform.js';
+import { AlphaRules, storesBytes } from './alpha.js';
+import { Coordinates } from './coordinates.js';
+import { UniformPacker, type Supply } from './uniform-packer.js';
+import { identifiersIn, stripComments, type SourceText } from './source-text.js';
+
+/** A parameter of a generated function, and what is passed to it. */
+type Argument = readonly [declaration: string, value: string];
+
+/** Turns the stages of a draw into functions, and into the statements that call them. */
+export class StageWriter {
+  readonly numbers = new UniformPacker();
+  readonly coordinates: Coordinates;
+  readonly statements: string[] = [];
+  private readonly alpha: AlphaRules;
+  private names = 0;
+
+  constructor(
+    readonly draw: Draw,
+    private readonly options: PlanOptions,
+    /** The shader that declarations go to at the moment. */
+    public source: SourceText,
+  ) {
+    this.coordinates = new Coordinates(this.numbers, draw.taps, options.partial);
+    this.alpha = new AlphaRules(options.float, (helper) => this.source.add(helper));
+  }
+
+  /** Emits a stage after its inputs, and returns the variable that holds its stored value. */
+  evaluate(inlined: Inlined): string {
+    const { stage, inputs, view } = inlined;
+    if (stage.glsl === undefined) return this.valueOf(inputs[0]!);
+    const used = identifiersIn(stripComments(stage.glsl));
+    const args: Argument[] = [];
+    let first: string | undefined;
+    stage.reads.forEach(({ name, recipe, reach }, index) => {
+      const input = inputs[index]!;
+      const carriesAlpha = index === 0 && (stage.alpha === 'kept' || stage.alpha === 'straight');
+      if (reach === undefined || carriesAlpha) {
+        const value = this.valueOf(input);
+        if (index === 0) first = value;
+        if (reach === undefined)
+          args.push([`vec4 ${name}`, this.alpha.argument(stage, recipe.content, value)]);
+      }
+      if (used.has(`${name}Uv`))
+        args.push([`vec2 ${name}Uv`, this.coordinates.inImage(input.view, limitOf(input.view, recipe.size))]);
+    });
+    if (used.has('uv')) args.push(['vec2 uv', this.coordinates.inImage(view, view.crop)]);
+    if (stage.geometry) args.push(['vec4 carried', 'fp_carried']);
+    if (stage.backdrop) {
+      const sampler = this.textureUnit(this.draw.taps.length);
+      args.push(['vec4 backdrop', `texelFetch(${sampler}, ivec2(gl_FragCoord.xy), 0)`]);
+    }
+
+    const call = this.declare(inlined, stage.alpha === 'kept' ? 'vec3' : 'vec4', 'GLSL', stage.glsl, args);
+    const clampedByTarget = inlined === this.draw.root && storesBytes(stage, this.options.float);
+    return this.assign(this.alpha.result(stage, call, first, clampedByTarget));
+  }
+
+  /** An input's stored value at this pixel. */
+  private valueOf(input: Inlined | Tap): string {
+    if ('stage' in input) return this.evaluate(input);
+    return this.assign(this.fetch(input, this.coordinates.inTexture(input)));
+  }
+
+  private textureUnit(unit: number): string {
+    this.source.add(`uniform sampler2D ${SAMPLER}${unit};`);
+    return SAMPLER + unit;
+  }
+
+  private fetch(tap: Tap, position: string): string {
+    const texel = `texture(${this.textureUnit(this.draw.taps.indexOf(tap))}, ${position})`;
+    return tap.read.recipe.content === 'opaque' ? `vec4(${texel}.rgb, 1.0)` : texel;
+  }
+
+  /**
+   * Declares an author's GLSL as a function under a generated name, and returns a call to it. What the
+   * author named arrives as parameters and scoped macros, so no two stages can clash.
+   */
+  declare(
+    { stage, inputs }: Inlined,
+    type: string,
+    part: string,
+    glsl: string,
+    given: readonly Argument[],
+  ): string {
+    const used = identifiersIn(stripComments(glsl));
+    const args = [...given];
+    const macros: [name: string, target: string][] = [];
+    const bind = (name: string, current: () => Uniform): void => {
+      if (!used.has(name)) return;
+      if (isList(current())) macros.push([name, this.listReader(stage, current)]);
+      else args.push(this.uniform(stage, name, current));
+    };
+    for (const name of Object.keys(stage.uniforms)) bind(name, () => stage.uniforms[name]!);
+    stage.reads.forEach(({ name, recipe, reach }, index) => {
+      const pixel = recipe.fullSize.map((side) => 1 / side);
+      bind(`${name}Pixel`, () => pixel);
+      bind(`${name}Size`, () => recipe.size);
+      if (reach !== undefined && used.has(name))
+        macros.push([name, this.sampler(stage, inputs[index] as Tap)]);
+    });
+
+    const { source } = this;
+    const name = this.name('stage');
+    for (const helper of stage.helpers)
+      source.add(`${source.attribute(stage.name, 'helper', helper)}\n#line 1 0`);
+    source.add(
+      [
+        ...macros.map(([macro, target]) => `#define ${macro}(x) ${target}(x)`),
+        `${type} ${name}(${args.map(([declaration]) => declaration).join(', ')}) {`,
+        source.attribute(stage.name, part, glsl),
+        '}\n#line 1 0',
+        ...macros.map(([macro]) => `#undef ${macro}`),
+      ].join('\n'),
+    );
+    return `${name}(${args.map(([, value]) => value).join(', ')})`;
+  }
+
+  private uniform(stage: Stage, name: string, current: () => Uniform): Argument {
+    const value = current();
+    const { numbers } = this;
+    const read = (...lengths: number[]): string =>
+      numbers.vectors(lengths, current as Supply, stage.version).join(', ');
+    const length = numbersOf(value)?.length ?? 0;
+    if (typeof value === 'boolean') return [`bool ${name}`, `${read(1)} > 0.5`];
+    if (typeof value === 'number') return [`float ${name}`, read(1)];
+    if (typeof value === 'function')
+      return [`float ${name}`, numbers.vectors([1], () => (current() as typeof value)(stage.version))[0]!];
+    if (length >= 2 && length <= 4) return [`vec${length} ${name}`, read(length)];
+    if (length === 9) return [`mat3 ${name}`, `mat3(${read(3, 3, 3)})`];
+    if (length === 16) return [`mat4 ${name}`, `mat4(${read(4, 4, 4, 4)})`];
+    throw new FramepipeError(
+      'INVALID_FILTER',
+      `Uniform '${name}' of ${stage.name} is ${show(value)}. Give a number, a boolean, 2, 3, 4, 9 or 16 numbers, or { list }.`,
+    );
+  }
+
+  private listReader({ version }: Stage, current: () => Uniform): string {
+    const name = this.name('list');
+    const elements = (): ArrayLike<number> => numbersOf(current())!;
+    this.source.add(
+      `vec4 ${name}(int i) { return ${this.numbers.list(elements().length, elements, version)}; }`,
+    );
+    return name;
+  }
+
+  /** A function that reads a freely sampled input at whole-image coordinates. */
+  private sampler(stage: Stage, tap: Tap): string {
+    const name = this.name('sample');
+    const position = this.coordinates.toTexture(tap, 'uv');
+    const value = this.alpha.argument(stage, tap.read.recipe.content, this.fetch(tap, position));
+    this.source.add(`vec4 ${name}(vec2 uv) { return ${value}; }`);
+    return name;
+  }
+
+  private assign(value: string): string {
+    const name = this.name('value');
+    this.statements.push(`vec4 ${name} = ${value};`);
+    return name;
+  }
+
+  private name(kind: string): string {
+    return `fp_${kind}${this.names++}`;
+  }
+}

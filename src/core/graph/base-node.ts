@@ -1,0 +1,243 @@
+import type { Context } from './context.js';
+import { Emitter } from '../../base/emitter.js';
+import { coded, disposedError, FramepipeError, show } from '../../base/errors.js';
+import type { Recipe } from '../recipe/recipe.js';
+import { ownRecipes, patchUniforms } from '../recipe/patch-uniforms.js';
+import type { Output } from '../render/output.js';
+import { postOrder } from '../../base/traverse.js';
+import type { Snapshot } from './snapshot.js';
+
+/** What a node amounts to, given its inputs. */
+export interface Description {
+  /** Missing until every input that it needs has a frame. */
+  readonly image?: Recipe;
+  /** Numbers for `measure`. */
+  readonly data?: Recipe;
+  readonly outputs?: readonly Output[];
+  /** Why there is no image, if this node or one above it is at fault. */
+  readonly error?: FramepipeError;
+}
+
+export type Inputs = readonly (Recipe | undefined)[];
+
+export function rootsOf({ image, data, outputs = [] }: Description): Recipe[] {
+  return [image, data, ...outputs.map((output) => output.recipe)].filter((recipe) => !!recipe);
+}
+
+/** A place in the graph: its wiring, its context and its current description. It holds no GL object. */
+export abstract class BaseNode<Events = unknown> extends Emitter<Events> {
+  /** @internal What feeds each input. */
+  readonly inputs: (BaseNode | undefined)[];
+  /** @internal */
+  readonly readers = new Set<BaseNode>();
+  /** @internal Missing when out of date, and then it is missing on every node below too. */
+  description?: Description;
+  /** The part of the description that this node contributes, once it has been asked for. */
+  private own?: Recipe[];
+  private ownContext?: Context;
+  private feedContext?: Context;
+  private isDisposed = false;
+
+  protected constructor(
+    readonly name: string,
+    inputCount: number,
+    context?: Context,
+  ) {
+    super();
+    this.inputs = Array.from({ length: inputCount }, () => undefined);
+    this.ownContext = context;
+    context?.adopt(this);
+  }
+
+  /** A source's own context. Other nodes have that of whatever feeds them, if anything does. */
+  get context(): Context | undefined {
+    return this.ownContext ?? this.feedContext;
+  }
+
+  get disposed(): boolean {
+    return this.isDisposed;
+  }
+
+  /** Recomputes everything from here down. */
+  invalidate(): void {
+    const own = this.description ? this.ownRecipes() : [];
+    if (!own.length) return this.invalidateStructure();
+    for (const recipe of own) recipe.version.touch();
+    this.context?.renderer.schedule();
+  }
+
+  /** Disconnects the node and frees what it holds. Its neighbours live on. */
+  dispose(): void {
+    if (this.isDisposed) return;
+    this.isDisposed = true;
+    for (const reader of this.readers) reader.disconnect(this);
+    for (const input of this.inputs) if (input) this.disconnect(input);
+    this.invalidateStructure();
+    this.ownContext?.disown(this);
+    this.removeAllListeners();
+  }
+
+  /** @internal The node that takes connections made to this one. */
+  get receiver(): BaseNode {
+    return this;
+  }
+
+  /** @internal Whether a capture would see something other than what displays see. */
+  get needsSnapshot(): boolean {
+    return false;
+  }
+
+  /** @internal Whether frames end here, so that an error above is worth reporting. */
+  get isSink(): boolean {
+    return false;
+  }
+
+  /** @internal Everything that was on the GPU is gone. */
+  contextLost(): void {}
+
+  /** @internal */
+  contextRestored(): void {}
+
+  /** @internal Must be free of side effects. With a snapshot, it describes the newest frame at full size. */
+  protected abstract describe(inputs: Inputs, snapshot?: Snapshot): Description;
+
+  /** @internal Brings the descriptions of this node and those above it up to date. */
+  resolve(): Description {
+    if (this.description) return this.description;
+    const outdated = (nodes: readonly (BaseNode | undefined)[]): BaseNode[] =>
+      nodes.filter((node): node is BaseNode => !!node && !node.description);
+    for (const node of postOrder<BaseNode>([this], ({ inputs }) => outdated(inputs))) {
+      node.description = node.describeFrom(node.inputs.map((input) => input?.description));
+    }
+    return this.description!;
+  }
+
+  /** @internal The recipes that this node adds to those of its inputs. */
+  ownRecipes(): Recipe[] {
+    return (this.own ??= ownRecipes(rootsOf(this.resolve()), this.inputImages()));
+  }
+
+  /** @internal */
+  describeFrom(above: readonly (Description | undefined)[], snapshot?: Snapshot): Description {
+    try {
+      const description = this.describe(
+        above.map((input) => input?.image),
+        snapshot,
+      );
+      const error = description.image ? undefined : above.find((input) => input?.error)?.error;
+      return error ? { ...description, error } : description;
+    } catch (cause) {
+      return { error: this.failure(cause) };
+    }
+  }
+
+  /** @internal Call when the node's description no longer holds. */
+  invalidateStructure(): void {
+    const described = (nodes: Iterable<BaseNode>): BaseNode[] =>
+      [...nodes].filter((node) => node.description);
+    for (const node of postOrder(described([this]), ({ readers }) => described(readers)))
+      node.description = node.own = undefined;
+    this.context?.renderer.replan();
+  }
+
+  /** @internal Call when settings have changed. It throws, changing nothing, if they do not suit the inputs. */
+  protected updateParameters(): void {
+    const inputs = this.inputImages();
+    let fresh: Description;
+    try {
+      fresh = this.describe(inputs);
+    } catch (cause) {
+      throw this.failure(cause);
+    }
+    const planned = this.description;
+    if (planned?.image && fresh.image && patchUniforms(rootsOf(planned), rootsOf(fresh), inputs)) {
+      this.context?.renderer.schedule();
+    } else this.invalidateStructure();
+  }
+
+  /** @internal Throws if the node cannot be fed from `context`. */
+  protected checkContext(context: Context, source: BaseNode): void {
+    if (this.context && this.context !== context) {
+      throw new FramepipeError(
+        'MIXED_CONTEXTS',
+        `${source.name} and ${this.name} belong to different contexts. Pass the same { context } to every source.`,
+      );
+    }
+  }
+
+  /** @internal */
+  checkUsable(): void {
+    if (this.isDisposed) throw disposedError(this.name);
+  }
+
+  /** @internal */
+  connect(source: BaseNode, input = this.inputs.length === 1 ? 0 : this.inputs.indexOf(undefined)): void {
+    this.checkUsable();
+    if (!(Number.isInteger(input) && input in this.inputs)) throw this.noSuchInput(input);
+    if (this.inputs[input] === source) return;
+    this.rewire(this.checkFeed(source), this.inputs[input], () => {
+      this.inputs[input] = source;
+      source.readers.add(this);
+    });
+  }
+
+  /** @internal Throws unless `source` may feed this node. Returns this node and all below it. */
+  checkFeed(source: BaseNode): BaseNode[] {
+    const below = this.andBelow();
+    if (below.includes(source)) {
+      throw new FramepipeError(
+        'CYCLE',
+        `Piping ${source.name} into ${this.name} would make a cycle. For feedback, go through a FrameHistory.`,
+      );
+    }
+    const { context } = source;
+    if (context) for (const node of below) node.checkContext(context, source);
+    return below;
+  }
+
+  /** @internal */
+  disconnect(source: BaseNode): void {
+    if (!this.inputs.includes(source)) return;
+    this.rewire(this.andBelow(), source, () =>
+      this.inputs.forEach((input, index) => input === source && (this.inputs[index] = undefined)),
+    );
+  }
+
+  private rewire(below: readonly BaseNode[], replaced: BaseNode | undefined, change: () => void): void {
+    this.invalidateStructure();
+    change();
+    if (replaced && !this.inputs.includes(replaced)) replaced.readers.delete(this);
+    for (const node of below) node.feedContext = node.inputs.find((input) => input?.context)?.context;
+    this.context?.renderer.replan();
+  }
+
+  /** This node and all below it, each after its inputs. */
+  private andBelow(): BaseNode[] {
+    return postOrder<BaseNode>([this], (node) => node.readers).reverse();
+  }
+
+  private inputImages(): Inputs {
+    return this.inputs.map((input) => input?.resolve().image);
+  }
+
+  private failure(cause: unknown): FramepipeError {
+    return coded(cause, 'INVALID_FILTER', `The definition of ${this.name} threw. Fix it.`);
+  }
+
+  private noSuchInput(input: number): FramepipeError {
+    const count = this.inputs.length;
+    const problem = !count
+      ? 'takes no input. Pipe from it instead'
+      : input === -1
+        ? `has no free input. Name the one to replace, from 0 to ${count - 1}`
+        : `has no input ${show(input)}. Use 0 to ${count - 1}`;
+    return new FramepipeError('INVALID_ARGUMENT', `${this.name} ${problem}.`);
+  }
+}
+
+export function checkNode(node: unknown): asserts node is BaseNode {
+  if (!(node instanceof BaseNode)) {
+    throw new FramepipeError('INVALID_ARGUMENT', `${show(node)} is not a node. Pass a source or a filter.`);
+  }
+  node.checkUsable();
+}

@@ -1,0 +1,286 @@
+import { abortable, type Abortable } from '../../base/abort.js';
+import type { Adapters } from '../../media/adapters.js';
+import { isCanvas, type AnyCanvas } from '../../base/canvas.js';
+import { Emitter } from '../../base/emitter.js';
+import { coded, disposedError, type FramepipeError } from '../../base/errors.js';
+import type { Counters } from '../gpu/device.js';
+import type { CacheStats } from '../gpu/framebuffer-cache.js';
+import { closeGl, isWebGl2, openGl, watchForLoss } from '../gpu/gl-context.js';
+import type { GraphNode } from './node.js';
+import type { BaseNode } from './base-node.js';
+import { explain, prepare, type Explanation } from './explain.js';
+import { checkOptions, type Params, type ParamSpecs } from '../../base/params.js';
+
+import { GpuResources } from '../render/gpu-resources.js';
+import type { Output } from '../render/output.js';
+import { Renderer } from '../render/renderer.js';
+import { postOrder } from '../../base/traverse.js';
+
+/** How long a lost context of our own making is waited for before another takes its place. */
+const RESTORE_TIMEOUT_MS = 3000;
+
+const OPTIONS = {
+  canvas: {
+    type: 'custom',
+    default: undefined,
+    expected: 'a canvas',
+    check: (value) => (isCanvas(value) ? value : undefined),
+  },
+  gl: {
+    type: 'custom',
+    default: undefined,
+    expected: 'a WebGL2 context',
+    check: (value: unknown) => (isWebGl2(value) ? value : undefined),
+  },
+  fuse: { type: 'boolean', default: true },
+  precision: { type: 'choice', options: ['unorm8', 'float16'], default: 'unorm8' },
+  cacheBytes: { type: 'number', default: 2 ** 28, limits: [0, Infinity] },
+  maxTextureSize: { type: 'integer', default: undefined, limits: [256, Infinity] },
+} as const satisfies ParamSpecs;
+
+/** For {@link createContext}. */
+export interface ContextOptions {
+  /** The canvas that gets the GL context. A `Display` on it draws with no copy. */
+  canvas?: AnyCanvas;
+  /** A context of the caller's own, in place of `canvas`. */
+  gl?: WebGL2RenderingContext;
+  /** `false` gives every filter its own framebuffer. */
+  fuse?: boolean;
+  /** With `float16`, colour is neither clamped nor rounded to 8 bits between filters. Default `unorm8`. */
+  precision?: 'unorm8' | 'float16';
+  /** How many bytes of idle framebuffers are kept for reuse. Default 256 MiB. */
+  cacheBytes?: number;
+  /** Lowers the GPU's own limit. Larger pictures are previewed from a reduced copy and captured in tiles. */
+  maxTextureSize?: number;
+}
+
+/** What a {@link Context} emits. */
+export interface ContextEvents {
+  /** Something failed outside any call. With no listener it goes to `console.error`. */
+  error: [error: FramepipeError];
+  /** The browser took the GL context away. Nothing draws until `restored`. */
+  lost: [];
+  /** The graph draws again. */
+  restored: [];
+}
+
+/** What {@link Context.stats} gives. */
+export type ContextStats = Readonly<Counters & CacheStats>;
+
+/** A platform other than the browser. */
+interface Host {
+  readonly gl: WebGL2RenderingContext;
+  readonly adapters: Adapters;
+  close(): void;
+}
+
+/** One GL context, with the graph that draws on it. */
+export class Context extends Emitter<ContextEvents> {
+  /** @internal */
+  readonly renderer: Renderer;
+  /** @internal */
+  readonly adapters: Adapters;
+  private readonly options: Params<typeof OPTIONS>;
+  private readonly counters: Counters = {
+    draws: 0,
+    uploads: 0,
+    plans: 0,
+    texturesCreated: 0,
+    programsLinked: 0,
+  };
+  /** The sources and generators. The rest of the graph hangs from them. */
+  private readonly roots = new Set<BaseNode>();
+  private readonly reported = new WeakSet<FramepipeError>();
+  private readonly madeCanvas: boolean;
+  private unwatch?: () => void;
+  private replacement?: ReturnType<typeof setTimeout>;
+  private isDisposed = false;
+
+  /** @internal */
+  constructor(
+    options: ContextOptions,
+    private readonly host?: Host,
+  ) {
+    super();
+    this.adapters = host?.adapters ?? {};
+    this.options = checkOptions('createContext', OPTIONS, options);
+    const { canvas, gl, fuse, precision } = this.options;
+    this.madeCanvas = !canvas && !gl && !host;
+    const planning = { fuse, float: precision === 'float16' };
+    this.renderer = new Renderer(this.attach(host?.gl ?? gl ?? openGl(canvas), !!gl), planning, {
+      privateCanvas: this.madeCanvas,
+      outputs: () => this.collectOutputs(),
+      report: (error) => this.report(error),
+      guard: (callback) => this.guard(callback),
+    });
+  }
+
+  /**
+   * The GL context. The engine sets all the state that it needs, and does not restore yours. Once this has been
+   * read, it expects that state to change between its own calls.
+   */
+  get gl(): WebGL2RenderingContext {
+    const { device } = this.gpu;
+    device.shared = true;
+    device.yield();
+    return device.gl;
+  }
+
+  /** Totals so far, and the state of the framebuffer cache. */
+  get stats(): ContextStats {
+    return { ...this.counters, ...this.gpu.cache.stats };
+  }
+
+  /** Whether filters share draws. It may change while the graph runs, to compare. */
+  get fuse(): boolean {
+    return this.renderer.options.fuse;
+  }
+
+  set fuse(fuse: boolean) {
+    this.renderer.options = {
+      ...this.renderer.options,
+      fuse: checkOptions('Context', OPTIONS, { fuse }).fuse,
+    };
+    this.renderer.replan();
+  }
+
+  get disposed(): boolean {
+    return this.isDisposed;
+  }
+
+  /** Draws all that is stale, now. Without this it is drawn a moment later. */
+  render(): void {
+    this.checkUsable();
+    this.renderer.flush();
+  }
+
+  /** Compiles, without blocking where the browser can, the shaders that `node` needs for its current frame. */
+  prepare(node: GraphNode, { signal }: Abortable = {}): Promise<void> {
+    return abortable(signal, () => prepare(this, node));
+  }
+
+  /** The passes that make `node`: those of the displays and targets below it, or else those of its capture. */
+  explain(node: GraphNode): Explanation {
+    return explain(this, node);
+  }
+
+  /** Frees idle framebuffers and kept results. They are made again when needed. */
+  trim(): void {
+    this.gpu.kept.drop();
+    this.gpu.cache.trim();
+  }
+
+  /** Frees everything on the GPU, and with it this context's sources. A caller's canvas stays usable. */
+  dispose(): void {
+    if (this.isDisposed) return;
+    this.isDisposed = true;
+    for (const root of this.roots) root.dispose();
+    this.renderer.evict();
+    clearTimeout(this.replacement);
+    this.unwatch?.();
+    this.gpu.dispose();
+    if (this.madeCanvas) closeGl(this.gpu.device.gl);
+    this.host?.close();
+    this.removeAllListeners();
+  }
+
+  /** @internal */
+  get gpu(): GpuResources {
+    return this.renderer.gpu;
+  }
+
+  /** @internal */
+  adopt(root: BaseNode): void {
+    this.roots.add(root);
+  }
+
+  /** @internal */
+  disown(root: BaseNode): void {
+    this.roots.delete(root);
+  }
+
+  /** @internal */
+  checkUsable(): void {
+    if (this.isDisposed) throw disposedError('context');
+  }
+
+  /** @internal Reports each error once, however many frames it spoils. A loss has an event of its own. */
+  report(error: FramepipeError): void {
+    if (this.reported.has(error) || error.code === 'CONTEXT_LOST') return;
+    this.reported.add(error);
+    try {
+      if (!this.emit('error', error)) console.error(error);
+    } catch (thrown) {
+      console.error(thrown);
+    }
+  }
+
+  /** @internal Runs the application's code where a throw would leave the engine half way. */
+  guard(callback: () => unknown): void {
+    try {
+      callback();
+    } catch (cause) {
+      this.report(coded(cause, 'CALLBACK_FAILED', 'A target or listener threw. Catch errors inside it.'));
+    }
+  }
+
+  private collectOutputs(): Output[] {
+    return postOrder(this.roots, (node) => node.readers)
+      .reverse()
+      .flatMap((node) => {
+        const { outputs = [], error } = node.resolve();
+        if (error && node.isSink) this.renderer.later(() => this.report(error));
+        return outputs;
+      });
+  }
+
+  private attach(gl: WebGL2RenderingContext, shared: boolean): GpuResources {
+    const gpu = new GpuResources(gl, this.counters, this.options, (error) => this.report(error));
+    gpu.device.shared = shared;
+    this.unwatch = watchForLoss(
+      gl,
+      () => this.lose(),
+      () => this.restore(gl),
+    );
+    return gpu;
+  }
+
+  private lose(): void {
+    this.gpu.device.abandon();
+    for (const root of this.roots) root.contextLost();
+    this.renderer.evict();
+    this.gpu.cache.dispose();
+    if (this.madeCanvas) this.replaceLater();
+    this.guard(() => this.emit('lost'));
+  }
+
+  /** A browser whose GPU process is restarting has no context to give, so it is asked again. */
+  private replaceLater(): void {
+    this.replacement = setTimeout(() => {
+      this.replaceLater();
+      this.guard(() => this.restore(openGl()));
+    }, RESTORE_TIMEOUT_MS);
+  }
+
+  private restore(gl: WebGL2RenderingContext): void {
+    clearTimeout(this.replacement);
+    this.unwatch?.();
+    this.renderer.gpu = this.attach(gl, this.gpu.device.shared);
+    this.renderer.replan();
+    for (const root of this.roots) this.guard(() => root.contextRestored());
+    this.guard(() => this.emit('restored'));
+  }
+}
+
+/** Makes a context of your own. Most pages need only {@link sharedContext}, which sources use by default. */
+export function createContext(options: ContextOptions = {}): Context {
+  return new Context(options);
+}
+
+let shared: Context | undefined;
+
+/** The context that sources use when they are given none. It is made on first need. */
+export function sharedContext(): Context {
+  if (!shared || shared.disposed) shared = createContext();
+  return shared;
+}

@@ -1,0 +1,96 @@
+import { sameNumbers } from '../../base/geometry.js';
+import { postOrder } from '../../base/traverse.js';
+import { inputsOf, type Composite, type Read, type Recipe, type Stage } from './recipe.js';
+import { sameLayout, sameValues } from './uniform.js';
+
+/** The recipes that one node contributes: those under `roots`, down to its `inputs`. */
+export function ownRecipes(roots: readonly Recipe[], inputs: readonly (Recipe | undefined)[]): Recipe[] {
+  const foreign = new Set(inputs);
+  const own = (recipe: Recipe): boolean => !foreign.has(recipe);
+  return postOrder(roots.filter(own), (recipe) => inputsOf(recipe).filter(own));
+}
+
+/**
+ * If `fresh` differs from `planned` in nothing but uniforms, reach and where layers lie, moves those across and returns true.
+ * This is why a slider needs no new plan.
+ */
+export function patchUniforms(
+  planned: readonly Recipe[],
+  fresh: readonly Recipe[],
+  inputs: readonly (Recipe | undefined)[],
+): boolean {
+  const foreign = new Set(inputs);
+  const twins = new Map<Recipe, Recipe>();
+  const matches = (a: Recipe, b: Recipe): boolean => {
+    if (a === b || foreign.has(a) || foreign.has(b)) return a === b;
+    if (twins.has(a)) return twins.get(a) === b;
+    twins.set(a, b);
+    return sameShape(a, b) && pairwise(inputsOf(a), inputsOf(b), matches);
+  };
+  if (!pairwise(planned, fresh, matches)) return false;
+  for (const [old, twin] of twins) {
+    if (old.kind === 'composite' && twin.kind === 'composite') moveLayers(old, twin);
+    if (old.kind !== 'stage' || twin.kind !== 'stage') continue;
+    old.reads.forEach((read, index) => (read.reach = twin.reads[index]!.reach));
+    if (!sameValues(old.uniforms, twin.uniforms)) old.version.touch();
+    old.uniforms = twin.uniforms;
+  }
+  return true;
+}
+
+function moveLayers(old: Composite, twin: Composite): void {
+  old.layers.forEach((layer, index) => {
+    const moved = twin.layers[index]!;
+    if (!sameNumbers(layer.at, moved.at)) layer.stage.version.touch();
+    Object.assign(layer, moved, { stage: layer.stage });
+  });
+}
+
+export function pairwise<T>(a: readonly T[], b: readonly T[], same: (a: T, b: T) => boolean): boolean {
+  return a.length === b.length && a.every((item, index) => same(item, b[index]!));
+}
+
+function sameShape(a: Recipe, b: Recipe): boolean {
+  if (a.content !== b.content || !sameNumbers(a.size, b.size) || !sameNumbers(a.fullSize, b.fullSize))
+    return false;
+  if (a.kind === 'stage' && b.kind === 'stage') return sameStage(a, b);
+  return a.kind === 'composite' && b.kind === 'composite' && sameComposite(a, b);
+}
+
+function sameStage(a: Stage, b: Stage): boolean {
+  return (
+    a.glsl === b.glsl &&
+    a.alpha === b.alpha &&
+    a.rescaling === b.rescaling &&
+    a.format === b.format &&
+    a.geometry?.glsl === b.geometry?.glsl &&
+    a.geometry?.primitive === b.geometry?.primitive &&
+    a.geometry?.vertices === b.geometry?.vertices &&
+    pairwise(a.helpers, b.helpers, Object.is) &&
+    pairwise(a.reads, b.reads, sameRead) &&
+    sameLayout(a.uniforms, b.uniforms)
+  );
+}
+
+function sameRead(a: Read, b: Read): boolean {
+  return (
+    a.name === b.name &&
+    a.edge === b.edge &&
+    (a.reach === undefined) === (b.reach === undefined) &&
+    a.sampling?.filter === b.sampling?.filter &&
+    a.sampling?.wrap === b.sampling?.wrap &&
+    sameNumbers(a.map, b.map)
+  );
+}
+
+function sameComposite(a: Composite, b: Composite): boolean {
+  return (
+    a.format === b.format &&
+    sameNumbers(a.background, b.background) &&
+    pairwise(
+      a.layers,
+      b.layers,
+      (x, y) => x.depth === y.depth && JSON.stringify(x.blend) === JSON.stringify(y.blend),
+    )
+  );
+}

@@ -1,0 +1,46 @@
+import type { Size } from '../base/geometry.js';
+import type { DecodedPicture, Encoding, Pixels } from './pictures.js';
+
+/** A file that takes its name only once it is whole, so that a failed or in-place write destroys nothing. */
+export interface PendingFile {
+  readonly target: unknown;
+  commit(): Promise<void>;
+  /** Does nothing after `commit`. */
+  discard(): Promise<void>;
+}
+
+/** What is `unknown` here is one of mediabunny's objects, whose types stay out of ours. */
+export interface MovieFiles extends NativeFrames {
+  source(path: string): unknown;
+  target(path: string): Promise<PendingFile>;
+}
+
+export interface NativeFrames {
+  /** Copies a `VideoSample` that has a `format`, with no padding. */
+  copyPlanes(sample: unknown, into: Uint8Array): Promise<undefined>;
+  /** A copy of an I420 frame with no padding, as a resource that the encoders take as it is. */
+  nativePicture(frame: {
+    readonly data: Uint8Array;
+    readonly codedWidth: number;
+    readonly codedHeight: number;
+    readonly colorSpace: VideoColorSpaceInit;
+  }): unknown;
+  /** The same for an `AudioSample`. */
+  nativeSound(sample: unknown): Promise<unknown>;
+}
+
+/** What a context uses for files and codecs where the browser's are missing. */
+export interface Adapters {
+  /** It may reduce the picture to fit `maxSize`, where that saves work. */
+  readonly decodePicture?: (
+    source: unknown,
+    signal: AbortSignal | undefined,
+    maxSize: Size,
+  ) => Promise<DecodedPicture>;
+  /** `pixels` have straight alpha. */
+  readonly encodePicture?: (pixels: Pixels, encoding: Encoding) => Promise<Blob>;
+  /** Opens a path or a `file:` URL, and reads nothing yet. */
+  readonly openFile?: (path: string) => Promise<Blob>;
+  /** Await this before decoding or encoding a movie. */
+  readonly loadMovieFiles?: () => Promise<MovieFiles>;
+}

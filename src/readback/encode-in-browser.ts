@@ -1,0 +1,25 @@
+import { createCanvas2D } from '../base/canvas.js';
+import type { Encoding, Pixels } from '../media/pictures.js';
+import { encodePng } from './encode-png.js';
+
+/**
+ * Gives a blob of another type, or of none, if the browser lacks this one. A 2D canvas would premultiply the pixels,
+ * and so spoil the faint ones. In Chromium a bitmap canvas does not.
+ */
+export async function encodeInBrowser(
+  { width, height, data }: Pixels,
+  { type, quality, opaque }: Encoding,
+): Promise<Blob> {
+  if (type === 'image/png' && !opaque) return encodePng({ width, height, data });
+  const canvas = new OffscreenCanvas(width, height);
+  const bitmap = await createImageBitmap(new ImageData(data, width, height), { premultiplyAlpha: 'none' });
+  canvas.getContext('bitmaprenderer')!.transferFromImageBitmap(bitmap);
+  return canvas.convertToBlob({ type, quality }).catch(async (cause: unknown) => {
+    // WebKit rejects a type that it lacks, where others give a PNG. Then it rejects a single pixel too.
+    const pixel = await createCanvas2D([1, 1])
+      .canvas.convertToBlob({ type })
+      .catch(() => undefined);
+    if (pixel) throw cause;
+    return new Blob();
+  });
+}

@@ -1,0 +1,33 @@
+import { fitRect, FITS, premultiply, wholeRect, type Color, type Fit, type Size } from '../base/geometry.js';
+import type { Params, ParamSpecs } from '../base/params.js';
+import { framed, type Composite, type Recipe, type Stage } from '../core/index.js';
+
+/** How a picture is placed in the frames that leave the graph. */
+export interface Framing {
+  /** Default: the picture's own. */
+  size?: Size;
+  /** For a picture of another shape than `size`. Default `contain`. */
+  fit?: Fit;
+  /** Shows around and through the picture. Default transparent, which is black in video. */
+  background?: Color;
+}
+
+export const FRAMING = {
+  size: { type: 'size', default: undefined },
+  fit: { type: 'choice', options: FITS, default: 'contain' },
+  background: { type: 'color', default: [0, 0, 0, 0] },
+} as const satisfies ParamSpecs;
+
+/** The image, placed in its frame. */
+export function inFrame(image: Recipe, framing: Params<typeof FRAMING>): Composite {
+  const { size = image.fullSize, fit, background } = framing;
+  // An odd row or column that an encoder cannot take is cut off: scaling it away would soften everything.
+  const isTrimmed = image.fullSize.every((side, axis) => side === size[axis] || side === size[axis]! + 1);
+  const placed = isTrimmed ? wholeRect(image.fullSize) : fitRect(image.fullSize, size, fit);
+  return framed(image, { name: 'frame', size, placed, background: premultiply(background) });
+}
+
+/** The stage that draws all of a framed picture, if one does. Unlike the picture, it can share its reader's draw. */
+export function ownStage({ background, layers }: Composite): Stage | undefined {
+  return background ? undefined : layers[0]!.stage;
+}

@@ -1,0 +1,140 @@
+import { confine, sameNumbers, sizeOf, wholeRect, type Rect } from '../../base/geometry.js';
+import {
+  composite,
+  createStage,
+  Run,
+  stored,
+  storedIn,
+  type Framebuffer,
+  type Patch,
+  type Recipe,
+  type Renderer,
+  type RenderFormat,
+  type Stage,
+} from '../../core/index.js';
+import { areasFor, type Misfit } from './areas.js';
+import type { Still } from '../plan-capture.js';
+import { divide } from './divide.js';
+import { pagesFor, readingPages } from './pages.js';
+import { substitute } from './substitute.js';
+
+/**
+ * Draws `areas` of a root in tiles, and lends each to `use`. Where a tile needs more of some image than fits
+ * in a texture, three remedies are tried in turn:
+ * 1. A small pass that needs a large one, such as a sum or a step of a wide blur, is drawn first and held.
+ * 2. Tiles are made smaller, as under a rotation.
+ * 3. The large image is held in several textures: see `pages.ts`.
+ */
+export function drawInTiles(
+  renderer: Renderer,
+  still: Still,
+  areas: readonly Rect[],
+  use: (tile: Patch, complete: boolean) => void,
+): void {
+  const tiling = new Tiling(renderer, still);
+  try {
+    tiling.draw(areas, use);
+  } finally {
+    tiling.release();
+  }
+}
+
+class Tiling {
+  private readonly held: Framebuffer[] = [];
+  private readonly limit: number;
+
+  constructor(
+    private readonly renderer: Renderer,
+    private still: Still,
+  ) {
+    this.limit = renderer.gpu.device.maxTextureSize;
+  }
+
+  draw(areas: readonly Rect[], use: (tile: Patch, complete: boolean) => void): void {
+    let tiles = divide(this.still, areas, this.limit, false);
+    while ('read' in tiles) {
+      const wasHeld = this.holdSmallPass();
+      tiles = divide(this.still, areas, this.limit, !wasHeld);
+      if (!wasHeld && 'read' in tiles) this.holdPages(tiles);
+    }
+    const { root, plan } = this.still;
+    for (const tile of tiles) Run.once(this.renderer.gpu, plan, root, tile.areas, use);
+  }
+
+  release(): void {
+    for (const framebuffer of this.held) framebuffer.release();
+  }
+
+  /** Holds the first pass that fits in a texture though what it needs does not. Returns whether there was one. */
+  private holdSmallPass(): boolean {
+    const { root, plan } = this.still;
+    const small = [...plan.passes.keys()].findLast(
+      (recipe) =>
+        recipe !== root &&
+        Math.max(...recipe.size) <= this.limit &&
+        'read' in areasFor(plan, recipe, wholeRect(recipe.size), this.limit),
+    );
+    if (!small) return false;
+    const [whole] = this.hold(small, [wholeRect(small.size)]);
+    this.replace(small, whole!);
+    return true;
+  }
+
+  private holdPages({ read, sampling }: Misfit): void {
+    const reader = this.still.plan.recipes.find(
+      (recipe) => recipe.kind === 'stage' && recipe.reads.includes(read),
+    ) as Stage;
+    const areas = pagesFor(reader, read, this.limit);
+    const held = this.hold(read.recipe, areas.flat());
+    this.replace(reader, readingPages(reader, reader.reads.indexOf(read), sampling, { areas, held }));
+  }
+
+  /** Draws each area of a recipe into one texture, and gives a stand-in for the recipe that holds just that. */
+  private hold(recipe: Recipe, areas: readonly Rect[]): Recipe[] {
+    const { name, size, fullSize, content, version } = recipe;
+    const tiles: Patch[] = [];
+    try {
+      drawInTiles(this.renderer, this.planned(recipe), areas, ({ framebuffer, area }) =>
+        tiles.push({ framebuffer: framebuffer.retain(), area }),
+      );
+      return areas.map((area) => {
+        const framebuffer = this.join(tiles, area);
+        this.held.push(framebuffer);
+        return stored({
+          name,
+          size,
+          fullSize,
+          content,
+          version,
+          fetch: () => ({ framebuffer: framebuffer.retain(), area }),
+        });
+      });
+    } finally {
+      for (const { framebuffer } of tiles) framebuffer.release();
+    }
+  }
+
+  /** Copies the tiles that lie within `area` into one texture. */
+  private join(tiles: readonly Patch[], area: Rect): Framebuffer {
+    const within = tiles.filter((tile) => sameNumbers(confine(tile.area, area), tile.area));
+    const layers = within.map(({ framebuffer, area: [x, y, width, height] }) => ({
+      stage: createStage({ name: 'join', inputs: { tile: storedIn(framebuffer, 'tile', 'data') } }),
+      at: [x - area[0], y - area[1], width, height] as const,
+    }));
+    const size = sizeOf(area);
+    const format = within[0]!.framebuffer.texture.format as RenderFormat;
+    const joined = composite({ name: 'join', size, fullSize: size, content: 'data', format, layers });
+    const { gpu } = this.renderer;
+    return Run.once(gpu, this.renderer.planFor([joined]), joined, undefined, ({ framebuffer }) =>
+      framebuffer.retain(),
+    );
+  }
+
+  private replace(recipe: Recipe, replacement: Recipe): void {
+    this.still = this.planned(substitute(this.still.root, recipe, replacement));
+  }
+
+  private planned(root: Recipe): Still {
+    return { root, plan: this.renderer.planFor([root], true) };
+  }
+}

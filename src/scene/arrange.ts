@@ -1,0 +1,65 @@
+import { between, confine, isEmpty, wholeRect, type Rect, type Size } from '../base/geometry.js';
+import { farToNear } from './depth-order.js';
+import type { SceneDraw } from './layer-stage.js';
+
+/** Only so many of the frontmost opaque layers are tried as cover, which keeps the time linear. */
+const MAX_COVERS = 64;
+
+export interface Candidate {
+  readonly draws: readonly SceneDraw[];
+  /** It is tried again, but hides nothing. */
+  readonly hasFailed: boolean;
+}
+
+export interface Arrangement {
+  /** In the order in which they are drawn. */
+  readonly draws: readonly SceneDraw[];
+  /** Whether opaque layers hide all of the background. */
+  readonly covered: boolean;
+}
+
+/** Orders the draws of some layers, given from back to front, and leaves out those that cannot show. */
+export function arrange(layers: readonly Candidate[], size: Size): Arrangement {
+  const covers: Rect[] = [];
+  const failed = new Set(layers.flatMap((layer) => (layer.hasFailed ? layer.draws : [])));
+  const draws = withDepthSorted(layers.map((layer) => layer.draws))
+    .reverse()
+    .filter((draw) => {
+      const { bounds, hides } = draw;
+      if (isCovered(confine(bounds, wholeRect(size)), covers)) return false;
+      if (hides && !isEmpty(hides) && !failed.has(draw) && covers.length < MAX_COVERS) covers.push(hides);
+      return true;
+    });
+  return { draws: draws.reverse(), covered: isCovered(wholeRect(size), covers) };
+}
+
+/** The layers in depth are drawn together, in the place of the first: solid ones, then the rest from far to near. */
+function withDepthSorted(layers: readonly (readonly SceneDraw[])[]): SceneDraw[] {
+  const solid = layers.filter(([draw]) => draw?.depth === 'write');
+  const translucent = layers.filter(([draw]) => draw?.depth === 'test');
+  const flat = layers.filter(([draw]) => !draw?.depth);
+  const first = layers.findIndex(([draw]) => draw?.depth);
+  return flat.toSpliced(first, 0, ...solid, ...farToNear(translucent, ([draw]) => draw!.hull!)).flat();
+}
+
+/** Cuts the first cover that overlaps `rect` out of it, and asks the later ones about what is left. */
+function isCovered(rect: Rect, covers: readonly Rect[], from = 0): boolean {
+  if (isEmpty(rect)) return true;
+  for (let index = from; index < covers.length; index++) {
+    const overlap = confine(covers[index]!, rect);
+    if (isEmpty(overlap)) continue;
+    const [left, top, right, bottom] = edgesOf(rect);
+    const [cutLeft, cutTop, cutRight, cutBottom] = edgesOf(overlap);
+    return [
+      between(left, top, right, cutTop),
+      between(left, cutBottom, right, bottom),
+      between(left, cutTop, cutLeft, cutBottom),
+      between(cutRight, cutTop, right, cutBottom),
+    ].every((rest) => isCovered(rest, covers, index + 1));
+  }
+  return false;
+}
+
+function edgesOf([x, y, width, height]: Rect): [left: number, top: number, right: number, bottom: number] {
+  return [x, y, x + width, y + height];
+}

@@ -1,0 +1,247 @@
+import { abortable } from '../base/abort.js';
+import { FramepipeError } from '../base/errors.js';
+import { FITS, type Fit, type Size } from '../base/geometry.js';
+import {
+  checkNode,
+  inputsOf,
+  Source,
+  type BaseNode,
+  type Description,
+  type GraphNode,
+  type Inputs,
+  type Snapshot,
+  type SourceOptions,
+} from '../core/index.js';
+import { checkOptions, type ParamSpecs } from '../base/params.js';
+import { postOrder } from '../base/traverse.js';
+import { SIDE, sizeFrom } from './specs.js';
+import {
+  effect,
+  fitted,
+  SWITCH_PARAMS,
+  type SwitchOptions,
+  type SwitchParams,
+} from './transition-effects.js';
+
+/** Past this many interruptions in a row, the oldest is rounded to one of its ends. */
+const MAX_STEPS = 16;
+/** A little faster than most screens. */
+const TICK_MS = 16;
+
+const OPTIONS = {
+  width: SIDE,
+  height: SIDE,
+  fit: { type: 'choice', options: FITS, default: 'contain' },
+} as const satisfies ParamSpecs;
+
+const PROGRESS = { progress: { type: 'number', default: 0, limits: [0, 1] } } as const satisfies ParamSpecs;
+
+/** For a {@link Transition}. */
+export interface TransitionOptions extends SourceOptions {
+  width: number;
+  height: number;
+  /** For a node of another size. Default `contain`. */
+  fit?: Fit;
+}
+
+/** One switch. An interrupted one stays where it was, as the picture that the next starts from. */
+interface Step {
+  readonly params: SwitchParams;
+  progress: number;
+}
+
+interface Running {
+  readonly step: Step;
+  readonly settle: (finished: boolean) => void;
+  clock: SwitchParams['clock'];
+  /** The clock's time at the start, and when it was last read. */
+  start?: number;
+  last?: number;
+  timer?: ReturnType<typeof setInterval>;
+}
+
+/** The time of the newest source frame in a node's picture. A still has none. */
+function frameTimeOf(node: BaseNode): number | undefined {
+  const { image } = node.resolve();
+  const versions = postOrder(image ? [image] : [], inputsOf).map(({ version }) => version);
+  const newest = versions.sort((a, b) => b.frameAt - a.frameAt)[0];
+  return newest?.frameAt ? newest.time : undefined;
+}
+
+/** Shows one node at a time, and passes from each to the next. At rest it costs nothing. */
+export class Transition extends Source {
+  private readonly frameSize: Size;
+  private readonly fit: Fit;
+  /** Input 0 is where they start. Each has two more: where it goes, and its matte or overlay. */
+  private steps: Step[] = [];
+  private running?: Running;
+
+  constructor(options: TransitionOptions) {
+    const { context, ...rest } = Object(options) as TransitionOptions;
+    const values = checkOptions('Transition', OPTIONS, rest);
+    const size = sizeFrom('Transition', values);
+    super('Transition', { context });
+    this.frameSize = size;
+    this.fit = values.fit;
+    this.resize(size);
+  }
+
+  /** The node on show, or the one that is coming. */
+  get current(): GraphNode | undefined {
+    return this.inputs.at(this.steps.length ? -2 : 0) as GraphNode | undefined;
+  }
+
+  /** From 0 to 1, and 1 at rest. Setting it takes the switch off its clock; setting it to 1 ends the switch. */
+  get progress(): number {
+    return this.running?.step.progress ?? 1;
+  }
+
+  set progress(value: number) {
+    const { progress } = checkOptions('Transition', PROGRESS, { progress: value });
+    if (!this.running) return;
+    clearInterval(this.running.timer);
+    this.running.clock = 'manual';
+    this.advance(progress);
+  }
+
+  /**
+   * Passes from the picture on show, even if that is half way through another switch, to `node`. The clock
+   * waits for that node's first frame. Resolves true at the end, or false if the switch is overtaken.
+   */
+  switchTo(node: GraphNode, { signal, ...options }: SwitchOptions = {}): Promise<boolean> {
+    this.checkUsable();
+    const params = checkOptions('switchTo', SWITCH_PARAMS, options);
+    const { type, clock, duration } = params;
+    const needed = type === 'luma-wipe' ? 'matte' : type === 'stinger' ? 'overlay' : undefined;
+    const extra = needed && params[needed];
+    if (needed && !extra)
+      throw new FramepipeError(
+        'INVALID_ARGUMENT',
+        `A ${type} has no ${needed}. Give it a node as { ${needed} }.`,
+      );
+    for (const input of extra ? [node, extra] : [node]) {
+      checkNode(input);
+      this.checkFeed(input);
+    }
+    if (typeof clock === 'object' && clock.context) this.checkContext(clock.context, clock);
+
+    return abortable(signal, () => {
+      this.stop(false);
+      if (type === 'cut' || (!duration && clock !== 'manual')) {
+        this.wire([], [node]);
+        return Promise.resolve(true);
+      }
+      return this.start({ params, progress: 0 }, node, extra, signal);
+    });
+  }
+
+  override dispose(): void {
+    this.stop(false);
+    super.dispose();
+  }
+
+  /** @internal Piping a node in cuts to it. */
+  override connect(source: BaseNode): void {
+    void this.switchTo(source as GraphNode, { type: 'cut' });
+  }
+
+  /** @internal A missing picture is transparent, but a faulty one stops the output, as it would alone. */
+  override describeFrom(above: readonly (Description | undefined)[], snapshot?: Snapshot): Description {
+    const error = above.find((input) => input?.error)?.error;
+    return error ? { error } : super.describeFrom(above, snapshot);
+  }
+
+  /** @internal */
+  protected describe([first, ...rest]: Inputs): Description {
+    const { frameSize: size, fit } = this;
+    let image = first && fitted(first, size, fit);
+    this.steps.forEach(({ params, progress }, index) => {
+      const [to, extra] = rest.slice(2 * index);
+      if (to)
+        image = effect(
+          params,
+          progress,
+          size,
+          image ?? fitted(undefined, size, fit),
+          fitted(to, size, fit),
+          extra,
+        );
+    });
+    return { image };
+  }
+
+  private start(
+    step: Step,
+    node: BaseNode,
+    extra: BaseNode | undefined,
+    signal?: AbortSignal,
+  ): Promise<boolean> {
+    const [first, ...rest] = this.inputs;
+    const steps = [...this.steps, step];
+    const inputs = [first, ...rest, node, extra];
+    if (steps.length > MAX_STEPS) inputs.splice(0, 3, inputs[Math.round(steps.shift()!.progress)]);
+    this.wire(steps, inputs);
+
+    return new Promise((resolve) => {
+      const { renderer } = this.context;
+      const { clock } = step.params;
+      const abandon = (): void => this.abandon();
+      signal?.addEventListener('abort', abandon);
+      const settle = (finished: boolean): void => {
+        signal?.removeEventListener('abort', abandon);
+        resolve(finished);
+      };
+      // Each flush reads the clock too. The timer is for when nothing else is moving.
+      const timer = clock === 'real' ? setInterval(this.tick, TICK_MS) : undefined;
+      this.running = { step, settle, clock, timer };
+      renderer.updaters.add(this.tick);
+      this.tick();
+    });
+  }
+
+  private readonly tick = (): void => {
+    const running = this.running!;
+    const { clock, step } = running;
+    if (!this.current) return this.abandon();
+    if (clock === 'manual') return;
+    if (clock !== 'real' && clock.disposed) return this.advance(1);
+    const { image, error } = this.current.resolve();
+    const now = clock === 'real' ? performance.now() / 1e3 : frameTimeOf(clock);
+    if (now === undefined || (running.start === undefined && !image && !error)) return;
+    // A movie that loops or is rewound holds the switch up no more than one that plays on.
+    running.start = (running.start ?? now) + Math.min(0, now - (running.last ?? now));
+    running.last = now;
+    // Timestamps are whole microseconds, so the frame that should end it may fall just short.
+    const elapsed = now - running.start;
+    this.advance(elapsed + 2e-6 >= step.params.duration ? 1 : elapsed / step.params.duration);
+  };
+
+  private advance(progress: number): void {
+    const { step } = this.running!;
+    if (progress === step.progress) return;
+    step.progress = progress;
+    if (progress < 1) return this.updateParameters();
+    this.wire([], [this.current]);
+    this.stop(true);
+  }
+
+  /** Goes back to the picture that the running switch started from. */
+  private abandon(): void {
+    this.wire(this.steps.slice(0, -1), this.inputs.slice(0, -2));
+    this.stop(false);
+  }
+
+  private stop(finished: boolean): void {
+    clearInterval(this.running?.timer);
+    this.context.renderer.updaters.delete(this.tick);
+    this.running?.settle(finished);
+    this.running = undefined;
+  }
+
+  private wire(steps: Step[], nodes: readonly (BaseNode | undefined)[]): void {
+    for (const input of this.inputs) if (input) this.disconnect(input);
+    this.steps = steps;
+    this.inputs.splice(0, Infinity, ...nodes.map(() => undefined));
+    nodes.forEach((node, input) => node && super.connect(node, input));
+  }
+}
