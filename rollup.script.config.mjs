@@ -25,7 +25,7 @@ export * as player from './player/index.js';`
   resolveImportMeta: (property, { moduleId }) => (property === 'url' ? urlOf(moduleId) : null),
   // The H.265 decoder stays in files of its own, which load on first need.
   transform: (code, id) =>
-    code.replace("'./inline-worker.js'", () => urlOf(resolve(id, '../inline-worker.js'))),
+    code.replace(/'([^']*\/inline-worker\.js)'/, (_, path) => urlOf(resolve(id, '..', path))),
 };
 
 function noticeOf(name, file) {

@@ -15,8 +15,8 @@ const RUNS = 3;
 const library = await loadSource();
 const { capture, createHeadlessContext, filters, loadPreset, Movie, Picture, Scene } = library;
 const { AlphaVideo, GiftPlayer } = await library.load('framepipe/player');
-const { AnnexBSplitter } = await library.load('/src/sources/h265/annex-b-splitter.ts');
-const { Inspector } = await library.load('/src/sources/h265/inspector.ts');
+const { AnnexBSplitter } = await library.load('/src/media/h265/annex-b-splitter.ts');
+const { Inspector } = await library.load('/src/media/h265/inspector.ts');
 const context = await createHeadlessContext({ maxTextureSize: 4096 });
 
 const art = flat(48, 32, [255, 0, 0, 128]);

@@ -4,6 +4,7 @@ import terser from '@rollup/plugin-terser';
 import { rollup } from 'rollup';
 import ts from 'typescript';
 
+/** Where in `dist` the worker lies. People who serve the script themselves copy it from there. */
 const FOLDER = 'sources/h265';
 const INLINE_WORKER = resolve('src', FOLDER, 'inline-worker.js');
 const LICENCE = readFileSync('node_modules/@hevcjs/core/LICENSE', 'utf8');
@@ -21,7 +22,7 @@ const workerModules = {
 
 async function bundleWorker() {
   const bundle = await rollup({
-    input: resolve('src', FOLDER, 'worker.ts'),
+    input: resolve('src/media/h265/worker.ts'),
     plugins: [workerModules, terser()],
   });
   const [{ code }] = (await bundle.generate({ format: 'iife' })).output;
@@ -41,6 +42,7 @@ export function h265Worker() {
       this.emitFile({ type: 'asset', fileName: `${FOLDER}/worker.js`, source: code });
       this.emitFile({ type: 'asset', fileName: `${FOLDER}/LICENSE-hevcjs.txt`, source: LICENCE });
     },
+    transform: (source) => source.replace("new URL('./worker.js'", `new URL('../../${FOLDER}/worker.js'`),
     resolveId: (id) => (id.endsWith('?worker&inline') ? INLINE_WORKER : null),
     load: (id) =>
       id === INLINE_WORKER

@@ -1,8 +1,8 @@
 import { createContext, Display, Movie } from 'framepipe';
 import { BufferSource, EncodedPacketSink, Input, MP4 } from 'mediabunny';
-import { compileDecoder } from '../../src/sources/h265/binary.js';
-import { readRecord, splitPacket, toAnnexB } from '../../src/sources/h265/nal-units.js';
-import { WasmDecoder } from '../../src/sources/h265/wasm-decoder.js';
+import { compileDecoder } from '../../src/media/h265/binary.js';
+import { readRecord, splitPacket, toAnnexB } from '../../src/media/h265/nal-units.js';
+import { WasmDecoder } from '../../src/media/h265/wasm-decoder.js';
 import { createCanvas, onGlCanvas } from '../stage.js';
 
 /** With no screen to show it on, the browser would put off every draw until the canvas is read. */

@@ -3,7 +3,7 @@ import { FramepipeError } from '../base/errors.js';
 import type { Rect } from '../base/geometry.js';
 import type { SourceOptions } from '../core/index.js';
 import { checkOptions, type Params, type ParamSpecs } from '../base/params.js';
-import type { ColorSpace } from '../sources/frames/frame-init.js';
+import type { ColorSpace } from '../media/frames/frame-init.js';
 import type { MovieDecoder } from '../sources/movie.js';
 import { ORIENTATIONS, type Orientation } from './formats/alpha-player.js';
 import { ALPHA_SIDES, type AlphaSide } from './formats/detect.js';

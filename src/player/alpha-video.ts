@@ -12,7 +12,7 @@ import { scaleSize, sizeOf, type Size } from '../base/geometry.js';
 import { checkOptions } from '../base/params.js';
 import { alphaMask } from '../filters/alpha/alpha-mask.js';
 import { Movie, type FramesOptions, type MovieDecoder, type MovieEvents } from '../sources/movie.js';
-import type { FramePosition } from '../sources/movies/timeline.js';
+import type { FramePosition } from '../media/time/playable.js';
 import {
   FETCH_OPTION,
   fileSettingsOf,

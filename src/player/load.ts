@@ -1,7 +1,7 @@
 import type { Context } from '../core/index.js';
 import { coded, FramepipeError, show } from '../base/errors.js';
 import { fetchOk } from '../media/fetch.js';
-import { isBytes } from '../sources/frames/planes.js';
+import { isBytes } from '../media/frames/planes.js';
 
 /** A URL (in Node, a path too), or a file's bytes. */
 export type FileInput = string | URL | Blob | ArrayBuffer | ArrayBufferView;

@@ -2,10 +2,10 @@ import { show } from '../base/errors.js';
 import type { SourceOptions } from '../core/index.js';
 import { isPixels, type PixelsLike } from '../media/pictures.js';
 import { checkOptions, type ParamSpecs } from '../base/params.js';
-import { isDrawable, isVideoFrame, type Drawable } from './frames/drawables.js';
+import { isDrawable, isVideoFrame, type Drawable } from '../media/frames/drawables.js';
 import { FrameFeed } from './frames/frame-feed.js';
-import type { Bytes, FrameInit, FrameOptions } from './frames/frame-init.js';
-import { invalidFrame, type FrameShape } from './frames/frame-shape.js';
+import type { Bytes, FrameInit, FrameOptions } from '../media/frames/frame-init.js';
+import { invalidFrame, type FrameShape } from '../media/frames/frame-shape.js';
 import { copyFrame } from './frames/still-frame.js';
 import type { TexelsOf } from './frames/textures.js';
 

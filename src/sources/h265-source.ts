@@ -2,12 +2,12 @@ import { abortable, type Abortable } from '../base/abort.js';
 import { coded, type FramepipeError } from '../base/errors.js';
 import type { SourceOptions } from '../core/index.js';
 import { checkOptions, type ParamSpecs } from '../base/params.js';
-import { UNTAGGED, withTags } from './frames/color-tags.js';
+import { UNTAGGED, withTags } from '../media/frames/color-tags.js';
 import { FrameFeed } from './frames/frame-feed.js';
-import type { ColorSpace, FrameOptions } from './frames/frame-init.js';
-import { toBytes } from './frames/planes.js';
-import { AnnexBSplitter } from './h265/annex-b-splitter.js';
-import type { LiveStream, SkipReason } from './h265/live-stream.js';
+import type { ColorSpace, FrameOptions } from '../media/frames/frame-init.js';
+import { toBytes } from '../media/frames/planes.js';
+import { AnnexBSplitter } from '../media/h265/annex-b-splitter.js';
+import type { LiveStream, SkipReason } from '../media/h265/live-stream.js';
 
 /** For an {@link H265Source}. */
 export interface H265SourceOptions extends SourceOptions {
@@ -56,7 +56,7 @@ export class H265Source extends FrameFeed<H265SourceEvents> {
       ...options,
       colorSpace: withTags(withTags(UNTAGGED, options.colorSpace), colorSpace),
     });
-    this.stream = import('./h265/live-stream.js').then(
+    this.stream = import('../media/h265/live-stream.js').then(
       ({ LiveStream }) =>
         new LiveStream(
           {

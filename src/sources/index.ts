@@ -1,10 +1,16 @@
 export { FrameSource, type FrameSourceOptions } from './frame-source.js';
-export type { Drawable } from './frames/drawables.js';
-export type { Bytes, ChromaLocation, ColorSpace, FrameInit, FrameOptions } from './frames/frame-init.js';
+export type { Drawable } from '../media/frames/drawables.js';
+export type {
+  Bytes,
+  ChromaLocation,
+  ColorSpace,
+  FrameInit,
+  FrameOptions,
+} from '../media/frames/frame-init.js';
 export { frameLength, pixelFormats } from './frames/frame-length.js';
-export type { PixelFormat } from './frames/pixel-formats.js';
+export type { PixelFormat } from '../media/frames/pixel-formats.js';
 export { H265Source, type H265SourceEvents, type H265SourceOptions } from './h265-source.js';
-export type { SkipReason } from './h265/live-stream.js';
+export type { SkipReason } from '../media/h265/live-stream.js';
 export {
   Movie,
   type MovieDecoder,
@@ -13,8 +19,8 @@ export {
   type MovieInput,
   type MovieOptions,
 } from './movie.js';
-export { unlockAudio } from './movies/audio-output.js';
-export type { FramePosition } from './movies/timeline.js';
+export { unlockAudio } from '../media/movie/audio-output.js';
+export type { FramePosition, Playable } from '../media/time/playable.js';
 export { Picture, type PictureInput, type PictureOptions } from './picture.js';
 export { TextureSource, type TextureInit } from './texture-source.js';
 export { VideoSource, type VideoSourceEvents } from './video-source.js';

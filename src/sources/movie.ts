@@ -1,31 +1,26 @@
 import { abortable, type Abortable } from '../base/abort.js';
-import { contextOf, type Context } from '../core/index.js';
+import { contextOf, type Context, type SourceOptions } from '../core/index.js';
 import { coded, contextLostError, disposedError, type FramepipeError } from '../base/errors.js';
 import { checkOptions, defaultsOf, withChanges, type ParamSpecs } from '../base/params.js';
 import { FrameFeed } from './frames/frame-feed.js';
-import type { FrameInit } from './frames/frame-init.js';
-import type { PlaybackSettings } from './movies/deck.js';
-import type { MovieFile } from './movies/movie-file.js';
-import { resizedFrom, type MovieFrame } from './movies/movie-frame.js';
+import type { FrameInit } from '../media/frames/frame-init.js';
+import type { MovieBackend, PlaybackSettings } from '../media/movie/backend.js';
+import type { MovieFile } from '../media/movie/movie-file.js';
+import { resizedFrom, type MovieFrame } from '../media/movie/movie-frame.js';
 import {
   checkMovieOptions,
   type MovieDecoder,
   type MovieInput,
-  type MovieOptions,
-} from './movies/movie-options.js';
-import type { OpenedMovie } from './movies/open-deck.js';
-import type { FramePosition } from './movies/timeline.js';
-import { Transport } from './movies/transport.js';
+  type MovieFileOptions,
+} from '../media/movie/movie-options.js';
+import type { OpenedMovie } from '../media/movie/open-movie.js';
+import type { FramePosition, FramesOptions, Playable } from '../media/time/playable.js';
+import { Transport } from '../media/time/transport.js';
 
-export type { MovieDecoder, MovieInput, MovieOptions };
+export type { FramesOptions, MovieDecoder, MovieInput };
 
-/** For {@link Movie.frames}. */
-export interface FramesOptions extends Abortable {
-  /** The first frame is the one on show at this time. Default 0. */
-  from?: number;
-  /** Frames that begin at this time or later are left out. */
-  to?: number;
-}
+/** For {@link Movie.open}. */
+export interface MovieOptions extends SourceOptions, MovieFileOptions {}
 
 /** What a {@link Movie} emits, besides `resize`. */
 export interface MovieEvents {
@@ -54,11 +49,12 @@ const TIMES = {
 } as const satisfies ParamSpecs;
 
 /** A video file: its picture as a source, and its sound. */
-export class Movie extends FrameFeed<MovieEvents> {
+export class Movie extends FrameFeed<MovieEvents> implements Playable {
   /** The one in use. */
   readonly decoder: MovieDecoder;
   private readonly file: MovieFile;
-  private readonly transport: Transport;
+  private readonly backend: MovieBackend;
+  private readonly transport: Transport<MovieFrame>;
   private settings: PlaybackSettings = defaultsOf(SETTINGS);
   private firstInit?: FrameInit;
   private isSoundBlocked = false;
@@ -69,7 +65,7 @@ export class Movie extends FrameFeed<MovieEvents> {
     super('Movie', { context });
     this.file = opened.file;
     this.decoder = opened.decoder;
-    const deck = opened.deckFor({
+    this.backend = opened.backendFor({
       settings: () => this.settings,
       show: (frame) => this.show(frame),
       warn: (error) => context.report((this.soundFault ??= error)),
@@ -79,7 +75,7 @@ export class Movie extends FrameFeed<MovieEvents> {
         if (isNews) context.guard(() => this.emit('soundblocked'));
       },
     });
-    this.transport = new Transport(deck, {
+    this.transport = new Transport(this.backend, {
       ended: () => context.guard(() => this.emit('ended')),
       failed: (error) => this.fail(error),
       explain: (cause) =>
@@ -97,8 +93,9 @@ export class Movie extends FrameFeed<MovieEvents> {
       const context = contextOf(options);
       checkMovieOptions(options);
       // The demuxer is loaded only by pages that open a movie.
-      const { openMovie } = await import('./movies/open-deck.js');
-      return openMovie(source, context, options, async (opened) => {
+      const { openMovie } = await import('../media/movie/open-movie.js');
+      const platform = { adapters: context.adapters, maxSize: context.gpu.device.maxTextureSize };
+      return openMovie(source, platform, options, async (opened) => {
         const movie = new Movie(opened, context);
         await abortable(options.signal, () => movie.transport.seek(0)).catch((error: unknown) => {
           movie.dispose();
@@ -112,12 +109,12 @@ export class Movie extends FrameFeed<MovieEvents> {
 
   /** Of the picture, in seconds. */
   get duration(): number {
-    return this.file.timeline.duration;
+    return this.file.frameIndex.duration;
   }
 
   /** Exact, except in a long WebM, Matroska or fragmented file whose rate varies. */
   get frameCount(): number {
-    return this.file.timeline.frameCount;
+    return this.file.frameIndex.frameCount;
   }
 
   /** The mean, in frames a second. */
@@ -207,7 +204,7 @@ export class Movie extends FrameFeed<MovieEvents> {
   async seek(time: number, { signal }: Abortable = {}): Promise<void> {
     this.checkUsable();
     checkOptions('seek', TIMES, { time: time ?? null });
-    return abortable(signal, () => this.transport.seek(this.file.timeline.snap(time)));
+    return abortable(signal, () => this.transport.seek(this.file.frameIndex.snap(time)));
   }
 
   /** Pauses, and goes so many frames forwards, or backwards if negative. */
@@ -215,10 +212,10 @@ export class Movie extends FrameFeed<MovieEvents> {
     this.checkUsable();
     checkOptions('step', TIMES, { count });
     const { transport } = this;
-    const { timeline } = this.file;
+    const { frameIndex } = this.file;
     transport.pause();
-    const index = transport.target === undefined ? this.index : timeline.spanAt(transport.target).index;
-    return transport.seek(timeline.timeOf(index + count));
+    const index = transport.target === undefined ? this.index : frameIndex.spanAt(transport.target).index;
+    return transport.seek(frameIndex.timeOf(index + count));
   }
 
   /**
@@ -261,7 +258,7 @@ export class Movie extends FrameFeed<MovieEvents> {
 
   private change(changes: Partial<PlaybackSettings>): void {
     this.settings = withChanges('Movie', SETTINGS, this.settings, changes, 'INVALID_ARGUMENT');
-    this.transport.deck.adjust();
+    this.backend.adjust();
   }
 
   private show(frame: MovieFrame): void {

@@ -1,7 +1,7 @@
 import { coded, FramepipeError, show } from '../base/errors.js';
 import type { SourceOptions } from '../core/index.js';
 import { FrameFeed } from './frames/frame-feed.js';
-import { VideoPainter, watchFrames } from './frames/video-element.js';
+import { VideoPainter, watchFrames } from '../media/frames/video-element.js';
 
 /** What a {@link VideoSource} emits, besides `resize`. */
 export interface VideoSourceEvents {

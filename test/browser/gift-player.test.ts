@@ -3,7 +3,7 @@ import { AlphaVideo, GiftPlayer } from 'framepipe/player';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { commands } from 'vitest/browser';
 import { readsAudioData } from '../../src/media/audio-data.js';
-import { audioOutput } from '../../src/sources/movies/audio-output.js';
+import { audioOutput } from '../../src/media/movie/audio-output.js';
 import { maxDifference } from '../support/compare.js';
 import {
   collage,

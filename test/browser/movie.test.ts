@@ -147,10 +147,10 @@ describe('the clock', () => {
     onTestFinished(() => void vi.useRealTimers());
     return async (movie, until) => {
       while (!until()) {
-        const { deck } = movie.transport;
-        for (let next; next !== deck.stream?.next;) {
-          next = deck.stream?.next;
-          await Promise.all([next, deck.nextLap?.peek()]);
+        const { backend } = movie;
+        for (let next; next !== backend.stream?.next;) {
+          next = backend.stream?.next;
+          await Promise.all([next, backend.nextLap?.peek()]);
           await new Promise((resolve) => realTimeout(resolve));
         }
         vi.advanceTimersToNextTimer();
@@ -184,7 +184,7 @@ describe('the clock', () => {
 
   test('when the decoder stalls, the clock waits for it and no frame is lost', async () => {
     const { movie, shown } = await openNumbered('native');
-    const { reader } = movie.transport.deck;
+    const { reader } = movie.backend;
     const { prepare } = reader;
     const run = stopTime();
     spyOn(reader, 'prepare').mockImplementation(async (sample) => {
@@ -291,9 +291,9 @@ describe('sound', () => {
     Object.defineProperty(output, 'currentTime', { value: frozenAt, configurable: true });
     onTestFinished(() => void delete output.currentTime);
     await nextTask(300);
-    const { now } = movie.transport.deck.current.playback.clock;
+    const { now } = movie.backend.current.playback.clock;
     await nextTask(600);
-    await expect.poll(() => movie.transport.deck.current.playback.clock.now - now, PATIENT).toBeLessThan(0.3);
+    await expect.poll(() => movie.backend.current.playback.clock.now - now, PATIENT).toBeLessThan(0.3);
   });
 
   test('with no WebCodecs, H.265 is decoded in WASM and an <audio> plays its sound, lap after lap', async () => {
@@ -521,7 +521,7 @@ test('a frame that comes after its decoder was closed is closed too', async () =
 
 test('a <video> that stands at its end without saying so has ended', async () => {
   const { movie } = await openNumbered('element');
-  const { video } = movie.transport.deck;
+  const { video } = movie.backend;
   const swallow = (event) => event.stopImmediatePropagation();
   video.addEventListener('ended', swallow, true);
   onTestFinished(() => video.removeEventListener('ended', swallow, true));

@@ -10,7 +10,7 @@ test.for([
   ['src/media/fetch.ts', "export type { Context } from '../core/index.js';", 'media may not import core'],
   ['src/sinks/index.ts', "import '../core/render/run.js';", 'through its index'],
   ['src/core/recipe/draw.ts', "export type { Run } from '../render/run.js';", 'may not import core/render'],
-  ['src/sources/frames/planes.ts', "import '../camera/camera.js';", 'closes a circle'],
+  ['src/media/frames/planes.ts', "import '../camera/camera.js';", 'closes a circle'],
   ['src/sources/picture.ts', "import 'node:fs';", 'in a browser too'],
 ])('the linter stops %s from saying %s', async ([filePath, code, reason]) => {
   const [{ messages }] = await eslint.lintText(code, { filePath });

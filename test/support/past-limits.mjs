@@ -10,7 +10,7 @@ import { claimingSize } from './oversized.js';
 const library = await loadSource();
 const { capture, createHeadlessContext, filters, FrameSource, loadPreset, Movie, Picture, Scene } = library;
 const { AlphaVideo, packAlphaVideo } = await library.load('framepipe/player');
-const { AnnexBSplitter } = await library.load('/src/sources/h265/annex-b-splitter.ts');
+const { AnnexBSplitter } = await library.load('/src/media/h265/annex-b-splitter.ts');
 const context = await createHeadlessContext({ maxTextureSize: 4096 });
 
 const art = flat(48, 32, [255, 0, 0]);

@@ -4,7 +4,7 @@ import type { Rect, Size } from '../../base/geometry.js';
 import { GraphNode, type SourceOptions } from '../../core/index.js';
 import { checkOptions, numberList, type Params, type ParamSpecs } from '../../base/params.js';
 import { Movie } from '../../sources/movie.js';
-import type { FramePosition } from '../../sources/movies/timeline.js';
+import type { FramePosition } from '../../media/time/playable.js';
 import { AlphaVideo } from '../alpha-video.js';
 import { ALPHA_SIDES, type AlphaSide } from '../formats/detect.js';
 import { MAX_PLACEMENTS, MAX_SLOT_SIDE } from '../formats/metadata.js';

@@ -8,7 +8,7 @@ import type { SceneLayer } from '../../scene/layer.js';
 import { Scene } from '../../scene/scene.js';
 import { capture } from '../../readback/capture.js';
 import { MovieWriter } from '../../sinks/movie/movie-writer.js';
-import type { FramePosition } from '../../sources/movies/timeline.js';
+import type { FramePosition } from '../../media/time/playable.js';
 import { createBox } from '../formats/boxes.js';
 import { arrangeHalves, arrangeVap, type Arrangement } from './arrange.js';
 import { openArt, type Art, type PackInput } from './art.js';

@@ -1,7 +1,7 @@
 import { coded } from '../../base/errors.js';
-import { drawableInit, hasYuvPlanes, planesInit } from '../frames/drawables.js';
-import type { DecodedFrame } from '../frames/frame-feed.js';
-import { VideoPainter } from '../frames/video-element.js';
+import { drawableInit, hasYuvPlanes, planesInit } from '../../media/frames/drawables.js';
+import type { DecodedFrame } from '../../media/frames/decoded-frame.js';
+import { VideoPainter } from '../../media/frames/video-element.js';
 import { tickWhileHidden } from './hidden-clock.js';
 
 declare const MediaStreamTrackProcessor:

@@ -1,8 +1,8 @@
 import { sameNumbers, sizeOf, toUv, type Rect } from '../../base/geometry.js';
 import { gamutToSrgb, yuvToRgb } from '../../media/yuv.js';
 import { createStage, type ReadOptions, type Recipe } from '../../core/index.js';
-import { rowOf, type FrameShape } from './frame-shape.js';
-import type { Component, FormatRow } from './pixel-formats.js';
+import { rowOf, type FrameShape } from '../../media/frames/frame-shape.js';
+import type { Component, FormatRow } from '../../media/frames/pixel-formats.js';
 import { reducible } from './reduction.js';
 import type { FrameTexture } from './textures.js';
 import { toneMapped, toneMappingHelpers } from './tone-mapping.js';

@@ -10,21 +10,21 @@ import {
   type Recipe,
   type Snapshot,
 } from '../../core/index.js';
+import type { DecodedFrame } from '../../media/frames/decoded-frame.js';
 import { convert, isOpaque } from './conversion.js';
-import { drawableInit, hasYuvPlanes, Normaliser, planesInit, type Drawable } from './drawables.js';
-import type { Bytes, FrameInit, FrameOptions } from './frame-init.js';
-import { shapeOf, type FrameShape } from './frame-shape.js';
-import { locatePlanes } from './planes.js';
+import {
+  drawableInit,
+  hasYuvPlanes,
+  Normaliser,
+  planesInit,
+  type Drawable,
+} from '../../media/frames/drawables.js';
+import type { Bytes, FrameInit, FrameOptions } from '../../media/frames/frame-init.js';
+import { shapeOf, type FrameShape } from '../../media/frames/frame-shape.js';
+import { locatePlanes } from '../../media/frames/planes.js';
 import { storageOf } from './sample-storage.js';
 import { TexelPacker } from './texel-packer.js';
 import { texturesOf, type TexelsOf } from './textures.js';
-
-/** Pixels that can be uploaded at once, and again after a lost context. */
-export interface DecodedFrame {
-  readonly init: FrameInit;
-  readonly pixels: Uint8Array | VideoFrame | Drawable;
-  close(): void;
-}
 
 interface Frame {
   readonly shape: FrameShape;

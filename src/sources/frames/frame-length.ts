@@ -1,7 +1,7 @@
-import type { FrameInit } from './frame-init.js';
-import { rowOf, shapeOf } from './frame-shape.js';
-import { PIXEL_FORMATS, type PixelFormat } from './pixel-formats.js';
-import { extentOf } from './planes.js';
+import type { FrameInit } from '../../media/frames/frame-init.js';
+import { rowOf, shapeOf } from '../../media/frames/frame-shape.js';
+import { PIXEL_FORMATS, type PixelFormat } from '../../media/frames/pixel-formats.js';
+import { extentOf } from '../../media/frames/planes.js';
 
 /** Every format that `FrameSource.push` reads. */
 export function pixelFormats(): PixelFormat[] {

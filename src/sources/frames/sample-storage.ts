@@ -1,5 +1,5 @@
 import type { Device, TextureFormat } from '../../core/index.js';
-import { rowOf, type FrameShape } from './frame-shape.js';
+import { rowOf, type FrameShape } from '../../media/frames/frame-shape.js';
 
 /** Full floats, or the bits of half ones. */
 export type Floats = Float32Array | Uint16Array;

@@ -1,6 +1,6 @@
 import { createCanvas2D } from '../../base/canvas.js';
 import type { Texels } from '../../base/texels.js';
-import type { FrameShape } from './frame-shape.js';
+import type { FrameShape } from '../../media/frames/frame-shape.js';
 import { texturesOf, type FrameTexture, type TexelsOf } from './textures.js';
 
 /** Copies a frame into main memory, where neither the caller nor a lost context can reach it. */

@@ -1,7 +1,7 @@
 import { sizeOf, type Size } from '../../base/geometry.js';
 import type { Texels } from '../../base/texels.js';
-import { rowOf, type FrameShape } from './frame-shape.js';
-import type { Plane } from './planes.js';
+import { rowOf, type FrameShape } from '../../media/frames/frame-shape.js';
+import type { Plane } from '../../media/frames/planes.js';
 import type { SampleStorage } from './sample-storage.js';
 import type { FrameTexture } from './textures.js';
 

@@ -1,7 +1,7 @@
 import { between, type Rect, type Size } from '../../base/geometry.js';
 import type { Texels } from '../../base/texels.js';
-import { rowOf, type FrameShape } from './frame-shape.js';
-import type { Component } from './pixel-formats.js';
+import { rowOf, type FrameShape } from '../../media/frames/frame-shape.js';
+import type { Component } from '../../media/frames/pixel-formats.js';
 
 /**
  * Every YUV format becomes the same textures: luma, interleaved chroma and perhaps alpha, each cut to

@@ -1,4 +1,4 @@
-export type HdrTransfer = 'pq' | 'hlg';
+import type { HdrTransfer } from '../../media/frames/frame-shape.js';
 
 /** BT.2408's level for white paper and graphics in HDR, in cd/m². It is the unit of light here. */
 const REFERENCE_WHITE = 203;

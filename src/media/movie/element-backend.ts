@@ -1,0 +1,275 @@
+import { FramepipeError } from '../../base/errors.js';
+import { hasYuvPlanes } from '../frames/drawables.js';
+import { VideoPainter, watchFrames } from '../frames/video-element.js';
+import { borrowElement, returnElement, unlockListeners } from './audio-output.js';
+import { sleep } from '../time/playback-clock.js';
+import type { MovieBackend, BackendHost } from './backend.js';
+import { grabberFor, type Grab } from './element-frames.js';
+import { observeHabits, type Habits } from './habits.js';
+import type { MovieFile } from './movie-file.js';
+import type { MovieFrame } from './movie-frame.js';
+import type { FrameSpan } from '../time/playable.js';
+
+/** How long a seek waits to hear that its frame has been presented. */
+const PRESENT_MS = 1000;
+/** How long a seek may take before it is first thought lost. */
+const LOST_SEEK_MS = 500;
+/** How long an element may stand at its end before that is taken for `ended`. */
+const LOST_END_MS = 250;
+/** How long a movie waits to learn how the browser converts. */
+const PROBE_MS = 20_000;
+
+/** Whether a `<video>` element here claims to decode the file's picture. */
+export async function elementPlays(file: MovieFile): Promise<boolean> {
+  const codec = await file.video.getCodecParameterString();
+  if (!codec || typeof document === 'undefined') return false;
+  const video = document.createElement('video');
+  return ['mp4', 'webm'].some((container) => video.canPlayType(`video/${container}; codecs="${codec}"`));
+}
+
+let habits: Promise<Habits> | undefined;
+
+/** How this browser converts a `<video>`'s frames when they are drawn. */
+function elementHabits(): Promise<Habits> {
+  return (habits ??= observeHabits(async (file, onto) => {
+    const painter = new VideoPainter();
+    const host: BackendHost = {
+      settings: () => ({ loop: false, playbackRate: 1, volume: 0, muted: true }),
+      show: ({ pixels }) => onto.drawImage(pixels as OffscreenCanvas, 0, 0),
+      soundBlocked: () => {},
+      warn: () => {},
+    };
+    const backend = new ElementBackend(file, host, (video) => Promise.resolve(painter.paint(video)));
+    await backend.cue(0, AbortSignal.timeout(PROBE_MS)).finally(() => backend.dispose());
+  }));
+}
+
+/** Plays a movie in a hidden `<video>` element, for where WebCodecs is missing or lacks the codec. */
+export class ElementBackend implements MovieBackend {
+  private readonly video = borrowElement('video');
+  private readonly life = new AbortController();
+  private soundBlocked = false;
+  /** The element's time for the frame that it last presented. */
+  private presented?: number;
+  /** How far the times that the element gives its frames are ahead. WebKitGTK's ignore the edit list. */
+  private skew?: number;
+  private lastShown?: MovieFrame;
+  /** Set while the frame that playback stopped on is being made sure of. */
+  private settling?: AbortController;
+  private readonly unlock = (): void => this.blockSound(false);
+
+  constructor(
+    private readonly file: MovieFile,
+    private readonly host: BackendHost,
+    private readonly grab: Grab = grabberFor(file, elementHabits),
+  ) {
+    this.video.src = file.mediaUrl();
+    watchFrames(this.video, this.life.signal, (time) => (this.presented = time));
+    unlockListeners.add(this.unlock);
+  }
+
+  cue(time: number, signal = this.life.signal): Promise<void> {
+    this.settling?.abort();
+    return this.goTo(time, signal);
+  }
+
+  private async goTo(time: number, signal: AbortSignal): Promise<void> {
+    const { video, file } = this;
+    await this.until('loadedmetadata', signal, video.readyState > 0);
+    if (signal.aborted) return;
+    // Some browsers play the sound of a file whose picture they cannot decode, with no error.
+    if (!video.videoWidth)
+      throw new FramepipeError(
+        'UNSUPPORTED',
+        `${file.name} has a picture that <video> cannot decode here. Convert it to H.264.`,
+      );
+    const span = file.frameIndex.spanAt(time);
+    // The middle of a frame is safe from the element's own rounding.
+    const target = file.start + (span.time + span.end) / 2;
+    if (span.index && !this.canSeekTo(target)) throw this.unseekable();
+    await this.seekTo(target, signal);
+    await this.untilPresented(span.index, signal);
+    if (!signal.aborted) this.skew ??= skewOf(video, file.start + span.end);
+    await this.show(span, signal);
+  }
+
+  async advance({ index }: MovieFrame): Promise<boolean> {
+    const { frameIndex } = this.file;
+    const hasNext = index + 1 < frameIndex.frameCount;
+    await (hasNext ? this.cue(frameIndex.timeOf(index + 1)) : this.file.checkWhole());
+    return hasNext;
+  }
+
+  async play(shown: MovieFrame, signal: AbortSignal, started: () => void): Promise<void> {
+    const { video, file } = this;
+    this.settling?.abort();
+    let newest = shown.index;
+    let showing = Promise.resolve();
+    const follow = (time: number): void => {
+      const span = this.spanOf(time);
+      // A frame may be announced during a seek, when it cannot be taken yet.
+      if (span.index === newest || video.ended || video.paused || video.readyState < video.HAVE_CURRENT_DATA)
+        return;
+      // Firefox may announce two frames in the wrong order. Only a long step back is a loop's next lap.
+      if (span.index < newest && newest - span.index < file.frameIndex.frameCount / 2) return;
+      newest = span.index;
+      showing = this.show(span, signal, showing);
+      showing.catch(() => {});
+    };
+    signal.addEventListener('abort', () => {
+      const wasMoving = !video.paused;
+      video.pause();
+      if (wasMoving && this.isConverted) this.settle();
+    });
+    watchFrames(video, signal, follow);
+    await this.start(signal);
+    started();
+    await this.untilEnded(signal);
+    await showing;
+    if (signal.aborted) return;
+    video.pause();
+    // An element that is behind ends without its last frame.
+    const { frameIndex } = file;
+    const last = frameIndex.timeOf(Infinity);
+    const isInDoubt = newest < frameIndex.frameCount - 1 || this.isConverted;
+    if (isInDoubt && this.canSeekTo(file.start + last)) await this.cue(last, signal);
+    await file.checkWhole();
+  }
+
+  adjust(): void {
+    const settings = this.host.settings();
+    if (!this.life.signal.aborted)
+      Object.assign(this.video, settings, { muted: settings.muted || this.soundBlocked });
+  }
+
+  dispose(): void {
+    this.life.abort();
+    this.settling?.abort();
+    unlockListeners.delete(this.unlock);
+    returnElement(this.video);
+  }
+
+  /** Firefox, which converts every frame, may announce one while it still draws the one before. */
+  private get isConverted(): boolean {
+    return !hasYuvPlanes(this.lastShown!.init);
+  }
+
+  /** Fetches the frame on show again. */
+  private settle(): void {
+    const { signal } = (this.settling = new AbortController());
+    // Should it fail, the picture is a frame out at most, and the next task meets the fault.
+    this.goTo(this.lastShown!.time, signal).catch(() => {});
+  }
+
+  /** With sound if the browser allows it, and else without. */
+  private async start(signal: AbortSignal): Promise<void> {
+    const { video, file } = this;
+    const isRefused = (): Promise<boolean> =>
+      video.play().then(
+        () => false,
+        (error: Error) => !signal.aborted && (error.name !== 'NotSupportedError' || Promise.reject(error)),
+      );
+    this.blockSound(false);
+    if (!(await isRefused())) return;
+    video.muted = true;
+    if (await isRefused()) {
+      const message = `The browser refused to play ${file.name}. Call unlockAudio() in a click or tap handler first.`;
+      throw new FramepipeError('PLAYBACK_BLOCKED', message);
+    }
+    if (file.audio && !signal.aborted) this.blockSound(true);
+  }
+
+  /** The frame that begins at this time of the element's. */
+  private spanOf(mediaTime: number): FrameSpan {
+    const { frameIndex, start } = this.file;
+    return frameIndex.spanAt(frameIndex.snap(mediaTime - start - (this.skew ?? 0)));
+  }
+
+  /** WebKitGTK may lose a seek that comes just as playback ends, so one that waits for no data is made again. */
+  private async seekTo(target: number, signal: AbortSignal): Promise<void> {
+    const { video } = this;
+    const seek = (): void => void (video.currentTime = target);
+    seek();
+    let patience = LOST_SEEK_MS;
+    const check = (): void => {
+      if (video.seeking && video.readyState >= video.HAVE_CURRENT_DATA) seek();
+      // Doubling lets a seek that is only slow get through.
+      timer = setTimeout(check, (patience *= 2));
+    };
+    let timer = setTimeout(check, patience);
+    await this.until('seeked', signal).finally(() => clearTimeout(timer));
+  }
+
+  /** WebKitGTK may never announce an end that comes just as playback starts. It stands there, within its rounding. */
+  private async untilEnded(signal: AbortSignal): Promise<void> {
+    const { video } = this;
+    const stuck = new AbortController();
+    let before: number | undefined;
+    const timer = setInterval(() => {
+      const { currentTime, duration, loop } = video;
+      if (!loop && currentTime === before && duration - currentTime < 0.002) stuck.abort();
+      before = currentTime;
+    }, LOST_END_MS);
+    await this.until('ended', AbortSignal.any([signal, stuck.signal])).finally(() => clearInterval(timer));
+  }
+
+  /** An element says that it has seeked a moment before the frame is there. A hidden page hears no more than that. */
+  private async untilPresented(index: number, signal: AbortSignal): Promise<void> {
+    const deadline = performance.now() + (document.hidden ? PRESENT_MS / 10 : PRESENT_MS);
+    // Until the skew is known there has been no other seek, so any frame is the one.
+    const isThere = (): boolean =>
+      this.presented !== undefined &&
+      (this.skew === undefined || this.spanOf(this.presented).index === index);
+    while (!isThere() && performance.now() < deadline && !signal.aborted) await sleep(4, signal);
+  }
+
+  private canSeekTo(time: number): boolean {
+    const { seekable } = this.video;
+    return seekable.length > 0 && seekable.end(seekable.length - 1) >= time;
+  }
+
+  private unseekable(): FramepipeError {
+    const message = `${this.file.name} cannot be seeked in. Have its server answer Range requests.`;
+    return new FramepipeError('LOAD_FAILED', message);
+  }
+
+  private blockSound(blocked: boolean): void {
+    this.soundBlocked = blocked;
+    this.adjust();
+    this.host.soundBlocked(blocked);
+  }
+
+  /** Takes the element's frame now, and shows it after `earlier`. */
+  private async show(span: FrameSpan, signal: AbortSignal, earlier?: Promise<void>): Promise<void> {
+    if (signal.aborted) return;
+    const [frame] = await Promise.all([this.grab(this.video), earlier]);
+    if (!signal.aborted) this.host.show((this.lastShown = { ...span, ...frame }));
+  }
+
+  /** Resolves on the element's next `event` or when `signal` aborts, and rejects if the element fails. */
+  private until(event: string, signal: AbortSignal, isPast = false): Promise<void> {
+    const { video } = this;
+    const listening = new AbortController();
+    const options = { signal: listening.signal };
+    return new Promise<void>((resolve, reject) => {
+      const fail = (): void => {
+        const { message } = video.error!;
+        reject(/range request/i.test(message) ? this.unseekable() : new Error(message));
+      };
+      if (video.error && !signal.aborted) fail();
+      else if (signal.aborted || isPast) resolve();
+      video.addEventListener(event, () => resolve(), options);
+      video.addEventListener('error', fail, options);
+      signal.addEventListener('abort', () => resolve(), options);
+    }).finally(() => listening.abort());
+  }
+}
+
+/** How far the frame of an element that has just seeked is stamped ahead, if that puts it past its `end`. */
+function skewOf(video: HTMLVideoElement, end: number): number {
+  if (!('VideoFrame' in globalThis)) return 0;
+  const frame = new VideoFrame(video);
+  const time = frame.timestamp / 1e6;
+  frame.close();
+  return time < end ? 0 : time - video.currentTime;
+}

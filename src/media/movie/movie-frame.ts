@@ -1,0 +1,27 @@
+import { sameNumbers, type Size } from '../../base/geometry.js';
+import type { DecodedFrame } from '../frames/decoded-frame.js';
+import type { FrameInit } from '../frames/frame-init.js';
+import type { FrameSpan } from '../time/playable.js';
+
+export type MovieFrame = DecodedFrame & FrameSpan;
+
+/** One way of decoding a movie's picture. */
+export interface FrameReader {
+  /** In order, from the frame on show at `from`. The caller closes each. */
+  frames(from: number): AsyncGenerator<MovieFrame, void>;
+  dispose?(): void;
+}
+
+/** A file's header gives the size of its first frames. Later ones may differ, as when a phone turns while recording. */
+export function resizedFrom(first: FrameInit, init: FrameInit): FrameInit {
+  const upright = ({ codedWidth, codedHeight, rotation = 0 }: FrameInit): Size =>
+    rotation % 180 ? [codedHeight, codedWidth] : [codedWidth, codedHeight];
+  const [was, is] = [upright(first), upright(init)];
+  if (sameNumbers(was, is)) return init;
+  const { displayWidth = was[0], displayHeight = was[1] } = first;
+  return {
+    ...init,
+    displayWidth: Math.max(1, Math.round((displayWidth * is[0]) / was[0])),
+    displayHeight: Math.max(1, Math.round((displayHeight * is[1]) / was[1])),
+  };
+}
