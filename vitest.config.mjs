@@ -34,7 +34,9 @@ const { ENGINE, RENDERER } = process.env;
 export default defineConfig({
   cacheDir: '.cache/tests',
   resolve: { alias },
-  optimizeDeps: { include: ['@mediabunny/aac-encoder', 'eventemitter3', 'gl-matrix', 'json5', 'mediabunny'] },
+  optimizeDeps: {
+    include: ['@mediabunny/aac-encoder', 'eventemitter3', 'fflate', 'gl-matrix', 'json5', 'mediabunny'],
+  },
   test: {
     testTimeout: 120_000,
     hookTimeout: 120_000,

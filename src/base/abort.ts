@@ -22,3 +22,20 @@ export function abortable<T>(
       .finally(() => signal?.removeEventListener('abort', abort));
   });
 }
+
+/** `AbortSignal.any`, which older browsers lack. It listens to all of them until one aborts, so see that one does. */
+export function anySignal(...signals: (AbortSignal | undefined)[]): AbortSignal {
+  const any = new AbortController();
+  for (const signal of signals) {
+    if (signal?.aborted) any.abort(signal.reason);
+    signal?.addEventListener('abort', () => any.abort(signal.reason), { signal: any.signal });
+  }
+  return any.signal;
+}
+
+/** `AbortSignal.timeout`, which older browsers lack. Its timer keeps Node running. */
+export function timeoutSignal(milliseconds: number): AbortSignal {
+  const timeout = new AbortController();
+  setTimeout(() => timeout.abort(new DOMException('The time ran out.', 'TimeoutError')), milliseconds);
+  return timeout.signal;
+}

@@ -8,11 +8,15 @@ export function isCanvas(value: unknown): value is AnyCanvas {
   return typeof (value as AnyCanvas | undefined)?.getContext === 'function';
 }
 
-export function createCanvas2D(
-  [width, height]: Size,
-  settings?: CanvasRenderingContext2DSettings,
-): OffscreenCanvasRenderingContext2D {
-  return new OffscreenCanvas(width, height).getContext('2d', settings)!;
+/** A canvas that nobody sees. Safari has had `OffscreenCanvas` only since 16.4. */
+export function createCanvas([width, height]: Size): AnyCanvas {
+  return typeof OffscreenCanvas === 'undefined'
+    ? Object.assign(document.createElement('canvas'), { width, height })
+    : new OffscreenCanvas(width, height);
+}
+
+export function createCanvas2D(size: Size, settings?: CanvasRenderingContext2DSettings): AnyCanvas2D {
+  return (createCanvas(size) as OffscreenCanvas).getContext('2d', settings)!;
 }
 
 /** Setting a canvas's side reallocates it even when the value is the same. */

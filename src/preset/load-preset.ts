@@ -37,7 +37,7 @@ export function loadPreset(source: Preset | string, options: LoadPresetOptions):
   );
   const nodes: Filter[] = [];
   let stages = 0;
-  const dispose = (): void => nodes.toReversed().forEach((node) => node.dispose());
+  const dispose = (): void => [...nodes].reverse().forEach((node) => node.dispose());
 
   function assetOf(field: string, name: unknown): unknown {
     if (typeof name === 'string' && Object.hasOwn(assets, name)) return assets[name];

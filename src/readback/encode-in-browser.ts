@@ -1,4 +1,4 @@
-import { createCanvas2D } from '../base/canvas.js';
+import { createCanvas, createCanvas2D } from '../base/canvas.js';
 import type { Encoding, Pixels } from '../media/pictures.js';
 import { encodePng } from './encode-png.js';
 
@@ -11,13 +11,15 @@ export async function encodeInBrowser(
   { type, quality, opaque }: Encoding,
 ): Promise<Blob> {
   if (type === 'image/png' && !opaque) return encodePng({ width, height, data });
-  const canvas = new OffscreenCanvas(width, height);
+  const canvas = createCanvas([width, height]);
   const bitmap = await createImageBitmap(new ImageData(data, width, height), { premultiplyAlpha: 'none' });
-  canvas.getContext('bitmaprenderer')!.transferFromImageBitmap(bitmap);
+  (canvas as OffscreenCanvas).getContext('bitmaprenderer')!.transferFromImageBitmap(bitmap);
+  if ('toBlob' in canvas)
+    return new Promise((resolve) => canvas.toBlob((blob) => resolve(blob ?? new Blob()), type, quality));
   return canvas.convertToBlob({ type, quality }).catch(async (cause: unknown) => {
     // WebKit rejects a type that it lacks, where others give a PNG. Then it rejects a single pixel too.
-    const pixel = await createCanvas2D([1, 1])
-      .canvas.convertToBlob({ type })
+    const pixel = await (createCanvas2D([1, 1]).canvas as OffscreenCanvas)
+      .convertToBlob({ type })
       .catch(() => undefined);
     if (pixel) throw cause;
     return new Blob();

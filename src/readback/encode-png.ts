@@ -1,3 +1,4 @@
+import { deflater } from '../base/zlib.js';
 import type { Pixels } from '../media/pictures.js';
 
 const SIGNATURE = [137, 80, 78, 71, 13, 10, 26, 10];
@@ -12,11 +13,11 @@ export async function encodePng(pixels: Pixels): Promise<Blob> {
   const { width, height } = pixels;
   const rows = Math.ceil(STRIP_PIXELS / width);
   let top = 0;
-  const strips = new ReadableStream<BufferSource>({
+  const strips = new ReadableStream<Uint8Array<ArrayBuffer>>({
     pull: (stream) =>
       top < height ? stream.enqueue(filtered(pixels, top, Math.min((top += rows), height))) : stream.close(),
   });
-  const packed = await new Response(strips.pipeThrough(new CompressionStream('deflate'))).arrayBuffer();
+  const packed = await new Response(strips.pipeThrough(await deflater())).arrayBuffer();
   const header = Uint8Array.from([...bigEndian(width), ...bigEndian(height), ...FORMAT]);
   const chunks = [
     chunk('IHDR', header),

@@ -39,7 +39,8 @@ function withDepthSorted(layers: readonly (readonly SceneDraw[])[]): SceneDraw[]
   const translucent = layers.filter(([draw]) => draw?.depth === 'test');
   const flat = layers.filter(([draw]) => !draw?.depth);
   const first = layers.findIndex(([draw]) => draw?.depth);
-  return flat.toSpliced(first, 0, ...solid, ...farToNear(translucent, ([draw]) => draw!.hull!)).flat();
+  flat.splice(first, 0, ...solid, ...farToNear(translucent, ([draw]) => draw!.hull!));
+  return flat.flat();
 }
 
 /** Cuts the first cover that overlaps `rect` out of it, and asks the later ones about what is left. */

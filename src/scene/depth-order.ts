@@ -52,7 +52,7 @@ function mayCover(front: Hull, back: Hull): boolean {
 
 /** Far to near. Centres alone mislead when a large window stands beside a small one, so faces decide first. */
 export function farToNear<T>(items: readonly T[], hull: (item: T) => Hull): T[] {
-  const byCentre = items.toSorted((a, b) => hull(b).depth - hull(a).depth);
+  const byCentre = [...items].sort((a, b) => hull(b).depth - hull(a).depth);
   if (items.length > MAX_COMPARED) return byCentre;
   const behind = (item: T): T[] =>
     byCentre.filter((other) => mayCover(hull(item), hull(other)) && !mayCover(hull(other), hull(item)));

@@ -67,7 +67,7 @@ export class Scene extends Source {
 
   /** From back to front. */
   get layers(): SceneLayer[] {
-    return this.added.toSorted((a, b) => a.params.order - b.params.order);
+    return [...this.added].sort((a, b) => a.params.order - b.params.order);
   }
 
   /** Puts a node in front of the layers so far. One node may be any number of layers, in any number of scenes. */
@@ -118,7 +118,7 @@ export class Scene extends Source {
   }
 
   override dispose(): void {
-    for (const layer of this.added.toReversed()) layer.dispose();
+    for (const layer of [...this.added].reverse()) layer.dispose();
     this.context.renderer.updaters.delete(this.refresh);
     super.dispose();
   }

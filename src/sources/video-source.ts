@@ -23,7 +23,7 @@ export class VideoSource extends FrameFeed<VideoSourceEvents> {
     readonly video: HTMLVideoElement,
     options: SourceOptions = {},
   ) {
-    if (typeof (video as Partial<HTMLVideoElement> | undefined)?.requestVideoFrameCallback !== 'function')
+    if (typeof (video as Partial<HTMLVideoElement> | undefined)?.videoWidth !== 'number')
       throw new FramepipeError(
         'INVALID_ARGUMENT',
         `VideoSource was given ${show(video)}. Pass a <video> element.`,

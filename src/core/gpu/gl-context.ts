@@ -1,4 +1,4 @@
-import type { AnyCanvas } from '../../base/canvas.js';
+import { createCanvas, type AnyCanvas } from '../../base/canvas.js';
 import { FramepipeError } from '../../base/errors.js';
 
 const ATTRIBUTES: WebGLContextAttributes = { antialias: false, depth: false, premultipliedAlpha: true };
@@ -9,14 +9,16 @@ function contextOf(canvas: AnyCanvas): WebGL2RenderingContext | null {
 
 /** On a canvas that nobody sees. Some WebKit builds have no WebGL2 offscreen. */
 function privateContext(): WebGL2RenderingContext | null {
-  if (typeof OffscreenCanvas === 'undefined') {
+  if (typeof OffscreenCanvas === 'undefined' && typeof document === 'undefined') {
     throw new FramepipeError(
       'WEBGL_UNAVAILABLE',
-      "There is no canvas here. In Node, pass a { context } from createHeadlessContext() in 'framepipe/node'.",
+      'importScripts' in globalThis
+        ? 'This browser has no OffscreenCanvas, so a worker cannot draw. Use Framepipe on the page.'
+        : "There is no canvas here. In Node, pass a { context } from createHeadlessContext() in 'framepipe/node'.",
     );
   }
   return (
-    contextOf(new OffscreenCanvas(1, 1)) ??
+    contextOf(createCanvas([1, 1])) ??
     (typeof document === 'undefined' ? null : contextOf(document.createElement('canvas')))
   );
 }

@@ -47,11 +47,12 @@ export const transform = defineWarp({
     const toFrame: mat3 = [span, 0, 0, 0, span * tall, 0, start, start * tall, 1];
     const affine = [0, 2, 4].flatMap((at) => [...affineTransform.slice(at, at + 2), Number(at === 4)]);
     const flat = product(affine, toFrame);
-    const rows = transform3D.toSpliced(2, 1);
+    const isNotZ = (_: unknown, axis: number): boolean => axis !== 2;
+    const rows = transform3D.filter(isNotZ);
     const toInput = product(
       inverse(
         product(
-          rows.flatMap((row) => row.toSpliced(2, 1)),
+          rows.flatMap((row) => row.filter(isNotZ)),
           flat,
         ),
       ),

@@ -23,7 +23,7 @@ export const PACKED = {
 
 const MOVES = ['low', 'still', 'high']
   .flatMap((x, _, all) => all.map((y) => `vec2(${x}.x, ${y}.y)`))
-  .toSpliced(4, 1);
+  .filter((_, index) => index !== 4);
 
 const lookAt = (move: string): string => `offset = unpackOffset(field(uv + ${move} * texel)) + ${move};
   best = dot(offset, offset) < best.z ? vec3(offset, dot(offset, offset)) : best;`;

@@ -1,4 +1,10 @@
-import { createCanvas2D, isCanvas, resizeCanvas, type AnyCanvas } from '../../base/canvas.js';
+import {
+  createCanvas2D,
+  isCanvas,
+  resizeCanvas,
+  type AnyCanvas,
+  type AnyCanvas2D,
+} from '../../base/canvas.js';
 import { sameNumbers, type Size } from '../../base/geometry.js';
 import { withTags } from './color-tags.js';
 import type { ColorSpace, FrameInit, FrameOptions } from './frame-init.js';
@@ -46,7 +52,7 @@ export function drawableInit(image: Drawable | VideoFrame, options: FrameOptions
  * premultiplied, and a frame with non-square pixels, which browsers upload at different sizes.
  */
 export class Normaliser {
-  private scratch?: OffscreenCanvasRenderingContext2D;
+  private scratch?: AnyCanvas2D;
 
   normalise(image: Drawable | VideoFrame, size: Size): TexImageSource {
     if (isCanvas(image)) return image;

@@ -73,7 +73,9 @@ export class AnnexBSplitter {
   }
 
   private endUnit(padded: Uint8Array): void {
-    const unit = padded.slice(0, padded.findLastIndex(Boolean) + 1);
+    let end = padded.length;
+    while (end && !padded[end - 1]) end--;
+    const unit = padded.slice(0, end);
     if (this.unitTimestamp === undefined || !isBaseLayer(unit)) return;
     this.endPictureBefore(unit);
     const type = typeOf(unit);

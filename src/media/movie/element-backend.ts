@@ -1,3 +1,4 @@
+import { anySignal, timeoutSignal } from '../../base/abort.js';
 import { FramepipeError } from '../../base/errors.js';
 import { hasYuvPlanes } from '../frames/drawables.js';
 import { VideoPainter, watchFrames } from '../frames/video-element.js';
@@ -35,12 +36,12 @@ function elementHabits(): Promise<Habits> {
     const painter = new VideoPainter();
     const host: BackendHost = {
       settings: () => ({ loop: false, playbackRate: 1, volume: 0, muted: true }),
-      show: ({ pixels }) => onto.drawImage(pixels as OffscreenCanvas, 0, 0),
+      show: ({ pixels }) => onto.drawImage(pixels as CanvasImageSource, 0, 0),
       soundBlocked: () => {},
       warn: () => {},
     };
     const backend = new ElementBackend(file, host, (video) => Promise.resolve(painter.paint(video)));
-    await backend.cue(0, AbortSignal.timeout(PROBE_MS)).finally(() => backend.dispose());
+    await backend.cue(0, timeoutSignal(PROBE_MS)).finally(() => backend.dispose());
   }));
 }
 
@@ -210,7 +211,10 @@ export class ElementBackend implements MovieBackend {
       if (!loop && currentTime === before && duration - currentTime < 0.002) stuck.abort();
       before = currentTime;
     }, LOST_END_MS);
-    await this.until('ended', AbortSignal.any([signal, stuck.signal])).finally(() => clearInterval(timer));
+    await this.until('ended', anySignal(signal, stuck.signal)).finally(() => {
+      clearInterval(timer);
+      stuck.abort();
+    });
   }
 
   /** An element says that it has seeked a moment before the frame is there. A hidden page hears no more than that. */

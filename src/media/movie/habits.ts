@@ -1,5 +1,5 @@
 import { vec3, type mat3 } from 'gl-matrix';
-import { createCanvas2D } from '../../base/canvas.js';
+import { createCanvas2D, type AnyCanvas2D } from '../../base/canvas.js';
 import { yuvToRgb, type Matrix } from '../yuv.js';
 import { locateMovie } from './movie-bytes.js';
 import { MovieFile } from './movie-file.js';
@@ -21,7 +21,7 @@ export interface Habits {
 }
 
 /** Draws the first frame of a file, converted by the browser. */
-type Painter = (file: MovieFile, onto: OffscreenCanvasRenderingContext2D) => Promise<void>;
+type Painter = (file: MovieFile, onto: AnyCanvas2D) => Promise<void>;
 
 /** Each clip is one 64×64 frame of H.264 in this colour, on which all readings differ. */
 const YUV: vec3 = [120 / 255, 180 / 255, 190 / 255];
@@ -75,7 +75,7 @@ function nearestReading(color: Uint8ClampedArray): Reading | undefined {
     const rgb = vec3.transformMat3([0, 0, 0], YUV, matrix);
     return Math.max(...[0, 1, 2].map((at) => Math.abs((rgb[at]! + offset[at]!) * 255 - color[at]!)));
   };
-  return READINGS.toSorted((a, b) => errorOf(a) - errorOf(b)).find(
-    (reading) => errorOf(reading) <= TOLERANCE,
-  );
+  return [...READINGS]
+    .sort((a, b) => errorOf(a) - errorOf(b))
+    .find((reading) => errorOf(reading) <= TOLERANCE);
 }

@@ -1,3 +1,4 @@
+import { absoluteUrl } from '../../base/url.js';
 import type { AlphaVideoOptions } from '../alpha-video-options.js';
 
 /** A change to any of these loads the source again. */
@@ -89,6 +90,6 @@ export abstract class Reflecting extends Base {
 
   private urlIn(name: string): string {
     const url = this.getAttribute(name)?.trim() ?? '';
-    return url && URL.canParse(url, this.baseURI) ? new URL(url, this.baseURI).href : url;
+    return url && absoluteUrl(url, this.baseURI);
   }
 }

@@ -1,4 +1,5 @@
 import { FramepipeError } from '../../base/errors.js';
+import { inflater } from '../../base/zlib.js';
 import { readAtMost } from '../load.js';
 import { ORIENTATIONS, readAlphaPlayer, type AlphaPlayerConfig, type Orientation } from './alpha-player.js';
 import { boxesOf } from './boxes.js';
@@ -62,10 +63,7 @@ async function inflate(base64: string, name: string): Promise<Uint8Array> {
   let json: Uint8Array | undefined;
   try {
     const deflated = new Blob([Uint8Array.from(atob(base64), (character) => character.charCodeAt(0))]);
-    json = await readAtMost(
-      deflated.stream().pipeThrough(new DecompressionStream('deflate')),
-      MAX_METADATA_BYTES,
-    );
+    json = await readAtMost(deflated.stream().pipeThrough(await inflater()), MAX_METADATA_BYTES);
   } catch (cause) {
     throw invalidMetadata(`Could not inflate ${name} (${String(cause)})`, cause);
   }

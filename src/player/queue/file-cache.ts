@@ -1,3 +1,4 @@
+import { absoluteUrl } from '../../base/url.js';
 import { abortable } from '../../base/abort.js';
 
 interface Download {
@@ -8,8 +9,7 @@ interface Download {
 
 /** A relative address names another file once the page's own has changed. */
 function keyOf(address: string): string {
-  const base = globalThis.document?.baseURI;
-  return URL.canParse(address, base) ? new URL(address, base).href : address;
+  return absoluteUrl(address, globalThis.document?.baseURI);
 }
 
 /** Keeps the files used most lately, within a number of bytes. Callers of one address share one download. */

@@ -163,7 +163,7 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
 
   private admit(gift: QueuedGift): void {
     const { concurrency, maxQueue } = this.settings;
-    const [weakest] = this.active.toSorted((a, b) => a.priority - b.priority);
+    const [weakest] = [...this.active].sort((a, b) => a.priority - b.priority);
     if (gift.settings.interrupt && this.active.length >= concurrency && weakest!.priority <= gift.priority) {
       this.start(gift);
       return this.finish(weakest!, 'interrupted');

@@ -71,7 +71,7 @@ export class SlotLayer extends GraphNode {
         () => loadSlot(value, slot, { context: this.context!, signal }),
         release,
       );
-      signal.throwIfAborted();
+      if (signal.aborted) return release(content);
       this.put(index, content);
       this.settled(slot.name);
     } catch (cause) {

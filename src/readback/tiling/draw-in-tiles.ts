@@ -68,12 +68,14 @@ class Tiling {
   /** Holds the first pass that fits in a texture though what it needs does not. Returns whether there was one. */
   private holdSmallPass(): boolean {
     const { root, plan } = this.still;
-    const small = [...plan.passes.keys()].findLast(
-      (recipe) =>
-        recipe !== root &&
-        Math.max(...recipe.size) <= this.limit &&
-        'read' in areasFor(plan, recipe, wholeRect(recipe.size), this.limit),
-    );
+    const small = [...plan.passes.keys()]
+      .reverse()
+      .find(
+        (recipe) =>
+          recipe !== root &&
+          Math.max(...recipe.size) <= this.limit &&
+          'read' in areasFor(plan, recipe, wholeRect(recipe.size), this.limit),
+      );
     if (!small) return false;
     const [whole] = this.hold(small, [wholeRect(small.size)]);
     this.replace(small, whole!);

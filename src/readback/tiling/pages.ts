@@ -78,7 +78,7 @@ export function readingPages(
   const { geometry, glsl = `return ${name};` } = stage;
   return {
     ...stage,
-    reads: [...stage.reads.with(index, kept), ...pages],
+    reads: [...stage.reads.map((read, at) => (at === index ? kept : read)), ...pages],
     glsl: prelude + thisPixel + glsl,
     geometry: geometry && { ...geometry, glsl: prelude + geometry.glsl },
   };

@@ -1,3 +1,4 @@
+import type { AnyCanvas } from '../../base/canvas.js';
 import { abortable, type Abortable } from '../../base/abort.js';
 import { disposedError, type FramepipeError } from '../../base/errors.js';
 import { scaleSize } from '../../base/geometry.js';
@@ -37,7 +38,7 @@ export interface CameraOptions extends StreamOptions, CameraChoice, Abortable {
 /** What a {@link Camera} emits, besides `resize`. */
 export interface CameraEvents {
   /** A new frame is in the graph. `image` is unfiltered, and is valid until the listener returns. */
-  frame: [frame: { image: VideoFrame | OffscreenCanvas; timestamp: number }];
+  frame: [frame: { image: VideoFrame | AnyCanvas; timestamp: number }];
   /** The track has ended. The last frame stays until `switchTo`. */
   ended: [];
   /** A camera that we opened has gone, or its frames cannot be read. With no listener it goes to the context. */

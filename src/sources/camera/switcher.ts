@@ -1,4 +1,4 @@
-import { abortable } from '../../base/abort.js';
+import { abortable, anySignal } from '../../base/abort.js';
 import type { FramepipeError } from '../../base/errors.js';
 import { checkOptions } from '../../base/params.js';
 import { Connection, isLiveInput, unreadable, type LiveInput } from './connection.js';
@@ -64,7 +64,7 @@ export class Switcher {
     const wanted = isLiveInput(source) ? new Connection(source, this.whole) : this.complete(source);
     this.switching?.abort();
     const switching = (this.switching = new AbortController());
-    const cancelled = AbortSignal.any(signal ? [signal, switching.signal] : [switching.signal]);
+    const cancelled = anySignal(signal, switching.signal);
     try {
       await abortable(cancelled, () => this.changeTo(wanted, cancelled));
     } catch (error) {

@@ -1,7 +1,8 @@
+import type { AnyCanvas } from '../../base/canvas.js';
 import { coded } from '../../base/errors.js';
 import { drawableInit, hasYuvPlanes, planesInit } from '../../media/frames/drawables.js';
 import type { DecodedFrame } from '../../media/frames/decoded-frame.js';
-import { VideoPainter } from '../../media/frames/video-element.js';
+import { VideoPainter, watchPresented } from '../../media/frames/video-element.js';
 import { tickWhileHidden } from './hidden-clock.js';
 
 declare const MediaStreamTrackProcessor:
@@ -12,7 +13,7 @@ declare const MediaStreamTrackProcessor:
 
 export interface TrackFrame extends DecodedFrame {
   /** The frame as the browser gave it. */
-  readonly image: VideoFrame | OffscreenCanvas;
+  readonly image: VideoFrame | AnyCanvas;
   /** In microseconds, on the track's own clock. */
   readonly timestamp: number;
 }
@@ -67,6 +68,7 @@ async function* playedFrames(track: MediaStreamTrack, signal: AbortSignal): Asyn
     video.srcObject = null;
     wake();
   });
+  watchPresented(video, signal, (_, now) => wake(now));
   tickWhileHidden(track.getSettings().frameRate || 30, signal, () => wake(performance.now()));
   let refusal: Error | undefined;
   // It also rejects if the track ends, or the connection closes, first.
@@ -75,11 +77,7 @@ async function* playedFrames(track: MediaStreamTrack, signal: AbortSignal): Asyn
     wake();
   });
   while (!signal.aborted && track.readyState === 'live') {
-    let request = 0;
-    const time = await new Promise<number | undefined>(
-      (resolve) => (request = video.requestVideoFrameCallback((wake = resolve))),
-    );
-    video.cancelVideoFrameCallback(request);
+    const time = await new Promise<number | undefined>((resolve) => (wake = resolve));
     if (refusal)
       throw coded(
         refusal,

@@ -1,4 +1,4 @@
-import { createCanvas2D } from '../../base/canvas.js';
+import { createCanvas2D, type AnyCanvas } from '../../base/canvas.js';
 import { coded, FramepipeError } from '../../base/errors.js';
 import type { Size } from '../../base/geometry.js';
 import { checkPicture, fetchPicture, isPixels, type DecodedPicture } from '../../media/pictures.js';
@@ -50,7 +50,7 @@ function isDecoded(image: unknown): image is ImageBitmap | VideoFrame {
 }
 
 /** WebKit premultiplies a bitmap twice if it is made from another, and not at all if from a frame. */
-function painted(image: ImageBitmap | VideoFrame): OffscreenCanvas {
+function painted(image: ImageBitmap | VideoFrame): AnyCanvas {
   const copy = createCanvas2D(
     'width' in image ? [image.width, image.height] : [image.displayWidth, image.displayHeight],
   );

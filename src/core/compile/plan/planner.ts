@@ -38,7 +38,7 @@ export function plan(roots: readonly Recipe[], options: PlanOptions): Plan {
 
   // Readers come first, so every cut above a pass is known by the time its turn comes.
   const passes = new Map<Recipe, Pass>();
-  for (const recipe of recipes.toReversed()) {
+  for (const recipe of [...recipes].reverse()) {
     const facts = survey.get(recipe)!;
     if (!facts.reason) continue;
     const composite = recipe.kind === 'composite' ? (copiedBy(recipe, survey, options) ?? recipe) : undefined;

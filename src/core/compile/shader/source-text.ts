@@ -7,7 +7,7 @@ export function stripComments(glsl: string): string {
 
 export function identifiersIn(glsl: string): Set<string> {
   // A name after a dot is a field, such as the `a` of `image.a`.
-  return new Set(glsl.match(/(?<![.\w])[A-Za-z_]\w*/g));
+  return new Set(glsl.match(/\.?\w+/g)?.filter((word) => !/^[.\d]/.test(word)));
 }
 
 /** A piece of a shader that a filter's author wrote. */
