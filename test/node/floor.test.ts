@@ -10,7 +10,9 @@ const OPTIONAL = new RegExp(
   `^(${[
     '(Video|Audio)(Decoder|Encoder)|Encoded(Video|Audio)Chunk|VideoFrame|VideoColorSpace|AudioData',
     'OffscreenCanvas(RenderingContext2D)?|(Dec|C)ompressionStream',
-    'HTMLVideoElement\\.(request|cancel)VideoFrameCallback',
+    'HTMLVideoElement.(request|cancel)VideoFrameCallback|CanvasCaptureMediaStreamTrack.requestFrame|ImageCapture',
+    'ShadowRoot.adoptedStyleSheets|CSSStyleSheet.replaceSync|Intl.Segmenter|SharedArrayBuffer',
+    'WebGL2RenderingContext.(unpack|drawingBuffer)ColorSpace|ImageData.colorSpace|AudioContext.outputLatency',
   ].join('|')})(\\.|$)`,
 );
 

@@ -158,5 +158,7 @@ export class Inspector {
 /** A broken-link picture is an open key picture that restarts the decoder, which `restarts` sees to. */
 function withoutBrokenLink(slice: Uint8Array): Uint8Array {
   const type = nal.typeOf(slice);
-  return type >= nal.BLA_W_LP && type < nal.IDR_W_RADL ? new Uint8Array(slice).fill(nal.CRA << 1, 0, 1) : slice;
+  return type >= nal.BLA_W_LP && type < nal.IDR_W_RADL
+    ? new Uint8Array(slice).fill(nal.CRA << 1, 0, 1)
+    : slice;
 }

@@ -17,9 +17,20 @@ canvas, img { position: absolute; inset: 0; width: 100%; height: 100%; }
 img { object-fit: inherit; object-position: inherit; }`;
 }
 
+/** A content security policy may forbid a `<style>`, but Safari has adopted sheets only since 16.4. */
+function styleSetter(root: ShadowRoot): (css: string) => void {
+  if (!root.adoptedStyleSheets) {
+    const style = root.appendChild(document.createElement('style'));
+    return (css) => (style.textContent = css);
+  }
+  const sheet = new CSSStyleSheet();
+  root.adoptedStyleSheets = [sheet];
+  return (css) => sheet.replaceSync(css);
+}
+
 /** The inside of an `<alpha-video>`: a canvas that fills its box, and a poster. */
 export class View {
-  private readonly sheet = new CSSStyleSheet();
+  private readonly setStyle: (css: string) => void;
   private readonly poster = Object.assign(document.createElement('img'), { alt: '' });
   private readonly canvas = document.createElement('canvas');
   private readonly display = new Display(this.canvas).on('frame', () => this.followObjectFit());
@@ -27,8 +38,8 @@ export class View {
 
   constructor(private readonly host: HTMLElement) {
     const root = host.attachShadow({ mode: 'open' });
-    root.adoptedStyleSheets = [this.sheet];
     root.append(this.canvas, this.poster);
+    this.setStyle = styleSetter(root);
     this.update(undefined, '');
   }
 
@@ -38,7 +49,7 @@ export class View {
       const [, amount, percent] = /^\s*(\d+(?:\.\d+)?)(%)?/.exec(this.host.getAttribute(side) ?? '') ?? [];
       return amount ? `${side}: ${amount}${percent ?? 'px'};` : '';
     });
-    this.sheet.replaceSync(styleFor(video?.info.size ?? EMPTY_SIZE, lengths.join('')));
+    this.setStyle(styleFor(video?.info.size ?? EMPTY_SIZE, lengths.join('')));
     if (poster) this.poster.src = poster;
     else this.poster.removeAttribute('src');
 

@@ -64,8 +64,17 @@ export async function drawText(
   return pen.draw(size > fitting ? cut(text, fitting / size) : text, size, x, baseline);
 }
 
+/** A flag, or a letter or emoji with its marks and what is joined to it. Firefox has had a segmenter only since 125. */
+const CHARACTER = /\p{RI}{2}|[^](?:[\p{M}\p{EMod}\u{e0020}-\u{e007f}]|\u200d[^]?)*/gu;
+
+function charactersOf(text: string): string[] {
+  return Intl.Segmenter
+    ? Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment)
+    : (text.match(CHARACTER) ?? []);
+}
+
 /** About `share` of the text, in whole characters as a reader sees them. */
 function cut(text: string, share: number): string {
-  const characters = Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment);
+  const characters = charactersOf(text);
   return `${characters.slice(0, Math.max(0, characters.length * share - 2)).join('')}…`;
 }
