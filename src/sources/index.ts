@@ -19,7 +19,7 @@ export {
   type MovieInput,
   type MovieOptions,
 } from './movie.js';
-export { unlockAudio } from '../media/movie/audio-output.js';
+export { unlockAudio } from '../media/sound/output.js';
 export type { FramePosition, Playable } from '../media/time/playable.js';
 export { Picture, type PictureInput, type PictureOptions } from './picture.js';
 export { TextureSource, type TextureInit } from './texture-source.js';

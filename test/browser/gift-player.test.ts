@@ -2,8 +2,8 @@ import { capture, Display } from 'framepipe';
 import { AlphaVideo, GiftPlayer } from 'framepipe/player';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { commands } from 'vitest/browser';
-import { readsAudioData } from '../../src/media/audio-data.js';
-import { audioOutput } from '../../src/media/movie/audio-output.js';
+import { readsAudioData } from '../../src/media/sound/audio-data.js';
+import { audioOutput } from '../../src/media/sound/output.js';
 import { maxDifference } from '../support/compare.js';
 import {
   collage,

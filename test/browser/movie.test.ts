@@ -2,7 +2,7 @@ import { capture, Movie, unlockAudio, VideoSource } from 'framepipe';
 import { VideoSampleSink } from 'mediabunny';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { commands } from 'vitest/browser';
-import { readsAudioData } from '../../src/media/audio-data.js';
+import { readsAudioData } from '../../src/media/sound/audio-data.js';
 import {
   CODECS,
   expectExactFrames,

@@ -2,7 +2,7 @@ import { anySignal, timeoutSignal } from '../../base/abort.js';
 import { FramepipeError } from '../../base/errors.js';
 import { hasYuvPlanes } from '../frames/drawables.js';
 import { VideoPainter, watchFrames } from '../frames/video-element.js';
-import { borrowElement, returnElement, unlockListeners } from './audio-output.js';
+import { borrowElement, returnElement, unlockListeners } from '../sound/output.js';
 import { sleep } from '../time/playback-clock.js';
 import type { MovieBackend, BackendHost } from './backend.js';
 import { grabberFor, type Grab } from './element-frames.js';

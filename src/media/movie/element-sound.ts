@@ -1,5 +1,5 @@
 import { coded } from '../../base/errors.js';
-import { borrowElement, returnElement, unlockListeners } from './audio-output.js';
+import { borrowElement, returnElement, unlockListeners } from '../sound/output.js';
 import type { PlaybackClock } from '../time/playback-clock.js';
 import type { BackendHost } from './backend.js';
 import type { MovieFile } from './movie-file.js';

@@ -1,7 +1,7 @@
 import { AudioSampleSink, type AudioSample, type InputAudioTrack } from 'mediabunny';
 import { coded } from '../../base/errors.js';
-import { readsAudioData } from '../audio-data.js';
-import { partOf } from '../sound.js';
+import { readsAudioData } from '../sound/audio-data.js';
+import { partOf } from '../sound/samples.js';
 import { isReclaimed } from '../decode/decoder-errors.js';
 import type { MovieBytes } from './movie-bytes.js';
 import { wholeSound } from './whole-sound.js';

@@ -1,4 +1,4 @@
-import { audioOutput } from './audio-output.js';
+import { audioOutput } from '../sound/output.js';
 import { PlaybackClock, sleep } from '../time/playback-clock.js';
 import type { BackendHost, PlaybackSettings } from './backend.js';
 import { ElementSound } from './element-sound.js';

@@ -1,6 +1,6 @@
 import type { AudioSample } from 'mediabunny';
 import { coded, type FramepipeError } from '../../base/errors.js';
-import { mixed } from '../sound.js';
+import { mixed } from '../sound/samples.js';
 import { sleep, type PlaybackClock } from '../time/playback-clock.js';
 import type { BackendHost } from './backend.js';
 import type { MovieFile } from './movie-file.js';

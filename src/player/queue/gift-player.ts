@@ -5,7 +5,7 @@ import { coded, disposedError, FramepipeError, show } from '../../base/errors.js
 import { CENTRE } from '../../base/geometry.js';
 import { checkOptions, withChanges } from '../../base/params.js';
 import { Scene } from '../../scene/scene.js';
-import { unlockAudio } from '../../media/movie/audio-output.js';
+import { unlockAudio } from '../../media/sound/output.js';
 import type { AlphaVideo } from '../alpha-video.js';
 import type { FileInput } from '../load.js';
 import { waitAtMost } from '../wait.js';

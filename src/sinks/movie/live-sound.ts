@@ -1,5 +1,5 @@
 import { AudioSample } from 'mediabunny';
-import { partOf } from '../../media/sound.js';
+import { partOf } from '../../media/sound/samples.js';
 import { now, type RecordingClock } from './recording-clock.js';
 
 declare const MediaStreamTrackProcessor:

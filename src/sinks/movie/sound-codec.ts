@@ -1,6 +1,6 @@
 import { canEncodeAudio, Quality } from 'mediabunny';
 import { FramepipeError } from '../../base/errors.js';
-import { readsAudioData } from '../../media/audio-data.js';
+import { readsAudioData } from '../../media/sound/audio-data.js';
 import { runsInBlobWorker } from '../../media/blob-worker.js';
 import type { WriterSettings } from './options.js';
 import { addUnmeasuredOpus } from './unmeasured-opus.js';

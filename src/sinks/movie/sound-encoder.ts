@@ -6,7 +6,7 @@ import {
   type Output,
 } from 'mediabunny';
 import type { MovieFiles } from '../../media/adapters.js';
-import { mixed } from '../../media/sound.js';
+import { mixed } from '../../media/sound/samples.js';
 import { Encoder } from './encoder.js';
 import { Resampler } from './resampler.js';
 import type { SoundFormat } from './sound-codec.js';

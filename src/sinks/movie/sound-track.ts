@@ -1,7 +1,7 @@
 import { AudioSample, type Output } from 'mediabunny';
 import { FramepipeError } from '../../base/errors.js';
 import type { MovieFiles } from '../../media/adapters.js';
-import { partOf } from '../../media/sound.js';
+import { partOf } from '../../media/sound/samples.js';
 import { DEFAULT_FRAME_RATE } from './frame-times.js';
 import { liveSound } from './live-sound.js';
 import { isMovie, type SoundSource, type WriterSettings } from './options.js';

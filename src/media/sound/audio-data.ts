@@ -1,4 +1,4 @@
-import { isWebKitGtk } from './webkit-gtk.js';
+import { isWebKitGtk } from '../webkit-gtk.js';
 
 /** Whether an `AudioData` may be read. In WebKitGTK trying it crashes the page. */
 export function readsAudioData(): boolean {
