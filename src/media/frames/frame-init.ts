@@ -34,6 +34,10 @@ export interface FrameOptions {
   timestamp?: number;
   /** @internal For RGB that a browser made from YUV by the wrong rule: `matrix * rgb + offset` puts it right. */
   correction?: { readonly matrix: readonly number[]; readonly offset: readonly number[] };
+  /** @internal For RGB that a browser made from 4:2:0. They all take chroma to be centred, whatever `chromaLocation` is. */
+  centredChroma?: boolean;
+  /** @internal Has the browser apply a frame's matrix alone, and leave its primaries and transfer to us. */
+  unmanaged?: boolean;
 }
 
 /** Describes raw pixels, in the shape of WebCodecs' `VideoFrameBufferInit`. */

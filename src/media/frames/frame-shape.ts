@@ -23,6 +23,8 @@ export interface FrameShape {
   readonly chromaLocation: ChromaLocation;
   readonly premultiplied: boolean;
   readonly correction?: FrameInit['correction'];
+  readonly centredChroma?: boolean;
+  readonly unmanaged?: boolean;
 }
 
 export const MATRICES = [...Object.keys(LUMA_WEIGHTS), 'rgb'] as Matrix[];
@@ -97,6 +99,8 @@ export function shapeOf(init: FrameInit, maxTextureSize = Infinity): FrameShape 
     ]),
     premultiplied: oneOf('premultiplied', init.premultiplied ?? false, [false, true]),
     correction: init.correction,
+    centredChroma: init.centredChroma,
+    unmanaged: init.unmanaged,
   };
 }
 

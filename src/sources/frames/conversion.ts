@@ -14,6 +14,12 @@ vec3 linearToSrgb(vec3 c) {
   return mix(c * 12.92, 1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, c));
 }`;
 
+/**
+ * Keeps this pixel's luma, and takes its chroma from half a pixel to the right, where the browser put it.
+ * The weights lie between BT.601's and BT.709's, which serves both.
+ */
+const RESITE_CHROMA = 'color.rgb = beside.rgb + dot(color.rgb - beside.rgb, vec3(0.26, 0.65, 0.09));';
+
 /** Constants compile to faster code than uniforms, and a stream's tags seldom change. */
 function literal(type: string, values: ArrayLike<number>): string {
   return `${type}(${Array.from(values, (value) => value.toFixed(7)).join(', ')})`;
@@ -41,16 +47,20 @@ export function convert(
   const isAffine = !light && !shape.correction;
   const asItIs =
     row.model === 'rgb' && row.order === 'rgb' && !straight && isAffine && !shape.rotation && !shape.flip;
-  if (asItIs && sameNumbers(shape.display, sizeOf(shape.visible))) return images[0]!;
+  const resites = row.model === 'rgb' && opaque && shape.centredChroma && shape.chromaLocation !== 'center';
+  if (asItIs && !resites && sameNumbers(shape.display, sizeOf(shape.visible))) return images[0]!;
 
   const lines = [`vec4 color = ${decode(shape, row, textures, unit)};`];
+  if (resites) lines.push(RESITE_CHROMA);
   if (!isAffine && !opaque && !straight) lines.push('color.rgb /= max(color.a, 1e-4);');
   if (shape.correction) lines.push(`color.rgb = ${corrected(shape.correction)};`);
   if (light) lines.push(`color.rgb = linearToSrgb(${light});`);
   if (straight || (!isAffine && !opaque)) lines.push('color.rgb = clamp(color.rgb, 0.0, 1.0) * color.a;');
-  const reads = textures.map(
-    (texture, index) => [texture.name, readOf(shape, row, texture, images[index]!)] as const,
-  );
+  const reads = textures.map((texture, index): [string, ReadOptions] => [
+    texture.name,
+    readOf(shape, row, texture, images[index]!),
+  ]);
+  if (resites) reads.push(['beside', { ...reads[0]![1], window: halfPixelRight(shape) }]);
   const conversion = createStage({
     name: shape.format,
     size: shape.display,
@@ -64,7 +74,11 @@ export function convert(
     // Tone mapping costs more than reading its result back.
     repeatable: !shape.hdr,
   });
-  return reducible(conversion);
+  return resites ? conversion : reducible(conversion);
+}
+
+function halfPixelRight({ visible }: FrameShape): Rect {
+  return [0.5 / visible[2], 0, 1, 1];
 }
 
 /** A channel that the browser clipped stays at its end, so black is still black and a mask still clear. */
