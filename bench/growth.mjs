@@ -74,12 +74,13 @@ const JOBS = {
       return async () => [await AlphaVideo.open(file, { context })];
     },
   ],
-  'Gifts queued at once': [
-    100,
+  'Gifts queued and cleared': [
+    1000,
     (gifts) => () => {
       const scene = sceneOf([]);
       const player = new GiftPlayer(scene, { maxQueue: gifts });
       for (let index = 0; index < gifts; index++) void player.play(gift, { priority: index % 3 });
+      player.clear();
       return [player, scene];
     },
   ],

@@ -21,7 +21,7 @@ export interface AlphaFileOptions {
   alphaRect?: Rect;
   /** Names a format that leaves no mark in its files. */
   format?: 'alphaplayer' | 'stacked';
-  /** Whether the colour was stored multiplied by alpha. Default: what was detected, or the format's habit. */
+  /** Whether the colour was stored multiplied by alpha. Default: what was detected, or the format's convention. */
   premultiplied?: boolean;
   /** A VAP or YYEVA JSON file, or AlphaPlayer's `config.json`, or any of them parsed. */
   metadata?: FileInput | object;

@@ -6,6 +6,7 @@ import {
   type Context,
   type Description,
   type Inputs,
+  type SourceEvents,
 } from '../core/index.js';
 import { FramepipeError } from '../base/errors.js';
 import { scaleSize, sizeOf, type Size } from '../base/geometry.js';
@@ -20,10 +21,11 @@ import {
   type AlphaVideoOptions,
   type FileSettings,
 } from './alpha-video-options.js';
-import type { Framing, SlotInfo, SlotTable } from './formats/metadata.js';
+import type { AlphaFraming, SlotInfo, SlotTable } from './formats/metadata.js';
 import { identify, type Packing } from './identify.js';
 import { loadFile, type FileInput, type Loader } from './load.js';
 import { locate } from './locate.js';
+import { optionsOf } from './options.js';
 import { SlotLayer } from './slots/slot-layer.js';
 import type { SlotValues } from './slots/slot-value.js';
 import { waitAtMost } from './wait.js';
@@ -38,11 +40,11 @@ export interface AlphaVideoInfo extends Packing {
   /** What the caller can fill. */
   readonly slots: readonly SlotInfo[];
   /** What AlphaPlayer's config asks for. It suits a `Display` as it is. */
-  readonly framing?: Framing;
+  readonly framing?: AlphaFraming;
 }
 
-/** What an {@link AlphaVideo} emits: a movie's events, and this. */
-export interface AlphaVideoEvents extends MovieEvents {
+/** What an {@link AlphaVideo} emits: a movie's events, and this. Its size is known once it opens, and stays. */
+export interface AlphaVideoEvents extends MovieEvents, SourceEvents {
   /** A slot stays empty. Those that failed while opening are in `slotErrors`. */
   sloterror: [error: FramepipeError, name: string];
 }
@@ -88,7 +90,7 @@ export class AlphaVideo extends GraphNode<AlphaVideoEvents> {
 
   /** Opens a video, or an AlphaPlayer `config.json` by its URL. It resolves with the first frame in the graph. */
   static async open(source: FileInput, options: AlphaVideoOptions = {}): Promise<AlphaVideo> {
-    const { context: wanted, signal, ...rest } = options;
+    const { context: wanted, signal, ...rest } = optionsOf('AlphaVideo.open', options);
     const { fetch, ...settings } = fileSettingsOf('AlphaVideo.open', rest, { fetch: FETCH_OPTION });
     const context = contextOf({ context: wanted });
     const load = (file: unknown): Promise<Uint8Array> => loadFile(file, { context, signal, fetch });

@@ -3,6 +3,7 @@ import type { AlphaVideoOptions } from './alpha-video-options.js';
 import { AlphaVideo, type AlphaVideoInfo } from './alpha-video.js';
 import { EXCESS, LIT, MAX_EXCESS_SHARE } from './formats/detect.js';
 import type { FileInput } from './load.js';
+import { optionsOf } from './options.js';
 import { sampleFrames } from './sample.js';
 
 /** One thing in a file that will look wrong or start slowly. */
@@ -29,7 +30,7 @@ const VEIL = 24;
 
 /** Opens a file as `AlphaVideo.open` does, and says what in it will look wrong or start slowly. */
 export async function checkAsset(source: FileInput, options: AlphaVideoOptions = {}): Promise<AssetReport> {
-  const video = await AlphaVideo.open(source, { ...options, slots: undefined });
+  const video = await AlphaVideo.open(source, { ...optionsOf('checkAsset', options), slots: undefined });
   try {
     const { info } = video;
     const { excess, floor } = measure(await sampleFrames(video, options.signal));

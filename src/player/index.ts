@@ -7,7 +7,7 @@
 export { AlphaVideo, type AlphaVideoEvents, type AlphaVideoInfo } from './alpha-video.js';
 export type { AlphaFileOptions, AlphaVideoOptions } from './alpha-video-options.js';
 export type { AlphaSide } from './formats/detect.js';
-export type { AlphaFormat, Framing, SlotFit, SlotInfo, TextStyle } from './formats/metadata.js';
+export type { AlphaFormat, AlphaFraming, SlotFit, SlotInfo, TextStyle } from './formats/metadata.js';
 export type { Fetch, FileInput } from './load.js';
 export type { SlotPicture, SlotValue, SlotValues } from './slots/slot-value.js';
 export type { SlotText } from './slots/text.js';

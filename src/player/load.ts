@@ -13,6 +13,8 @@ export interface Loading {
   readonly context: Context;
   readonly fetch?: Fetch;
   readonly signal?: AbortSignal;
+  /** Called whenever a server sends something. */
+  readonly onProgress?: () => void;
 }
 
 /** Where a video being opened gets its files, which may be a cache. */
@@ -72,11 +74,13 @@ export function besideOf(address: string | URL, segments: readonly string[], con
 export async function readAtMost(
   stream: ReadableStream<Uint8Array>,
   limit: number,
+  onProgress?: () => void,
 ): Promise<Uint8Array | undefined> {
   const reader = stream.getReader();
   const chunks: Uint8Array[] = [];
   let length = 0;
   for (let next; !(next = await reader.read()).done;) {
+    onProgress?.();
     chunks.push(next.value);
     length += next.value.length;
     if (length > limit) return void (await reader.cancel());
@@ -100,10 +104,11 @@ async function read(source: FileInput, loading: Loading): Promise<Uint8Array | u
   const address = String(source);
   if (isPath(address, loading.context))
     return read(await loading.context.adapters.openFile!(address), loading);
-  const { fetch, signal } = loading;
+  const { fetch, signal, onProgress } = loading;
   const { ok, status, headers, body } = await (fetch ? fetch(address, { signal }) : fetchOk(address, signal));
+  onProgress?.();
   if (ok && body && !(Number(headers.get('content-length')) > MAX_FILE_BYTES))
-    return readAtMost(body, MAX_FILE_BYTES);
+    return readAtMost(body, MAX_FILE_BYTES, onProgress);
   await body?.cancel();
   if (!ok || !body)
     throw new FramepipeError('LOAD_FAILED', `${nameOf(source)} answered ${status}. Check the address.`);

@@ -1,3 +1,5 @@
+import { FramepipeError, show } from '../base/errors.js';
+
 export interface Option<T> {
   readonly type: 'custom';
   readonly default: undefined;
@@ -32,4 +34,13 @@ export const WAIT_LIMITS = [0, 2e6] as const;
 /** `options` without those that are undefined, so that they override nothing when spread. */
 export function given<T extends object>(options: T): Partial<T> {
   return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)) as Partial<T>;
+}
+
+/** For a call that takes its options apart before it checks them, which would hide a value that is no object. */
+export function optionsOf<Options extends object>(owner: string, options: Options): Options {
+  if (isObject(options)) return options;
+  throw new FramepipeError(
+    'INVALID_ARGUMENT',
+    `${owner} was given ${show(options)}. Pass an object of options.`,
+  );
 }

@@ -1,6 +1,7 @@
 import { Movie, Scene } from 'framepipe';
-import { GiftPlayer } from 'framepipe/player';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { AlphaVideo, checkAsset, GiftPlayer, packAlphaVideo, type AlphaVideoEvents } from 'framepipe/player';
+import { describe, expect, expectTypeOf, onTestFinished, test, vi } from 'vitest';
+import { QueuedGift } from '../../src/player/queue/gift.js';
 import { maxDifference } from '../support/compare.js';
 import { ffmpeg } from '../support/ffmpeg.js';
 import { disc, giftMaker, NEVER, server, withVapBox } from '../support/gifts.js';
@@ -109,6 +110,24 @@ describe('the queue', () => {
     expect([counts, (await results[0]).count]).toEqual([[2, 3], 3]);
   });
 
+  test('a merge that raises a priority moves the gift behind its new equals', async () => {
+    const { player, play } = await stage();
+    void play('slow');
+    const names = ['a', 'b', 'c', 'd', 'e'];
+    names.forEach((name, index) => void play(name, { mergeKey: name, priority: index % 2 }));
+    void play('c', { mergeKey: 'c', priority: 1 });
+    void play('b', { mergeKey: 'b' });
+    expect(player.waiting.map(({ mergeKey }) => mergeKey).join('')).toBe('bdcae');
+  });
+
+  test('queueing and clearing look at each gift a fixed number of times', async () => {
+    const reads = spyOn(QueuedGift.prototype, 'mergeKey', 'get');
+    const { player, play } = await stage({ maxQueue: 1000 });
+    for (let index = 0; index < 1000; index++) void play('slow', { mergeKey: index, priority: index % 3 });
+    player.clear();
+    expect(reads.mock.calls.length).toBeLessThan(5000);
+  });
+
   test('past its length it drops the newest of the lowest priority', async () => {
     const { play } = await stage({ maxQueue: 2 });
     const results = [play('red'), play('red'), play('red'), play('red'), play('blue', { priority: 1 })];
@@ -186,7 +205,50 @@ describe('no gift holds the queue up', () => {
     const { play, requests } = await stage({ loadTimeout: 0.02 });
     const results = await Promise.all([play('slow'), play('2/slow')]);
     expect(results).toMatchObject(Array(2).fill({ outcome: 'timed-out', error: { code: 'TIMED_OUT' } }));
-    await vi.waitFor(() => expect(requests.map(({ signal }) => signal.aborted)).toEqual([true, true]));
+    await vi.waitFor(() => expect(requests.map(({ signal }) => signal.aborted)).not.toContain(false));
+    expect(new Set(requests.map(({ url }) => url)).size).toBe(2);
+  });
+
+  /** Answers with each of `bodies` in turn, and with the last from then on. */
+  const inTurn = (...bodies) =>
+    vi.fn(async () => new Response(bodies.length > 1 ? bodies.shift() : bodies[0]));
+
+  test('a download that stalls fails one gift, and is started again for its queued copies', async () => {
+    const fetch = inTurn(
+      new ReadableStream({ start: (body) => body.enqueue(FILES.red.slice(0, 99)) }),
+      FILES.red,
+    );
+    const { play, player } = await stage({ fetch, loadTimeout: 100 });
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    const results = [play('red'), play('red'), play('red')];
+    await vi.advanceTimersByTimeAsync(100_000).finally(() => vi.useRealTimers());
+    expect(await outcomes(results)).toEqual(['timed-out', 'played', 'played']);
+    expect([fetch.mock.calls.length, player.cachedBytes]).toEqual([2, FILES.red.length]);
+  });
+
+  test('a download that is only slow carries on for the next copy', async () => {
+    const { readable, writable } = new TransformStream();
+    const writer = writable.getWriter();
+    const fetch = inTurn(readable);
+    const { play } = await stage({ fetch, loadTimeout: 100 });
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const results = [play('red'), play('red')];
+    for (const part of [FILES.red.slice(0, 99), FILES.red.slice(99)]) {
+      await vi.advanceTimersByTimeAsync(70_000);
+      await writer.write(part);
+    }
+    vi.useRealTimers();
+    await writer.close();
+    expect([await outcomes(results), fetch.mock.calls.length]).toEqual([['timed-out', 'played'], 1]);
+  });
+
+  test('a file that opens but is cut short leaves the cache', async () => {
+    const whole = await plain(RED, { ...quick, frames: 30, options: ['-g', '1', '-movflags', '+faststart'] });
+    const { play, started } = await stage({ fetch: inTurn(whole.slice(0, whole.length * 0.8), whole) });
+    const options = { alphaSide: 'left', premultiplied: true };
+    expect(await outcomes([play('red', options), play('red', options)])).toEqual(['failed', 'played']);
+    expect(started).toHaveLength(2);
   });
 
   test('the watchdog ends a gift whose frames stop', async () => {
@@ -242,4 +304,25 @@ test('a burst of gifts, some broken, all settle and leave nothing behind', async
   expect(results).toEqual(names.map((name) => (name === 'none' ? 'failed' : 'played')));
   context.trim();
   expect([context.stats.references, scene.layers, player.playing]).toEqual([0, [], []]);
+});
+
+test.for([{ lopo: true }, null, 7])('every call refuses the options %o, and none throws', async (options) => {
+  const { context, scene, player } = await stage();
+  const given = options?.lopo ? { ...options, context } : options;
+  const calls = [
+    AlphaVideo.open(FILES.red, given),
+    checkAsset(FILES.red, given),
+    packAlphaVideo([], given),
+    player.play(FILES.red, options),
+    player.preload(FILES.red, options),
+    (async () => new GiftPlayer(scene, options))(),
+  ];
+  const errors = await Promise.all(calls.map((call) => call.catch(({ code }) => code)));
+  expect(errors).toEqual(calls.map(() => 'INVALID_ARGUMENT'));
+});
+
+test('types take a source’s events on an AlphaVideo, and no others', () => {
+  expectTypeOf<AlphaVideoEvents['resize']>().toEqualTypeOf<[size: { width: number; height: number }]>();
+  // @ts-expect-error: there is no such event.
+  expectTypeOf<AlphaVideoEvents['resized']>();
 });

@@ -1,5 +1,5 @@
 import type { Field } from './field.js';
-import type { Framing } from './metadata.js';
+import type { AlphaFraming } from './metadata.js';
 
 export const ORIENTATIONS = ['portrait', 'landscape'] as const;
 export type Orientation = (typeof ORIENTATIONS)[number];
@@ -9,11 +9,11 @@ export interface AlphaPlayerConfig {
   readonly format: 'alphaplayer';
   /** Relative to the config. */
   readonly path: string;
-  readonly framing: Framing;
+  readonly framing: AlphaFraming;
 }
 
 /** By `align`. */
-const FRAMINGS: readonly Framing[] = [
+const FRAMINGS: readonly AlphaFraming[] = [
   { fit: 'fill', align: [0.5, 0.5] },
   { fit: 'contain', align: [0.5, 0.5] },
   { fit: 'cover', align: [0.5, 0.5] },

@@ -63,7 +63,7 @@ export interface Metadata {
 }
 
 /** How an animation sits in a view. */
-export interface Framing {
+export interface AlphaFraming {
   readonly fit: Fit;
   /** From 0 to 1: `[0.5, 1]` is the middle of the bottom edge. */
   readonly align: Point;

@@ -1,3 +1,4 @@
+import { lazy } from '../../base/lazy.js';
 import { FramepipeError } from '../../base/errors.js';
 import { inflater } from '../../base/zlib.js';
 import { readAtMost } from '../load.js';
@@ -39,7 +40,7 @@ export async function readSidecar(
 ): Promise<Metadata | AlphaPlayerConfig> {
   const json =
     file instanceof Uint8Array
-      ? parse(file, name, (await import('json5')).default.parse)
+      ? parse(file, name, (await lazy('JSON metadata', import('json5'))).default.parse)
       : new Field(file, name);
   if (json.get('info').present) return readVap(json);
   if (json.get('descript').present) return readYyeva(json);

@@ -10,6 +10,7 @@ import { capture } from '../../readback/capture.js';
 import { MovieWriter } from '../../sinks/movie/movie-writer.js';
 import type { FramePosition } from '../../media/time/playable.js';
 import { createBox } from '../formats/boxes.js';
+import { optionsOf } from '../options.js';
 import { arrangeHalves, arrangeVap, type Arrangement } from './arrange.js';
 import { openArt, type Art, type PackInput } from './art.js';
 import {
@@ -37,10 +38,8 @@ const alphaAsGrey = defineFilter({
 });
 
 /** Writes anything with alpha as a transparent MP4 gift. */
-export function packAlphaVideo(
-  source: PackInput,
-  { context, signal, ...options }: PackOptions = {},
-): Promise<PackedVideo> {
+export async function packAlphaVideo(source: PackInput, given: PackOptions = {}): Promise<PackedVideo> {
+  const { context, signal, ...options } = optionsOf('packAlphaVideo', given);
   return abortable(signal, async () => {
     const settings = packSettingsOf(options);
     const art = await openArt(source, settings, { context, signal });

@@ -2,7 +2,8 @@ import { absoluteUrl } from '../../base/url.js';
 import { abortable } from '../../base/abort.js';
 
 interface Download {
-  readonly bytes: Promise<Uint8Array>;
+  /** Nothing, if it stalled. */
+  readonly bytes: Promise<Uint8Array | undefined>;
   readonly controller: AbortController;
   waiting: number;
 }
@@ -12,41 +13,48 @@ function keyOf(address: string): string {
   return absoluteUrl(address, globalThis.document?.baseURI);
 }
 
-/** Keeps the files used most lately, within a number of bytes. Callers of one address share one download. */
+/** Reads one file, and calls `onProgress` whenever some of it comes. */
+type Load = (address: string, signal: AbortSignal, onProgress: () => void) => Promise<Uint8Array>;
+
+/** An LRU cache of files, within a number of bytes. Callers of one address share one download. */
 export class FileCache {
   private total = 0;
-  /** From the least lately used. */
+  /** Least recently used first. */
   private readonly files = new Map<string, Uint8Array>();
   private readonly downloads = new Map<string, Download>();
 
   constructor(
     private readonly limit: number,
-    private readonly load: (address: string, signal: AbortSignal) => Promise<Uint8Array>,
+    /** Seconds of silence after which a download is given up. */
+    private readonly stallTimeout: number,
+    private readonly load: Load,
   ) {}
 
   get bytes(): number {
     return this.total;
   }
 
-  /** A download is aborted once nobody waits for it. */
-  async get(address: string, signal: AbortSignal | undefined): Promise<Uint8Array> {
+  /** Asks again if the download stalls, so that one dead connection does not fail all who share it. */
+  async get(address: string, signal: AbortSignal): Promise<Uint8Array> {
+    return (await this.tryOnce(address, signal)) ?? this.get(address, signal);
+  }
+
+  /** Gives nothing if the download stalls. A download is aborted once nobody waits for it. */
+  async tryOnce(address: string, signal: AbortSignal): Promise<Uint8Array | undefined> {
     const key = keyOf(address);
     const known = this.files.get(key);
     if (known) return this.keep(key, known);
-    const download = this.downloads.get(key) ?? this.start(address);
-    this.downloads.set(key, download);
+    const download = this.downloads.get(key) ?? this.start(key, address);
     download.waiting++;
     try {
-      return this.keep(key, await abortable(signal, () => download.bytes));
+      const bytes = await abortable(signal, () => download.bytes);
+      return bytes && this.keep(key, bytes);
     } finally {
-      if (!--download.waiting) {
-        download.controller.abort();
-        this.downloads.delete(key);
-      }
+      if (!--download.waiting) download.controller.abort();
     }
   }
 
-  forget(address: string): void {
+  evict(address: string): void {
     const key = keyOf(address);
     this.total -= this.files.get(key)?.length ?? 0;
     this.files.delete(key);
@@ -57,20 +65,39 @@ export class FileCache {
     this.total = 0;
   }
 
-  private start(address: string): Download {
+  private start(key: string, address: string): Download {
     const controller = new AbortController();
-    const download = { bytes: this.load(address, controller.signal), controller, waiting: 0 };
+    const { signal } = controller;
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const restartTimer = (): void => {
+      clearTimeout(timer);
+      if (!signal.aborted) timer = setTimeout(() => controller.abort(), this.stallTimeout * 1e3);
+    };
+    const bytes = new Promise<Uint8Array | undefined>((resolve, reject) => {
+      signal.addEventListener('abort', () => {
+        clearTimeout(timer);
+        this.downloads.delete(key);
+        resolve(undefined);
+      });
+      this.load(address, signal, restartTimer).then(resolve, reject);
+    });
     // Its caller may have left before it fails.
-    download.bytes.catch(() => {});
+    bytes.catch(() => {});
+    restartTimer();
+    const download = { bytes, controller, waiting: 0 };
+    this.downloads.set(key, download);
     return download;
   }
 
   private keep(key: string, bytes: Uint8Array): Uint8Array {
-    this.forget(key);
+    this.evict(key);
     if (bytes.length > this.limit) return bytes;
     this.files.set(key, bytes);
     this.total += bytes.length;
-    for (const oldest of this.files.keys()) if (this.total > this.limit) this.forget(oldest);
+    for (const oldest of this.files.keys()) {
+      if (this.total <= this.limit) break;
+      this.evict(oldest);
+    }
     return bytes;
   }
 }

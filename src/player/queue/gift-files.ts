@@ -12,15 +12,17 @@ import type { PlayerSettings } from './options.js';
 export class GiftFiles {
   readonly cache: FileCache;
   private readonly openings = new Set<AbortController>();
+  /** The files that each video was opened from. */
+  private readonly addresses = new WeakMap<AlphaVideo, string[]>();
   private prefetching?: { readonly gift: QueuedGift; readonly controller: AbortController };
 
   constructor(
     private readonly context: Context,
     private readonly settings: PlayerSettings,
   ) {
-    const { cacheBytes, fetch } = settings;
-    this.cache = new FileCache(cacheBytes, (address, signal) =>
-      loadFile(address, { context, fetch, signal }),
+    const { cacheBytes, loadTimeout, fetch } = settings;
+    this.cache = new FileCache(cacheBytes, loadTimeout, (address, signal, onProgress) =>
+      loadFile(address, { context, fetch, signal, onProgress }),
     );
   }
 
@@ -54,11 +56,13 @@ export class GiftFiles {
       );
     this.openings.add(opening);
     try {
-      return await attempt();
+      const video = await attempt();
+      this.addresses.set(video, addresses);
+      return video;
     } catch (error) {
       if (signal.reason instanceof FramepipeError) throw signal.reason;
       // A portal's login page must not stand in for the gift for ever.
-      if (!signal.aborted) addresses.forEach((address) => cache.forget(address));
+      if (!signal.aborted) addresses.forEach((address) => cache.evict(address));
       throw error;
     } finally {
       abort();
@@ -75,7 +79,12 @@ export class GiftFiles {
     const controller = new AbortController();
     this.prefetching = { gift, controller };
     gift.signal.addEventListener('abort', () => controller.abort());
-    this.cache.get(String(gift.source), controller.signal).catch(() => {});
+    this.cache.tryOnce(String(gift.source), controller.signal).catch(() => {});
+  }
+
+  /** Has the next copy of this gift downloaded afresh. */
+  evict(video: AlphaVideo): void {
+    this.addresses.get(video)?.forEach((address) => this.cache.evict(address));
   }
 
   dispose(): void {

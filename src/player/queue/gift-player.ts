@@ -8,8 +8,10 @@ import { Scene } from '../../scene/scene.js';
 import { unlockAudio } from '../../media/sound/output.js';
 import type { AlphaVideo } from '../alpha-video.js';
 import type { FileInput } from '../load.js';
+import { optionsOf } from '../options.js';
 import { waitAtMost } from '../wait.js';
 import { GiftFiles } from './gift-files.js';
+import { GiftQueue } from './gift-queue.js';
 import { QueuedGift, type Gift, type GiftOutcome, type GiftResult } from './gift.js';
 import {
   giftSettingsOf,
@@ -37,15 +39,15 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
   private settings: PlayerSettings;
   private readonly stage: Stage;
   private readonly files: GiftFiles;
-  /** In the order in which they will play. */
-  private readonly queue: QueuedGift[] = [];
+  private readonly queue = new GiftQueue();
   /** Loading or playing, oldest first. */
   private readonly active: QueuedGift[] = [];
   private readonly held: AlphaVideo[] = [];
   private isDisposed = false;
 
-  constructor(target: AnyCanvas | Scene, { context, ...options }: GiftPlayerOptions = {}) {
+  constructor(target: AnyCanvas | Scene, given: GiftPlayerOptions = {}) {
     super();
+    const { context, ...options } = optionsOf('GiftPlayer', given);
     const isScene = target instanceof Scene;
     if (!isScene && !isCanvas(target))
       throw new FramepipeError(
@@ -60,7 +62,7 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
 
   /** In the order in which they will play. */
   get waiting(): Gift[] {
-    return [...this.queue];
+    return this.queue.toArray();
   }
 
   /** Those whose turn has come, even if they are still loading. */
@@ -100,9 +102,10 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
     this.checkUsable();
     const gift = new QueuedGift(source, giftSettingsOf('GiftPlayer.play', options));
     const { signal, mergeKey } = gift.settings;
-    const earlier = [...this.active, ...this.queue].find(
-      (each) => mergeKey !== undefined && each.mergeKey === mergeKey,
-    );
+    const earlier =
+      mergeKey === undefined
+        ? undefined
+        : (this.active.find((each) => each.mergeKey === mergeKey) ?? this.queue.withMergeKey(mergeKey));
     if (signal?.aborted) this.finish(gift, 'cancelled');
     else if (earlier) this.merge(gift, earlier);
     else {
@@ -131,7 +134,7 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
 
   /** Cancels every gift, and leaves nothing on show. */
   clear(): void {
-    for (const gift of [...this.queue.splice(0), ...this.active]) this.finish(gift, 'cancelled');
+    for (const gift of [...this.queue.takeAll(), ...this.active]) this.finish(gift, 'cancelled');
     this.releaseHeld();
   }
 
@@ -156,7 +159,7 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
 
   private merge(gift: QueuedGift, into: QueuedGift): void {
     into.absorb(gift);
-    this.sortQueue();
+    this.queue.reprioritize(into);
     this.context.guard(() => this.emit('merge', into));
     this.finish(gift, 'merged');
   }
@@ -168,24 +171,19 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
       this.start(gift);
       return this.finish(weakest!, 'interrupted');
     }
-    this.queue.push(gift);
-    this.sortQueue();
+    this.queue.add(gift);
     this.advance();
-    if (this.queue.length > maxQueue) this.finish(this.queue.at(-1)!, 'dropped');
-  }
-
-  private sortQueue(): void {
-    this.queue.sort((a, b) => b.priority - a.priority);
+    if (this.queue.length > maxQueue) this.finish(this.queue.last!, 'dropped');
   }
 
   private advance(): void {
-    while (this.queue.length && this.active.length < this.settings.concurrency)
-      this.start(this.queue.shift()!);
-    const [next] = this.queue;
-    if (next) this.files.prefetch(next);
+    const { queue, active, settings } = this;
+    while (queue.first && active.length < settings.concurrency) this.start(queue.first);
+    if (queue.first) this.files.prefetch(queue.first);
   }
 
   private start(gift: QueuedGift): void {
+    this.queue.delete(gift);
     this.active.push(gift);
     gift.nextPhase();
     this.perform(gift).catch((cause: unknown) => {
@@ -223,9 +221,12 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
   /** Only the first outcome counts. */
   private finish(gift: QueuedGift, outcome: GiftOutcome, error?: FramepipeError): void {
     if (gift.signal.aborted) return;
-    for (const list of [this.queue, this.active]) if (list.includes(gift)) list.splice(list.indexOf(gift), 1);
+    this.queue.delete(gift);
+    if (this.active.includes(gift)) this.active.splice(this.active.indexOf(gift), 1);
     const result = gift.settle(outcome, error);
     const { video, settings } = gift;
+    // A file that is cut short opens, and fails only as it plays.
+    if (video && (outcome === 'failed' || outcome === 'stalled')) this.files.evict(video);
     if (video && outcome === 'played' && (settings.end ?? this.settings.end) === 'hold')
       this.held.push(video);
     else if (video) this.release(video);

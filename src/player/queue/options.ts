@@ -27,9 +27,12 @@ export interface GiftPlayerOptions extends Presentation, SourceOptions {
   concurrency?: number;
   /** How many may wait. Past it, the newest of the lowest priority is dropped. Default 100. */
   maxQueue?: number;
-  /** How many bytes of files are kept, by URL, least lately used out first. None that is broken. Default 32 MiB. */
+  /** The size of the LRU cache of files, by URL. A file that fails to open or play is evicted. Default 32 MiB. */
   cacheBytes?: number;
-  /** Seconds that a gift may take to open once its turn has come. Default 10. */
+  /**
+   * Seconds that a gift may take to open once its turn has come. A download that is silent for as long is started
+   * again for the gifts that still wait for it. Default 10.
+   */
   loadTimeout?: number;
   /**
    * Seconds that a playing gift may go without a new frame. Default 5. Raise it for files that hold one frame

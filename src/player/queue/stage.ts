@@ -4,11 +4,11 @@ import type { SceneLayer } from '../../scene/layer.js';
 import { Scene } from '../../scene/scene.js';
 import { Display } from '../../sinks/display/display.js';
 import type { AlphaVideo } from '../alpha-video.js';
-import type { Framing } from '../formats/metadata.js';
+import type { AlphaFraming } from '../formats/metadata.js';
 
 /** Where gifts are shown. Later ones lie in front. */
 export interface Stage {
-  show(video: AlphaVideo, framing: Framing): void;
+  show(video: AlphaVideo, framing: AlphaFraming): void;
   hide(video: AlphaVideo): void;
   dispose(): void;
 }
@@ -21,7 +21,7 @@ export class SceneStage implements Stage {
     scene.on('resize', this.follow);
   }
 
-  show(video: AlphaVideo, framing: Framing): void {
+  show(video: AlphaVideo, framing: AlphaFraming): void {
     const { width, height } = this.scene;
     this.layers.set(video, this.scene.add(video, { width, height, ...framing }));
   }
@@ -44,7 +44,7 @@ export class CanvasStage implements Stage {
   private readonly display: Display;
   private readonly scene: Scene;
   private readonly crowd: SceneStage;
-  private readonly shown = new Map<AlphaVideo, Framing>();
+  private readonly shown = new Map<AlphaVideo, AlphaFraming>();
 
   constructor(canvas: AnyCanvas, context: Context) {
     this.scene = new Scene({ context, width: 1, height: 1 });
@@ -53,7 +53,7 @@ export class CanvasStage implements Stage {
     this.display = new Display(canvas).on('frame', () => this.fitScene());
   }
 
-  show(video: AlphaVideo, framing: Framing): void {
+  show(video: AlphaVideo, framing: AlphaFraming): void {
     this.shown.set(video, framing);
     this.crowd.show(video, framing);
     this.rewire();

@@ -12,24 +12,24 @@ export function outcomeOf({ code }: FramepipeError): GiftOutcome {
   return code === 'PLAYBACK_BLOCKED' ? 'blocked' : 'failed';
 }
 
-/** Plays a gift, counts its frames and laps, and says how it ends. It resolves once playback has begun. */
+/** Plays a gift, counts its frames and loops, and says how it ends. It resolves once playback has begun. */
 export function watchPlayback(
   gift: QueuedGift,
   video: AlphaVideo,
   stallTimeout: number,
   finish: Finish,
 ): Promise<void> {
-  let lapsLeft = gift.settings.loops;
+  let loopsLeft = gift.settings.loops;
   let lastIndex = 0;
   let idleChecks = 0;
   gift.frames = 1;
-  video.loop = lapsLeft > 1;
+  video.loop = loopsLeft > 1;
   video.on('frame', ({ index }) => {
     // While it is paused, a frame is the application's seek, or the same one fetched again.
-    const isNewLap = index <= lastIndex && video.loop && !video.paused;
-    if (isNewLap && --lapsLeft <= 1) video.loop = false;
+    const hasLooped = index <= lastIndex && video.loop && !video.paused;
+    if (hasLooped && --loopsLeft <= 1) video.loop = false;
     gift.frames++;
-    gift.droppedFrames += Math.max(0, index + (isNewLap ? video.frameCount : 0) - lastIndex - 1);
+    gift.droppedFrames += Math.max(0, index + (hasLooped ? video.frameCount : 0) - lastIndex - 1);
     lastIndex = index;
     idleChecks = 0;
   });

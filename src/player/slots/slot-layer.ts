@@ -24,7 +24,7 @@ export class SlotLayer extends GraphNode {
     this.extent = extentOf(table);
   }
 
-  /** Call in the task in which the frame landed. */
+  /** Call in the task that uploaded the frame. */
   showFrame(index: number, isLast: boolean): void {
     if (!this.extent) return;
     // Some exporters write one frame more than their table has. Its slots must not vanish.
