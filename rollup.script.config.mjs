@@ -42,6 +42,7 @@ const notices = {
       .flatMap(({ moduleIds }) => moduleIds)
       .flatMap((id) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(id.replaceAll(sep, '/'))?.[1] ?? []);
     const all = [
+      "See also the package's NOTICE.md, for the LGPL code of its dependencies and for the H.265 and AAC patents.",
       noticeOf('@hevcjs/core', 'sources/h265, with two constants corrected'),
       ...[...new Set(names)].sort().map((name) => noticeOf(name, 'framepipe.min.js')),
     ];

@@ -1,4 +1,5 @@
 import { fileURLToPath } from 'node:url';
+import { patchedBinaryPath } from './h265-binary.mjs';
 
 const src = fileURLToPath(new URL('../src', import.meta.url));
 
@@ -6,4 +7,5 @@ const src = fileURLToPath(new URL('../src', import.meta.url));
 export const alias = [
   { find: /^framepipe$/, replacement: `${src}/index.ts` },
   { find: /^framepipe\/(.+)$/, replacement: `${src}/$1/index.ts` },
+  { find: '#h265-binary', replacement: `${patchedBinaryPath()}?url&inline` },
 ];

@@ -3,6 +3,7 @@ import { dirname, resolve } from 'node:path';
 import terser from '@rollup/plugin-terser';
 import { rollup } from 'rollup';
 import ts from 'typescript';
+import { patchedBinaryPath } from './h265-binary.mjs';
 
 /** Where in `dist` the worker lies. People who serve the script themselves copy it from there. */
 const FOLDER = 'sources/h265';
@@ -13,7 +14,9 @@ const LICENCE = readFileSync('node_modules/@hevcjs/core/LICENSE', 'utf8');
 const workerModules = {
   name: 'worker-modules',
   resolveId: (id, importer) =>
-    importer && resolve(dirname(importer), id.replace(/\.js$/, '.ts').replace(/\?.*/, '')),
+    id === '#h265-binary'
+      ? patchedBinaryPath()
+      : importer && resolve(dirname(importer), id.replace(/\.js$/, '.ts')),
   load: (id) =>
     id.endsWith('.wasm')
       ? `export default 'data:application/wasm;base64,${readFileSync(id, 'base64')}';`

@@ -80,6 +80,12 @@ test('the licences of all the code that it holds ship with it', () => {
   expect(readFileSync(join(installed, 'dist/sources/h265/worker.js'), 'utf8')).toMatch(/MIT License/);
 });
 
+test('so do the LGPL, the notice for the AAC encoder and the notes on patents', () => {
+  const notice = readFileSync(join(installed, 'NOTICE.md'), 'utf8');
+  expect(notice).toMatch(/aac-encoder.*FFmpeg.*Lesser General Public.*H\.265.*patents.*AAC.*patents/s);
+  expect(readFileSync(join(installed, 'licenses/LGPL-2.1.txt'), 'utf8')).toMatch(/LESSER GENERAL PUBLIC/);
+});
+
 test.for(['nodenext', 'preserve'])(
   'its types check with module %s and no skipLibCheck, and catch a mistyped parameter',
   async (module) => {

@@ -1,5 +1,5 @@
-/** The file as a `data:` URL. Vite does this for the source, and the build does it for the package. */
-declare module '*.wasm?url&inline' {
+/** The decoder's binary as a `data:` URL. Vite does this for the source, and the build does it for the package. */
+declare module '#h265-binary' {
   const url: string;
   export default url;
 }
