@@ -45,7 +45,7 @@ export default defineConfig({
     plugins: [h265Source()],
     worker: { format: 'es', plugins: () => [h265Source()] },
     // The AAC encoder is 1 MB, and loads on first need.
-    build: { target: 'es2022', chunkSizeWarningLimit: 1100 },
+    build: { target: ['safari15.4', 'chrome98', 'firefox115'], chunkSizeWarningLimit: 1100 },
     // Found late, any of these would reload the page under the user.
     optimizeDeps: {
       entries: ['.vitepress/{theme,playground,demos}/**/*.{ts,vue}'],

@@ -3,6 +3,7 @@ import type { Point } from 'framepipe';
 import { splineThrough } from 'framepipe/filters';
 import { Plus, RotateCcw, Trash2 } from 'lucide-vue-next';
 import { computed, nextTick, ref, useTemplateRef } from 'vue';
+import { without } from '../model/lists.js';
 import { CHANNELS, knotsOf, TOP, toPoints, widestGap, withKnotAt, withKnotMoved } from '../model/curves.js';
 import type { Channel } from '../model/curves.js';
 import NumberField from './NumberField.vue';
@@ -50,7 +51,7 @@ function add(place: Point): void {
 function remove(): void {
   if (knots.value.length <= 2) return;
   const index = current.value;
-  set(knots.value.toSpliced(index, 1));
+  set(without(knots.value, index));
   void focusOn(Math.max(index - 1, 0));
 }
 

@@ -3,6 +3,7 @@ import type { ParamSpec } from 'framepipe';
 import { Plus, RotateCcw, X } from 'lucide-vue-next';
 import { computed } from 'vue';
 import { titleOf } from '../model/assets.js';
+import { replaced, without } from '../model/lists.js';
 import { inWords } from '../model/words.js';
 import { bench } from '../model/workbench.js';
 import NumberField from './NumberField.vue';
@@ -36,12 +37,12 @@ function setColor({ target }: Event): void {
 function setPart(index: number, value: number): void {
   const side = Math.max(value, 1);
   const start = props.spec.type === 'rect' ? [0, 0, side, side] : [side, side];
-  emit('set', (list.value ?? start).with(index, value));
+  emit('set', replaced(list.value ?? start, index, value));
 }
 
 function addPoint(): void {
   const [[x0, y0] = [0, 0], [x1, y1] = [1, 1]] = rows.value.slice(-2) as [number, number][];
-  emit('set', rows.value.toSpliced(-1, 0, [(x0 + x1) / 2, (y0 + y1) / 2]));
+  emit('set', [...rows.value.slice(0, -1), [(x0 + x1) / 2, (y0 + y1) / 2], ...rows.value.slice(-1)]);
 }
 </script>
 
@@ -132,13 +133,13 @@ function addPoint(): void {
           :key="x"
           :label="`${label} ${y + 1}, ${x + 1}`"
           :value="cell"
-          @set="emit('set', rows.with(y, row.with(x, $event)))"
+          @set="emit('set', replaced(rows, y, replaced(row, x, $event)))"
         />
         <button
           v-if="spec.type === 'points'"
           class="quiet"
           :aria-label="`Remove ${label} ${y + 1}`"
-          @click="emit('set', rows.toSpliced(y, 1))"
+          @click="emit('set', without(rows, y))"
         >
           <X />
         </button>

@@ -41,7 +41,7 @@ function entryOf(name: string): Entry {
     family: family?.title ?? 'New',
     page: `/filters/${family?.folder ?? 'index'}.html#${name.toLowerCase()}`,
     description: plain(filter?.description),
-    summary: plain(filter?.description).split(/(?<=\.) /)[0]!,
+    summary: plain(filter?.description).replace(/\. [^]*/, '.'),
     params: new Map(filter?.params.map((param) => [param.name, plain(param.description)])),
   };
 }

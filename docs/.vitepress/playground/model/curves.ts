@@ -1,3 +1,5 @@
+import { replaced } from './lists.js';
+
 // The curve editor works on knots: a curve's points in 8-bit levels, from left to right.
 import type { Point } from 'framepipe';
 import { splineThrough, type ToneCurves } from 'framepipe/filters';
@@ -35,7 +37,10 @@ export function toPoints(knots: readonly Point[]): Point[] {
 /** A knot stops a level short of its neighbours, so that the order holds. */
 export function withKnotMoved(knots: readonly Point[], index: number, [x, y]: Point): Point[] {
   const [left, right] = [knots[index - 1]?.[0] ?? -1, knots[index + 1]?.[0] ?? TOP + 1];
-  return knots.with(index, [levelWithin(x, Math.round(left) + 1, Math.round(right) - 1), levelWithin(y)]);
+  return replaced(knots, index, [
+    levelWithin(x, Math.round(left) + 1, Math.round(right) - 1),
+    levelWithin(y),
+  ]);
 }
 
 /** The new knot takes the place of one with the same input. */

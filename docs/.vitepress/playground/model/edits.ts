@@ -100,7 +100,7 @@ export async function rewriteShader(old: Filter, glsl: string): Promise<void> {
 
 /** The filter's first input takes its place. */
 export function remove(node: GraphNode): void {
-  const other = bench.cards.value.findLast((card) => card !== node);
+  const other = [...bench.cards.value].reverse().find((card) => card !== node);
   if (!other) throw new Error('This is the last node. Add another before you remove it.');
   bench.edit(() => {
     const [heir] = feedsOf(node);
