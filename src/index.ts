@@ -65,6 +65,7 @@ export {
   type Primitive,
   type Reach,
   type ReadOptions,
+  type Receiver,
   type Recipe,
   type RenderFormat,
   type Rescaling,

@@ -1,3 +1,4 @@
+import { abortable, type Abortable } from './abort.js';
 import { FramepipeError, show, type ErrorCode } from './errors.js';
 import {
   exceedsLimits,
@@ -191,4 +192,29 @@ export function checkOptions<Specs extends ParamSpecs>(
   options: unknown,
 ): Params<Specs> {
   return withChanges(owner, specs, defaultsOf(specs), options, 'INVALID_ARGUMENT');
+}
+
+const SIGNAL = {
+  signal: {
+    type: 'custom',
+    default: undefined,
+    expected: 'an AbortSignal',
+    check: (value) => ('aborted' in Object(value) ? (value as AbortSignal) : undefined),
+  },
+} as const satisfies ParamSpecs;
+
+/** Runs a slow call with its options checked, `signal` among them. It rejects, and never throws. */
+export async function slowCall<Specs extends ParamSpecs, T>(
+  owner: string,
+  specs: Specs,
+  options: unknown,
+  work: (options: Params<Specs>, signal: AbortSignal | undefined) => Promise<T>,
+  discard?: (late: T) => void,
+): Promise<T> {
+  const { signal, ...values } = checkOptions<ParamSpecs>(
+    owner,
+    { ...specs, ...SIGNAL },
+    options,
+  ) as Abortable;
+  return abortable(signal, () => work(values as Params<Specs>, signal), discard);
 }

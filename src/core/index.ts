@@ -1,7 +1,6 @@
 // All that the other layers may use of the core. `src/index.ts` picks the part that is public.
 export { Device, type Counters, type Primitive, type Texture } from './gpu/device.js';
-export { bytesOf, FramebufferCache, type CacheStats } from './gpu/framebuffer-cache.js';
-export { Framebuffer } from './gpu/framebuffer.js';
+export { bytesOf, Framebuffer, FramebufferCache, type CacheStats } from './gpu/framebuffer-cache.js';
 export { checkMemory, closeGl, longestSide, openGl } from './gpu/gl-context.js';
 export type { Blend, BlendState, GlName, Sampling } from './gpu/gl-state.js';
 export type { RenderFormat, TextureFormat } from './gpu/texture-format.js';
@@ -16,13 +15,14 @@ export {
   type DrawOptions,
   type ReadOptions,
 } from './recipe/draw.js';
-export { chain, footprint, IDENTITY, mapRect, MAX_FOOTPRINT, type Rotation } from './recipe/mapping.js';
+export { mapRect, MAX_FOOTPRINT, type Rotation } from './recipe/mapping.js';
 export { ownRecipes, pairwise } from './recipe/patch-uniforms.js';
 export { framed, reducedFor, windowOnto } from './recipe/place.js';
 export {
   inputsOf,
   scaleOf,
   type AlphaMode,
+  type AnyRecipe,
   type Composite,
   type Content,
   type Edge,
@@ -34,18 +34,19 @@ export {
   type Recipe,
   type Rescaling,
   type Stage,
+  type Stored,
+  type TextureProvider,
   type Uniform,
   type Uniforms,
 } from './recipe/recipe.js';
 export { table } from './recipe/table.js';
-export { tick, Version } from './recipe/version.js';
+export { latest, tick, Version, versionOf } from './recipe/version.js';
 export type { Explanation, PassExplanation } from './graph/explain.js';
 export type { Areas, CutReason, Draw, Plan, Tap } from './compile/plan/plan.js';
 export { identifiersIn, stripComments } from './compile/shader/source-text.js';
-export type { CanvasOutput, TargetOutput } from './render/output.js';
+export type { CanvasOutput, Output, Presenter, TargetOutput } from './render/output.js';
 export { Renderer } from './render/renderer.js';
-export { propagateVersions, Run } from './render/run.js';
-export { inletOf } from './render/surface.js';
+export { Run } from './render/run.js';
 export { BaseNode, checkNode, rootsOf, type Description, type Inputs } from './graph/base-node.js';
 export { BorrowedFramebuffer } from './graph/borrowed-framebuffer.js';
 export {
@@ -57,8 +58,7 @@ export {
   type ContextStats,
 } from './graph/context.js';
 export { FrameHistory } from './graph/frame-history.js';
-export { GraphNode } from './graph/node.js';
-export { Snapshot } from './graph/snapshot.js';
+export { GraphNode, type Receiver } from './graph/node.js';
 export { contextOf, Source, type SourceEvents, type SourceOptions } from './graph/source.js';
 export type { Target, TargetFrame } from './graph/target.js';
 export { GENERATOR_SIZE, uniformsOf } from './filter/build.js';

@@ -1,5 +1,13 @@
 // What an editor or a debugger asks of a graph. Functions rather than methods, so that other pages leave them out.
-import { bytesOf, checkNode, contextOf, Filter, type Context, type GraphNode } from '../core/index.js';
+import {
+  bytesOf,
+  checkNode,
+  contextOf,
+  Filter,
+  versionOf,
+  type Context,
+  type GraphNode,
+} from '../core/index.js';
 import type { FramepipeError } from '../base/errors.js';
 import type { Size } from '../base/geometry.js';
 import { readNow } from '../readback/read-texture.js';
@@ -61,15 +69,15 @@ export function timeFrame(context: Context): FrameTiming {
   const { renderer, gpu } = contextOf({ context });
   const probe = gpu.cache.acquire([1, 1], 'rgba8');
   // Browsers return from `finish` at once, but a read has to wait.
-  const drain = (): void => {
-    gpu.device.clear(probe.texture, [0, 0, 1, 1], [0, 0, 0, 0]);
-    readNow(gpu.device.gl, [1, 1], new Uint8Array(4));
-    gpu.device.yield();
-  };
+  const drain = (): void =>
+    gpu.device.use(() => {
+      gpu.device.clear(probe.texture, [0, 0, 1, 1], [0, 0, 0, 0]);
+      readNow(gpu.device.gl, [1, 1], new Uint8Array(4));
+    });
   try {
     context.render();
     drain();
-    for (const recipe of renderer.plan().recipes) if (recipe.kind !== 'stored') recipe.version.touch();
+    for (const recipe of renderer.plan().recipes) if (recipe.kind !== 'stored') versionOf(recipe).touch();
     const [start, before] = [performance.now(), context.stats.draws];
     context.render();
     drain();

@@ -1,10 +1,10 @@
-import { abortable, type Abortable } from '../base/abort.js';
+import type { Abortable } from '../base/abort.js';
 import { BorrowedFramebuffer, checkNode, type Context, type GraphNode } from '../core/index.js';
 import { coded, FramepipeError } from '../base/errors.js';
 import type { Color, Rect, Size } from '../base/geometry.js';
 import { isOpaque, type Pixels } from '../media/pictures.js';
-import { checkOptions, type ParamSpecs } from '../base/params.js';
-import { readNode, readRecipe, type ReadbackOptions } from './read-node.js';
+import { slowCall, type ParamSpecs } from '../base/params.js';
+import { readNode, readImage, type ReadbackOptions } from './read-node.js';
 import { encodeInBrowser } from './encode-in-browser.js';
 
 /** Any node, or a framebuffer that a {@link Target} was lent. */
@@ -73,10 +73,9 @@ const BLOB_OPTIONS = {
 } as const satisfies ParamSpecs;
 
 /** The pixels of any node, at full size, as the graph stands at this call. */
-export function capture(node: Capturable, { signal, ...options }: CaptureOptions = {}): Promise<Pixels> {
-  return abortable(signal, async () => {
-    const { into, ...still } = checkOptions('capture', CAPTURE_OPTIONS, options);
-    return (await readPixels(node, { ...still, arrayFor: into && ((size) => fitted(into, size)) })).pixels;
+export function capture(node: Capturable, options: CaptureOptions = {}): Promise<Pixels> {
+  return slowCall('capture', CAPTURE_OPTIONS, options, async ({ into, ...rest }) => {
+    return (await readPixels(node, { ...rest, arrayFor: into && ((size) => fitted(into, size)) })).pixels;
   });
 }
 
@@ -98,12 +97,8 @@ function takeSpare(context: Context, [width, height]: Size): Uint8Array<ArrayBuf
 }
 
 /** The same as `capture`, as an image file. */
-export function captureBlob(
-  node: Capturable,
-  { signal, ...options }: CaptureBlobOptions = {},
-): Promise<Blob> {
-  return abortable(signal, async () => {
-    const { type, quality, matte, ...extent } = checkOptions('captureBlob', BLOB_OPTIONS, options);
+export function captureBlob(node: Capturable, options: CaptureBlobOptions = {}): Promise<Blob> {
+  return slowCall('captureBlob', BLOB_OPTIONS, options, async ({ type, quality, matte, ...extent }) => {
     const context = (node as Capturable | undefined)?.context as Context;
     const { pixels, opaque } = await readPixels(node, {
       ...extent,
@@ -141,7 +136,7 @@ async function readPixels(
   const isFramebuffer = node instanceof BorrowedFramebuffer;
   if (!isFramebuffer) checkNode(node);
   const { size, values, opaque } = await (isFramebuffer
-    ? readRecipe(node.context, node.toRecipe(), options)
+    ? readImage({ context: node.context, image: node.toRecipe(), lasts: false }, options)
     : readNode(node, options));
   const data = new Uint8ClampedArray(values.buffer, values.byteOffset, values.length);
   return { pixels: { width: size[0], height: size[1], data }, opaque };

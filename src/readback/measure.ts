@@ -1,15 +1,15 @@
-import { abortable, type Abortable } from '../base/abort.js';
+import type { Abortable } from '../base/abort.js';
 import { FramepipeError } from '../base/errors.js';
 import { checkNode, type Filter } from '../core/index.js';
-import type { ParamSpecs } from '../base/params.js';
+import { slowCall, type ParamSpecs } from '../base/params.js';
 import { readNode } from './read-node.js';
 
 /** The numbers of a filter that measures its input, such as `histogram`, as the graph stands at this call. */
 export function measure<Specs extends ParamSpecs, Result>(
-  filter: Filter<Specs, Result>,
-  { signal }: Abortable = {},
+  filter: Filter<Specs, Result> & ([Result] extends [never] ? never : unknown),
+  options: Abortable = {},
 ): Promise<Result> {
-  return abortable(signal, async () => {
+  return slowCall('measure', {}, options, async () => {
     checkNode(filter);
     const { definition, params } = filter;
     const refuse = (): never => {

@@ -1,23 +1,18 @@
-import { abortable, type Abortable } from '../base/abort.js';
+import type { Abortable } from '../base/abort.js';
+import { slowCall, type Params, type ParamSpecs } from '../base/params.js';
 import {
+  captureStage,
   checkNode,
-  propagateVersions,
-  Run,
   type BaseNode,
   type Context,
-  type Framebuffer,
   type GraphNode,
   type Recipe,
   type TargetOutput,
-  type Texture,
 } from '../core/index.js';
-import { FramepipeError } from '../base/errors.js';
-import { onceDrawn, readTexture, type PixelArray } from './read-texture.js';
 import { SpareBuffers } from '../media/spare-buffers.js';
-import { checkOptions, type Params, type ParamSpecs } from '../base/params.js';
-import { planStill, type Still } from './plan-capture.js';
-import { forgetResults, readAsItStands } from './read-node.js';
 import { FRAMING, inFrame, ownStage, type Framing } from './framing.js';
+import { readTexture, type PixelArray } from './read-texture.js';
+import { conversionFor, drawAndRead, withSnapshot } from './readback.js';
 import { packYuv, toPlanes } from './yuv-packing.js';
 
 /**
@@ -65,28 +60,25 @@ export const RAW_FRAME_OPTIONS = {
 
 export type RawSettings = Params<typeof RAW_FRAME_OPTIONS>;
 
-/** What to draw, and how to read a frame from the result. The framebuffer may be reused once `read` returns. */
-interface Conversion extends Still {
-  read(framebuffer: Framebuffer, buffers?: SpareBuffers): Promise<RawFrame>;
+/** What to draw, and how to make a frame of the result, which `fill` reads back. */
+interface Conversion {
+  readonly root: Recipe;
+  read(fill: (into: PixelArray) => Promise<void>, buffers?: SpareBuffers): Promise<RawFrame>;
 }
-
-/** The last one for each image, so that a run of frames is planned once. */
-const conversions = new WeakMap<Recipe, { key: string; conversion: Conversion }>();
 
 const SRGB = { primaries: 'bt709', transfer: 'iec61966-2-1', matrix: 'rgb', fullRange: true } as const;
 
-function conversionOf(context: Context, image: Recipe, settings: RawSettings): Conversion {
+function conversionOf(image: Recipe, settings: RawSettings): Conversion {
   const { format, matrix, fullRange } = settings;
   const picture = inFrame(image, settings);
   const shape = { format, codedWidth: picture.size[0], codedHeight: picture.size[1] };
   if (format === 'RGBA') {
     return {
-      // It needs a capture's step to straight alpha.
-      ...planStill(context, ownStage(picture) ?? picture, {}),
-      async read({ texture }, buffers = new SpareBuffers()) {
+      root: captureStage(ownStage(picture) ?? picture),
+      async read(fill, buffers = new SpareBuffers()) {
         const stride = 4 * shape.codedWidth;
         const data = buffers.take(stride * shape.codedHeight);
-        await readInto(context, texture, data);
+        await fill(data);
         return { ...shape, data, layout: [{ offset: 0, stride }], colorSpace: { ...SRGB } };
       },
     };
@@ -97,10 +89,9 @@ function conversionOf(context: Context, image: Recipe, settings: RawSettings): C
   const staging = new SpareBuffers(2);
   return {
     root,
-    plan: context.renderer.planFor([root]),
-    async read({ texture }, buffers = new SpareBuffers()) {
+    async read(fill, buffers = new SpareBuffers()) {
       const words = new Uint32Array(staging.take(16 * root.size[0] * root.size[1]).buffer);
-      await readInto(context, texture, words);
+      await fill(words);
       const planes = toPlanes(words, picture.size, format, buffers.take);
       staging.give(words.buffer);
       return { ...shape, ...planes, colorSpace };
@@ -108,54 +99,22 @@ function conversionOf(context: Context, image: Recipe, settings: RawSettings): C
   };
 }
 
-function readInto({ gpu: { device } }: Context, texture: Texture, pixels: PixelArray): Promise<void> {
-  const reading = readTexture(device, texture, pixels);
-  device.yield();
-  return reading;
-}
-
-/**
- * Reads a node as the graph stands now. `settle` gives the settings once the picture is known. Unlike a
- * capture, it refuses a scene with a failed layer, which may be the one that hid something.
- */
+/** Reads a node as the graph stands now. `settle` gives the settings once the picture is known. */
 export function readFrame(
   node: BaseNode,
   settle: (image: Recipe) => RawSettings,
   buffers?: SpareBuffers,
 ): Promise<RawFrame> {
-  return readAsItStands(
-    node,
-    ({ image }) => image,
-    async (context, image, lasts) => {
-      const settings = settle(image);
-      const key = JSON.stringify(settings);
-      const known = conversions.get(image);
-      const conversion = known?.key === key ? known.conversion : conversionOf(context, image, settings);
-      conversions.set(image, { key, conversion });
-      const { plan, root } = conversion;
-      propagateVersions(plan);
-      const reading = Run.once(context.gpu, plan, root, undefined, ({ framebuffer }, complete) =>
-        complete
-          ? onceDrawn(context.gpu.device, framebuffer, () => conversion.read(framebuffer, buffers))
-          : undefined,
-      );
-      forgetResults(context, root, lasts ? image : undefined);
-      if (reading) return reading;
-      throw new FramepipeError(
-        'SHADER_FAILED',
-        `A scene above ${node.name} has a layer that failed. The context's error event names it.`,
-      );
-    },
-  );
+  return withSnapshot(node, async (subject) => {
+    const settings = settle(subject.image);
+    const conversion = conversionFor(subject, settings, () => conversionOf(subject.image, settings));
+    return conversion.read((into) => drawAndRead(subject, conversion.root, into, { isFrame: true }), buffers);
+  });
 }
 
 /** One frame of any node as RGBA, I420 or NV12, as the graph stands at this call. */
-export function captureFrame(
-  node: GraphNode,
-  { signal, ...options }: RawFrameOptions & Abortable = {},
-): Promise<RawFrame> {
-  return abortable(signal, async () => {
-    const settings = checkOptions('captureFrame', RAW_FRAME_OPTIONS, options);
+export function captureFrame(node: GraphNode, options: RawFrameOptions & Abortable = {}): Promise<RawFrame> {
+  return slowCall('captureFrame', RAW_FRAME_OPTIONS, options, async (settings) => {
     checkNode(node);
     return readFrame(node, () => settings);
   });
@@ -168,11 +127,15 @@ export function rawOutput(
   settings: RawSettings,
   receive: (read: (buffers?: SpareBuffers) => Promise<RawFrame>, time: number) => void,
 ): TargetOutput {
-  const conversion = conversionOf(context, image, settings);
+  const conversion = conversionOf(image, settings);
   return {
     kind: 'target',
     recipe: conversion.root,
     everyFrame: true,
-    receive: (framebuffer, time) => receive((buffers) => conversion.read(framebuffer, buffers), time),
+    receive: ({ texture }, time) =>
+      receive(
+        (buffers) => conversion.read((into) => readTexture(context.gpu.device, texture, into), buffers),
+        time,
+      ),
   };
 }

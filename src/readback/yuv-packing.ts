@@ -21,8 +21,7 @@ export interface Planes {
   readonly layout: { offset: number; stride: number }[];
 }
 
-const HELPERS = `vec4 fp_pixel(vec2 uv);
-vec3 fp_colorAt(float x, float y) { return clamp(fp_pixel(vec2(x, y)).rgb, 0.0, 1.0); }
+const HELPERS = `vec3 fp_colorAt(float x, float y) { return clamp(fp_pixel(vec2(x, y)).rgb, 0.0, 1.0); }
 uvec2 fp_pairsOf(vec4 levels) {
   vec4 bytes = floor(min(levels + 0.5, 255.0));
   return uvec2(ivec2(bytes.xz + 256.0 * bytes.yw));
@@ -113,7 +112,15 @@ const UNSUITED = /\b(for|while|dFdx|dFdy|fwidth|gl_FragCoord|discard)\b/;
 function suitsGathering({ glsl, helpers, reads }: Stage): boolean {
   const suits = ({ reach = Infinity, recipe }: Read): boolean =>
     reach === Infinity && (recipe.kind === 'stored' || recipe.format !== 'rgba8mip');
-  return reads.every(suits) && !UNSUITED.test(stripComments([glsl, ...helpers].join('\n')));
+  const text = stripComments([glsl, ...helpers].join('\n'));
+  return reads.every(suits) && !UNSUITED.test(text) && !hasVariables(stripComments(helpers.join('\n')));
+}
+
+/** Whether helpers declare a global variable, in which one pixel of a block would leave something for the next. */
+function hasVariables(helpers: string): boolean {
+  let outline = helpers.replace(/^\s*#.*/gm, '');
+  for (let before; before !== outline;) [before, outline] = [outline, outline.replace(/{[^{}]*}/g, '@')];
+  return /(^|[;@])\s*(?!const\b|precision\b)\w[^;@]*;/.test(outline);
 }
 
 /** Deals what `packYuv` drew out to planes with no padding, in bytes that it gets from `allocate`. */

@@ -1,15 +1,10 @@
 import { between, confine, isEmpty, wholeRect, type Rect, type Size } from '../base/geometry.js';
+import { latest, type Layer } from '../core/index.js';
 import { farToNear } from './depth-order.js';
 import type { SceneDraw } from './layer-stage.js';
 
 /** Only so many of the frontmost opaque layers are tried as cover, which keeps the time linear. */
 const MAX_COVERS = 64;
-
-export interface Candidate {
-  readonly draws: readonly SceneDraw[];
-  /** It is tried again, but hides nothing. */
-  readonly hasFailed: boolean;
-}
 
 export interface Arrangement {
   /** In the order in which they are drawn. */
@@ -18,14 +13,20 @@ export interface Arrangement {
   readonly covered: boolean;
 }
 
-/** Orders the draws of some layers, given from back to front, and leaves out those that cannot show. */
-export function arrange(layers: readonly Candidate[], size: Size): Arrangement {
+/**
+ * Orders the draws of some layers, given from back to front, and does occlusion culling. A draw that has `failed` is
+ * tried again, but hides nothing.
+ */
+export function arrange(
+  layers: readonly (readonly SceneDraw[])[],
+  size: Size,
+  failed: WeakSet<Layer>,
+): Arrangement {
   const covers: Rect[] = [];
-  const failed = new Set(layers.flatMap((layer) => (layer.hasFailed ? layer.draws : [])));
-  const draws = withDepthSorted(layers.map((layer) => layer.draws))
+  const draws = withDepthSorted(layers)
     .reverse()
     .filter((draw) => {
-      const { bounds, hides } = draw;
+      const { bounds, hides } = latest(draw);
       if (isCovered(confine(bounds, wholeRect(size)), covers)) return false;
       if (hides && !isEmpty(hides) && !failed.has(draw) && covers.length < MAX_COVERS) covers.push(hides);
       return true;
@@ -39,7 +40,7 @@ function withDepthSorted(layers: readonly (readonly SceneDraw[])[]): SceneDraw[]
   const translucent = layers.filter(([draw]) => draw?.depth === 'test');
   const flat = layers.filter(([draw]) => !draw?.depth);
   const first = layers.findIndex(([draw]) => draw?.depth);
-  flat.splice(first, 0, ...solid, ...farToNear(translucent, ([draw]) => draw!.hull!));
+  flat.splice(first, 0, ...solid, ...farToNear(translucent, ([draw]) => latest(draw!).hull!));
   return flat.flat();
 }
 

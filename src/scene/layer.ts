@@ -17,8 +17,6 @@ import {
   type Description,
   type GraphNode,
   type Inputs,
-  type Recipe,
-  type Snapshot,
 } from '../core/index.js';
 import { defaultsOf, withChanges } from '../base/params.js';
 import { depthDraws, hitModel, locateOnModel, modelOf } from './depth-draws.js';
@@ -43,8 +41,6 @@ export interface LayerHost extends BaseNode {
  */
 export class SceneLayer extends BaseNode {
   private values: LayerParams;
-  /** The image whose draw has failed. */
-  private failedImage?: Recipe;
 
   /** @internal */
   constructor(
@@ -111,11 +107,6 @@ export class SceneLayer extends BaseNode {
     return placement && hitFlat(placement, values.cornerRadius, point);
   }
 
-  /** @internal Whether a draw of the layer as it stands has failed, so that it cannot be trusted to cover others. */
-  get hasFailed(): boolean {
-    return !!this.failedImage && this.failedImage === this.description?.image;
-  }
-
   /** @internal Call when the settings or the camera have changed. */
   update(): void {
     if (this.description) this.updateParameters();
@@ -123,8 +114,8 @@ export class SceneLayer extends BaseNode {
   }
 
   /** @internal A fault above becomes a draw that fails, so the scene treats it like a shader that does not compile. */
-  override describeFrom(above: readonly (Description | undefined)[], snapshot?: Snapshot): Description {
-    const description = super.describeFrom(above, snapshot);
+  override describeFrom(above: readonly (Description | undefined)[]): Description {
+    const description = super.describeFrom(above);
     return description.error ? this.describeDraws([this.failing(description.error)]) : description;
   }
 
@@ -143,22 +134,21 @@ export class SceneLayer extends BaseNode {
 
   private describeDraws(draws: readonly SceneDraw[]): Description {
     const size = this.scene.frameSize;
-    const onFailure = this.values.required ? undefined : this.onFailure;
-    const layers = draws.map((draw) => ({ ...draw, onFailure }));
+    const skippable = !this.values.required;
+    const layers = draws.map((draw) => ({ ...draw, skippable }));
     return { image: composite({ name: this.name, size, fullSize: size, content: 'premultiplied', layers }) };
   }
-
-  private readonly onFailure = (): void => {
-    if (this.hasFailed) return;
-    this.failedImage = this.description?.image;
-    this.scene.rearrange();
-  };
 
   private failing(error: FramepipeError): SceneDraw {
     const fetch = (): never => {
       throw error;
     };
-    const image = stored({ name: this.node.name, size: [1, 1], content: 'premultiplied', fetch });
+    const image = stored({
+      name: this.node.name,
+      size: [1, 1],
+      content: 'premultiplied',
+      provider: { fetch },
+    });
     const at = wholeRect(this.scene.frameSize);
     return { stage: createStage({ name: this.name, inputs: { image } }), at, bounds: at };
   }

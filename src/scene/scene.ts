@@ -6,6 +6,7 @@ import {
   composite,
   pairwise,
   Source,
+  versionOf,
   type BaseNode,
   type Composite,
   type Description,
@@ -113,7 +114,7 @@ export class Scene extends Source {
   }
 
   override invalidate(): void {
-    this.description?.image?.version.touch();
+    if (this.description?.image) versionOf(this.description.image).touch();
     this.context.renderer.schedule();
   }
 
@@ -136,6 +137,11 @@ export class Scene extends Source {
     this.inputs.splice(index, 1);
   }
 
+  /** @internal */
+  override layerSkipped(): void {
+    this.rearrange();
+  }
+
   /** @internal However many layers change, they are arranged once, before the next flush. */
   rearrange(): void {
     this.context.renderer.updaters.add(this.refresh);
@@ -145,9 +151,8 @@ export class Scene extends Source {
   /** @internal */
   protected describe(images: Inputs): Description {
     const shown = this.added
-      .map(({ params, hasFailed }, index) => ({
+      .map(({ params }, index) => ({
         params,
-        hasFailed,
         image: images[index] as Composite | undefined,
       }))
       .filter(({ params }) => params.visible && (params.opacity || typeof params.blendMode === 'object'))
@@ -156,8 +161,9 @@ export class Scene extends Source {
 
     const size = this.frameSize;
     const { draws, covered } = arrange(
-      shown.map(({ image, hasFailed }) => ({ draws: (image?.layers ?? []) as SceneDraw[], hasFailed })),
+      shown.map(({ image }) => (image?.layers ?? []) as SceneDraw[]),
       size,
+      this.context.gpu.skippedLayers,
     );
     const background = premultiply(this.values.background);
     const mayErase = shown.some(({ params }) => typeof params.blendMode === 'object');
@@ -179,7 +185,7 @@ export class Scene extends Source {
     return this.inputs as SceneLayer[];
   }
 
-  /** Layers refit their own draws, so the plan holds as long as the same ones come in the same order. */
+  /** Layers patch their own draws, so the plan holds as long as the same ones come in the same order. */
   private readonly refresh = (): void => {
     this.context.renderer.updaters.delete(this.refresh);
     if (!this.description) return;

@@ -5,11 +5,11 @@ import {
   checkNode,
   inputsOf,
   Source,
+  versionOf,
   type BaseNode,
   type Description,
   type GraphNode,
   type Inputs,
-  type Snapshot,
   type SourceOptions,
 } from '../core/index.js';
 import { checkOptions, type ParamSpecs } from '../base/params.js';
@@ -63,7 +63,7 @@ interface Running {
 /** The time of the newest source frame in a node's picture. A still has none. */
 function frameTimeOf(node: BaseNode): number | undefined {
   const { image } = node.resolve();
-  const versions = postOrder(image ? [image] : [], inputsOf).map(({ version }) => version);
+  const versions = postOrder(image ? [image] : [], inputsOf).map(versionOf);
   const newest = versions.sort((a, b) => b.frameAt - a.frameAt)[0];
   return newest?.frameAt ? newest.time : undefined;
 }
@@ -146,9 +146,9 @@ export class Transition extends Source {
   }
 
   /** @internal A missing picture is transparent, but a faulty one stops the output, as it would alone. */
-  override describeFrom(above: readonly (Description | undefined)[], snapshot?: Snapshot): Description {
+  override describeFrom(above: readonly (Description | undefined)[]): Description {
     const error = above.find((input) => input?.error)?.error;
-    return error ? { error } : super.describeFrom(above, snapshot);
+    return error ? { error } : super.describeFrom(above);
   }
 
   /** @internal */

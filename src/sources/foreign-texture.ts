@@ -10,13 +10,10 @@ export function isReadable(device: Device, handle: WebGLTexture): boolean {
 /** Whether `handle`, which may be anything, is a 2D texture of this context. */
 export function adopt(device: Device, handle: WebGLTexture): boolean {
   // Its maker may have changed any of GL's state.
-  device.shared = true;
-  device.yield();
+  device.share();
   try {
-    return device.gl.isTexture(handle) && isReadable(device, handle);
+    return device.use(() => device.gl.isTexture(handle) && isReadable(device, handle));
   } catch {
     return false;
-  } finally {
-    device.yield();
   }
 }

@@ -39,9 +39,9 @@ export class FrameSource extends FrameFeed {
     this.wholeFrames = videoFrames === 'whole';
   }
 
-  /** Raw pixels: one buffer, or one for each plane. They land at once. */
+  /** Raw pixels: one buffer, or one for each plane. They are uploaded at once. */
   push(data: Bytes | readonly Bytes[], init: FrameInit): void;
-  /** A `VideoFrame` may land a moment later, in order. `capture` waits for it. */
+  /** A `VideoFrame` may be uploaded a moment later, in order. `capture` waits for it. */
   push(image: VideoFrame | Drawable | PixelsLike, options?: FrameOptions): void;
   push(data: unknown, options: FrameOptions = {}): void {
     if (isVideoFrame(data)) return this.feedVideoFrame(data, options, this.wholeFrames);
@@ -81,7 +81,7 @@ export class FrameSource extends FrameFeed {
 
   /** @internal */
   protected override feed(shape: FrameShape, timestamp: number | undefined, texels: TexelsOf): void {
-    // A listener may push again, or reuse the bytes, as the frame lands.
+    // A listener may push again, or reuse the bytes, as the frame is shown.
     const before = this.still;
     const still = this.noteFrame(shape, timestamp);
     if (still) still.texels = copyFrame(shape, texels);

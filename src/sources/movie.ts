@@ -232,7 +232,7 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
       yield { time: this.time, index: this.index };
       this.checkUsable();
       // Only now, so that writers see what the loop's body set for this frame.
-      this.context.renderer.flush(true);
+      this.deliver();
     } while (
       this.transport.shown!.end < to - 1e-3 &&
       (await abortable(signal, () => this.transport.advance()))

@@ -7,13 +7,12 @@ import {
   type Description,
   type Framebuffer,
   type FramebufferCache,
-  type Inputs,
-  type Patch,
-  type Snapshot,
   type SourceOptions,
+  type TextureProvider,
 } from '../core/index.js';
 import { checkPicture, reducedToFit, type DecodedPicture, type PixelsLike } from '../media/pictures.js';
 import { checkOptions, numberList, type ParamSpecs } from '../base/params.js';
+import type { Freezable } from '../readback/snapshot.js';
 import { decodeInBrowser } from './pictures/decode-in-browser.js';
 
 /** A URL (in Node, a path), a file's bytes, or anything drawable. */
@@ -49,7 +48,9 @@ async function within(picture: DecodedPicture, box: Size): Promise<DecodedPictur
 }
 
 /** A still image. It keeps its pixels in main memory, so it comes back by itself after a lost context. */
-export class Picture extends Source {
+export class Picture extends Source implements Freezable {
+  /** Nothing can be piped into it. */
+  readonly takesInput = false;
   private uploaded?: Framebuffer;
 
   private constructor(
@@ -62,7 +63,7 @@ export class Picture extends Source {
   }
 
   /** Decodes a picture, turns it upright by its EXIF orientation and converts it to sRGB. */
-  static load(
+  static async load(
     source: PictureInput,
     { context: given, signal, ...options }: PictureOptions = {},
   ): Promise<Picture> {
@@ -97,7 +98,7 @@ export class Picture extends Source {
   }
 
   /** @internal */
-  override get needsSnapshot(): boolean {
+  get needsSnapshot(): boolean {
     return this.preview !== this.full;
   }
 
@@ -107,20 +108,31 @@ export class Picture extends Source {
     this.uploaded = undefined;
   }
 
+  /** @internal The full size of a reduced picture is on the GPU only while it is captured, a tile at a time. */
+  freeze(): Description {
+    if (!this.needsSnapshot) return this.describe();
+    return this.describeAs(this.full, (_, cache, area) => ({
+      framebuffer: this.upload(this.full, cache, area),
+      area,
+    }));
+  }
+
   /** @internal */
-  protected describe(_: Inputs, snapshot?: Snapshot): Description {
-    const picture = snapshot ? this.full : this.preview;
-    const { size } = picture;
-    const upload = (cache: FramebufferCache, area: Rect): Framebuffer =>
-      cache.upload(sizeOf(area), 'rgba8', picture.texels(area));
-    const fetch = (cache: FramebufferCache, area: Rect): Patch => {
-      this.checkUsable();
-      // The full size of a reduced picture is on the GPU only while it is captured, a tile at a time.
-      if (picture !== this.preview) return { framebuffer: upload(cache, area), area };
-      this.uploaded ??= upload(cache, wholeRect(size));
-      return { framebuffer: this.uploaded.retain(), area: wholeRect(size) };
-    };
+  protected describe(): Description {
+    return this.describeAs(this.preview, ({ size }, cache) =>
+      (this.uploaded ??= this.upload(this.preview, cache, wholeRect(size))).retain(),
+    );
+  }
+
+  private describeAs({ size }: DecodedPicture, fetch: TextureProvider['fetch']): Description {
     const content = this.full.opaque ? 'opaque' : 'premultiplied';
-    return { image: stored({ name: this.name, size, fullSize: this.full.size, content, fetch }) };
+    return {
+      image: stored({ name: this.name, size, fullSize: this.full.size, content, provider: { fetch } }),
+    };
+  }
+
+  private upload(picture: DecodedPicture, cache: FramebufferCache, area: Rect): Framebuffer {
+    this.checkUsable();
+    return cache.upload(sizeOf(area), 'rgba8', picture.texels(area));
   }
 }

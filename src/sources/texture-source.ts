@@ -1,16 +1,16 @@
 import { FramepipeError, show } from '../base/errors.js';
-import { sameNumbers, wholeRect, type Size } from '../base/geometry.js';
-import { adopt, isReadable } from './foreign-texture.js';
+import type { Size } from '../base/geometry.js';
+import { checkOptions, type ParamSpecs } from '../base/params.js';
 import {
   createStage,
   Framebuffer,
-  Source,
   stored,
-  Version,
-  type Description,
+  type Recipe,
   type SourceOptions,
+  type TextureProvider,
 } from '../core/index.js';
-import { checkOptions, type ParamSpecs } from '../base/params.js';
+import { adopt, isReadable } from './foreign-texture.js';
+import { FrameHolder, timeOf } from './frames/frame-holder.js';
 
 const INIT = {
   width: { type: 'integer', default: undefined, limits: [1, 32768] },
@@ -32,18 +32,14 @@ export interface TextureInit {
   timestamp?: number;
 }
 
-interface Shown {
-  readonly handle: WebGLTexture;
+interface TextureShape {
   readonly size: Size;
   readonly premultiplied: boolean;
   readonly flipY: boolean;
 }
 
 /** A source that reads the caller's own 2D texture, made on `context.gl`. It is never copied, changed or deleted. */
-export class TextureSource extends Source {
-  private shown?: Shown;
-  private readonly version = new Version();
-
+export class TextureSource extends FrameHolder<TextureShape> {
   constructor(options: SourceOptions = {}) {
     super('TextureSource', options);
   }
@@ -57,7 +53,7 @@ export class TextureSource extends Source {
         'INVALID_FRAME',
         "TextureSource.push has no size. Give the texture's width and height.",
       );
-    const { gpu, renderer } = this.context;
+    const { gpu } = this.context;
     if (!gpu.device.alive) return;
     if (!adopt(gpu.device, texture)) {
       throw new FramepipeError(
@@ -65,51 +61,33 @@ export class TextureSource extends Source {
         `${show(texture)} is not a 2D texture of this context. Create it on context.gl.`,
       );
     }
-    const before = this.shown;
     const size: Size = [width, height];
-    this.shown = { handle: texture, size, premultiplied, flipY };
-    this.version.markFrame(timestamp === undefined ? performance.now() / 1e3 : timestamp / 1e6);
-    if (before?.premultiplied === premultiplied && before.flipY === flipY && sameNumbers(before.size, size))
-      renderer.schedule();
-    else this.invalidateStructure();
+    const planes = [new Framebuffer({ handle: texture, size, format: 'rgba8' }).retain()];
+    this.replace({ shape: { size, premultiplied, flipY }, time: timeOf(timestamp), planes });
     this.resize(size);
     // The caller may draw over the texture at any moment, so there is no waiting for the next push.
-    renderer.flush(true);
+    this.deliver();
   }
 
   /** @internal */
-  override contextLost(): void {
-    this.shown = undefined;
-    this.invalidateStructure();
-  }
-
-  /** @internal */
-  protected describe(): Description {
-    if (!this.shown) return {};
-    const { size, premultiplied, flipY } = this.shown;
+  protected imageOf({ size, premultiplied, flipY }: TextureShape, provider: TextureProvider): Recipe {
+    const fetch: TextureProvider['fetch'] = (image, cache, area) => {
+      const framebuffer = provider.fetch(image, cache, area) as Framebuffer;
+      if (isReadable(cache.device, framebuffer.texture.handle)) return framebuffer;
+      cache.device.checkAlive();
+      throw new FramepipeError(
+        'INVALID_FRAME',
+        "TextureSource's texture was deleted. Keep it, or push another.",
+      );
+    };
     const texture = stored({
       name: this.name,
       size,
       content: 'premultiplied',
-      version: this.version,
-      origin: this,
-      fetch: ({ device }) => {
-        const { handle } = this.shown!;
-        if (!isReadable(device, handle)) {
-          device.checkAlive();
-          throw new FramepipeError(
-            'INVALID_FRAME',
-            "TextureSource's texture was deleted. Keep it, or push another.",
-          );
-        }
-        return {
-          framebuffer: new Framebuffer({ handle, size, format: 'rgba8' }).retain(),
-          area: wholeRect(size),
-        };
-      },
+      provider: { ...provider, fetch },
     });
-    if (premultiplied && !flipY) return { image: texture };
-    const image = createStage({
+    if (premultiplied && !flipY) return texture;
+    return createStage({
       name: 'texture',
       inputs: { image: { image: texture, window: flipY ? [0, 1, 1, -1] : undefined } },
       alpha: 'premultiplied',
@@ -117,6 +95,5 @@ export class TextureSource extends Source {
       rescaling: premultiplied ? 'always' : 'never',
       repeatable: true,
     });
-    return { image };
   }
 }

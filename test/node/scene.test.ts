@@ -1,4 +1,4 @@
-import { capture, defineFilter, Scene } from 'framepipe';
+import { capture, captureBlob, captureFrame, defineFilter, Scene } from 'framepipe';
 import { gaussianBlur, sepia, sharpen } from 'framepipe/filters';
 import sharp from 'sharp';
 import { describe, expect, test, vi } from 'vitest';
@@ -477,7 +477,7 @@ describe('faults', () => {
     ['INVALID_FILTER', { glsl: 'return vec3(level);', uniforms: () => ({ level: fail }) }],
     ['INVALID_FILTER', { build: fail }],
   ])(
-    'a failing filter (%s) is left out of captures, and no target gets the scene',
+    'a failing filter (%s) makes captures reject, and no target gets the scene',
     async ([code, definition]) => {
       const { context, scene, add, feed, errors } = await stage(2, 1);
       await add(flat(2, 1, RED));
@@ -488,7 +488,7 @@ describe('faults', () => {
       const target = scene.pipe(sharpen()).pipe(recorder());
       context.render();
       expect([target.times, errors.map((error) => error.code)]).toEqual([[], [code]]);
-      expect(maxDifference(await capture(scene), RED)).toBe(0);
+      for (const read of [capture, captureBlob, captureFrame]) await expectError(() => read(scene), code, /./);
       broken.set({ required: true });
       await expectError(() => capture(scene), code, /./);
       broken.set({ visible: false });
@@ -499,13 +499,14 @@ describe('faults', () => {
   );
 });
 
-test('the first capture already shows what a failing layer would have covered', async () => {
+test('no capture shows what a failing layer would have covered', async () => {
   const { context, picture, errors } = await setUp();
   const scene = new Scene({ context, width: 4, height: 4 });
   scene.add(await picture(flat(4, 4, [0, 0, 255])));
   scene.add(
     (await picture(flat(4, 4, [255, 0, 0]))).pipe(defineFilter({ name: 'broken', glsl: 'return oops;' })()),
   );
-  expect(maxDifference(await capture(scene), [0, 0, 255])).toBe(0);
+  // The first learns of the failure as it draws. The second knows of it.
+  for (let times = 0; times < 2; times++) await expectError(() => capture(scene), 'SHADER_FAILED', /broken/);
   expect(errors.splice(0)).toMatchObject([{ code: 'SHADER_FAILED' }]);
 });

@@ -3,7 +3,7 @@ import { defaultsOf, withChanges, type Params, type ParamSpecs } from '../../bas
 import { draw, type ReadOptions } from '../recipe/draw.js';
 import { scaleOf, type Recipe, type Uniform, type Uniforms } from '../recipe/recipe.js';
 import type { BuildTools, Derived, FilterDefinition, Images, StageDefinition } from './definition.js';
-import type { Remembered } from './history.js';
+import type { HistoryRequests } from './history.js';
 
 /** A generator's size when neither it nor its caller gives one. */
 export const GENERATOR_SIZE: Size = [256, 256];
@@ -18,7 +18,7 @@ export function build<Specs extends ParamSpecs>(
   definition: FilterDefinition<Specs, unknown>,
   params: Params<Specs>,
   inputs: readonly Recipe[],
-  remembered: Remembered,
+  histories: HistoryRequests,
   outputSize?: Size,
 ): Built {
   if (!('build' in definition))
@@ -26,10 +26,10 @@ export function build<Specs extends ParamSpecs>(
 
   const apply: BuildTools['apply'] = ({ definition: part }, changes, ...images) => {
     const specs = part.params ?? ({} as NonNullable<typeof part.params>);
-    return build(part, withChanges(part.name, specs, defaultsOf(specs), changes), images, remembered).image;
+    return build(part, withChanges(part.name, specs, defaultsOf(specs), changes), images, histories).image;
   };
-  const result = definition.build(params, inputs as Images, { apply, outputSize, remembered });
-  const { image, data } = 'kind' in result ? { image: result, data: undefined } : result;
+  const result = definition.build(params, inputs as Images, { apply, outputSize, histories });
+  const { image, data } = 'image' in result ? result : { image: result, data: undefined };
   if (!outputSize || sameNumbers(outputSize, image.fullSize)) return { image, data };
   return {
     image: draw({ name: 'resize', inputs: { image }, fullSize: outputSize }),

@@ -2,7 +2,7 @@ import type { Size } from '../../base/geometry.js';
 import type { Sampling } from '../gpu/gl-state.js';
 import type { Params, ParamSpecs } from '../../base/params.js';
 import type { AlphaMode, Recipe, Rescaling, Uniforms } from '../recipe/recipe.js';
-import type { Remembered } from './history.js';
+import type { HistoryRequests } from './history.js';
 
 /** A value, or a function that derives it from the parameters and the inputs. */
 export type Derived<Specs extends ParamSpecs, Value> =
@@ -44,7 +44,7 @@ export interface StageDefinition<Specs extends ParamSpecs> extends BaseDefinitio
   readonly rescaling?: Rescaling;
   /** Defaults to the parameters themselves. Work out here whatever is the same for every pixel. */
   uniforms?(params: Params<Specs>, inputs: Images): Uniforms;
-  /** Top-level GLSL. Equal strings are included once, so give their functions distinct names. */
+  /** Top-level GLSL. Its names are this filter's alone, and it sees the parameters, the inputs and `uv`. */
   readonly helpers?: readonly string[];
   /** The function's body. Depend only on choices here, never on numbers: each different text is compiled. */
   readonly glsl: Derived<Specs, string>;
@@ -61,7 +61,7 @@ export interface BuildTools {
   /** The size that the caller asked for. A result of another size is scaled to it. */
   readonly outputSize: Size | undefined;
   /** @internal */
-  readonly remembered: Remembered;
+  readonly histories: HistoryRequests;
 }
 
 /** A filter made of several steps. */

@@ -5,7 +5,7 @@ import { defaultsOf, withChanges, type Params, type ParamSpecs } from '../../bas
 import type { HistoryBuffer } from '../recipe/history-buffer.js';
 import { build } from './build.js';
 import { inputCountOf, type FilterDefinition } from './definition.js';
-import type { Remembered } from './history.js';
+import type { HistoryRequests } from './history.js';
 
 export const COMMON_PARAMS = {
   /** Draws the filter at this size instead of its own. */
@@ -24,7 +24,7 @@ export type FilterOptions<Specs extends ParamSpecs> = Partial<FilterParams<Specs
 export class Filter<Specs extends ParamSpecs = ParamSpecs, Result = unknown> extends GraphNode {
   private readonly specs: ParamSpecs;
   private values: FilterParams<Specs>;
-  private readonly memories: HistoryBuffer[] = [];
+  private readonly buffers: HistoryBuffer[] = [];
 
   /** @internal */
   constructor(
@@ -71,7 +71,12 @@ export class Filter<Specs extends ParamSpecs = ParamSpecs, Result = unknown> ext
 
   override dispose(): void {
     super.dispose();
-    for (const memory of this.memories) memory.clear();
+    for (const buffer of this.buffers) buffer.clear();
+  }
+
+  /** @internal */
+  override get isCollectable(): boolean {
+    return true;
   }
 
   /** @internal */
@@ -80,8 +85,8 @@ export class Filter<Specs extends ParamSpecs = ParamSpecs, Result = unknown> ext
     if (bypass && inputs.length) return { image: inputs[0] };
     if (!inputs.every((input) => !!input)) return {};
 
-    const remembered: Remembered = { memories: this.memories, asked: 0, outputs: [] };
-    const { image, data } = build(this.definition, this.values, inputs, remembered, outputSize);
-    return { image, data, outputs: remembered.outputs };
+    const histories: HistoryRequests = { buffers: this.buffers, asked: 0, outputs: [] };
+    const { image, data } = build(this.definition, this.values, inputs, histories, outputSize);
+    return { image, data, outputs: histories.outputs };
   }
 }

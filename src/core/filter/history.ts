@@ -14,28 +14,28 @@ export interface History {
   record(image: Recipe): Recipe;
 }
 
-/** What one build of a filter has remembered so far. */
-export interface Remembered {
+/** The history that one build of a filter has asked for so far. */
+export interface HistoryRequests {
   /** The filter's own, which outlive the build. */
-  readonly memories: HistoryBuffer[];
+  readonly buffers: HistoryBuffer[];
   asked: number;
   readonly outputs: HistoryOutput[];
 }
 
 /**
- * A memory for images like `like`, in a filter's `build`. Ask for the same number of them, in the same order, in
+ * A history buffer for images like `like`, in a filter's `build`. Ask for the same number of them, in the same order, in
  * each build.
  */
 export function historyOf(tools: BuildTools, like: Recipe, framesAgo = 1): History {
-  const { remembered } = tools;
-  const memory = (remembered.memories[remembered.asked++] ??= new HistoryBuffer());
+  const { histories } = tools;
+  const buffer = (histories.buffers[histories.asked++] ??= new HistoryBuffer());
   return {
-    image: memory.recall(like.size, like.fullSize, like.content, framesAgo),
+    image: buffer.recall(like.size, like.fullSize, like.content, framesAgo),
     get filled() {
-      return memory.frames >= framesAgo;
+      return buffer.frames >= framesAgo;
     },
     record(image) {
-      remembered.outputs.push({ kind: 'memory', recipe: drawn(image), memory });
+      histories.outputs.push({ kind: 'history', recipe: drawn(image), buffer });
       return image;
     },
   };

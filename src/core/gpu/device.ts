@@ -1,7 +1,7 @@
 import { coded, contextLostError, disposedError, FramepipeError } from '../../base/errors.js';
 import { between, type Color, type Rect, type Size } from '../../base/geometry.js';
 import type { Texels } from '../../base/texels.js';
-import { checkMemory, longestSide } from './gl-context.js';
+import { checkMemory, isSoftwareRenderer, longestSide } from './gl-context.js';
 import { GlState, type Blend, type Depth, type Sampling } from './gl-state.js';
 import { NO_PERSPECTIVE, Program, type ProgramSource } from './program.js';
 import { TEXTURE_FORMATS, type TextureFormat } from './texture-format.js';
@@ -27,7 +27,7 @@ export interface DrawCall {
   readonly target: Texture | null;
   readonly viewport: Rect;
   readonly program: Program;
-  readonly numbers: Float32Array;
+  readonly uniforms: Float32Array;
   readonly textures: readonly { readonly texture: Texture; readonly sampling: Sampling }[];
   readonly blend: Blend | undefined;
   readonly depth?: Depth;
@@ -48,9 +48,12 @@ export interface Counters {
 export class Device {
   readonly maxTextureSize: number;
   readonly headless: boolean;
-  readonly state: GlState;
+  /** Whether the CPU draws. What helps only then is off on a GPU. */
+  readonly isSoftware: boolean;
   /** Set once other code may use the same GL context, after which no state is trusted between our calls. */
-  shared = false;
+  isShared = false;
+  private readonly state: GlState;
+  private users = 0;
   private readonly extensions: Record<string, boolean> = {};
   private readonly programs = new Map<string, Program>();
   private ended?: 'lost' | 'disposed';
@@ -61,9 +64,10 @@ export class Device {
     maxTextureSize = Infinity,
   ) {
     this.headless = !!gl.getExtension('STACKGL_destroy_context');
+    this.isSoftware = this.headless || isSoftwareRenderer(gl);
     gl.getExtension(NO_PERSPECTIVE);
     this.maxTextureSize = Math.min(maxTextureSize, longestSide(gl) || 2048);
-    this.state = new GlState(gl, !this.headless);
+    this.state = new GlState(gl, !this.headless, this.isSoftware);
   }
 
   get alive(): boolean {
@@ -88,7 +92,8 @@ export class Device {
     if (!this.alive) throw this.ended === 'disposed' ? disposedError('context') : contextLostError();
   }
 
-  createTexture(size: Size, format: TextureFormat): Texture {
+  /** Only if `checked` does it notice that memory has run out. */
+  createTexture(size: Size, format: TextureFormat, checked: boolean): Texture {
     if (Math.max(...size) > this.maxTextureSize) {
       throw new FramepipeError(
         'TOO_LARGE',
@@ -100,8 +105,9 @@ export class Device {
     this.bindTexture(handle);
     const levels = format === 'rgba8mip' ? 32 - Math.clz32(Math.max(...size)) : 1;
     const { storage } = TEXTURE_FORMATS[format];
-    gl.texStorage2D(gl.TEXTURE_2D, levels, typeof storage === 'number' ? storage : gl[storage], ...size);
-    checkMemory(gl, () => gl.deleteTexture(handle));
+    if (format !== 'video')
+      gl.texStorage2D(gl.TEXTURE_2D, levels, typeof storage === 'number' ? storage : gl[storage], ...size);
+    if (checked) checkMemory(gl, () => gl.deleteTexture(handle));
     this.counters.texturesCreated++;
     return { handle, size, format };
   }
@@ -139,7 +145,8 @@ export class Device {
     }
     state.unpack(4, 0, ...(texels.origin ?? [0, 0]), true);
     try {
-      gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, ...size, gl[channels], gl[type], texels.drawable);
+      if (format === 'video') gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl[type], texels.drawable);
+      else gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, ...size, gl[channels], gl[type], texels.drawable);
     } catch (error) {
       throw (error as Error).name === 'SecurityError'
         ? coded(error, 'BLOCKED_ORIGIN', 'The image comes from another origin. Load it with CORS.')
@@ -155,7 +162,7 @@ export class Device {
       program = new Program(this.gl, source);
       this.counters.programsLinked++;
     }
-    // Re-inserting keeps the map in order of last request.
+    // Re-inserting keeps the map in LRU order.
     this.programs.delete(key);
     this.programs.set(key, program);
     for (const [oldKey, old] of this.programs) {
@@ -182,12 +189,43 @@ export class Device {
     gl.disable(gl.SCISSOR_TEST);
   }
 
-  renewMipmaps({ handle }: Texture): void {
+  /** Gives the target a depth buffer with nothing in it. */
+  clearDepth(target: Texture): void {
+    const { gl } = this;
+    this.bindTarget(target);
+    if (!target.depth) {
+      const depth = gl.createRenderbuffer();
+      gl.bindRenderbuffer(gl.RENDERBUFFER, depth);
+      gl.renderbufferStorage(gl.RENDERBUFFER, gl.DEPTH_COMPONENT24, ...target.size);
+      checkMemory(gl, () => gl.deleteRenderbuffer(depth));
+      gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.RENDERBUFFER, depth);
+      target.depth = depth;
+    }
+    this.state.depth('write');
+    gl.clearDepth(1);
+    gl.clear(gl.DEPTH_BUFFER_BIT);
+  }
+
+  /** Spares a tile GPU from loading or storing an attachment whose contents nobody needs. */
+  invalidate(target: Texture, attachment: 'COLOR_ATTACHMENT0' | 'DEPTH_ATTACHMENT'): void {
+    if (this.isSoftware) return;
+    this.bindTarget(target);
+    this.gl.invalidateFramebuffer(this.gl.FRAMEBUFFER, [this.gl[attachment]]);
+  }
+
+  /** Copies `area` to the same place in another texture. */
+  copy(from: Texture, to: Texture, area: Rect): void {
+    this.bindTarget(from);
+    this.bindTexture(to.handle);
+    this.gl.copyTexSubImage2D(this.gl.TEXTURE_2D, 0, area[0], area[1], ...area);
+  }
+
+  generateMipmaps({ handle }: Texture): void {
     this.bindTexture(handle);
     this.gl.generateMipmap(this.gl.TEXTURE_2D);
   }
 
-  draw({ target, viewport, program, numbers, textures, blend, depth, primitive, vertices }: DrawCall): void {
+  draw({ target, viewport, program, uniforms, textures, blend, depth, primitive, vertices }: DrawCall): void {
     const { gl, state } = this;
     this.bindTarget(target);
     if (blend && target?.format === 'rgba32f' && !this.has('EXT_float_blend') && this.alive)
@@ -196,7 +234,7 @@ export class Device {
     state.blend(blend);
     state.depth(depth);
     program.use(state);
-    program.send(numbers);
+    program.send(uniforms);
     textures.forEach(({ texture, sampling }, unit) =>
       state.sample(unit, texture.handle, sampling, texture.format),
     );
@@ -208,9 +246,19 @@ export class Device {
     this.counters.draws++;
   }
 
-  /** Called before control returns to the application, which may use GL itself. */
-  yield(): void {
-    if (this.shared && !this.ended) this.state.yield();
+  /** All that changes GL's state runs inside this, which hands a shared context back to the application after. */
+  use<T>(work: () => T): T {
+    this.users++;
+    try {
+      return work();
+    } finally {
+      if (!--this.users && this.isShared && !this.ended) this.state.release();
+    }
+  }
+
+  /** Call when the application gets hold of the GL context. */
+  share(): void {
+    this.use(() => (this.isShared = true));
   }
 
   /** Every handle died with the context, so there is nothing to delete. */

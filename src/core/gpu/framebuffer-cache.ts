@@ -1,8 +1,12 @@
+import { FramepipeError } from '../../base/errors.js';
 import type { Size } from '../../base/geometry.js';
 import type { Texels } from '../../base/texels.js';
 import type { Device, Texture } from './device.js';
-import { Framebuffer } from './framebuffer.js';
 import { TEXTURE_FORMATS, type TextureFormat } from './texture-format.js';
+
+/** So many bytes of idle textures are kept even if no recent plan has used them. */
+const STALE_BYTES = 2 ** 23;
+const MAX_CREDIT = 2 ** 26;
 
 /** The state of a context's framebuffer cache. */
 export interface CacheStats {
@@ -15,58 +19,90 @@ export interface CacheStats {
   idleBytes: number;
 }
 
-function keyOf(size: Size, format: TextureFormat): string {
-  return `${size[0]}x${size[1]}${format}`;
+/** A texture with a reference count. It goes back to where it came from when the last user lets go. */
+export class Framebuffer {
+  references = 0;
+
+  constructor(
+    readonly texture: Texture,
+    private readonly recycle?: (framebuffer: Framebuffer) => void,
+  ) {}
+
+  retain(): this {
+    this.references++;
+    return this;
+  }
+
+  release(): void {
+    if (--this.references === 0) this.recycle?.(this);
+  }
 }
 
-export function bytesOf({ size, format, depth }: Texture): number {
+type Shape = Pick<Texture, 'size' | 'format' | 'depth'>;
+
+const keyOf = ({ size, format }: Shape): string => `${size[0]}x${size[1]}${format}`;
+
+export function bytesOf({ size, format, depth }: Shape): number {
   return size[0] * size[1] * (TEXTURE_FORMATS[format].bytes + (depth ? 4 : 0));
 }
 
-/** Exact-sized textures, reused by size and format. Idle ones past the budget go, oldest first. */
+/** A pool of exact-sized textures, reused by size and format. Idle ones are evicted in LRU order. */
 export class FramebufferCache {
   readonly all = new Set<Framebuffer>();
-  private readonly idleByAge = new Set<Framebuffer>();
+  /** Oldest first, each with how many plans there had been when it was last used. */
+  private readonly idle = new Map<Framebuffer, number>();
   private readonly idleByKey = new Map<string, Framebuffer[]>();
   private idleBytes = 0;
+  /** Of the colour of the textures in use. */
+  private activeBytes = 0;
+  /** Bytes that were just freed. An allocation that takes their place need not ask GL whether it fitted. */
+  private credit = 0;
 
   constructor(
     readonly device: Device,
-    private readonly budget: number,
+    private readonly limits: { readonly cacheBytes: number; readonly maxGpuBytes: number },
   ) {}
 
   get stats(): CacheStats {
-    const stats = {
-      textures: this.all.size,
-      framebuffers: 0,
-      references: 0,
-      bytesInUse: 0,
-      idleBytes: this.idleBytes,
-    };
+    const stats = { textures: this.all.size, framebuffers: 0, references: 0, bytesInUse: 0 };
     for (const { texture, references } of this.all) {
       if (texture.attachment) stats.framebuffers++;
       if (references) stats.bytesInUse += bytesOf(texture);
       stats.references += references;
     }
-    return stats;
+    return { ...stats, idleBytes: this.idleBytes };
+  }
+
+  get room(): number {
+    return this.limits.maxGpuBytes - this.activeBytes;
+  }
+
+  /** Throws unless so many bytes more may be in use. */
+  checkRoom(bytes: number): void {
+    if (bytes <= this.room) return;
+    throw new FramepipeError(
+      'TOO_LARGE',
+      `The graph needs ${Math.ceil((this.activeBytes + bytes) / 2 ** 20)} MiB of GPU memory at once. Use smaller images or fewer, or raise the context's maxGpuBytes.`,
+    );
   }
 
   /** A framebuffer with one reference and undefined contents. */
   acquire(size: Size, format: TextureFormat): Framebuffer {
-    let framebuffer = this.idleByKey.get(keyOf(size, format))?.at(-1);
+    const bytes = bytesOf({ size, format });
+    this.checkRoom(bytes);
+    let framebuffer = this.idleByKey.get(keyOf({ size, format }))?.at(-1);
     if (framebuffer) this.wake(framebuffer);
     else this.all.add((framebuffer = new Framebuffer(this.create(size, format), this.recycle)));
+    this.activeBytes += bytes;
     return framebuffer.retain();
   }
 
   /** A framebuffer with one reference that holds `texels`. It is `reusable` itself if nobody else holds that. */
   upload(size: Size, format: TextureFormat, texels: Texels, reusable?: Framebuffer): Framebuffer {
-    const fits =
-      reusable?.references === 1 &&
-      keyOf(reusable.texture.size, reusable.texture.format) === keyOf(size, format);
+    const fits = reusable?.references === 1 && keyOf(reusable.texture) === keyOf({ size, format });
     const framebuffer = fits ? reusable.retain() : this.acquire(size, format);
     try {
-      this.device.upload(framebuffer.texture, texels);
+      this.device.use(() => this.device.upload(framebuffer.texture, texels));
       return framebuffer;
     } catch (error) {
       framebuffer.release();
@@ -74,13 +110,15 @@ export class FramebufferCache {
     }
   }
 
-  /** Deletes idle textures until at most `bytes` of them are left. */
-  trim(bytes = 0): void {
-    for (const framebuffer of this.idleByAge) {
-      if (this.idleBytes <= bytes) break;
+  /** Deletes idle textures until at most `bytes` of them are left, but none that was used since plan `spared`. */
+  trim(bytes = 0, spared = Infinity): void {
+    for (const [framebuffer, plan] of this.idle) {
+      if (this.idleBytes <= bytes || plan >= spared) break;
       this.wake(framebuffer);
       this.all.delete(framebuffer);
       this.device.deleteTexture(framebuffer.texture);
+      // With some slack, for a size that grows as it is dragged.
+      this.credit = Math.min(this.credit + 1.25 * bytesOf(framebuffer.texture), MAX_CREDIT);
     }
   }
 
@@ -91,33 +129,44 @@ export class FramebufferCache {
     this.all.clear();
   }
 
-  /** If memory has run out, the idle textures may be what stands in the way. */
   private create(size: Size, format: TextureFormat): Texture {
-    try {
-      return this.device.createTexture(size, format);
-    } catch {
-      this.trim();
-      return this.device.createTexture(size, format);
-    }
+    const { device } = this;
+    const bytes = bytesOf({ size, format });
+    // A new size suggests that old ones will not come again.
+    this.trim(STALE_BYTES, device.counters.plans - 1);
+    const checked = bytes > this.credit;
+    if (!checked) this.credit -= bytes;
+    return device.use(() => {
+      try {
+        return device.createTexture(size, format, checked);
+      } catch {
+        // If memory has run out, the idle textures may be what stands in the way.
+        this.trim();
+        this.credit = 0;
+        return device.createTexture(size, format, true);
+      }
+    });
   }
 
   private readonly recycle = (framebuffer: Framebuffer): void => {
     if (!this.all.has(framebuffer)) return;
-    const key = keyOf(framebuffer.texture.size, framebuffer.texture.format);
+    const { size, format } = framebuffer.texture;
+    this.activeBytes -= bytesOf({ size, format });
+    const key = keyOf({ size, format });
     const alike = this.idleByKey.get(key) ?? [];
     alike.push(framebuffer);
     this.idleByKey.set(key, alike);
-    this.idleByAge.add(framebuffer);
+    this.idle.set(framebuffer, this.device.counters.plans);
     this.idleBytes += bytesOf(framebuffer.texture);
-    if (this.idleBytes > this.budget) this.trim(this.budget);
+    if (this.idleBytes > this.limits.cacheBytes) this.trim(this.limits.cacheBytes);
   };
 
   private wake(framebuffer: Framebuffer): void {
-    const key = keyOf(framebuffer.texture.size, framebuffer.texture.format);
+    const key = keyOf(framebuffer.texture);
     const alike = this.idleByKey.get(key)!;
     alike.splice(alike.lastIndexOf(framebuffer), 1);
     if (!alike.length) this.idleByKey.delete(key);
-    this.idleByAge.delete(framebuffer);
+    this.idle.delete(framebuffer);
     this.idleBytes -= bytesOf(framebuffer.texture);
   }
 }

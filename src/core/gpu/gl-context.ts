@@ -46,6 +46,14 @@ export function longestSide(gl: WebGL2RenderingContext): number {
   );
 }
 
+export function isSoftwareRenderer(gl: WebGL2RenderingContext): boolean {
+  const named = String(gl.getParameter(gl.RENDERER));
+  // Firefox names it there, and warns of the extension.
+  const unmasked = named.startsWith('WebKit') && gl.getExtension('WEBGL_debug_renderer_info');
+  const name = unmasked ? String(gl.getParameter(unmasked.UNMASKED_RENDERER_WEBGL)) : named;
+  return /swiftshader|llvmpipe|softpipe|software|basic render/i.test(name);
+}
+
 /**
  * Call this after an allocation, with what takes it back. One that fails throws nothing, and leaves an object that
  * reads as zeros. Asking is a round trip to the GPU's process, so it is not for every frame.

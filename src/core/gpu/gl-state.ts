@@ -32,6 +32,11 @@ export interface Sampling {
   readonly wrap: 'clamp' | 'repeat';
 }
 
+/** Where this extension exists, GL's own convention for flat varyings is emulated, at a cost for each draw. */
+type ProvokingVertex = Record<`${'FIRST' | 'LAST'}_VERTEX_CONVENTION_WEBGL`, number> & {
+  provokingVertexWEBGL(convention: number): void;
+};
+
 const UNUSED_CAPABILITIES = [
   'CULL_FACE',
   'DITHER',
@@ -49,12 +54,17 @@ export class GlState {
   private readonly samplers = new Map<number, WebGLSampler>();
   private readonly boundSamplers: (WebGLSampler | undefined)[] = [];
   private readonly noAttributes: WebGLVertexArrayObject;
+  private readonly provoking: ProvokingVertex | null;
   private baseline = false;
 
   constructor(
     private readonly gl: WebGL2RenderingContext,
     private readonly hasPixelBuffers: boolean,
+    usesFlatVaryings: boolean,
   ) {
+    this.provoking = usesFlatVaryings
+      ? (gl.getExtension('WEBGL_provoking_vertex') as ProvokingVertex | null)
+      : null;
     this.noAttributes = gl.createVertexArray();
   }
 
@@ -69,6 +79,7 @@ export class GlState {
     gl.frontFace(gl.CCW);
     gl.lineWidth(1);
     gl.bindVertexArray(this.noAttributes);
+    this.provoking?.provokingVertexWEBGL(this.provoking.FIRST_VERTEX_CONVENTION_WEBGL);
     gl.unpackColorSpace = 'srgb';
     gl.pixelStorei(gl.UNPACK_COLORSPACE_CONVERSION_WEBGL, gl.BROWSER_DEFAULT_WEBGL);
     gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, 0);
@@ -78,7 +89,7 @@ export class GlState {
   }
 
   /** Puts back the defaults that other code relies on, and forgets the rest, which it may change. */
-  yield(): void {
+  release(): void {
     if (!this.baseline) return;
     const { gl } = this;
     this.boundSamplers.forEach((_, unit) => gl.bindSampler(unit, null));
@@ -89,6 +100,7 @@ export class GlState {
     if (this.current.has('equations')) this.equations();
     this.activeUnit(0);
     gl.bindVertexArray(null);
+    this.provoking?.provokingVertexWEBGL(this.provoking.LAST_VERTEX_CONVENTION_WEBGL);
     this.boundSamplers.length = 0;
     this.current.clear();
     this.baseline = false;
@@ -150,7 +162,7 @@ export class GlState {
   }
 
   dispose(): void {
-    this.yield();
+    this.release();
     for (const sampler of this.samplers.values()) this.gl.deleteSampler(sampler);
     this.gl.deleteVertexArray(this.noAttributes);
   }

@@ -3,7 +3,7 @@ import { sameNumbers } from '../../base/geometry.js';
 import type { GlState } from './gl-state.js';
 
 /** The names by which generated shaders declare their one uniform array and their samplers. */
-export const NUMBERS = 'fp_numbers';
+export const UNIFORMS = 'fp_uniforms';
 export const SAMPLER = 'fp_texture';
 
 /** The extension that generated shaders use if it is there. */
@@ -25,7 +25,7 @@ export class Program {
   private readonly handle: WebGLProgram;
   private readonly shaders: Record<ShaderKind, WebGLShader>;
   private readonly source: Pick<ProgramSource, 'samplers' | 'explainFailure'>;
-  private numbersLocation?: WebGLUniformLocation | null;
+  private uniformsLocation?: WebGLUniformLocation | null;
   private sent?: Float32Array;
   private failure?: FramepipeError;
 
@@ -51,22 +51,22 @@ export class Program {
 
   /** Makes this the current program. Throws if it did not compile. */
   use(state: GlState): void {
-    if (this.numbersLocation !== undefined) return state.program(this.handle);
+    if (this.uniformsLocation !== undefined) return state.program(this.handle);
     const { gl, handle } = this;
     if (this.failure || !gl.getProgramParameter(handle, gl.LINK_STATUS))
       throw (this.failure ??= this.diagnose());
     state.program(handle);
-    this.numbersLocation = gl.getUniformLocation(handle, `${NUMBERS}[0]`);
+    this.uniformsLocation = gl.getUniformLocation(handle, `${UNIFORMS}[0]`);
     for (let unit = 1; unit < this.source.samplers; unit++) {
       const location = gl.getUniformLocation(handle, SAMPLER + unit);
       if (location) gl.uniform1i(location, unit);
     }
   }
 
-  send(numbers: Float32Array): void {
-    if (!this.numbersLocation || sameNumbers(this.sent, numbers)) return;
-    (this.sent ??= new Float32Array(numbers.length)).set(numbers);
-    this.gl.uniform4fv(this.numbersLocation, numbers);
+  send(uniforms: Float32Array): void {
+    if (!this.uniformsLocation || sameNumbers(this.sent, uniforms)) return;
+    (this.sent ??= new Float32Array(uniforms.length)).set(uniforms);
+    this.gl.uniform4fv(this.uniformsLocation, uniforms);
   }
 
   delete(): void {

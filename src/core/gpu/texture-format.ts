@@ -12,6 +12,8 @@ export const TEXTURE_FORMATS = {
   rgba8: { storage: 'RGBA8', channels: 'RGBA', type: 'UNSIGNED_BYTE', bytes: 4 },
   // Mipmapped. Its smaller levels are renewed after each pass that draws it.
   rgba8mip: { storage: 'RGBA8', channels: 'RGBA', type: 'UNSIGNED_BYTE', bytes: 6 },
+  // Defined anew by each upload. Only so does Safari keep a video's frame on the GPU.
+  video: { storage: 'RGBA8', channels: 'RGBA', type: 'UNSIGNED_BYTE', bytes: 4 },
   // EXT_texture_norm16's.
   r16: { storage: 0x822a, channels: 'RED', type: 'UNSIGNED_SHORT', bytes: 2 },
   rg16: { storage: 0x822c, channels: 'RG', type: 'UNSIGNED_SHORT', bytes: 4 },

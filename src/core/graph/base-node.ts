@@ -5,7 +5,8 @@ import type { Recipe } from '../recipe/recipe.js';
 import { ownRecipes, patchUniforms } from '../recipe/patch-uniforms.js';
 import type { Output } from '../render/output.js';
 import { postOrder } from '../../base/traverse.js';
-import type { Snapshot } from './snapshot.js';
+import { versionOf } from '../recipe/version.js';
+import { IterableWeakSet } from '../../base/weak-set.js';
 
 /** What a node amounts to, given its inputs. */
 export interface Description {
@@ -28,8 +29,10 @@ export function rootsOf({ image, data, outputs = [] }: Description): Recipe[] {
 export abstract class BaseNode<Events = unknown> extends Emitter<Events> {
   /** @internal What feeds each input. */
   readonly inputs: (BaseNode | undefined)[];
-  /** @internal */
-  readonly readers = new Set<BaseNode>();
+  /** @internal Held weakly, so that a branch which leads nowhere is collected once its user lets go of it. */
+  readonly readers = new IterableWeakSet<BaseNode>();
+  /** @internal Those that lead to a sink, or have changed since the last plan. */
+  readonly activeReaders = new Set<BaseNode>();
   /** @internal Missing when out of date, and then it is missing on every node below too. */
   description?: Description;
   /** The part of the description that this node contributes, once it has been asked for. */
@@ -62,7 +65,7 @@ export abstract class BaseNode<Events = unknown> extends Emitter<Events> {
   invalidate(): void {
     const own = this.description ? this.ownRecipes() : [];
     if (!own.length) return this.invalidateStructure();
-    for (const recipe of own) recipe.version.touch();
+    for (const recipe of own) versionOf(recipe).touch();
     this.context?.renderer.schedule();
   }
 
@@ -82,8 +85,8 @@ export abstract class BaseNode<Events = unknown> extends Emitter<Events> {
     return this;
   }
 
-  /** @internal Whether a capture would see something other than what displays see. */
-  get needsSnapshot(): boolean {
+  /** @internal Whether it matters only to its readers, and to whoever holds it. */
+  get isCollectable(): boolean {
     return false;
   }
 
@@ -98,8 +101,11 @@ export abstract class BaseNode<Events = unknown> extends Emitter<Events> {
   /** @internal */
   contextRestored(): void {}
 
-  /** @internal Must be free of side effects. With a snapshot, it describes the newest frame at full size. */
-  protected abstract describe(inputs: Inputs, snapshot?: Snapshot): Description;
+  /** @internal A layer of some scene has failed. */
+  layerSkipped(): void {}
+
+  /** @internal Must be free of side effects. */
+  protected abstract describe(inputs: Inputs): Description;
 
   /** @internal Brings the descriptions of this node and those above it up to date. */
   resolve(): Description {
@@ -118,12 +124,9 @@ export abstract class BaseNode<Events = unknown> extends Emitter<Events> {
   }
 
   /** @internal */
-  describeFrom(above: readonly (Description | undefined)[], snapshot?: Snapshot): Description {
+  describeFrom(above: readonly (Description | undefined)[]): Description {
     try {
-      const description = this.describe(
-        above.map((input) => input?.image),
-        snapshot,
-      );
+      const description = this.describe(above.map((input) => input?.image));
       const error = description.image ? undefined : above.find((input) => input?.error)?.error;
       return error ? { ...description, error } : description;
     } catch (cause) {
@@ -135,8 +138,10 @@ export abstract class BaseNode<Events = unknown> extends Emitter<Events> {
   invalidateStructure(): void {
     const described = (nodes: Iterable<BaseNode>): BaseNode[] =>
       [...nodes].filter((node) => node.description);
-    for (const node of postOrder(described([this]), ({ readers }) => described(readers)))
+    for (const node of postOrder(described([this]), ({ readers }) => described(readers))) {
       node.description = node.own = undefined;
+      node.activate();
+    }
     this.context?.renderer.replan();
   }
 
@@ -175,45 +180,60 @@ export abstract class BaseNode<Events = unknown> extends Emitter<Events> {
     this.checkUsable();
     if (!(Number.isInteger(input) && input in this.inputs)) throw this.noSuchInput(input);
     if (this.inputs[input] === source) return;
-    this.rewire(this.checkFeed(source), this.inputs[input], () => {
-      this.inputs[input] = source;
-      source.readers.add(this);
-    });
+    this.checkFeed(source);
+    source.readers.add(this);
+    this.rewire(this.inputs[input], () => (this.inputs[input] = source));
+    source.activeReaders.add(this);
+    source.activate();
   }
 
-  /** @internal Throws unless `source` may feed this node. Returns this node and all below it. */
-  checkFeed(source: BaseNode): BaseNode[] {
-    const below = this.andBelow();
+  /** @internal Throws unless `source` may feed this node. */
+  checkFeed(source: BaseNode): void {
+    const { context, inputs } = source;
+    const below =
+      context || inputs.some(Boolean) ? postOrder<BaseNode>([this], (node) => node.readers) : [this];
     if (below.includes(source)) {
       throw new FramepipeError(
         'CYCLE',
         `Piping ${source.name} into ${this.name} would make a cycle. For feedback, go through a FrameHistory.`,
       );
     }
-    const { context } = source;
-    if (context) for (const node of below) node.checkContext(context, source);
-    return below;
+    if (context) for (const node of below.reverse()) node.checkContext(context, source);
   }
 
   /** @internal */
   disconnect(source: BaseNode): void {
     if (!this.inputs.includes(source)) return;
-    this.rewire(this.andBelow(), source, () =>
+    this.rewire(source, () =>
       this.inputs.forEach((input, index) => input === source && (this.inputs[index] = undefined)),
     );
   }
 
-  private rewire(below: readonly BaseNode[], replaced: BaseNode | undefined, change: () => void): void {
+  private rewire(replaced: BaseNode | undefined, change: () => void): void {
     this.invalidateStructure();
     change();
-    if (replaced && !this.inputs.includes(replaced)) replaced.readers.delete(this);
-    for (const node of below) node.feedContext = node.inputs.find((input) => input?.context)?.context;
+    if (replaced && !this.inputs.includes(replaced)) {
+      replaced.readers.delete(this);
+      replaced.activeReaders.delete(this);
+    }
+    const pending: BaseNode[] = [this];
+    for (const node of pending) {
+      const before = node.feedContext;
+      node.feedContext = node.inputs.find((input) => input?.context)?.context;
+      if (node.feedContext !== before) for (const reader of node.readers) pending.push(reader);
+    }
     this.context?.renderer.replan();
   }
 
-  /** This node and all below it, each after its inputs. */
-  private andBelow(): BaseNode[] {
-    return postOrder<BaseNode>([this], (node) => node.readers).reverse();
+  /** Makes the node reachable from its sources again, for the next plan. */
+  private activate(): void {
+    const pending: BaseNode[] = [this];
+    for (const node of pending) {
+      for (const input of node.isCollectable ? node.inputs : []) {
+        if (input && !input.activeReaders.has(node)) pending.push(input);
+        input?.activeReaders.add(node);
+      }
+    }
   }
 
   private inputImages(): Inputs {

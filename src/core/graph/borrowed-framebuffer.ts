@@ -1,7 +1,7 @@
 import type { Context } from './context.js';
 import { FramepipeError } from '../../base/errors.js';
 import type { Device } from '../gpu/device.js';
-import type { Framebuffer } from '../gpu/framebuffer.js';
+import type { Framebuffer } from '../gpu/framebuffer-cache.js';
 import { storedIn } from '../recipe/draw.js';
 import type { Content, Recipe } from '../recipe/recipe.js';
 

@@ -1,19 +1,20 @@
-import { abortable, type Abortable } from '../../base/abort.js';
+import type { Abortable } from '../../base/abort.js';
 import type { Adapters } from '../../media/adapters.js';
 import { isCanvas, type AnyCanvas } from '../../base/canvas.js';
 import { Emitter } from '../../base/emitter.js';
 import { coded, disposedError, type FramepipeError } from '../../base/errors.js';
-import type { Counters } from '../gpu/device.js';
-import type { CacheStats } from '../gpu/framebuffer-cache.js';
+import { Device, type Counters } from '../gpu/device.js';
+import { FramebufferCache, type CacheStats } from '../gpu/framebuffer-cache.js';
 import { closeGl, isWebGl2, openGl, watchForLoss } from '../gpu/gl-context.js';
 import type { GraphNode } from './node.js';
 import type { BaseNode } from './base-node.js';
 import { explain, prepare, type Explanation } from './explain.js';
-import { checkOptions, type Params, type ParamSpecs } from '../../base/params.js';
+import { checkOptions, slowCall, type Params, type ParamSpecs } from '../../base/params.js';
 
 import { GpuResources } from '../render/gpu-resources.js';
 import type { Output } from '../render/output.js';
 import { Renderer } from '../render/renderer.js';
+import { IterableWeakSet } from '../../base/weak-set.js';
 import { postOrder } from '../../base/traverse.js';
 
 /** How long a lost context of our own making is waited for before another takes its place. */
@@ -35,6 +36,7 @@ const OPTIONS = {
   fuse: { type: 'boolean', default: true },
   precision: { type: 'choice', options: ['unorm8', 'float16'], default: 'unorm8' },
   cacheBytes: { type: 'number', default: 2 ** 28, limits: [0, Infinity] },
+  maxGpuBytes: { type: 'number', default: 2 ** 32, limits: [0, Infinity] },
   maxTextureSize: { type: 'integer', default: undefined, limits: [256, Infinity] },
 } as const satisfies ParamSpecs;
 
@@ -50,6 +52,8 @@ export interface ContextOptions {
   precision?: 'unorm8' | 'float16';
   /** How many bytes of idle framebuffers are kept for reuse. Default 256 MiB. */
   cacheBytes?: number;
+  /** How many bytes of textures may be in use at once. A plan that needs more is `TOO_LARGE`. Default 4 GiB. */
+  maxGpuBytes?: number;
   /** Lowers the GPU's own limit. Larger pictures are previewed from a reduced copy and captured in tiles. */
   maxTextureSize?: number;
 }
@@ -80,18 +84,15 @@ export class Context extends Emitter<ContextEvents> {
   readonly renderer: Renderer;
   /** @internal */
   readonly adapters: Adapters;
+  /** @internal Whether it draws on a canvas of its own making, which nobody sees. */
+  readonly isPrivate: boolean;
   private readonly options: Params<typeof OPTIONS>;
-  private readonly counters: Counters = {
-    draws: 0,
-    uploads: 0,
-    plans: 0,
-    texturesCreated: 0,
-    programsLinked: 0,
-  };
+  private readonly counters = { draws: 0, uploads: 0, plans: 0, texturesCreated: 0, programsLinked: 0 };
   /** The sources and generators. The rest of the graph hangs from them. */
   private readonly roots = new Set<BaseNode>();
+  /** Temporal filters that lead to no sink. They record for as long as somebody holds them. */
+  private readonly recorders = new IterableWeakSet<BaseNode>(() => this.isDisposed || this.renderer.replan());
   private readonly reported = new WeakSet<FramepipeError>();
-  private readonly madeCanvas: boolean;
   private unwatch?: () => void;
   private replacement?: ReturnType<typeof setTimeout>;
   private isDisposed = false;
@@ -105,10 +106,9 @@ export class Context extends Emitter<ContextEvents> {
     this.adapters = host?.adapters ?? {};
     this.options = checkOptions('createContext', OPTIONS, options);
     const { canvas, gl, fuse, precision } = this.options;
-    this.madeCanvas = !canvas && !gl && !host;
+    this.isPrivate = !canvas && !gl && !host;
     const planning = { fuse, float: precision === 'float16' };
     this.renderer = new Renderer(this.attach(host?.gl ?? gl ?? openGl(canvas), !!gl), planning, {
-      privateCanvas: this.madeCanvas,
       outputs: () => this.collectOutputs(),
       report: (error) => this.report(error),
       guard: (callback) => this.guard(callback),
@@ -120,10 +120,8 @@ export class Context extends Emitter<ContextEvents> {
    * read, it expects that state to change between its own calls.
    */
   get gl(): WebGL2RenderingContext {
-    const { device } = this.gpu;
-    device.shared = true;
-    device.yield();
-    return device.gl;
+    this.gpu.device.share();
+    return this.gpu.device.gl;
   }
 
   /** Totals so far, and the state of the framebuffer cache. */
@@ -148,15 +146,15 @@ export class Context extends Emitter<ContextEvents> {
     return this.isDisposed;
   }
 
-  /** Draws all that is stale, now. Without this it is drawn a moment later. */
+  /** Draws all that is dirty, now. Without this it is drawn a moment later. */
   render(): void {
     this.checkUsable();
     this.renderer.flush();
   }
 
   /** Compiles, without blocking where the browser can, the shaders that `node` needs for its current frame. */
-  prepare(node: GraphNode, { signal }: Abortable = {}): Promise<void> {
-    return abortable(signal, () => prepare(this, node));
+  prepare(node: GraphNode, options: Abortable = {}): Promise<void> {
+    return slowCall('prepare', {}, options, () => prepare(this, node));
   }
 
   /** The passes that make `node`: those of the displays and targets below it, or else those of its capture. */
@@ -166,7 +164,7 @@ export class Context extends Emitter<ContextEvents> {
 
   /** Frees idle framebuffers and kept results. They are made again when needed. */
   trim(): void {
-    this.gpu.kept.drop();
+    this.gpu.dropKept();
     this.gpu.cache.trim();
   }
 
@@ -178,8 +176,8 @@ export class Context extends Emitter<ContextEvents> {
     this.renderer.evict();
     clearTimeout(this.replacement);
     this.unwatch?.();
-    this.gpu.dispose();
-    if (this.madeCanvas) closeGl(this.gpu.device.gl);
+    this.gpu.device.dispose();
+    if (this.isPrivate) closeGl(this.gpu.device.gl);
     this.host?.close();
     this.removeAllListeners();
   }
@@ -206,7 +204,8 @@ export class Context extends Emitter<ContextEvents> {
 
   /** @internal Reports each error once, however many frames it spoils. A loss has an event of its own. */
   report(error: FramepipeError): void {
-    if (this.reported.has(error) || error.code === 'CONTEXT_LOST') return;
+    if (this.reported.has(error) || ((error.cause ?? error) as FramepipeError).code === 'CONTEXT_LOST')
+      return;
     this.reported.add(error);
     try {
       if (!this.emit('error', error)) console.error(error);
@@ -225,18 +224,27 @@ export class Context extends Emitter<ContextEvents> {
   }
 
   private collectOutputs(): Output[] {
-    return postOrder(this.roots, (node) => node.readers)
-      .reverse()
-      .flatMap((node) => {
-        const { outputs = [], error } = node.resolve();
-        if (error && node.isSink) this.renderer.later(() => this.report(error));
-        return outputs;
-      });
+    const recorders = [...this.recorders].filter((node) => node.context === this);
+    const nodes = postOrder([...this.roots, ...recorders], (node) => node.activeReaders);
+    for (const node of nodes) {
+      if (!node.isCollectable || node.activeReaders.size) continue;
+      for (const input of node.inputs) input?.activeReaders.delete(node);
+      if (node.resolve().outputs?.length) this.recorders.add(node);
+    }
+    return nodes.reverse().flatMap((node) => {
+      const { outputs = [], error } = node.resolve();
+      if (error && node.isSink) this.renderer.later(() => this.report(error));
+      return outputs;
+    });
   }
 
-  private attach(gl: WebGL2RenderingContext, shared: boolean): GpuResources {
-    const gpu = new GpuResources(gl, this.counters, this.options, (error) => this.report(error));
-    gpu.device.shared = shared;
+  private attach(gl: WebGL2RenderingContext, isShared: boolean): GpuResources {
+    const device = new Device(gl, this.counters, this.options.maxTextureSize);
+    device.isShared = isShared;
+    const gpu = new GpuResources(device, new FramebufferCache(device, this.options), (error) => {
+      for (const root of this.roots) root.layerSkipped();
+      this.report(error);
+    });
     this.unwatch = watchForLoss(
       gl,
       () => this.lose(),
@@ -249,8 +257,7 @@ export class Context extends Emitter<ContextEvents> {
     this.gpu.device.abandon();
     for (const root of this.roots) root.contextLost();
     this.renderer.evict();
-    this.gpu.cache.dispose();
-    if (this.madeCanvas) this.replaceLater();
+    if (this.isPrivate) this.replaceLater();
     this.guard(() => this.emit('lost'));
   }
 
@@ -265,7 +272,7 @@ export class Context extends Emitter<ContextEvents> {
   private restore(gl: WebGL2RenderingContext): void {
     clearTimeout(this.replacement);
     this.unwatch?.();
-    this.renderer.gpu = this.attach(gl, this.gpu.device.shared);
+    this.renderer.gpu = this.attach(gl, this.gpu.device.isShared);
     this.renderer.replan();
     for (const root of this.roots) this.guard(() => root.contextRestored());
     this.guard(() => this.emit('restored'));

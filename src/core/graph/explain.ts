@@ -6,7 +6,7 @@ import { checkNode, rootsOf, type BaseNode } from './base-node.js';
 import type { Size } from '../../base/geometry.js';
 import { stagesOf, type CutReason, type Pass, type Plan } from '../compile/plan/plan.js';
 import type { Recipe } from '../recipe/recipe.js';
-import { propagateVersions, Run } from '../render/run.js';
+import { Run } from '../render/run.js';
 import { captureStage } from '../recipe/capture-stage.js';
 import { postOrder } from '../../base/traverse.js';
 
@@ -53,7 +53,7 @@ function explainPass(
 ): PassExplanation {
   // A source that is read twice is still one stage.
   const stages = [...new Set(draws.flatMap((draw) => stagesOf(draw.root)))];
-  const drawn = new Set([recipe, composite, ...stages]);
+  const drawn = new Set<Recipe | undefined>([recipe, composite, ...stages]);
   return {
     stages: stages.map((stage) => stage.name),
     nodes: parts.filter(([, own]) => own.some((part) => drawn.has(part))).map(([node]) => node),
@@ -87,7 +87,7 @@ function passesOf(context: Context, node: GraphNode): { plan: Plan; passes: Pass
 
 export function explain(context: Context, node: GraphNode): Explanation {
   const { passes } = passesOf(context, node);
-  const onCanvas = new Set(context.renderer.views.map((view) => view.recipe));
+  const onCanvas = new Set(context.renderer.onCanvas.map((view) => view.recipe));
   const below = postOrder<BaseNode>([node], ({ readers }) => readers);
   const parts = postOrder(below, ({ inputs }) => inputs).map(
     (each) => [each as GraphNode, partsOf(each)] as const,
@@ -112,14 +112,9 @@ export async function prepare(context: Context, node: GraphNode): Promise<void> 
     await nextTask();
     gpu.device.checkAlive();
   }
-  try {
-    for (const program of programs) gpu.device.link(program);
-  } finally {
-    gpu.device.yield();
-  }
+  gpu.device.use(() => programs.forEach((program) => gpu.device.link(program)));
   // Drawing once fills the framebuffer cache, and makes the drivers that compile at the first draw do so.
   if (isLive) return context.render();
-  propagateVersions(plan);
   const root = passes.at(-1)!.recipe;
-  Run.once(gpu, plan, root, undefined, () => {});
+  Run.once(gpu, plan, root, () => {});
 }

@@ -12,8 +12,8 @@ const EMPTY: Size = [1, 1];
  * It is the one node through which the graph may loop.
  */
 export class FrameHistory extends Source {
-  private readonly memory = new HistoryBuffer(() => this.follow());
-  private readonly recorder = new Recorder(this.memory, this.context);
+  private readonly buffer = new HistoryBuffer(() => this.follow());
+  private readonly recorder = new Recorder(this.buffer, this.context);
 
   constructor(options: SourceOptions = {}) {
     super('FrameHistory', options);
@@ -27,17 +27,17 @@ export class FrameHistory extends Source {
   override dispose(): void {
     super.dispose();
     this.recorder.dispose();
-    this.memory.clear();
+    this.buffer.clear();
   }
 
   /** @internal */
   protected describe(): Description {
-    const size = this.memory.size ?? EMPTY;
-    return { image: this.memory.recall(size, size, 'premultiplied') };
+    const size = this.buffer.size ?? EMPTY;
+    return { image: this.buffer.recall(size, size, 'premultiplied') };
   }
 
   private follow(): void {
-    const size = this.memory.size ?? EMPTY;
+    const size = this.buffer.size ?? EMPTY;
     if (!sameNumbers(size, this.description?.image?.size)) this.invalidateStructure();
     this.resize(size);
   }
@@ -45,13 +45,13 @@ export class FrameHistory extends Source {
 
 class Recorder extends BaseNode {
   constructor(
-    private readonly memory: HistoryBuffer,
+    private readonly buffer: HistoryBuffer,
     context: Context,
   ) {
     super('FrameHistory', 1, context);
   }
 
   protected describe([image]: Inputs): Description {
-    return { outputs: image && [{ kind: 'memory', recipe: drawn(image), memory: this.memory }] };
+    return { outputs: image && [{ kind: 'history', recipe: drawn(image), buffer: this.buffer }] };
   }
 }

@@ -9,13 +9,15 @@ import {
   type Rect,
   type Size,
 } from '../../base/geometry.js';
-import type { Framebuffer } from '../gpu/framebuffer.js';
+import type { Framebuffer } from '../gpu/framebuffer-cache.js';
 import type { Blend, Sampling } from '../gpu/gl-state.js';
 import type { RenderFormat } from '../gpu/texture-format.js';
-import { footprint, IDENTITY, MAX_FOOTPRINT, windowMap, type Rotation } from './mapping.js';
+import { downsampled } from './downsample.js';
+import { windowMap, type Rotation } from './mapping.js';
 import {
   scaleOf,
   type AlphaMode,
+  type AnyRecipe,
   type Composite,
   type Content,
   type Edge,
@@ -28,7 +30,6 @@ import {
   type Stored,
   type Uniforms,
 } from './recipe.js';
-import { Version } from './version.js';
 import { copyUniforms } from './uniform.js';
 
 /** An input of a step, and how it is read. */
@@ -58,7 +59,7 @@ export interface DrawOptions {
   readonly fullSize?: Size;
   /** The body of the function. Without it the first input is copied. */
   readonly glsl?: string;
-  /** Top-level GLSL that the function calls. Equal strings are included once in a fused shader. */
+  /** Top-level GLSL that the function calls. Its names are this step's alone, and it sees what the function sees. */
   readonly helpers?: readonly string[];
   /** By their names in GLSL. */
   readonly uniforms?: Uniforms;
@@ -87,50 +88,39 @@ export function draw(options: DrawOptions): Recipe {
   return composite({ name, size, fullSize, content, format, layers, background: [0, 0, 0, 0] });
 }
 
-export function composite(fields: Omit<Composite, 'kind' | 'version'>): Composite {
-  return { kind: 'composite', version: new Version(), ...fields };
+export function composite(fields: Omit<Composite, 'kind'>): Composite {
+  return { kind: 'composite', ...fields };
 }
 
-export function stored(fields: Omit<Stored, 'kind' | 'version' | 'fullSize'> & Partial<Stored>): Stored {
-  return { kind: 'stored', version: new Version(), fullSize: fields.size, ...fields };
+export function stored(fields: Omit<Stored, 'kind' | 'fullSize'> & Partial<Recipe>): Stored {
+  return { kind: 'stored', fullSize: fields.size, ...fields };
 }
 
 /** The image in a framebuffer that the caller holds. */
 export function storedIn(framebuffer: Framebuffer, name: string, content: Content): Stored {
-  const { size } = framebuffer.texture;
   return stored({
     name,
-    size,
+    size: framebuffer.texture.size,
     content,
-    fetch: () => ({ framebuffer: framebuffer.retain(), area: wholeRect(size) }),
+    provider: { fetch: () => framebuffer.retain() },
   });
 }
 
 /** The image as one that the engine draws, for handing on: a source's own texture may hold anything. */
 export function drawn(image: Recipe): Recipe {
-  return image.kind === 'stored' ? createStage({ name: 'copy', inputs: { image } }) : image;
+  return (image as AnyRecipe).kind === 'stored' ? createStage({ name: 'copy', inputs: { image } }) : image;
 }
 
 export function createStage(
   options: DrawOptions & Pick<Stage, 'presents' | 'repeatable' | 'backdrop'>,
 ): Stage {
-  const {
-    name,
-    glsl,
-    helpers = [],
-    uniforms = {},
-    format,
-    geometry,
-    presents,
-    repeatable,
-    backdrop,
-  } = options;
+  const { name, glsl, helpers = [], uniforms = {}, format, geometry, presents } = options;
   const wanted = Object.entries(options.inputs ?? {}).map(([key, input]) => toRead(key, input));
   const first = wanted[0]?.recipe;
   const { size, fullSize } = sizesOf(options, first);
   const alpha = glsl === undefined ? 'premultiplied' : (options.alpha ?? 'kept');
   const reads = wanted.map((read) =>
-    read.reach === undefined && !read.sampling ? minified(read, size, presents) : read,
+    read.reach === undefined && !read.sampling ? downsampled(read, size, presents) : read,
   );
   const sampled = reads.some((read) => read.reach !== undefined);
   const rescaling = options.rescaling ?? (glsl === undefined ? 'always' : sampled ? 'never' : 'onDisplay');
@@ -138,7 +128,6 @@ export function createStage(
   // With no spread, every stage has one shape, which keeps the code that walks them fast.
   return {
     kind: 'stage',
-    version: new Version(),
     name,
     size,
     fullSize,
@@ -152,16 +141,16 @@ export function createStage(
     format,
     geometry,
     presents,
-    repeatable,
-    backdrop,
+    repeatable: options.repeatable,
+    backdrop: options.backdrop,
   };
 }
 
 function toRead(name: string, input: Recipe | ReadOptions): Read {
-  if ('kind' in input) return { name, recipe: input };
-  const { image, window, rotation, flip, edge, reach, sampling } = input;
+  const { image, window, rotation, flip, edge, reach, sampling }: ReadOptions =
+    'kind' in input ? { image: input as Recipe } : (input as ReadOptions);
   const map = window || rotation || flip ? windowMap(window ?? UNIT_RECT, rotation, flip) : undefined;
-  return { name, recipe: image, map, edge, reach, sampling };
+  return { name, recipe: image as AnyRecipe, map, edge, reach, sampling };
 }
 
 function sizesOf(options: DrawOptions, first: Recipe | undefined): { size: Size; fullSize: Size } {
@@ -188,30 +177,4 @@ function contentOf({ glsl, opaque }: DrawOptions, alpha: AlphaMode, first: Recip
   if (opaque) return 'opaque';
   if (glsl === undefined || alpha === 'kept') return first?.content ?? 'opaque';
   return first?.content === 'data' ? 'data' : 'premultiplied';
-}
-
-/** Puts halvings under a read that shrinks its input too much for one bilinear tap. */
-function minified(read: Read, size: Size, presents: boolean | undefined): Read {
-  const spans = footprint(read.map ?? IDENTITY, size, read.recipe.size);
-  if (Math.max(...spans) <= MAX_FOOTPRINT) return read;
-  const halve = (axis: 0 | 1): number => {
-    const pixels = spans[axis] * size[axis];
-    return Math.max(1, Math.ceil((spans[axis] > MAX_FOOTPRINT ? pixels / 2 : pixels) - 1e-6));
-  };
-  const half: Size = [halve(0), halve(1)];
-  const recipe: Stage = {
-    kind: 'stage',
-    name: 'halve',
-    size: half,
-    fullSize: read.recipe.fullSize,
-    content: read.recipe.content,
-    version: new Version(),
-    helpers: [],
-    alpha: 'premultiplied',
-    reads: [read],
-    uniforms: {},
-    rescaling: 'never',
-    presents,
-  };
-  return minified({ name: read.name, recipe }, size, presents);
 }

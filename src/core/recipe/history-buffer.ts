@@ -1,18 +1,19 @@
-import { sameNumbers, wholeRect, type Size } from '../../base/geometry.js';
-import type { Framebuffer } from '../gpu/framebuffer.js';
+import { sameNumbers, type Size } from '../../base/geometry.js';
+import type { Framebuffer, FramebufferCache } from '../gpu/framebuffer-cache.js';
 import { stored } from './draw.js';
-import type { Content, Stored } from './recipe.js';
+import type { Content, Stored, TextureProvider } from './recipe.js';
 import { Version } from './version.js';
 
 /** What an image looked like some source frames ago. */
-export class HistoryBuffer {
+export class HistoryBuffer implements TextureProvider {
+  readonly version = new Version();
+  readonly origin = this;
   /** Newest first. */
   private readonly past: Framebuffer[] = [];
   private depth = 1;
   private current?: Framebuffer;
   private frameAt = 0;
   private recalled?: Stored;
-  private readonly version = new Version();
 
   constructor(private readonly onAdvance?: () => void) {}
 
@@ -32,19 +33,11 @@ export class HistoryBuffer {
     if (recalled?.content === content && sameNumbers(recalled.size, size) && framesAgo === this.depth)
       return recalled;
     this.depth = framesAgo;
-    return (this.recalled = stored({
-      name: 'history',
-      size,
-      fullSize,
-      content,
-      version: this.version,
-      origin: this,
-      fetch: (cache) => ({
-        framebuffer:
-          this.past[framesAgo - 1]?.retain() ?? cache.upload([1, 1], 'rgba8', { data: new Uint8Array(4) }),
-        area: wholeRect(size),
-      }),
-    }));
+    return (this.recalled = stored({ name: 'history', size, fullSize, content, provider: this }));
+  }
+
+  fetch(_: Stored, cache: FramebufferCache): Framebuffer {
+    return this.past[this.depth - 1]?.retain() ?? cache.upload([1, 1], 'rgba8', { data: new Uint8Array(4) });
   }
 
   /** Recording again before the next source frame replaces the record, so sliders leave no trail. */

@@ -1,7 +1,16 @@
 import { sameNumbers } from '../../base/geometry.js';
 import { postOrder } from '../../base/traverse.js';
-import { inputsOf, type Composite, type Read, type Recipe, type Stage } from './recipe.js';
+import {
+  inputsOf,
+  type AnyRecipe,
+  type Composite,
+  type Layer,
+  type Read,
+  type Recipe,
+  type Stage,
+} from './recipe.js';
 import { sameLayout, sameValues } from './uniform.js';
+import { latest, patches, versionOf } from './version.js';
 
 /** The recipes that one node contributes: those under `roots`, down to its `inputs`. */
 export function ownRecipes(roots: readonly Recipe[], inputs: readonly (Recipe | undefined)[]): Recipe[] {
@@ -11,8 +20,8 @@ export function ownRecipes(roots: readonly Recipe[], inputs: readonly (Recipe | 
 }
 
 /**
- * If `fresh` differs from `planned` in nothing but uniforms, reach and where layers lie, moves those across and returns true.
- * This is why a slider needs no new plan.
+ * If `fresh` differs from `planned` in nothing but uniforms, reach and where layers lie, makes those the `latest` and
+ * returns true. This is why a slider needs no new plan.
  */
 export function patchUniforms(
   planned: readonly Recipe[],
@@ -20,37 +29,40 @@ export function patchUniforms(
   inputs: readonly (Recipe | undefined)[],
 ): boolean {
   const foreign = new Set(inputs);
-  const twins = new Map<Recipe, Recipe>();
-  const matches = (a: Recipe, b: Recipe): boolean => {
+  const twins = new Map<AnyRecipe, AnyRecipe>();
+  const matches = (a: AnyRecipe, b: AnyRecipe): boolean => {
     if (a === b || foreign.has(a) || foreign.has(b)) return a === b;
     if (twins.has(a)) return twins.get(a) === b;
     twins.set(a, b);
     return sameShape(a, b) && pairwise(inputsOf(a), inputsOf(b), matches);
   };
-  if (!pairwise(planned, fresh, matches)) return false;
+  if (!pairwise(planned as AnyRecipe[], fresh as AnyRecipe[], matches)) return false;
   for (const [old, twin] of twins) {
-    if (old.kind === 'composite' && twin.kind === 'composite') moveLayers(old, twin);
-    if (old.kind !== 'stage' || twin.kind !== 'stage') continue;
-    old.reads.forEach((read, index) => (read.reach = twin.reads[index]!.reach));
-    if (!sameValues(old.uniforms, twin.uniforms)) old.version.touch();
-    old.uniforms = twin.uniforms;
+    if (old.kind === 'stage') patchStage(old, twin as Stage);
+    else
+      (old as Composite).layers.forEach((layer, index) =>
+        patchLayer(layer, (twin as Composite).layers[index]!),
+      );
   }
   return true;
 }
 
-function moveLayers(old: Composite, twin: Composite): void {
-  old.layers.forEach((layer, index) => {
-    const moved = twin.layers[index]!;
-    if (!sameNumbers(layer.at, moved.at)) layer.stage.version.touch();
-    Object.assign(layer, moved, { stage: layer.stage });
-  });
+function patchStage(old: Stage, twin: Stage): void {
+  if (!sameValues(latest(old).uniforms, twin.uniforms)) versionOf(old).touch();
+  patches.set(old, twin);
+  old.reads.forEach((read, index) => read.reach !== undefined && patches.set(read, twin.reads[index]!));
+}
+
+function patchLayer(old: Layer, twin: Layer): void {
+  if (!sameNumbers(latest(old).at, twin.at)) versionOf(old.stage).touch();
+  patches.set(old, twin);
 }
 
 export function pairwise<T>(a: readonly T[], b: readonly T[], same: (a: T, b: T) => boolean): boolean {
   return a.length === b.length && a.every((item, index) => same(item, b[index]!));
 }
 
-function sameShape(a: Recipe, b: Recipe): boolean {
+function sameShape(a: AnyRecipe, b: AnyRecipe): boolean {
   if (a.content !== b.content || !sameNumbers(a.size, b.size) || !sameNumbers(a.fullSize, b.fullSize))
     return false;
   if (a.kind === 'stage' && b.kind === 'stage') return sameStage(a, b);

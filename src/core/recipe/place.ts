@@ -11,30 +11,12 @@ import {
   type Size,
 } from '../../base/geometry.js';
 import { composite, createStage, type ReadOptions } from './draw.js';
-import { MAX_FOOTPRINT } from './mapping.js';
-import type { Composite, Recipe } from './recipe.js';
+import { convertedSmall, downsampled } from './downsample.js';
+import type { AnyRecipe, Composite, Recipe } from './recipe.js';
 
-/** Shared, so that a picture is reduced once however many displays and layers show it small. */
-const halvings = new WeakMap<Recipe, Record<string, Recipe>>();
-
-/** The image, halved until one bilinear read a pixel can show it at `shown` without skipping any. */
+/** The image, small enough to be put on show at `shown` with one bilinear tap for each pixel. */
 export function reducedFor(image: Recipe, shown: Size): Recipe {
-  const halve = (axis: 0 | 1): number =>
-    Math.ceil(image.size[axis] / (image.size[axis] > shown[axis] * MAX_FOOTPRINT ? 2 : 1));
-  const size: Size = [halve(0), halve(1)];
-  if (sameNumbers(size, image.size)) return image;
-  const known = halvings.get(image) ?? {};
-  halvings.set(image, known);
-  const { fullSize } = image;
-  const half = (known[size.join()] ??= createStage({
-    name: 'halve',
-    size,
-    fullSize,
-    inputs: { image },
-    rescaling: 'never',
-    presents: true,
-  }));
-  return reducedFor(half, shown);
+  return downsampled({ name: 'image', recipe: image as AnyRecipe }, shown, true).recipe;
 }
 
 /** The window that shows the part `at` of a picture that lies over `placed`. None if that is all of it, as it is. */
@@ -65,7 +47,7 @@ export function framed(image: Recipe, { name, size, placed, background, mirror }
   const at = confine(placed, wholeRect(size));
   if (isEmpty(at)) return composite({ ...fields, layers: [] });
   const read: ReadOptions = {
-    image: reducedFor(image.reducedToward?.(sizeOf(placed)) ?? image, sizeOf(placed)),
+    image: reducedFor(convertedSmall(image as AnyRecipe, sizeOf(placed)), sizeOf(placed)),
     window: windowOnto(placed, at, mirror),
   };
   const showsThrough = image.content !== 'opaque' && background[3] !== 0;

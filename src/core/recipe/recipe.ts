@@ -1,34 +1,28 @@
 import type { mat2d } from 'gl-matrix';
 import type { Color, Rect, Size } from '../../base/geometry.js';
 import type { Primitive } from '../gpu/device.js';
-import type { FramebufferCache } from '../gpu/framebuffer-cache.js';
-import type { Framebuffer } from '../gpu/framebuffer.js';
+import type { Framebuffer, FramebufferCache } from '../gpu/framebuffer-cache.js';
 import type { Blend, Depth, Sampling } from '../gpu/gl-state.js';
 import type { RenderFormat } from '../gpu/texture-format.js';
 import type { Version } from './version.js';
 
 /**
- * How to make an image: plain data that names no GPU object. Nodes describe themselves as recipes, and the
- * planner sees nothing else.
- *
- * A filter's `build` passes these on, and may read `size` in drawn pixels, `fullSize` in full-size ones, and
- * `content`.
+ * How to make an image: immutable data that names no GPU object. Nodes describe themselves as recipes, and the
+ * planner sees nothing else. A filter's `build` passes them on.
  */
-export type Recipe = Stored | Stage | Composite;
+export interface Recipe {
+  /** In drawn pixels. Smaller than `fullSize` in a reduced preview. */
+  readonly size: Size;
+  /** In full-size pixels. */
+  readonly fullSize: Size;
+  readonly content: Content;
+}
 
 /** `opaque` is premultiplied colour known to have alpha 1. `data` is not colour and is never converted. */
 export type Content = 'opaque' | 'premultiplied' | 'data';
 
-interface RecipeBase {
-  readonly name: string;
-  /** The size at which it is drawn. Smaller than `fullSize` in a reduced preview. */
-  readonly size: Size;
-  readonly fullSize: Size;
-  readonly content: Content;
-  readonly version: Version;
-  /** A smaller copy, no smaller than `shown`, if it has a cheaper way to one than by halving. */
-  readonly reducedToward?: (shown: Size) => Recipe | undefined;
-}
+/** What every recipe really is. */
+export type AnyRecipe = Stored | Stage | Composite;
 
 /** The pixels `area` of a recipe's image. Whoever is handed one releases its framebuffer. */
 export interface Patch {
@@ -36,15 +30,25 @@ export interface Patch {
   readonly area: Rect;
 }
 
-/** An image that is not drawn: an uploaded picture, a video plane, a past frame. */
-export interface Stored extends RecipeBase {
-  readonly kind: 'stored';
-  /** The same token on every image that one moving source renews together. Stills have none. */
+/** The owner of some stored images, which a run asks for their textures. */
+export interface TextureProvider {
+  /** For images that change. */
+  readonly version?: Version;
+  /** The same token for all that one moving source renews together. Stills have none. */
   readonly origin?: object;
-  /** No source holds its texture, so the engine keeps it as it keeps a result. */
+  /** It holds no texture, so the engine keeps what it gives as it keeps a result. */
   readonly unowned?: boolean;
-  /** Gives at least `area`. */
-  fetch(cache: FramebufferCache, area: Rect): Patch;
+  /** Gives a reference to the whole image, or to just its `area`. */
+  fetch(image: Stored, cache: FramebufferCache, area: Rect): Framebuffer | Patch;
+}
+
+/** An image that is not drawn: an uploaded picture, a video plane, a past frame. */
+export interface Stored extends Recipe {
+  readonly kind: 'stored';
+  readonly name: string;
+  readonly provider: TextureProvider;
+  /** Which of its provider's images it is. */
+  readonly plane?: number;
 }
 
 /**
@@ -81,12 +85,12 @@ export type Reach = number | ((area: Rect) => Rect);
 /** One input of a stage. */
 export interface Read {
   readonly name: string;
-  readonly recipe: Recipe;
+  readonly recipe: AnyRecipe;
   /** From the stage's 0…1 coordinates to the input's. Without it they are the same. */
   readonly map?: mat2d;
   readonly edge?: Edge;
   /** Without it the input is read once, at this pixel. */
-  reach?: Reach;
+  readonly reach?: Reach;
   readonly sampling?: Partial<Sampling>;
 }
 
@@ -105,14 +109,15 @@ export interface Geometry {
 }
 
 /** One GLSL function. */
-export interface Stage extends RecipeBase {
+export interface Stage extends Recipe {
   readonly kind: 'stage';
+  readonly name: string;
   /** Without it the stage copies its first input. */
   readonly glsl?: string;
   readonly helpers: readonly string[];
   readonly alpha: AlphaMode;
   readonly reads: readonly Read[];
-  uniforms: Uniforms;
+  readonly uniforms: Uniforms;
   readonly rescaling: Rescaling;
   /** A source's conversion, which is repeated in every reader rather than stored. */
   readonly repeatable?: boolean;
@@ -136,13 +141,14 @@ export interface Layer {
    * uniforms and helpers, calls `fp_pixel(uv)` for each pixel, and returns a `uvec4`.
    */
   readonly gather?: string;
-  /** With this, a failure leaves the layer out instead of spoiling the image. Targets get no such image. */
-  readonly onFailure?: () => void;
+  /** If it fails it is skipped, for displays alone: it may be the layer that hid something. */
+  readonly skippable?: boolean;
 }
 
 /** Several draws into one image. */
-export interface Composite extends RecipeBase {
+export interface Composite extends Recipe {
   readonly kind: 'composite';
+  readonly name: string;
   /** Premultiplied. Left out when the layers cover everything. */
   readonly background?: Color;
   /** The layers cover everything, so the background shows only if one of them fails. */
@@ -151,7 +157,8 @@ export interface Composite extends RecipeBase {
   readonly format?: RenderFormat | 'rgba32ui';
 }
 
-export function inputsOf(recipe: Recipe): Recipe[] {
+export function inputsOf(image: Recipe): AnyRecipe[] {
+  const recipe = image as AnyRecipe;
   if (recipe.kind === 'stage') return recipe.reads.map((read) => read.recipe);
   return recipe.kind === 'composite' ? recipe.layers.map((layer) => layer.stage) : [];
 }

@@ -1,17 +1,12 @@
 import type { FramepipeError } from '../../base/errors.js';
-import { Device, type Counters } from '../gpu/device.js';
-import { FramebufferCache } from '../gpu/framebuffer-cache.js';
-import type { Program } from '../gpu/program.js';
 import type { Draw, PlanOptions } from '../compile/plan/plan.js';
-import type { Stage } from '../recipe/recipe.js';
-import { pairwise } from '../recipe/patch-uniforms.js';
 import { assemble, type Shader } from '../compile/shader/assemble.js';
-import { KeptResults } from './kept-results.js';
-
-interface GpuLimits {
-  readonly cacheBytes: number;
-  readonly maxTextureSize?: number;
-}
+import type { Device } from '../gpu/device.js';
+import type { Framebuffer, FramebufferCache } from '../gpu/framebuffer-cache.js';
+import type { Program } from '../gpu/program.js';
+import { pairwise } from '../recipe/patch-uniforms.js';
+import type { Layer, Recipe, Stage } from '../recipe/recipe.js';
+import { versionOf } from '../recipe/version.js';
 
 interface Compiled {
   readonly draw: Draw;
@@ -22,20 +17,29 @@ interface Compiled {
 
 /** All that dies with a GL context. Recovery is making a new one of these. */
 export class GpuResources {
-  readonly device: Device;
-  readonly cache: FramebufferCache;
-  readonly kept = new KeptResults();
+  /** Results that stay between flushes, as one more reference each, so that unchanged work is not done again. */
+  readonly kept = new Map<Recipe, Framebuffer>();
+  /** The version at which each recipe was last drawn. */
+  readonly drawnAt = new WeakMap<Recipe, number>();
+  /** Those that have failed and were skipped. A scene no longer trusts them to hide others. */
+  readonly skippedLayers = new WeakSet<Layer>();
   private readonly compiled = new WeakMap<Draw | Stage, Compiled>();
 
   constructor(
-    gl: WebGL2RenderingContext,
-    counters: Counters,
-    limits: GpuLimits,
-    /** Told of a failure that a run drew round. */
-    readonly report: (error: FramepipeError) => void,
-  ) {
-    this.device = new Device(gl, counters, limits.maxTextureSize);
-    this.cache = new FramebufferCache(this.device, limits.cacheBytes);
+    readonly device: Device,
+    readonly cache: FramebufferCache,
+    readonly onSkipped: (error: FramepipeError) => void,
+  ) {}
+
+  /** Whether the recipe was drawn before and has not changed since. */
+  isClean(recipe: Recipe): boolean {
+    return this.drawnAt.get(recipe) === versionOf(recipe).changedAt;
+  }
+
+  dropKept(unwanted: (recipe: Recipe) => boolean = () => true): void {
+    this.kept.forEach(
+      (framebuffer, recipe) => unwanted(recipe) && this.kept.delete(recipe) && framebuffer.release(),
+    );
   }
 
   /** Builds a draw's shader text once. A new plan reuses it if it cuts the same stage in the same places. */
@@ -49,16 +53,10 @@ export class GpuResources {
       compiled.program.deleted ||
       !pairwise(compiled.draw.taps, draw.taps, (a, b) => a.read === b.read)
     ) {
-      const shader = assemble(draw, options);
+      const shader = assemble(draw, options, this.device.isSoftware);
       compiled = { draw, partial, shader, program: this.device.program(shader) };
     }
     this.compiled.set(draw, compiled).set(draw.root.stage, compiled);
     return compiled;
-  }
-
-  dispose(): void {
-    this.kept.drop();
-    this.cache.dispose();
-    this.device.dispose();
   }
 }

@@ -1,29 +1,28 @@
-import type { AnyCanvas } from '../../base/canvas.js';
 import type { Point } from '../../base/geometry.js';
-import type { Framebuffer } from '../gpu/framebuffer.js';
+import type { Framebuffer } from '../gpu/framebuffer-cache.js';
 import type { HistoryBuffer } from '../recipe/history-buffer.js';
 import type { Recipe } from '../recipe/recipe.js';
 
 /** A reason to draw: the end of a chain. Only what lies above an output is ever planned. */
-export type Output = CanvasOutput | StoredOutput;
+export type Output = CanvasOutput | TargetOutput | HistoryOutput;
 
-/** An output that is drawn into a framebuffer. */
-export type StoredOutput = TargetOutput | HistoryOutput;
-
-/** A canvas, or a part of one. It may skip frames. */
+/** Drawn on the GL canvas, where its presenter says. It may skip frames. */
 export interface CanvasOutput {
-  readonly kind: 'view';
+  readonly kind: 'canvas';
   readonly recipe: Recipe;
-  readonly canvas: AnyCanvas;
-  /** Its top left corner, in the canvas's pixels. */
-  readonly corner: Point;
-  /** Where views overlap, the greater lies on top. */
-  readonly rank: number;
-  /** Nobody can see it, so it is only checked. */
-  readonly dormant: boolean;
+  /** The same for all the canvas outputs of a context. */
+  readonly presenter: Presenter;
   /** Called before each flush, to notice that the canvas has changed. */
   check(): void;
   shown(time: number): void;
+}
+
+/** Shares the one GL canvas out among displays. */
+export interface Presenter {
+  /** Those that must be drawn for the dirty ones to show. */
+  select(outputs: readonly CanvasOutput[], isDirty: (output: Output) => boolean): CanvasOutput[];
+  /** Has `draw` put each that was selected at a point of the GL canvas, and moves it to its own. */
+  present(draw: (output: CanvasOutput, origin: Point) => boolean): void;
 }
 
 export interface TargetOutput {
@@ -35,11 +34,7 @@ export interface TargetOutput {
 }
 
 export interface HistoryOutput {
-  readonly kind: 'memory';
+  readonly kind: 'history';
   readonly recipe: Recipe;
-  readonly memory: HistoryBuffer;
-}
-
-export function seesEveryFrame(output: StoredOutput): boolean {
-  return output.kind === 'memory' || output.everyFrame;
+  readonly buffer: HistoryBuffer;
 }

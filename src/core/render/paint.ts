@@ -1,8 +1,8 @@
 import { confine, isEmpty, partOf, type Color, type Point, type Rect } from '../../base/geometry.js';
 import type { DrawCall, Texture } from '../gpu/device.js';
-import { clearDepth, copyArea } from '../gpu/layering.js';
 import type { Draw, PlanOptions } from '../compile/plan/plan.js';
 import type { Patch } from '../recipe/recipe.js';
+import { latest } from '../recipe/version.js';
 import type { GpuResources } from './gpu-resources.js';
 
 /** Where the pixels `area` of a pass go: into a texture of that size, or onto the canvas at `origin`. */
@@ -35,7 +35,7 @@ export function callFor(
   const { shader, program } = gpu.compile(draw, options);
   gpu.device.link(program);
   const { target, area } = placement;
-  const { stage, at, blend, depth } = draw.layer;
+  const { stage, at, blend, depth } = latest(draw.layer);
   const shown = confine(area, at);
   const part = partOf(shown, at);
   const visible: Rect = target ? part : [part[0], part[1] + part[3], part[2], -part[3]];
@@ -43,7 +43,7 @@ export function callFor(
     target,
     viewport: viewportOf(shown, placement),
     program,
-    numbers: shader.numbers.fill({ visible, patches }),
+    uniforms: shader.numbers.fill({ visible, patches }),
     textures: draw.taps.map(({ sampling }, unit) => ({
       texture: patches[unit]!.framebuffer.texture,
       sampling,
@@ -64,14 +64,16 @@ export function paint(
   placement: RenderTarget,
 ): void {
   const { target, area } = placement;
+  if (target) device.invalidate(target, 'COLOR_ATTACHMENT0');
   if (background) device.clear(target, viewportOf(area, placement), background);
-  if (calls.some((call) => call?.depth)) clearDepth(device, target!);
+  const hasDepth = calls.some((call) => call?.depth);
+  if (hasDepth) device.clearDepth(target!);
   for (const call of calls) {
     if (!call || isEmpty(call.viewport)) continue;
     // Of the target's size, so that one texture serves every layer. Only this layer's bounds are copied.
     const copy = call.backdrop ? cache.acquire(target!.size, target!.format) : undefined;
     try {
-      if (copy) copyArea(device, target!, copy.texture, call.viewport);
+      if (copy) device.copy(target!, copy.texture, call.viewport);
       const backdrop =
         copy && ({ texture: copy.texture, sampling: { filter: 'nearest', wrap: 'clamp' } } as const);
       device.draw(backdrop ? { ...call, textures: [...call.textures, backdrop] } : call);
@@ -79,5 +81,6 @@ export function paint(
       copy?.release();
     }
   }
-  if (target?.format === 'rgba8mip') device.renewMipmaps(target);
+  if (hasDepth) device.invalidate(target!, 'DEPTH_ATTACHMENT');
+  if (target?.format === 'rgba8mip') device.generateMipmaps(target);
 }

@@ -1,37 +1,37 @@
-import type { AnyCanvas } from '../../base/canvas.js';
 import type { FramepipeError } from '../../base/errors.js';
+import type { Point } from '../../base/geometry.js';
 import type { Plan, PlanOptions } from '../compile/plan/plan.js';
 import { plan } from '../compile/plan/planner.js';
 import type { Recipe } from '../recipe/recipe.js';
-import { tick } from '../recipe/version.js';
+import { tick, versionOf } from '../recipe/version.js';
 import type { GpuResources } from './gpu-resources.js';
-import { seesEveryFrame, type Output, type StoredOutput, type CanvasOutput } from './output.js';
+import type { CanvasOutput, HistoryOutput, Output, TargetOutput } from './output.js';
 import { drawingError, propagateVersions, Run } from './run.js';
 import { Scheduler } from './scheduler.js';
-import { present, surfacesOf, wipe, type Surface } from './surface.js';
 
 interface RendererHost {
-  /** Whether the GL canvas is one that nobody sees. */
-  readonly privateCanvas: boolean;
   /** The outputs of the graph as it stands. */
   outputs(): Output[];
   report(error: FramepipeError): void;
   guard(callback: () => unknown): void;
 }
 
-/** Keeps the plan for a context's outputs, and flushes the stale ones. */
+type OffscreenOutput = TargetOutput | HistoryOutput;
+
+/** Keeps the render graph's plan for a context's outputs, and flushes the dirty ones. */
 export class Renderer {
-  /** Every source frame stamped before this has reached the outputs that must see it. */
-  flushedAt = 0;
+  /** Every source frame from before this tick has reached the outputs that must see it. */
+  deliveredAt = 0;
   /** Called before each flush, by nodes that follow a clock or gather many changes into one. */
   readonly updaters = new Set<() => void>();
-  views: readonly CanvasOutput[] = [];
+  onCanvas: readonly CanvasOutput[] = [];
+  /** The version that each output last got. */
+  drawnAt = new WeakMap<Output, number>();
   private current?: Plan;
-  private surfaces: Surface[] = [];
-  private stored: StoredOutput[] = [];
+  private offscreen: OffscreenOutput[] = [];
   /** Those of them that may not skip a frame. */
-  private urgent: StoredOutput[] = [];
-  private drawnAt = new WeakMap<Output, number>();
+  private urgent: OffscreenOutput[] = [];
+  private histories: HistoryOutput[] = [];
   private readonly callbacks: (() => void)[] = [];
   private readonly scheduler = new Scheduler(() => this.flush());
 
@@ -40,11 +40,6 @@ export class Renderer {
     public options: PlanOptions,
     private readonly host: RendererHost,
   ) {}
-
-  /** Whether the GL canvas can give its pixels away to other canvases, rather than have them copied. */
-  get transfersFrames(): boolean {
-    return this.host.privateCanvas && 'transferToImageBitmap' in this.gpu.device.gl.canvas;
-  }
 
   /** Something has new pixels. */
   schedule(): void {
@@ -67,17 +62,16 @@ export class Renderer {
   plan(): Plan {
     // Clearing a history can change its size, and so the plan.
     while (!this.current) {
-      const before = this.urgent;
+      const before = this.histories;
       const outputs = this.host.outputs();
-      this.views = outputs.filter((output) => output.kind === 'view');
-      this.surfaces = surfacesOf(this.views, this.gpu.device);
-      this.stored = outputs.filter((output) => output.kind !== 'view');
-      this.urgent = this.stored.filter(seesEveryFrame);
-      this.current = this.planFor(outputs.map((output) => output.recipe));
-      this.gpu.kept.dropAllBut(this.current);
-      const recording = new Set(this.urgent.map((output) => output.kind === 'memory' && output.memory));
-      for (const output of before)
-        if (output.kind === 'memory' && !recording.has(output.memory)) output.memory.clear();
+      this.onCanvas = outputs.filter((output) => output.kind === 'canvas');
+      this.histories = outputs.filter((output) => output.kind === 'history');
+      this.offscreen = outputs.filter((output) => output.kind !== 'canvas');
+      this.urgent = this.offscreen.filter((output) => output.kind === 'history' || output.everyFrame);
+      const { passes } = (this.current = this.planFor(outputs.map((output) => output.recipe)));
+      this.gpu.dropKept((recipe) => !passes.has(recipe));
+      const recording = new Set(this.histories.map(({ buffer }) => buffer));
+      for (const { buffer } of before) if (!recording.has(buffer)) buffer.clear();
     }
     return this.current;
   }
@@ -86,34 +80,22 @@ export class Renderer {
     this.updaters.forEach((update) => this.host.guard(update));
   }
 
-  /** Makes a canvas transparent now, except for the views that are still on it. */
-  clear(canvas: AnyCanvas): void {
-    wipe(this.gpu.device, canvas);
-    this.plan();
-    const left = this.views.filter((view) => view.canvas === canvas);
-    for (const view of left) this.drawnAt.delete(view);
-    if (left.length) this.flush();
-  }
-
-  /** Draws the stale outputs: all of them, or only those that may not skip a frame. */
-  flush(everyFrameOnly = false): void {
+  /** Draws all the dirty outputs. */
+  flush(): void {
     const { alive } = this.gpu.device;
     this.update();
-    if (alive && !everyFrameOnly) {
+    if (alive) {
       this.plan();
-      this.views.forEach((view) => view.check());
+      this.onCanvas.forEach((output) => output.check());
     }
-    if (!everyFrameOnly) this.scheduler.cancel();
-    if (!alive) return;
-    this.plan();
-    this.flushedAt = tick();
-    if (!everyFrameOnly || this.urgent.length) {
-      this.advanceHistory();
-      if (everyFrameOnly) this.draw(this.urgent.filter(this.isStale), []);
-      else this.draw(this.stored.filter(this.isStale), this.staleSurfaces());
-    }
-    // A callback may flush again. Sharing the queue keeps every target's frames in order.
-    for (let callback; (callback = this.callbacks.shift());) this.host.guard(callback);
+    this.scheduler.cancel();
+    if (alive) this.draw(false);
+  }
+
+  /** Gives the current frames to the outputs that may not skip one: writers, history and most targets. */
+  deliverFrames(): void {
+    this.update();
+    if (this.gpu.device.alive) this.draw(true);
   }
 
   /** Runs the application's code once the flush has finished drawing. */
@@ -125,62 +107,55 @@ export class Renderer {
   evict(): void {
     this.scheduler.cancel();
     this.drawnAt = new WeakMap();
-    this.gpu.kept.drop();
-    for (const output of this.urgent) if (output.kind === 'memory') output.memory.clear();
+    this.gpu.dropKept();
+    for (const { buffer } of this.histories) buffer.clear();
+    this.gpu.cache.dispose();
   }
 
-  private advanceHistory(): void {
-    propagateVersions(this.plan());
-    const advanced = this.urgent.filter(
-      (output) => output.kind === 'memory' && output.memory.advance(output.recipe.version.frameAt),
-    );
-    if (advanced.length) propagateVersions(this.plan());
-  }
+  private readonly isDirty = (output: Output): boolean =>
+    this.drawnAt.get(output) !== versionOf(output.recipe).changedAt;
 
-  private readonly isStale = (output: Output): boolean =>
-    this.drawnAt.get(output) !== output.recipe.version.changedAt;
-
-  /** A canvas is drawn whole, and serving any other paints over the context's own. */
-  private staleSurfaces(): Surface[] {
-    const due = this.surfaces.filter(({ own, views }) => own || views.some(this.isStale));
-    return due.some(({ views }) => views.some(this.isStale)) ? due : [];
-  }
-
-  private draw(stored: readonly StoredOutput[], served: readonly Surface[]): void {
-    if (!stored.length && !served.length) return;
-    const roots = stored.map((output) => output.recipe);
-    served.forEach(({ views }) => views.forEach((view) => roots.push(view.recipe)));
-    const run = new Run(this.gpu, this.plan(), roots);
-    stored.forEach((output) => this.attempt(output, () => this.store(run, output)));
-    if (served.length) {
-      present(this.gpu.device, served, this.transfersFrames, (view, origin) =>
-        this.attempt(view, () => {
-          run.show(view.recipe, origin);
-          const { time } = view.recipe.version;
-          this.later(() => view.shown(time));
-        }),
+  private draw(urgentOnly: boolean): void {
+    this.plan();
+    this.deliveredAt = tick();
+    if (!urgentOnly || this.urgent.length) {
+      propagateVersions(this.plan());
+      const advanced = this.histories.filter(({ buffer, recipe }) =>
+        buffer.advance(versionOf(recipe).frameAt),
       );
+      if (advanced.length) propagateVersions(this.plan());
+      const shown = !urgentOnly && this.onCanvas[0]?.presenter.select(this.onCanvas, this.isDirty);
+      this.run((urgentOnly ? this.urgent : this.offscreen).filter(this.isDirty), shown || []);
     }
-    run.finish();
+    // A callback may flush again. Sharing the queue keeps every target's frames in order.
+    for (let callback; (callback = this.callbacks.shift());) this.host.guard(callback);
   }
 
-  private store(run: Run, output: StoredOutput): void {
-    run.lend(output.recipe, ({ framebuffer }, complete) => {
-      // The layer that failed may be the one that hid something.
-      if (!complete) return;
-      if (output.kind === 'memory') return output.memory.record(framebuffer);
-      const { time } = output.recipe.version;
-      framebuffer.retain();
-      this.later(() => output.receive(framebuffer, time));
-      this.later(() => framebuffer.release());
+  private run(offscreen: readonly OffscreenOutput[], shown: readonly CanvasOutput[]): void {
+    if (!offscreen.length && !shown.length) return;
+    const roots = [...offscreen, ...shown].map((output) => output.recipe);
+    const run = new Run(this.gpu, this.plan(), roots);
+    run.execute(() => {
+      offscreen.forEach((output) => this.attempt(run, output));
+      shown[0]?.presenter.present((output, origin) => this.attempt(run, output, origin));
     });
   }
 
   /** One output's failure leaves the others running. It is tried again when something above it changes. */
-  private attempt(output: Output, draw: () => void): boolean {
-    this.drawnAt.set(output, output.recipe.version.changedAt);
+  private attempt(run: Run, output: Output, origin?: Point): boolean {
+    const { changedAt, time } = versionOf(output.recipe);
+    this.drawnAt.set(output, changedAt);
     try {
-      draw();
+      if (output.kind === 'canvas') {
+        run.show(output.recipe, origin!);
+        this.later(() => output.shown(time));
+      } else if (output.kind === 'history') {
+        run.lend(output.recipe, ({ framebuffer }) => output.buffer.record(framebuffer));
+      } else {
+        const held = run.lend(output.recipe, ({ framebuffer }) => framebuffer.retain());
+        this.later(() => output.receive(held, time));
+        this.later(() => held.release());
+      }
       return true;
     } catch (cause) {
       this.later(() => this.host.report(drawingError(cause)));

@@ -1,11 +1,16 @@
 import { coded, FramepipeError } from '../../base/errors.js';
 import { sizeOf, wholeRect, type Point, type Rect } from '../../base/geometry.js';
-import type { Texture } from '../gpu/device.js';
-import type { TextureFormat } from '../gpu/texture-format.js';
+import { postOrder } from '../../base/traverse.js';
 import type { Areas, Pass, Plan } from '../compile/plan/plan.js';
-import type { Composite, Patch, Recipe, Stage } from '../recipe/recipe.js';
+import type { Texture } from '../gpu/device.js';
+import { bytesOf } from '../gpu/framebuffer-cache.js';
+import type { TextureFormat } from '../gpu/texture-format.js';
+import type { Composite, Patch, Recipe, Stage, Stored } from '../recipe/recipe.js';
+import { latest, versionOf } from '../recipe/version.js';
 import type { GpuResources } from './gpu-resources.js';
 import { callFor, paint, type RenderTarget } from './paint.js';
+
+const MAX_BYTES_A_TEXEL = 16;
 
 /** One pass in one run. */
 interface Job {
@@ -21,8 +26,8 @@ interface Job {
   keep: boolean;
   /** Why it has no result. */
   failure?: FramepipeError;
-  /** A layer was left out, here or above. */
-  incomplete?: boolean;
+  /** Why a layer was skipped, here or above. */
+  skipped?: FramepipeError;
 }
 
 export function drawingError(cause: unknown): FramepipeError {
@@ -34,19 +39,20 @@ function resultOf({ result, failure }: Job): Patch {
   return result!;
 }
 
-/** Passes each recipe's version down to its readers. Do this before asking what is stale. */
+/** Passes each recipe's version down to its readers. Do this before asking what is dirty. */
 export function propagateVersions({ links }: Plan): void {
   links.forEach(({ above, below }) => below.inherit(above));
 }
 
 /**
- * Draws some roots of a plan, and each pass above them at most once. Only this class counts references:
- * a result goes back to the cache after its last read, or is kept.
+ * The executor. It draws some roots of a plan, and each pass above them at most once. Only this class counts
+ * references: a result goes back to the cache after its last read, or is kept.
  */
 export class Run {
   private readonly jobs = new Map<Recipe, Job>();
-  /** Failures that were drawn round. */
-  private readonly survived: FramepipeError[] = [];
+  private readonly skipped: FramepipeError[] = [];
+  /** Of all the jobs together. */
+  private texels = 0;
 
   /** With `areas`, each pass draws only its area. */
   constructor(
@@ -55,34 +61,35 @@ export class Run {
     roots: readonly Recipe[],
     private readonly areas?: Areas,
   ) {
-    gpu.kept.dropStale();
+    gpu.dropKept((recipe) => !gpu.isClean(recipe));
     roots.forEach((root) => this.use(root));
     plan.passes.forEach((pass) => this.enlist(pass));
   }
 
   /** A whole run for one root. */
-  static once<T>(
-    gpu: GpuResources,
-    plan: Plan,
-    root: Recipe,
-    areas: Areas | undefined,
-    use: (result: Patch, complete: boolean) => T,
-  ): T {
+  static once<T>(gpu: GpuResources, plan: Plan, root: Recipe, use: (result: Patch) => T, areas?: Areas): T {
+    propagateVersions(plan);
     const run = new Run(gpu, plan, [root], areas);
+    return run.execute(() => run.lend(root, use));
+  }
+
+  /** `work` calls `lend` or `show` for each root. What a failed pass left unread is released after it. */
+  execute<T>(work: () => T): T {
     try {
-      return run.lend(root, use);
-    } catch (cause) {
-      throw drawingError(cause);
+      return this.gpu.device.use(work);
     } finally {
-      run.finish();
+      this.jobs.forEach((job) => this.settle(job));
+      this.skipped.forEach(this.gpu.onSkipped);
     }
   }
 
-  /** Draws a root into a framebuffer, and lends it to `use`. */
-  lend<T>(root: Recipe, use: (result: Patch, complete: boolean) => T): T {
+  /** Draws a root into a framebuffer, and lends it to `use`. It throws if a layer is missing from it. */
+  lend<T>(root: Recipe, use: (result: Patch) => T): T {
     const job = this.jobs.get(root)!;
+    this.checkMemory([job]);
     this.produce(job);
-    const value = use(resultOf(job), !job.incomplete);
+    if (job.skipped) throw job.skipped;
+    const value = use(resultOf(job));
     this.finishRead(job);
     return value;
   }
@@ -90,29 +97,24 @@ export class Run {
   /** Draws a root on the canvas, with its bottom left corner at `origin` in GL's coordinates. */
   show(root: Recipe, origin: Point): void {
     const job = this.jobs.get(root)!;
+    this.checkMemory(job.inputs);
     job.inputs.forEach((input) => this.produce(input));
     this.paint(job, null, origin);
     this.gpu.device.checkAlive();
-  }
-
-  /** Releases what a failed pass left unread, and hands GL back. */
-  finish(): void {
-    this.jobs.forEach((job) => this.settle(job));
-    this.gpu.device.yield();
-    for (const error of this.survived) this.gpu.report(error);
   }
 
   private use(recipe: Recipe): Job {
     let job = this.jobs.get(recipe);
     if (!job) {
       const pass = this.plan.passes.get(recipe)!;
-      const whole = wholeRect(recipe.size);
-      const framebuffer = this.gpu.kept.take(recipe);
-      const area = framebuffer ? whole : (this.areas?.get(recipe) ?? whole);
+      const framebuffer = this.gpu.kept.get(recipe);
+      this.gpu.kept.delete(recipe);
+      const area = (!framebuffer && this.areas?.get(recipe)) || wholeRect(recipe.size);
       // A partial run leaves the kept results as it found them.
       const keep = this.areas ? !!framebuffer : pass.keep;
       job = { pass, area, inputs: [], made: 0, uses: 0, keep, result: framebuffer && { framebuffer, area } };
       this.jobs.set(recipe, job);
+      this.texels += area[2] * area[3];
     }
     job.uses++;
     return job;
@@ -125,14 +127,33 @@ export class Run {
     if (!job || job.result) return;
     job.inputs = pass.reads.map((recipe) => this.use(recipe));
     // Whatever is changing now, a slider say, will probably change again: keep what lies just above it.
-    if (pass.reason === 'output' || !gpu.kept.isUnchanged(pass.recipe))
-      job.inputs.forEach((input) => (input.keep ||= gpu.kept.isUnchanged(input.pass.recipe)));
+    if (pass.reason === 'output' || !gpu.isClean(pass.recipe))
+      job.inputs.forEach((input) => (input.keep ||= gpu.isClean(input.pass.recipe)));
     try {
       // Starting every compile before the first draw lets a browser run them in parallel.
       pass.draws.forEach((draw) => gpu.compile(draw, this.plan.options));
     } catch {
       // It fails again in its turn, where that is handled.
     }
+  }
+
+  /** Goes through the jobs as `produce` will, and throws if they would hold too much at any moment. */
+  private checkMemory(wanted: readonly Job[]): void {
+    const { cache } = this.gpu;
+    if (this.texels * MAX_BYTES_A_TEXEL <= cache.room) return;
+    const pending = (jobs: readonly Job[]): Job[] => jobs.filter((job) => !job.result && !job.made);
+    const held = new Map<Job, { bytes: number; uses: number }>();
+    let [total, peak] = [0, 0];
+    for (const job of postOrder(pending(wanted), ({ inputs }) => pending(inputs))) {
+      const { recipe } = job.pass;
+      if (recipe.kind === 'stored') continue;
+      const bytes = bytesOf({ size: sizeOf(job.area), format: this.formatFor(recipe) });
+      held.set(job, { bytes, uses: job.uses + Number(job.keep) });
+      peak = Math.max(peak, (total += bytes));
+      for (const read of job.inputs.map((input) => held.get(input)))
+        if (read && !--read.uses) total -= read.bytes;
+    }
+    cache.checkRoom(peak);
   }
 
   /** Gives a job its result or its failure, depth first, so that few framebuffers are held at once. */
@@ -150,13 +171,16 @@ export class Run {
     const { recipe } = job.pass;
     try {
       job.result =
-        recipe.kind === 'stored'
-          ? recipe.fetch(this.gpu.cache, job.area)
-          : this.render(job, this.formatFor(recipe));
-      if (!this.areas || recipe.kind === 'stored') this.gpu.kept.markDrawn(recipe);
+        recipe.kind === 'stored' ? this.fetch(recipe, job.area) : this.render(job, this.formatFor(recipe));
+      if (!this.areas || recipe.kind === 'stored') this.gpu.drawnAt.set(recipe, versionOf(recipe).changedAt);
     } catch (cause) {
       job.failure = drawingError(cause);
     }
+  }
+
+  private fetch(image: Stored, area: Rect): Patch {
+    const given = image.provider.fetch(image, this.gpu.cache, area);
+    return 'area' in given ? given : { framebuffer: given, area: wholeRect(image.size) };
   }
 
   private formatFor({ name, format, content }: Stage | Composite): TextureFormat {
@@ -192,18 +216,17 @@ export class Run {
     // All that can fail comes before anything is cleared, so that the last picture stays.
     const calls = pass.draws.map((draw) => {
       const read = inputs.slice(firstInput, (firstInput += draw.taps.length));
-      job.incomplete ||= read.some((input) => input.incomplete);
+      job.skipped ??= read.find((input) => input.skipped)?.skipped;
       try {
         return callFor(gpu, draw, plan.options, read.map(resultOf), placement);
       } catch (cause) {
-        if (!draw.layer.onFailure || !gpu.device.alive) throw cause;
-        draw.layer.onFailure();
-        this.survived.push(drawingError(cause));
-        job.incomplete = true;
+        if (!latest(draw.layer).skippable || !gpu.device.alive) throw cause;
+        gpu.skippedLayers.add(draw.layer);
+        this.skipped.push((job.skipped = drawingError(cause)));
       }
     });
     const { background, covered } = pass.composite ?? {};
-    paint(gpu, calls, covered && !job.incomplete ? undefined : background, placement);
+    paint(gpu, calls, covered && !job.skipped ? undefined : background, placement);
     inputs.forEach((input) => this.finishRead(input));
   }
 
@@ -213,11 +236,12 @@ export class Run {
 
   private settle(job: Job): void {
     const { pass, result, area } = job;
+    const { recipe } = pass;
     if (!result) return;
     job.result = undefined;
-    const isWhole = area[2] === pass.recipe.size[0] && area[3] === pass.recipe.size[1];
-    if (isWhole && (pass.recipe.kind === 'stored' ? pass.recipe.unowned : job.keep && !job.incomplete))
-      this.gpu.kept.keep(pass.recipe, result.framebuffer);
+    const isWhole = area[2] === recipe.size[0] && area[3] === recipe.size[1];
+    if (isWhole && (recipe.kind === 'stored' ? recipe.provider.unowned : job.keep && !job.skipped))
+      this.gpu.kept.set(recipe, result.framebuffer);
     else result.framebuffer.release();
   }
 }

@@ -1,3 +1,5 @@
+import { isHidden, nextMessage } from '../../base/tasks.js';
+
 /** How long a display waits for an animation frame, which never comes in a hidden tab. */
 const FRAME_TIMEOUT_MS = 50;
 
@@ -29,6 +31,9 @@ export class Scheduler {
     if (!this.wanted) return;
     const frame = this.wanted === 'next frame' && requestAnimationFrame(this.flush);
     const timer = setTimeout(this.flush, frame === false ? 0 : FRAME_TIMEOUT_MS);
+    // A hidden tab throttles timers, and a call or a recording must go on.
+    if (frame === false && isHidden())
+      void nextMessage().then(() => this.wanted === 'next task' && this.flush());
     this.disarm = () => {
       clearTimeout(timer);
       if (frame) cancelAnimationFrame(frame);

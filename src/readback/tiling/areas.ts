@@ -9,7 +9,15 @@ import {
   type Rect,
   type Size,
 } from '../../base/geometry.js';
-import { mapRect, type Areas, type Draw, type Plan, type Recipe, type Tap } from '../../core/index.js';
+import {
+  latest,
+  mapRect,
+  type Areas,
+  type Draw,
+  type Plan,
+  type Recipe,
+  type Tap,
+} from '../../core/index.js';
 
 /** A read after which more of an image is needed than fits in a texture. */
 export interface Misfit extends Tap {
@@ -38,14 +46,15 @@ export function areasFor(plan: Plan, root: Recipe, area: Rect, limit: number): A
 }
 
 /** The part of a draw that falls in `area` of its pass, in the draw's own 0…1 coordinates. */
-function visiblePart({ layer: { at } }: Draw, area: Rect): Rect {
+function visiblePart({ layer }: Draw, area: Rect): Rect {
+  const { at } = latest(layer);
   return partOf(confine(area, at), at);
 }
 
 function neededBy({ read, view, sampling }: Tap, draw: Draw, area: Rect): Rect {
   const { size } = read.recipe;
   if (sampling.wrap === 'repeat') return wholeRect(size);
-  const { reach = 0 } = read;
+  const { reach = 0 } = latest(read);
   // A vertex stage may show any part of its input anywhere.
   const centres = draw.root.stage.geometry ? UNIT_RECT : mapRect(view.map, visiblePart(draw, area));
   return typeof reach === 'number' ? toPixels(centres, reach, size) : toPixels(reach(centres), 0, size);

@@ -1,12 +1,17 @@
 import { between, type Rect } from '../../base/geometry.js';
-import type { Areas } from '../../core/index.js';
+import type { Areas, Plan, Recipe } from '../../core/index.js';
 import { areasFor, type Misfit } from './areas.js';
-import type { Still } from '../plan-capture.js';
 
 /** The first tiles take this much of a texture's side, which leaves room for most filters' margins. */
 const FIRST_SHARE = 0.75;
 /** Quartering a tile must cut what it needs to this share. Otherwise its margins would cost far more than it. */
 const WORTHWHILE = 0.85;
+
+/** A root, with a plan of its own. */
+export interface Planned {
+  readonly root: Recipe;
+  readonly plan: Plan;
+}
 
 export interface Tile {
   readonly area: Rect;
@@ -30,7 +35,7 @@ export function grid([x, y, width, height]: Rect, most: number): Rect[][] {
  * get smaller, but only where they must. Failing that, it gives the read that is in the way.
  */
 export function divide(
-  { root, plan }: Still,
+  { root, plan }: Planned,
   areas: readonly Rect[],
   limit: number,
   subdivide: boolean,

@@ -5,6 +5,8 @@ import {
   Run,
   stored,
   storedIn,
+  versionOf,
+  type AnyRecipe,
   type Framebuffer,
   type Patch,
   type Recipe,
@@ -13,10 +15,9 @@ import {
   type Stage,
 } from '../../core/index.js';
 import { areasFor, type Misfit } from './areas.js';
-import type { Still } from '../plan-capture.js';
-import { divide } from './divide.js';
+import { divide, type Planned } from './divide.js';
 import { pagesFor, readingPages } from './pages.js';
-import { substitute } from './substitute.js';
+import { rebuilt, substitute } from './substitute.js';
 
 /**
  * Draws `areas` of a root in tiles, and lends each to `use`. Where a tile needs more of some image than fits
@@ -27,11 +28,11 @@ import { substitute } from './substitute.js';
  */
 export function drawInTiles(
   renderer: Renderer,
-  still: Still,
+  current: Planned,
   areas: readonly Rect[],
-  use: (tile: Patch, complete: boolean) => void,
+  use: (tile: Patch) => void,
 ): void {
-  const tiling = new Tiling(renderer, still);
+  const tiling = new Tiling(renderer, current);
   try {
     tiling.draw(areas, use);
   } finally {
@@ -45,20 +46,20 @@ class Tiling {
 
   constructor(
     private readonly renderer: Renderer,
-    private still: Still,
+    private current: Planned,
   ) {
     this.limit = renderer.gpu.device.maxTextureSize;
   }
 
-  draw(areas: readonly Rect[], use: (tile: Patch, complete: boolean) => void): void {
-    let tiles = divide(this.still, areas, this.limit, false);
+  draw(areas: readonly Rect[], use: (tile: Patch) => void): void {
+    let tiles = divide(this.current, areas, this.limit, false);
     while ('read' in tiles) {
       const wasHeld = this.holdSmallPass();
-      tiles = divide(this.still, areas, this.limit, !wasHeld);
+      tiles = divide(this.current, areas, this.limit, !wasHeld);
       if (!wasHeld && 'read' in tiles) this.holdPages(tiles);
     }
-    const { root, plan } = this.still;
-    for (const tile of tiles) Run.once(this.renderer.gpu, plan, root, tile.areas, use);
+    const { root, plan } = this.current;
+    for (const tile of tiles) Run.once(this.renderer.gpu, plan, root, use, tile.areas);
   }
 
   release(): void {
@@ -67,7 +68,7 @@ class Tiling {
 
   /** Holds the first pass that fits in a texture though what it needs does not. Returns whether there was one. */
   private holdSmallPass(): boolean {
-    const { root, plan } = this.still;
+    const { root, plan } = this.current;
     const small = [...plan.passes.keys()]
       .reverse()
       .find(
@@ -83,17 +84,20 @@ class Tiling {
   }
 
   private holdPages({ read, sampling }: Misfit): void {
-    const reader = this.still.plan.recipes.find(
+    const reader = this.current.plan.recipes.find(
       (recipe) => recipe.kind === 'stage' && recipe.reads.includes(read),
     ) as Stage;
     const areas = pagesFor(reader, read, this.limit);
     const held = this.hold(read.recipe, areas.flat());
-    this.replace(reader, readingPages(reader, reader.reads.indexOf(read), sampling, { areas, held }));
+    this.replace(
+      reader,
+      readingPages(rebuilt(reader) as Stage, reader.reads.indexOf(read), sampling, { areas, held }),
+    );
   }
 
   /** Draws each area of a recipe into one texture, and gives a stand-in for the recipe that holds just that. */
-  private hold(recipe: Recipe, areas: readonly Rect[]): Recipe[] {
-    const { name, size, fullSize, content, version } = recipe;
+  private hold(recipe: Recipe, areas: readonly Rect[]): AnyRecipe[] {
+    const { name, size, fullSize, content } = recipe as AnyRecipe;
     const tiles: Patch[] = [];
     try {
       drawInTiles(this.renderer, this.planned(recipe), areas, ({ framebuffer, area }) =>
@@ -107,8 +111,10 @@ class Tiling {
           size,
           fullSize,
           content,
-          version,
-          fetch: () => ({ framebuffer: framebuffer.retain(), area }),
+          provider: {
+            version: versionOf(recipe),
+            fetch: () => ({ framebuffer: framebuffer.retain(), area }),
+          },
         });
       });
     } finally {
@@ -127,16 +133,14 @@ class Tiling {
     const format = within[0]!.framebuffer.texture.format as RenderFormat;
     const joined = composite({ name: 'join', size, fullSize: size, content: 'data', format, layers });
     const { gpu } = this.renderer;
-    return Run.once(gpu, this.renderer.planFor([joined]), joined, undefined, ({ framebuffer }) =>
-      framebuffer.retain(),
-    );
+    return Run.once(gpu, this.renderer.planFor([joined]), joined, ({ framebuffer }) => framebuffer.retain());
   }
 
-  private replace(recipe: Recipe, replacement: Recipe): void {
-    this.still = this.planned(substitute(this.still.root, recipe, replacement));
+  private replace(recipe: Recipe, replacement: AnyRecipe): void {
+    this.current = this.planned(substitute(this.current.root, recipe, replacement));
   }
 
-  private planned(root: Recipe): Still {
+  private planned(root: Recipe): Planned {
     return { root, plan: this.renderer.planFor([root], true) };
   }
 }

@@ -2,7 +2,7 @@
 // several textures, and its reader's GLSL is rewritten to choose between them at each read.
 import { FramepipeError } from '../../base/errors.js';
 import { confine, grow, wholeRect, type Rect } from '../../base/geometry.js';
-import { createStage, type Read, type Recipe, type Sampling, type Stage } from '../../core/index.js';
+import { createStage, type Read, type AnyRecipe, type Sampling, type Stage } from '../../core/index.js';
 import { grid } from './divide.js';
 
 /** WebGL2 guarantees this many textures in a shader. */
@@ -14,7 +14,7 @@ const NOTHING = (): Rect => [0, 0, 0, 0];
 interface Pages {
   readonly areas: readonly Rect[][];
   /** In the same order. Each stands for the whole input, but holds only its area. */
-  readonly held: readonly Recipe[];
+  readonly held: readonly AnyRecipe[];
 }
 
 const pageName = (input: string, index: number): string => `fp_${input}Page${index}`;
@@ -85,7 +85,7 @@ export function readingPages(
 }
 
 /** The whole input again, without drawing what lies above it a second time. */
-function stitched(image: Recipe, pages: Pages): Stage {
+function stitched(image: AnyRecipe, pages: Pages): Stage {
   const copy = createStage({ name: image.name, inputs: { image } });
-  return readingPages({ ...copy, version: image.version }, 0, { filter: 'nearest', wrap: 'clamp' }, pages);
+  return readingPages(copy, 0, { filter: 'nearest', wrap: 'clamp' }, pages);
 }

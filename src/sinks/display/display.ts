@@ -3,10 +3,8 @@ import {
   composite,
   framed,
   GraphNode,
-  inletOf,
   tick,
   type BaseNode,
-  type CanvasOutput,
   type Context,
   type Description,
   type Inputs,
@@ -32,6 +30,7 @@ import {
 } from '../../base/geometry.js';
 import { checkOptions, withChanges, type Params, type ParamSpecs } from '../../base/params.js';
 import { layoutOf, type Layout, type Watcher } from './layout.js';
+import { presenterOf, type Viewport } from './presenter.js';
 
 const OPTIONS = {
   fit: { type: 'choice', options: FITS, default: 'contain' },
@@ -116,7 +115,7 @@ export class Display extends GraphNode<DisplayEvents> {
   clear(): this {
     const [input] = this.inputs;
     if (input) this.disconnect(input);
-    this.servedBy?.renderer.clear(this.canvas);
+    if (this.servedBy) presenterOf(this.servedBy).clear(this.canvas);
     this.servedBy = undefined;
     return this;
   }
@@ -156,7 +155,7 @@ export class Display extends GraphNode<DisplayEvents> {
     const attributes = gl.getContextAttributes();
     if (attributes?.alpha && !attributes.premultipliedAlpha)
       throw new FramepipeError('UNSUPPORTED', 'A Display needs a WebGL context with premultipliedAlpha.');
-    if (canvas !== this.canvas && !inletOf(this.canvas, context.renderer.transfersFrames)) {
+    if (canvas !== this.canvas && !presenterOf(context).inletOf(this.canvas)) {
       throw new FramepipeError(
         'MIXED_CONTEXTS',
         `The Display's canvas is in use by another context than that of ${source.name}. Give the source that { context }, or use a fresh canvas.`,
@@ -189,8 +188,19 @@ export class Display extends GraphNode<DisplayEvents> {
     };
     const shown = (time: number): void => void this.emit('frame', { time });
     const corner: Point = [viewport[0], viewport[1]];
-    const view: CanvasOutput = { kind: 'view', recipe, canvas, corner, rank, dormant, check, shown };
-    return { image, outputs: [view] };
+    const presenter = presenterOf(this.context!);
+    const output: Viewport = {
+      kind: 'canvas',
+      presenter,
+      recipe,
+      canvas,
+      corner,
+      rank,
+      dormant,
+      check,
+      shown,
+    };
+    return { image, outputs: [output] };
   }
 
   private measure(): void {

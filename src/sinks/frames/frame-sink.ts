@@ -1,13 +1,11 @@
-import { GraphNode, type Description, type Inputs } from '../../core/index.js';
 import { checkOptions } from '../../base/params.js';
-import { Backlog } from './backlog.js';
 import {
   RAW_FRAME_OPTIONS,
-  rawOutput,
   type RawFrame,
   type RawFrameOptions,
   type RawSettings,
 } from '../../readback/raw-frames.js';
+import { RawSink } from './raw-sink.js';
 
 /** What a {@link FrameSink} emits. */
 export interface FrameSinkEvents {
@@ -16,47 +14,24 @@ export interface FrameSinkEvents {
 }
 
 /** Hands each frame that reaches it to the application as RGBA, I420 or NV12, without blocking on the GPU. */
-export class FrameSink extends GraphNode<FrameSinkEvents> {
-  private readonly settings: RawSettings;
-  private readonly backlog = new Backlog();
-  private droppedFrames = 0;
+export class FrameSink extends RawSink<FrameSinkEvents> {
+  /** @internal */
+  protected readonly settings: RawSettings;
 
   constructor(options: RawFrameOptions = {}) {
     super('FrameSink', 1);
     this.settings = checkOptions('FrameSink', RAW_FRAME_OPTIONS, options);
   }
 
-  /** How many frames were left out because too many were still on their way, or the context was lost. */
-  get dropped(): number {
-    return this.droppedFrames;
-  }
-
   /** Resolves once every frame in the graph so far has been handed over. Await it to pace a fast source. */
   async flush(): Promise<void> {
     this.checkUsable();
-    this.context?.renderer.flush(true);
+    this.context?.renderer.deliverFrames();
     await this.backlog.drained();
   }
 
   /** @internal */
-  override get isSink(): boolean {
-    return true;
-  }
-
-  /** @internal */
-  protected describe([image]: Inputs): Description {
-    if (!image) return {};
-    const context = this.context!;
-    const output = rawOutput(context, image, this.settings, (read, time) => {
-      if (this.backlog.isFull) return void this.droppedFrames++;
-      const timestamp = Math.round(time * 1e6);
-      this.backlog
-        .add(this.settings.size ?? image.fullSize, read(), (frame) =>
-          context.guard(() => this.emit('frame', { ...frame, timestamp })),
-        )
-        // A readback fails only when its context is lost or disposed, which the context announces.
-        .catch(() => this.droppedFrames++);
-    });
-    return { image, outputs: [output] };
+  protected handOn(frame: RawFrame, timestamp: number): void {
+    this.emit('frame', { ...frame, timestamp });
   }
 }

@@ -141,7 +141,7 @@ export class MovieWriter<
     if (this.current === 'recording' || this.hasFailed) return;
     this.current = 'recording';
     this.invalidateStructure();
-    this.context?.renderer.flush(true);
+    this.context?.renderer.deliverFrames();
   }
 
   /** Completes the movie. After any error, even one from here, it still gives all that was written before. */
@@ -149,7 +149,7 @@ export class MovieWriter<
     return this.attempt(signal, async () => {
       this.checkUsable();
       if (this.current === 'idle') throw emptyError();
-      if (this.current === 'recording') this.context?.renderer.flush(true);
+      if (this.current === 'recording') this.context?.renderer.deliverFrames();
       this.halt('finished');
       await this.backlog.drained();
       const file = await this.file;

@@ -8,12 +8,11 @@ import {
   createStage,
   type Description,
   type GraphNode,
-  type Inputs,
-  type Snapshot,
   type SourceOptions,
 } from '../../core/index.js';
 import type { Pixels } from '../../media/pictures.js';
 import { checkOptions, type ParamSpecs } from '../../base/params.js';
+import type { Snapshot } from '../../readback/snapshot.js';
 import { readNode } from '../../readback/read-node.js';
 import { FrameFeed } from '../frames/frame-feed.js';
 import { Picture } from '../picture.js';
@@ -184,9 +183,9 @@ export class Camera extends FrameFeed<CameraEvents> {
   }
 
   /** @internal */
-  protected override describe(inputs: Inputs, snapshot?: Snapshot): Description {
-    const image = snapshot && this.photo?.describeFrom([], snapshot).image;
-    if (!image) return super.describe(inputs, snapshot);
+  override freeze(snapshot: Snapshot): Description {
+    const image = this.photo?.freeze().image;
+    if (!image) return super.freeze(snapshot);
     const fullSize = scaleSize(image.size, this.width / image.size[0] || 1);
     return { image: createStage({ name: 'photo', inputs: { image }, size: image.size, fullSize }) };
   }
@@ -209,7 +208,5 @@ export class Camera extends FrameFeed<CameraEvents> {
     this.feedDecoded(frame, timestamp);
     this.context.guard(() => this.emit('frame', { image: frame.image, timestamp }));
     if (isCopy || !this.isKept) frame.close();
-    // The timer that would do this is throttled in a hidden tab.
-    if (globalThis.document?.hidden) this.context.renderer.flush(true);
   }
 }

@@ -1,22 +1,20 @@
-import { sameNumbers, wholeRect } from '../../base/geometry.js';
 import {
   contextOf,
   drawn,
   GraphNode,
-  Source,
   stored,
-  Version,
   type Content,
   type Description,
   type Framebuffer,
   type Inputs,
-  type Patch,
   type Recipe,
-  type Snapshot,
+  type Source,
   type SourceOptions,
   type TargetOutput,
+  type TextureProvider,
 } from '../../core/index.js';
 import { checkOptions, type ParamSpecs } from '../../base/params.js';
+import { FrameHolder } from '../frames/frame-holder.js';
 
 /** For a {@link MaskSync}. */
 export interface MaskSyncOptions extends SourceOptions {
@@ -128,50 +126,21 @@ function release(helds: readonly Held[]): void {
 }
 
 /** One side of the latest pair. */
-class Half extends Source {
-  private held?: Held;
-  private readonly version = new Version();
-
-  constructor(
-    name: string,
-    private readonly pair: MaskSync,
-  ) {
+class Half extends FrameHolder<Pick<Recipe, 'size' | 'content'>> {
+  constructor(name: string, pair: MaskSync) {
     super(name, { context: pair.context });
+    this.origin = pair;
   }
 
-  show(held: Held): void {
-    if (this.disposed) return held.framebuffer.release();
-    const before = this.held;
-    this.held = held;
-    before?.framebuffer.release();
-    this.version.markFrame(held.timestamp / 1e6);
-    const { size } = held.framebuffer.texture;
-    if (before?.content === held.content && sameNumbers(size, before.framebuffer.texture.size)) return;
-    this.invalidateStructure();
+  show({ framebuffer, content, timestamp }: Held): void {
+    if (this.disposed) return framebuffer.release();
+    const { size } = framebuffer.texture;
     // A listener could draw while only one side has changed.
-    this.context.renderer.later(() => this.resize(size));
+    if (this.replace({ shape: { size, content }, time: timestamp / 1e6, planes: [framebuffer] }))
+      this.context.renderer.later(() => this.resize(size));
   }
 
-  override dispose(): void {
-    super.dispose();
-    this.contextLost();
-  }
-
-  override contextLost(): void {
-    this.held?.framebuffer.release();
-    this.held = undefined;
-    this.invalidateStructure();
-  }
-
-  protected describe(_: Inputs, snapshot?: Snapshot): Description {
-    const { held, name, version, pair } = this;
-    if (!held) return {};
-    snapshot?.hold([held.framebuffer]);
-    const { size } = held.framebuffer.texture;
-    const fetch = (): Patch => ({
-      framebuffer: (snapshot ? held : this.held!).framebuffer.retain(),
-      area: wholeRect(size),
-    });
-    return { image: stored({ name, size, content: held.content, version, origin: pair, fetch }) };
+  protected imageOf(shape: Pick<Recipe, 'size' | 'content'>, provider: TextureProvider): Recipe {
+    return stored({ name: this.name, ...shape, provider });
   }
 }

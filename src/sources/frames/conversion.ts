@@ -3,7 +3,6 @@ import { gamutToSrgb, yuvToRgb } from '../../media/yuv.js';
 import { createStage, type ReadOptions, type Recipe } from '../../core/index.js';
 import { rowOf, type FrameShape } from '../../media/frames/frame-shape.js';
 import type { Component, FormatRow } from '../../media/frames/pixel-formats.js';
-import { reducible } from './reduction.js';
 import type { FrameTexture } from './textures.js';
 import { toneMapped, toneMappingHelpers } from './tone-mapping.js';
 
@@ -61,7 +60,7 @@ export function convert(
     readOf(shape, row, texture, images[index]!),
   ]);
   if (resites) reads.push(['beside', { ...reads[0]![1], window: halfPixelRight(shape) }]);
-  const conversion = createStage({
+  return createStage({
     name: shape.format,
     size: shape.display,
     inputs: Object.fromEntries(reads),
@@ -74,7 +73,6 @@ export function convert(
     // Tone mapping costs more than reading its result back.
     repeatable: !shape.hdr,
   });
-  return resites ? conversion : reducible(conversion);
 }
 
 function halfPixelRight({ visible }: FrameShape): Rect {

@@ -1,15 +1,14 @@
 import { coded, contextLostError, disposedError, type FramepipeError } from '../../base/errors.js';
-import { sizeOf, wholeRect } from '../../base/geometry.js';
+import { sizeOf } from '../../base/geometry.js';
+import type { Texels } from '../../base/texels.js';
 import {
-  Source,
   stored,
-  Version,
   type Description,
   type Framebuffer,
-  type Inputs,
   type Recipe,
-  type Snapshot,
+  type TextureProvider,
 } from '../../core/index.js';
+import type { Snapshot } from '../../readback/snapshot.js';
 import type { DecodedFrame } from '../../media/frames/decoded-frame.js';
 import { convert, isOpaque } from './conversion.js';
 import {
@@ -22,26 +21,20 @@ import {
 import type { Bytes, FrameInit, FrameOptions } from '../../media/frames/frame-init.js';
 import { shapeOf, type FrameShape } from '../../media/frames/frame-shape.js';
 import { locatePlanes } from '../../media/frames/planes.js';
+import { FrameHolder, timeOf, type HeldFrame } from './frame-holder.js';
 import { storageOf } from './sample-storage.js';
 import { TexelPacker } from './texel-packer.js';
 import { texturesOf, type TexelsOf } from './textures.js';
 
-interface Frame {
-  readonly shape: FrameShape;
-  /** In seconds. */
-  readonly time: number;
-  /** Set once it has been uploaded. */
-  planes?: readonly Framebuffer[];
-  /** Told when it lands, or why it never will. */
+interface Frame extends HeldFrame<FrameShape> {
+  /** Told when it becomes the current frame, or why it never will. */
   readonly watchers: ((error?: FramepipeError) => void)[];
 }
 
-/** A source of moving pictures. It uploads frames, and lands them in the order in which they came. */
-export abstract class FrameFeed<Events = unknown> extends Source<Events> {
-  private landed?: Frame;
+/** A source of moving pictures. It uploads frames, and shows them in the order in which they came. */
+export abstract class FrameFeed<Events = unknown> extends FrameHolder<FrameShape, Events> {
   private readonly waiting: Frame[] = [];
-  private lastLanding = Promise.resolve();
-  private readonly version = new Version();
+  private queue = Promise.resolve();
   private readonly packer = new TexelPacker();
   private readonly normaliser = new Normaliser();
   private copied = new Uint8Array(0);
@@ -53,31 +46,25 @@ export abstract class FrameFeed<Events = unknown> extends Source<Events> {
 
   override dispose(): void {
     super.dispose();
-    this.clear(disposedError(this.name));
+    for (const frame of this.waiting.splice(0)) abandon(frame, disposedError(this.name));
   }
 
   /** @internal */
   override contextLost(): void {
-    this.clear(contextLostError());
+    super.contextLost();
+    for (const frame of this.waiting.splice(0)) abandon(frame, contextLostError());
   }
 
   /** @internal */
-  protected describe(_: Inputs, snapshot?: Snapshot): Description {
-    const frame = snapshot ? (this.waiting.at(-1) ?? this.landed) : this.landed;
-    if (!frame) return {};
-    if (!snapshot) return { image: this.imageOf(frame.shape, this.version, () => this.landed!) };
-
-    if (frame === this.landed) snapshot.hold(frame.planes!);
-    else {
-      const done = snapshot.expect();
-      frame.watchers.push((error) => {
-        if (!error) snapshot.hold(frame.planes!);
-        done(error);
-      });
-    }
-    const version = new Version();
-    version.markFrame(frame.time);
-    return { image: this.imageOf(frame.shape, version, () => frame) };
+  override freeze(snapshot: Snapshot): Description {
+    const frame = this.waiting.at(-1);
+    if (!frame) return super.freeze(snapshot);
+    const done = snapshot.expect();
+    frame.watchers.push((error) => {
+      if (!error) snapshot.hold(frame.planes!);
+      done(error);
+    });
+    return this.describeFrozen(frame);
   }
 
   /** @internal Checks what is said of a frame, before anything changes. */
@@ -101,12 +88,12 @@ export abstract class FrameFeed<Events = unknown> extends Source<Events> {
     return () => ({ drawable: this.normaliser.normalise(image, shape.coded) });
   }
 
-  /** @internal Uploads a frame now. It lands now too, unless earlier ones are still on their way. */
+  /** @internal Uploads a frame now. It is shown now too, unless earlier ones are still on their way. */
   protected feed(shape: FrameShape, timestamp: number | undefined, texels: TexelsOf): void {
     // A movie or camera that opens while the context is lost must still know its size.
     if (!this.context.gpu.device.alive) return this.resize(shape.display);
     const frame = frameOf(shape, timestamp);
-    if (!this.waiting.length) return this.land(frame, texels);
+    if (!this.waiting.length) return this.commit(frame, texels);
     frame.planes = this.upload(frame, texels);
     this.enqueue(frame, () => Promise.resolve(texels));
   }
@@ -128,7 +115,7 @@ export abstract class FrameFeed<Events = unknown> extends Source<Events> {
     this.feedDecoded({ init, pixels: image }, init.timestamp);
   }
 
-  /** @internal Its planes land a moment later. If it has none, or with `whole`, the browser converts it now. */
+  /** @internal Its planes are uploaded a moment later. If it has none, or with `whole`, the browser converts it now. */
   protected feedVideoFrame(frame: VideoFrame, options: FrameOptions, whole: boolean): void {
     // WebKit draws the wrong part of a frame that is cropped at its left or top.
     const isOffset = frame.visibleRect?.x || frame.visibleRect?.y;
@@ -160,9 +147,9 @@ export abstract class FrameFeed<Events = unknown> extends Source<Events> {
   private enqueue(frame: Frame, load: () => Promise<TexelsOf>): void {
     this.waiting.push(frame);
     const isDue = (): boolean => this.waiting[0] === frame && !!this.waiting.shift();
-    this.lastLanding = this.lastLanding
+    this.queue = this.queue
       .then(load)
-      .then((texels) => isDue() && this.land(frame, texels))
+      .then((texels) => isDue() && this.commit(frame, texels))
       .then(undefined, (error: FramepipeError) => {
         isDue();
         abandon(frame, error);
@@ -170,20 +157,12 @@ export abstract class FrameFeed<Events = unknown> extends Source<Events> {
       });
   }
 
-  private land(frame: Frame, texels: TexelsOf): void {
-    const { renderer } = this.context;
-    // Writers and history must see the frame that this one replaces.
-    if (this.version.frameAt > renderer.flushedAt) renderer.flush(true);
+  private commit(frame: Frame, texels: TexelsOf): void {
+    this.deliver();
     if (this.disposed) return abandon(frame, disposedError(this.name));
-    if (!renderer.gpu.device.alive) return abandon(frame, contextLostError());
-
-    const before = this.landed;
-    frame.planes ??= this.upload(frame, texels, before?.planes);
-    this.landed = frame;
-    before?.planes!.forEach((plane) => plane.release());
-    this.version.markFrame(frame.time);
-    if (JSON.stringify(before?.shape) === JSON.stringify(frame.shape)) renderer.schedule();
-    else this.invalidateStructure();
+    if (!this.context.gpu.device.alive) return abandon(frame, contextLostError());
+    frame.planes ??= this.upload(frame, texels, this.current?.planes);
+    this.replace(frame);
     for (const watcher of frame.watchers.splice(0)) watcher();
     this.resize(frame.shape.display);
   }
@@ -191,45 +170,33 @@ export abstract class FrameFeed<Events = unknown> extends Source<Events> {
   private upload({ shape }: Frame, texels: TexelsOf, reusable?: readonly Framebuffer[]): Framebuffer[] {
     const { cache, device } = this.context.gpu;
     const storage = storageOf(shape, device);
-    try {
-      return texturesOf(shape).map((texture, index) =>
-        cache.upload(
-          sizeOf(texture.area),
-          storage.formats[texture.components.length]!,
-          this.packer.store(texels(texture), texture, storage),
-          reusable?.[index],
-        ),
-      );
-    } finally {
-      device.yield();
-    }
-  }
-
-  private imageOf(shape: FrameShape, version: Version, frame: () => Frame): Recipe {
-    const textures = texturesOf(shape);
-    const images = textures.map(({ name, area }, index) =>
-      stored({
-        name: this.name,
-        size: sizeOf(area),
-        content: name === 'pixels' && isOpaque(shape) ? 'opaque' : 'premultiplied',
-        version,
-        origin: this,
-        fetch: () => ({ framebuffer: frame().planes![index]!.retain(), area: wholeRect(sizeOf(area)) }),
+    return device.use(() =>
+      texturesOf(shape).map((texture, index) => {
+        const packed = this.packer.store(texels(texture), texture, storage);
+        const format =
+          isVideo(packed) && !device.isSoftware ? 'video' : storage.formats[texture.components.length]!;
+        return cache.upload(sizeOf(texture.area), format, packed, reusable?.[index]);
       }),
     );
-    return convert(shape, textures, images, storageOf(shape, this.context.gpu.device).unit);
   }
 
-  private clear(reason: FramepipeError): void {
-    for (const frame of [this.landed, ...this.waiting.splice(0)]) if (frame) abandon(frame, reason);
-    this.landed = undefined;
-    this.invalidateStructure();
+  /** @internal */
+  protected imageOf(shape: FrameShape, provider: TextureProvider): Recipe {
+    const textures = texturesOf(shape);
+    const images = textures.map(({ name, area }, plane) => {
+      const content = name === 'pixels' && isOpaque(shape) ? 'opaque' : 'premultiplied';
+      return stored({ name: this.name, size: sizeOf(area), content, provider, plane });
+    });
+    return convert(shape, textures, images, storageOf(shape, this.context.gpu.device).unit);
   }
 }
 
-/** A frame with no timestamp is stamped with the time at which it was pushed. */
+function isVideo(texels: Texels): boolean {
+  return 'drawable' in texels && ('videoWidth' in texels.drawable || 'codedWidth' in texels.drawable);
+}
+
 function frameOf(shape: FrameShape, timestamp: number | undefined): Frame {
-  return { shape, time: timestamp === undefined ? performance.now() / 1e3 : timestamp / 1e6, watchers: [] };
+  return { shape, time: timeOf(timestamp), watchers: [] };
 }
 
 function abandon(frame: Frame, reason: FramepipeError): void {

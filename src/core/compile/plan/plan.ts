@@ -1,6 +1,6 @@
 import type { Rect } from '../../../base/geometry.js';
 import type { Sampling } from '../../gpu/gl-state.js';
-import type { Composite, Layer, Read, Recipe, Stage } from '../../recipe/recipe.js';
+import type { AnyRecipe, Composite, Layer, Read, Recipe, Stage } from '../../recipe/recipe.js';
 import type { Version } from '../../recipe/version.js';
 import type { UvTransform } from './uv-transform.js';
 
@@ -45,17 +45,17 @@ export interface Draw {
   readonly root: Inlined;
   /** In order of texture unit. */
   readonly taps: readonly Tap[];
-  /** It may move with no new plan. */
+  /** Its `latest` says where it lies now. */
   readonly layer: Layer;
 }
 
 /** The making of one image. A stored image has a pass with no draws. */
 export interface Pass {
-  readonly recipe: Recipe;
+  readonly recipe: AnyRecipe;
   readonly reason: CutReason;
   readonly draws: readonly Draw[];
   /** The image under each tap of each draw. */
-  readonly reads: readonly Recipe[];
+  readonly reads: readonly AnyRecipe[];
   /** Whose background and layers it draws: the recipe's own, or those of the composite that it only copies. */
   readonly composite?: Composite;
   /** Its readers are expected to change more often than it does, so its result is worth keeping. */
@@ -65,7 +65,7 @@ export interface Pass {
 export interface Plan {
   readonly options: PlanOptions;
   /** Inputs first. */
-  readonly recipes: readonly Recipe[];
+  readonly recipes: readonly AnyRecipe[];
   /** The versions of each recipe and one of its inputs, in the same order. */
   readonly links: readonly { readonly above: Version; readonly below: Version }[];
   /** Readers first. */

@@ -1,6 +1,7 @@
 import { sameNumbers, wholeRect } from '../../../base/geometry.js';
 import {
   inputsOf,
+  type AnyRecipe,
   type Composite,
   type Layer,
   type Read,
@@ -8,12 +9,19 @@ import {
   type Stage,
 } from '../../recipe/recipe.js';
 import { postOrder } from '../../../base/traverse.js';
+import { versionOf } from '../../recipe/version.js';
 import { Budget } from './budget.js';
 import type { CutReason, Draw, Inlined, Pass, Plan, PlanOptions, Tap } from './plan.js';
-import { readsExactly, survivesRescaling } from './rescaling.js';
-import { limitOf, viewThrough, WHOLE_VIEW, type UvTransform } from './uv-transform.js';
+import {
+  limitOf,
+  readsExactly,
+  survivesRescaling,
+  viewThrough,
+  WHOLE_VIEW,
+  type UvTransform,
+} from './uv-transform.js';
 
-/** A still branch dearer than this, in point-wise stages, is drawn once instead of with each live frame. */
+/** A static branch that costs more than this, in point-wise stages, is drawn once instead of with each live frame. */
 const CHEAP = 4;
 
 /** What the planner learns about a recipe. */
@@ -32,7 +40,7 @@ type Survey = ReadonlyMap<Recipe, Facts>;
 
 /** Decides which recipes share a draw and which get a framebuffer. Pure, and linear in the size of the graph. */
 export function plan(roots: readonly Recipe[], options: PlanOptions): Plan {
-  const recipes = postOrder(roots, inputsOf);
+  const recipes = postOrder(roots as AnyRecipe[], inputsOf);
   const survey = surveyOf(recipes);
   for (const root of roots) survey.get(root)!.reason = 'output';
 
@@ -49,7 +57,7 @@ export function plan(roots: readonly Recipe[], options: PlanOptions): Plan {
     passes.set(recipe, { recipe, reason: facts.reason, keep: facts.keep, draws, reads, composite });
   }
   const links = recipes.flatMap((recipe) =>
-    inputsOf(recipe).map((input) => ({ above: input.version, below: recipe.version })),
+    inputsOf(recipe).map((input) => ({ above: versionOf(input), below: versionOf(recipe) })),
   );
   return { options, recipes, links, passes };
 }
@@ -59,10 +67,8 @@ function surveyOf(recipes: Plan['recipes']): Survey {
   const bits = new Map<object, bigint>();
   for (const recipe of recipes) {
     const facts: Facts = { readers: 0, origins: 0n, cost: costOf(recipe), keep: false };
-    if (recipe.kind === 'stored' && recipe.origin) {
-      facts.origins = bits.get(recipe.origin) ?? 1n << BigInt(bits.size);
-      bits.set(recipe.origin, facts.origins);
-    }
+    const origin = recipe.kind === 'stored' && recipe.provider.origin;
+    if (origin) bits.set(origin, (facts.origins = bits.get(origin) ?? 1n << BigInt(bits.size)));
     for (const input of inputsOf(recipe)) {
       const above = survey.get(input)!;
       above.readers++;
@@ -74,7 +80,7 @@ function surveyOf(recipes: Plan['recipes']): Survey {
   return survey;
 }
 
-function costOf(recipe: Recipe): number {
+function costOf(recipe: AnyRecipe): number {
   if (recipe.kind !== 'stage' || recipe.glsl === undefined) return 0;
   return recipe.reads.some((read) => read.reach !== undefined) ? CHEAP + 1 : 1;
 }

@@ -9,8 +9,8 @@ import {
   type Rect,
   type Size,
 } from '../../../base/geometry.js';
-import { chain, IDENTITY, mapRect } from '../../recipe/mapping.js';
-import type { Read } from '../../recipe/recipe.js';
+import { chain, footprint, IDENTITY, isAligned, mapRect, MAX_FOOTPRINT } from '../../recipe/mapping.js';
+import type { Read, Recipe, Stage } from '../../recipe/recipe.js';
 
 /**
  * Where a draw looks in one of its images, in that image's 0…1 coordinates. However many windows lie
@@ -26,7 +26,7 @@ export interface UvTransform {
 
 export const WHOLE_VIEW: UvTransform = { map: IDENTITY };
 
-/** The view of a stage's input. It is the same object when nothing differs, so coordinates can be shared. */
+/** The transform for a stage's input. It is the same object when nothing differs, so coordinates can be shared. */
 export function viewThrough(view: UvTransform, { map, edge, reach, sampling, recipe }: Read): UvTransform {
   if (!map) return view;
   let crop = view.crop && mapRect(map, view.crop);
@@ -45,7 +45,7 @@ export function viewThrough(view: UvTransform, { map, edge, reach, sampling, rec
   return { map: chain(view.map, map), crop, part };
 }
 
-/** The clamp that keeps bilinear reads of a texture of `size` within the view. */
+/** The clamp that keeps bilinear reads of a texture of `size` within the transform's clamps. */
 export function limitOf({ crop, part }: UvTransform, size: Size): Rect | undefined {
   if (!part) return crop;
   const [left, right] = innerCentres(part[0] * size[0], part[2] * size[0]);
@@ -59,4 +59,24 @@ function innerCentres(start: number, length: number): [number, number] {
   const first = Math.ceil(start - 0.3) + 0.5;
   const last = Math.floor(start + length + 0.2) - 0.5;
   return first <= last ? [first, last] : [start + length / 2, start + length / 2];
+}
+
+/** Whether each pixel of `reader` falls on exactly one pixel of `input`. */
+export function readsExactly(reader: Stage, map: mat2d | undefined, input: Recipe): boolean {
+  return !reader.geometry && isAligned(map ?? IDENTITY, reader.size, input.size);
+}
+
+/** Whether `stage` may be computed at the pixels of `top`, the draw's own stage, which sees it through `view`. */
+export function survivesRescaling(top: Stage, view: UvTransform, stage: Stage, onDisplay: boolean): boolean {
+  if (readsExactly(top, view.map, stage)) return true;
+  // Resampling once in place of twice gives other pixels, even for a linear stage. A source is only ever resampled once.
+  const exact =
+    stage.rescaling === 'always' &&
+    (stage.repeatable || stage.reads.every((read) => readsExactly(stage, read.map, read.recipe)));
+  if (!exact && !(onDisplay && stage.rescaling !== 'never')) return false;
+  // Two mild reductions in a row can add up to one that would skip pixels.
+  return stage.reads.every(
+    (read) =>
+      Math.max(...footprint(viewThrough(view, read).map, top.size, read.recipe.size)) <= MAX_FOOTPRINT,
+  );
 }

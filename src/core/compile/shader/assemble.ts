@@ -23,7 +23,7 @@ precision highp int;
 precision highp sampler2D;`;
 
 /** Writes the two shaders of a draw. The text depends on the draw's structure alone, never on a number. */
-export function assemble(draw: Draw, options: PlanOptions): Shader {
+export function assemble(draw: Draw, options: PlanOptions, isSoftware: boolean): Shader {
   const { geometry, backdrop } = draw.root.stage;
   const sources = { vertex: new SourceText(), fragment: new SourceText() };
   const writer = new StageWriter(draw, options, sources.fragment);
@@ -36,7 +36,8 @@ export function assemble(draw: Draw, options: PlanOptions): Shader {
   const varyings = [...writer.coordinates.varyings.values()];
   // GL's own count too: one vector for gl_FragCoord, and one for gl_PointSize and gl_FrontFacing beside `carried`.
   const taken = varyings.length + Number(fragmentText.includes('gl_FragCoord')) + (geometry ? 2 : 0);
-  const spare = geometry && geometry.primitive !== 'triangles' ? 0 : Math.max(MAX_VARYINGS - taken, 0);
+  const usesFlats = isSoftware && (!geometry || geometry.primitive === 'triangles');
+  const spare = usesFlats ? Math.max(MAX_VARYINGS - taken, 0) : 0;
   const { vertex, fragment, flats } = numbers.link(vertexText, fragmentText, spare);
   const finish = (direction: 'in' | 'out', ...text: string[]): string =>
     [
@@ -66,7 +67,8 @@ function fragmentOf(writer: StageWriter): string {
   if (!gather) return [source.text, 'void main() {', ...statements, `fp_color = ${color};`].join('\n');
 
   const uv = coordinates.inImage(WHOLE_VIEW, undefined);
-  const gathered = writer.declare(draw.root, 'uvec4', 'GLSL', gather, [['vec2 uv', uv]]);
+  source.add('vec4 fp_pixel(vec2 uv);');
+  const gathered = writer.declare(draw.root, 'uvec4', 'GLSL', gather, [['vec2', 'uv', uv]]);
   return [
     source.text,
     'vec4 fp_pixel(vec2 uv) {',
@@ -93,8 +95,8 @@ vec2 uv = ${visible}.xy + corner * ${visible}.zw;`;
 
 function placeGeometry(writer: StageWriter, glsl: string, visible: string): string {
   const position = writer.declare(writer.draw.root, 'vec4', 'vertex GLSL', glsl, [
-    ['inout vec2 uv', 'uv'],
-    ['inout vec4 carried', 'carried'],
+    ['inout vec2', 'uv', 'uv'],
+    ['inout vec4', 'carried', 'carried'],
   ]);
   return `vec2 uv = vec2(0.0);
 vec4 carried = vec4(0.0);

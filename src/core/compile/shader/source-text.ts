@@ -10,17 +10,33 @@ export function identifiersIn(glsl: string): Set<string> {
   return new Set(glsl.match(/\.?\w+/g)?.filter((word) => !/^[.\d]/.test(word)));
 }
 
-/** A piece of a shader that a filter's author wrote. */
-interface Authored {
-  readonly filter: string;
-  readonly part: string;
-  readonly glsl: string;
+const BUILT_IN_TYPE = /^(float|u?int|bool|[biu]?vec\d|mat\d(x\d)?|[iu]?sampler\w+)$/;
+
+/** The functions, structs, constants and variables that GLSL with no comments declares at its top level. */
+export function declaredIn(glsl: string): Set<string> {
+  const tokens = glsl.replace(/^\s*#.*/gm, '').match(/\w+|\S/g) ?? [];
+  let depth = 0;
+  const isDeclared = (token: string, index: number): boolean => {
+    depth += Number('{(['.includes(token)) - Number('})]'.includes(token));
+    const [before, after] = [tokens[index - 1] ?? '', tokens[index + 1] ?? ''];
+    return !depth && /^[\w\]},]/.test(before) && /^[a-z_]/i.test(token) && /[(=;,[{]/.test(after);
+  };
+  return new Set(tokens.filter(isDeclared).filter((name) => !BUILT_IN_TYPE.test(name)));
+}
+
+/** Gives each of `names` a prefix, except where it is a swizzle. */
+export function prefixed(glsl: string, names: ReadonlySet<string>, prefix: string): string {
+  return glsl.replace(/(\.\s*)?(\w+)/g, (word, dot: string | undefined, name: string) =>
+    names.has(name) && !(dot && /^([xyzw]{1,4}|[rgba]{1,4}|[stpq]{1,4}|length)$/.test(name))
+      ? (dot ?? '') + prefix + name
+      : word,
+  );
 }
 
 /** A shader's declarations, which remember who wrote them so that an error can point at the author's line. */
 export class SourceText {
   private readonly chunks = new Set<string>();
-  private readonly authored: Authored[] = [];
+  private readonly authored: { readonly filter: string; readonly part: string; readonly glsl: string }[] = [];
 
   get text(): string {
     return [...this.chunks].join('\n');
@@ -31,16 +47,13 @@ export class SourceText {
     this.chunks.add(glsl);
   }
 
-  /** Numbers the lines of an author's GLSL as their own source string, which the compiler then reports. */
+  /** Numbers the lines that follow as a source string of their own, which the compiler then reports. */
   attribute(filter: string, part: string, glsl: string): string {
-    const known = this.authored.findIndex(
-      (other) => other.glsl === glsl && (part === 'helper' || other.filter === filter),
-    );
-    const index = known < 0 ? this.authored.push({ filter, part, glsl }) : known + 1;
-    return `#line 1 ${index}\n${stripComments(glsl)}`;
+    return `#line 1 ${this.authored.push({ filter, part, glsl })}`;
   }
 
-  explain(log: string, filters: readonly string[]): FramepipeError {
+  explain(scopedLog: string, filters: readonly string[]): FramepipeError {
+    const log = scopedLog.replace(/fp_stage\d+x/g, '');
     const [, index, line, complaint] = /ERROR: (\d+):(\d+): (.*)/.exec(log) ?? [];
     const piece = this.authored[Number(index) - 1];
     const lines = piece?.glsl.split('\n') ?? [];

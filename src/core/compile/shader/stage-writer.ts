@@ -4,13 +4,17 @@ import type { Draw, Inlined, PlanOptions, Tap } from '../plan/plan.js';
 import { limitOf } from '../plan/uv-transform.js';
 import type { Stage, Uniform } from '../../recipe/recipe.js';
 import { isList, numbersOf } from '../../recipe/uniform.js';
+import { latest, versionOf } from '../../recipe/version.js';
 import { AlphaRules, storesBytes } from './alpha.js';
 import { Coordinates } from './coordinates.js';
 import { UniformPacker, type Supply } from './uniform-packer.js';
-import { identifiersIn, stripComments, type SourceText } from './source-text.js';
+import { declaredIn, identifiersIn, prefixed, stripComments, type SourceText } from './source-text.js';
 
 /** A parameter of a generated function, and what is passed to it. */
-type Argument = readonly [declaration: string, value: string];
+type Argument = readonly [type: string, name: string, value: string];
+
+const namesUsedBy = ({ helpers }: Stage, glsl: string): Set<string> =>
+  identifiersIn(stripComments([glsl, ...helpers].join('\n')));
 
 /** Turns the stages of a draw into functions, and into the statements that call them. */
 export class StageWriter {
@@ -34,7 +38,7 @@ export class StageWriter {
   evaluate(inlined: Inlined): string {
     const { stage, inputs, view } = inlined;
     if (stage.glsl === undefined) return this.valueOf(inputs[0]!);
-    const used = identifiersIn(stripComments(stage.glsl));
+    const used = namesUsedBy(stage, stage.glsl);
     const args: Argument[] = [];
     let first: string | undefined;
     stage.reads.forEach(({ name, recipe, reach }, index) => {
@@ -43,17 +47,20 @@ export class StageWriter {
       if (reach === undefined || carriesAlpha) {
         const value = this.valueOf(input);
         if (index === 0) first = value;
-        if (reach === undefined)
-          args.push([`vec4 ${name}`, this.alpha.argument(stage, recipe.content, value)]);
+        if (reach === undefined) args.push(['vec4', name, this.alpha.argument(stage, recipe.content, value)]);
       }
       if (used.has(`${name}Uv`))
-        args.push([`vec2 ${name}Uv`, this.coordinates.inImage(input.view, limitOf(input.view, recipe.size))]);
+        args.push([
+          'vec2',
+          `${name}Uv`,
+          this.coordinates.inImage(input.view, limitOf(input.view, recipe.size)),
+        ]);
     });
-    if (used.has('uv')) args.push(['vec2 uv', this.coordinates.inImage(view, view.crop)]);
-    if (stage.geometry) args.push(['vec4 carried', 'fp_carried']);
+    if (used.has('uv')) args.push(['vec2', 'uv', this.coordinates.inImage(view, view.crop)]);
+    if (stage.geometry) args.push(['vec4', 'carried', 'fp_carried']);
     if (stage.backdrop) {
       const sampler = this.textureUnit(this.draw.taps.length);
-      args.push(['vec4 backdrop', `texelFetch(${sampler}, ivec2(gl_FragCoord.xy), 0)`]);
+      args.push(['vec4', 'backdrop', `texelFetch(${sampler}, ivec2(gl_FragCoord.xy), 0)`]);
     }
 
     const call = this.declare(inlined, stage.alpha === 'kept' ? 'vec3' : 'vec4', 'GLSL', stage.glsl, args);
@@ -78,73 +85,82 @@ export class StageWriter {
   }
 
   /**
-   * Declares an author's GLSL as a function under a generated name, and returns a call to it. What the
-   * author named arrives as parameters and scoped macros, so no two stages can clash.
+   * Declares an author's GLSL as a function under a generated name, and returns a call to it. No two stages can
+   * clash: their helpers' names get a prefix, their macros are undefined after them, and the rest are parameters.
    */
-  declare(
-    { stage, inputs }: Inlined,
-    type: string,
-    part: string,
-    glsl: string,
-    given: readonly Argument[],
-  ): string {
-    const used = identifiersIn(stripComments(glsl));
+  declare({ stage, inputs }: Inlined, type: string, part: string, glsl: string, given: Argument[]): string {
+    const used = namesUsedBy(stage, glsl);
     const args = [...given];
-    const macros: [name: string, target: string][] = [];
+    const readers: [name: string, target: string][] = [];
     const bind = (name: string, current: () => Uniform): void => {
       if (!used.has(name)) return;
-      if (isList(current())) macros.push([name, this.listReader(stage, current)]);
+      if (isList(current())) readers.push([name, this.listReader(stage, current)]);
       else args.push(this.uniform(stage, name, current));
     };
-    for (const name of Object.keys(stage.uniforms)) bind(name, () => stage.uniforms[name]!);
+    for (const name of Object.keys(stage.uniforms)) bind(name, () => latest(stage).uniforms[name]!);
     stage.reads.forEach(({ name, recipe, reach }, index) => {
       const pixel = recipe.fullSize.map((side) => 1 / side);
       bind(`${name}Pixel`, () => pixel);
       bind(`${name}Size`, () => recipe.size);
       if (reach !== undefined && used.has(name))
-        macros.push([name, this.sampler(stage, inputs[index] as Tap)]);
+        readers.push([name, this.sampler(stage, inputs[index] as Tap)]);
     });
 
-    const { source } = this;
     const name = this.name('stage');
-    for (const helper of stage.helpers)
-      source.add(`${source.attribute(stage.name, 'helper', helper)}\n#line 1 0`);
-    source.add(
+    const prefix = `${name}x`;
+    const helpers = [...new Set(stage.helpers)];
+    const helperText = stripComments(helpers.join('\n'));
+    const [declared, mentioned] = [declaredIn(helperText), identifiersIn(helperText)];
+    // What helpers see of the parameters is a global copy.
+    const shared = args.filter(([, each]) => mentioned.has(each) && !declared.has(each));
+    const inHelpers = new Set([...declared, ...shared.map(([, each]) => each)]);
+    for (const [, each] of args) declared.delete(each);
+    const authored = (kind: string, text: string, names: Set<string>): string =>
+      `${this.source.attribute(stage.name, kind, text)}\n${prefixed(stripComments(text), names, prefix)}`;
+    const macros = `${helperText}\n${stripComments(glsl)}`.matchAll(/#\s*define\s+(\w+)/g);
+    this.source.add(
       [
-        ...macros.map(([macro, target]) => `#define ${macro}(x) ${target}(x)`),
-        `${type} ${name}(${args.map(([declaration]) => declaration).join(', ')}) {`,
-        source.attribute(stage.name, part, glsl),
+        ...readers.map(([macro, target]) => `#define ${macro}(x) ${target}(x)`),
+        ...shared.map(([kind, each]) => `${kind.replace('inout ', '')} ${prefix}${each};`),
+        ...helpers.map((helper) => authored('helper', helper, inHelpers)),
+        `#line 1 0\n${type} ${name}(${args.map(([kind, each]) => `${kind} ${each}`).join(', ')}) {`,
+        ...shared.map(([, each]) => `${prefix}${each} = ${each};`),
+        authored(part, glsl, declared),
         '}\n#line 1 0',
-        ...macros.map(([macro]) => `#undef ${macro}`),
+        ...[...readers.map(([macro]) => macro), ...Array.from(macros, (match) => match[1]!)].flatMap(
+          (macro) =>
+            (inHelpers.has(macro) ? [macro, prefix + macro] : [macro]).map((each) => `#undef ${each}`),
+        ),
       ].join('\n'),
     );
-    return `${name}(${args.map(([, value]) => value).join(', ')})`;
+    return `${name}(${args.map(([, , value]) => value).join(', ')})`;
   }
 
   private uniform(stage: Stage, name: string, current: () => Uniform): Argument {
     const value = current();
     const { numbers } = this;
+    const version = versionOf(stage);
     const read = (...lengths: number[]): string =>
-      numbers.vectors(lengths, current as Supply, stage.version).join(', ');
+      numbers.vectors(lengths, current as Supply, version).join(', ');
     const length = numbersOf(value)?.length ?? 0;
-    if (typeof value === 'boolean') return [`bool ${name}`, `${read(1)} > 0.5`];
-    if (typeof value === 'number') return [`float ${name}`, read(1)];
+    if (typeof value === 'boolean') return ['bool', name, `${read(1)} > 0.5`];
+    if (typeof value === 'number') return ['float', name, read(1)];
     if (typeof value === 'function')
-      return [`float ${name}`, numbers.vectors([1], () => (current() as typeof value)(stage.version))[0]!];
-    if (length >= 2 && length <= 4) return [`vec${length} ${name}`, read(length)];
-    if (length === 9) return [`mat3 ${name}`, `mat3(${read(3, 3, 3)})`];
-    if (length === 16) return [`mat4 ${name}`, `mat4(${read(4, 4, 4, 4)})`];
+      return ['float', name, numbers.vectors([1], () => (current() as typeof value)(version))[0]!];
+    if (length >= 2 && length <= 4) return [`vec${length}`, name, read(length)];
+    if (length === 9) return ['mat3', name, `mat3(${read(3, 3, 3)})`];
+    if (length === 16) return ['mat4', name, `mat4(${read(4, 4, 4, 4)})`];
     throw new FramepipeError(
       'INVALID_FILTER',
       `Uniform '${name}' of ${stage.name} is ${show(value)}. Give a number, a boolean, 2, 3, 4, 9 or 16 numbers, or { list }.`,
     );
   }
 
-  private listReader({ version }: Stage, current: () => Uniform): string {
+  private listReader(stage: Stage, current: () => Uniform): string {
     const name = this.name('list');
     const elements = (): ArrayLike<number> => numbersOf(current())!;
     this.source.add(
-      `vec4 ${name}(int i) { return ${this.numbers.list(elements().length, elements, version)}; }`,
+      `vec4 ${name}(int i) { return ${this.numbers.list(elements().length, elements, versionOf(stage))}; }`,
     );
     return name;
   }

@@ -1,5 +1,5 @@
 import type { Rect } from '../../../base/geometry.js';
-import { NUMBERS } from '../../gpu/program.js';
+import { UNIFORMS } from '../../gpu/program.js';
 import type { Patch } from '../../recipe/recipe.js';
 import { tick, type Version } from '../../recipe/version.js';
 
@@ -24,7 +24,7 @@ interface Slot {
   readonly version: Version | undefined;
 }
 
-/** Packs all of a draw's numbers into one uniform array, so that at most one GL call sends them. */
+/** Packs all of a draw's uniforms into one array, so that at most one GL call sends them. */
 export class UniformPacker {
   /** Components taken in each vector. */
   private readonly used: number[] = [];
@@ -33,7 +33,7 @@ export class UniformPacker {
   private filledAt = 0;
 
   get declaration(): string {
-    return `uniform vec4 ${NUMBERS}[${this.used.length}];`;
+    return `uniform vec4 ${UNIFORMS}[${this.used.length}];`;
   }
 
   /** Shares a supply's numbers out among vectors of one to four each, and returns the GLSL that reads those. */
@@ -55,19 +55,19 @@ export class UniformPacker {
     const first = this.used.length;
     for (let taken = 0; taken < length; taken += 4) this.used.push(4);
     this.slots.push({ supply, places: Array.from({ length }, (_, index) => first * 4 + index), version });
-    return `${NUMBERS}[${first} + i]`;
+    return `${UNIFORMS}[${first} + i]`;
   }
 
   /**
    * Settles where each vector is read from. Up to `spareVaryings` reach the fragment shader as flat
-   * varyings, which software rasterisers read much faster than uniforms.
+   * varyings, which software rasterisers read much faster than uniforms. On Metal and D3D11 they cost each draw.
    */
   link(vertex: string, fragment: string, spareVaryings: number): Linked {
     const rows = [...new Set(Array.from(fragment.matchAll(PENDING), (match) => match[1]!))].slice(
       0,
       spareVaryings,
     );
-    const uniform = (row: string): string => `${NUMBERS}[${row}]`;
+    const uniform = (row: string): string => `${UNIFORMS}[${row}]`;
     return {
       vertex: vertex.replace(PENDING, (_, row: string) => uniform(row)),
       fragment: fragment.replace(PENDING, (_, row: string) =>
