@@ -199,7 +199,7 @@ const SIGNAL = {
     type: 'custom',
     default: undefined,
     expected: 'an AbortSignal',
-    check: (value) => ('aborted' in Object(value) ? (value as AbortSignal) : undefined),
+    check: (value) => ('aborted' in Object(value) ? (value) : undefined),
   },
 } as const satisfies ParamSpecs;
 

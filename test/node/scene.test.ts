@@ -488,7 +488,8 @@ describe('faults', () => {
       const target = scene.pipe(sharpen()).pipe(recorder());
       context.render();
       expect([target.times, errors.map((error) => error.code)]).toEqual([[], [code]]);
-      for (const read of [capture, captureBlob, captureFrame]) await expectError(() => read(scene), code, /./);
+      for (const read of [capture, captureBlob, captureFrame])
+        await expectError(() => read(scene), code, /./);
       broken.set({ required: true });
       await expectError(() => capture(scene), code, /./);
       broken.set({ visible: false });

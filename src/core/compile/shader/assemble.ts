@@ -63,11 +63,11 @@ export function assemble(draw: Draw, options: PlanOptions, isSoftware: boolean):
 function fragmentOf(writer: StageWriter): string {
   const { draw, source, coordinates, statements } = writer;
   const { gather } = draw.layer;
+  if (gather) source.add('vec4 fp_pixel(vec2 uv);');
   const color = writer.evaluate(draw.root);
   if (!gather) return [source.text, 'void main() {', ...statements, `fp_color = ${color};`].join('\n');
 
   const uv = coordinates.inImage(WHOLE_VIEW, undefined);
-  source.add('vec4 fp_pixel(vec2 uv);');
   const gathered = writer.declare(draw.root, 'uvec4', 'GLSL', gather, [['vec2', 'uv', uv]]);
   return [
     source.text,
