@@ -8,6 +8,7 @@ const LAYERS = [
   ['base'],
   ['media'],
   ['core'],
+  ['color'],
   ['readback'],
   ['sources', 'filters', 'sinks', 'audio'],
   ['scene'],

@@ -16,6 +16,7 @@ export * from './geometry/index.js';
 export * from './key/index.js';
 export * from './lookup/index.js';
 export * from './morphology/index.js';
+export * from './photo/index.js';
 export * from './reduction/index.js';
 export * from './stylize/index.js';
 export * from './temporal/index.js';

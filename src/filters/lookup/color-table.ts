@@ -1,26 +1,25 @@
 import { FramepipeError, show } from '../../base/errors.js';
 import { numberList } from '../../base/params.js';
-import { table, type Recipe } from '../../core/index.js';
-import { grade, UNIT_DOMAIN, type Domain, type Rgb } from './grade.js';
+import type { Recipe } from '../../core/index.js';
+import { grade, UNIT_DOMAIN, type GradeOptions, type Rgb, type Tables } from './grade.js';
 import { pixelOf, type CubeLayout } from './layout.js';
 
 /** The largest cube of floats: 35 MB, in a texture that any GPU can hold. */
 export const MAX_FLOAT_SIDE = 129;
 
-/** A 3D LUT in main memory, for `lut`. It never changes, and any number of filters and contexts can share it. */
+/** A LUT in main memory, for `lut`. It never changes, and any number of filters and contexts can share it. */
 export class ColorTable {
   /** @internal */
   constructor(
-    private readonly texels: Uint8Array | Float32Array,
-    private readonly cube: CubeLayout,
-    private readonly domain: Domain = UNIT_DOMAIN,
+    private readonly tables: Tables,
     /** A `.cube` file's `TITLE`. */
     readonly title?: string,
   ) {}
 
-  /** The number of entries along each axis. */
+  /** The number of entries along each axis, or in a 1D table along its one. */
   get size(): number {
-    return this.cube.side;
+    const { cube, shaper } = this.tables;
+    return cube?.layout.side ?? shaper!.curves.entries;
   }
 
   get [Symbol.toStringTag](): string {
@@ -28,9 +27,13 @@ export class ColorTable {
   }
 
   /** @internal */
-  applyTo(image: Recipe, name: string, intensity: number): Recipe {
-    return grade(name, image, table(this.texels, this.cube.size), this.cube, intensity, this.domain);
+  applyTo(image: Recipe, options: GradeOptions): Recipe {
+    return grade(image, this.tables, options);
   }
+}
+
+export function tableOfCube(texels: Uint8Array | Float32Array, layout: CubeLayout): ColorTable {
+  return new ColorTable({ cube: { entries: texels, layout, domain: UNIT_DOMAIN } });
 }
 
 /** A cube of floats that is being filled. It lies in tiles, in a texture that is nearly square. */
@@ -77,5 +80,5 @@ export function generateTable(colorFor: (color: Rgb) => readonly number[], size 
     }
     floats.set(entry, result);
   }
-  return new ColorTable(floats.texels, floats.cube);
+  return tableOfCube(floats.texels, floats.cube);
 }

@@ -1,7 +1,7 @@
 import { defineFilter } from '../../core/index.js';
 import { generateTable, type ColorTable } from './color-table.js';
 import { INTENSITY } from './grade.js';
-import { develop, LOOKS } from './looks.js';
+import { applyLook, LOOKS } from './looks.js';
 
 const tables: Partial<Record<keyof typeof LOOKS, ColorTable>> = {};
 
@@ -28,7 +28,7 @@ export const look = defineFilter({
     intensity: INTENSITY,
   },
   build({ look, intensity }, [image]) {
-    tables[look] ??= generateTable((color) => develop(color, LOOKS[look]));
-    return tables[look].applyTo(image, 'look', intensity);
+    tables[look] ??= generateTable((color) => applyLook(color, LOOKS[look]));
+    return tables[look].applyTo(image, { name: 'look', intensity, colorSpace: 'srgb' });
   },
 });

@@ -73,7 +73,7 @@ export const LOOKS = {
 } as const satisfies Record<string, Look>;
 
 /** What a look makes of one colour. */
-export function develop(
+export function applyLook(
   color: Rgb,
   { balance, saturation, contrast, shadows, highlights, output }: Look,
 ): number[] {

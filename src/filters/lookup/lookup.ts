@@ -1,7 +1,7 @@
 import { FramepipeError } from '../../base/errors.js';
 import { defineFilter } from '../../core/index.js';
 import { sameNumbers } from '../../base/geometry.js';
-import { grade, INTENSITY } from './grade.js';
+import { grade, INTENSITY, UNIT_DOMAIN } from './grade.js';
 import { LAYOUT_NAMES, layoutsFor } from './layout.js';
 
 /**
@@ -21,7 +21,10 @@ export const lookup = defineFilter({
   inputCount: 2,
   build({ intensity, layout }, [image, table]) {
     const [cube] = layoutsFor(table.fullSize, [layout]);
-    if (sameNumbers(table.size, table.fullSize)) return grade('lookup', image, table, cube!, intensity);
+    if (sameNumbers(table.size, table.fullSize)) {
+      const tables = { cube: { entries: table, layout: cube!, domain: UNIT_DOMAIN } };
+      return grade(image, tables, { name: 'lookup', intensity, colorSpace: 'srgb' });
+    }
     throw new FramepipeError(
       'INVALID_TABLE',
       `lookup's table is reduced to ${table.size.join('×')}. Load it with no previewSize, within the GPU's limit.`,

@@ -3,9 +3,9 @@ import { ColorTable } from './color-table.js';
 import { INTENSITY } from './grade.js';
 
 /**
- * Grades the picture by a 3D LUT in memory. Until it has one, it changes nothing.
+ * Grades the picture by a 1D or 3D LUT in memory. Until it has one, it changes nothing.
  *
- * Interpolation is tetrahedral, so greys are read from the table's grey diagonal alone. It takes four exact reads
+ * In a cube, interpolation is tetrahedral, so greys are read from the table's grey diagonal alone. It takes four exact reads
  * and needs no `OES_texture_float_linear`.
  */
 export const lut = defineFilter({
@@ -21,5 +21,6 @@ export const lut = defineFilter({
     /** From the original, at 0, to the whole effect. */
     intensity: INTENSITY,
   },
-  build: ({ table, intensity }, [image]) => table?.applyTo(image, 'lut', intensity) ?? image,
+  build: ({ table, intensity }, [image]) =>
+    table?.applyTo(image, { name: 'lut', intensity, colorSpace: 'srgb' }) ?? image,
 });

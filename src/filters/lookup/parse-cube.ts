@@ -1,22 +1,27 @@
 import { FramepipeError, show } from '../../base/errors.js';
+import { Curves, MAX_CURVE_ENTRIES } from '../../color/curves.js';
 import { ColorTable, FloatCube, MAX_FLOAT_SIDE } from './color-table.js';
-import { UNIT_DOMAIN, type Rgb } from './grade.js';
+import { UNIT_DOMAIN, type Domain, type Rgb } from './grade.js';
 
 /** Room for the largest cube at 60 characters a row. */
 const MAX_LENGTH = 128 * 2 ** 20;
 
+/** Video's black and white, as 10-bit codes. */
+const [VIDEO_BLACK, VIDEO_WHITE] = [64, 940];
+const fromVideoRange = (level: number): number => (level * 1023 - VIDEO_BLACK) / (VIDEO_WHITE - VIDEO_BLACK);
+
 const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
 /**
- * Reads a 3D LUT in the `.cube` format of Adobe and DaVinci Resolve, from its text or its bytes. It takes files of
- * up to 128 MiB, with 2 to 129 entries along an axis, and keeps them as floats.
+ * Reads a LUT in the `.cube` format of Adobe and DaVinci Resolve, from its text or its bytes: a 3D table, a 1D one,
+ * or a 1D shaper and then a 3D table. It takes files of up to 128 MiB, with 2 to 129 entries along a cube's axis and
+ * up to 65,536 in 1D, and keeps them as floats.
  *
- * It knows `TITLE`, `LUT_3D_SIZE`, `DOMAIN_MIN`, `DOMAIN_MAX` and `LUT_3D_INPUT_RANGE`, in either case. Line
- * endings, a UTF-8 byte-order mark, `#` comments, tabs and blank lines make no difference. Colours outside the
- * domain take its edge.
+ * It knows `TITLE`, `LUT_1D_SIZE`, `LUT_3D_SIZE`, `DOMAIN_MIN`, `DOMAIN_MAX`, `LUT_1D_INPUT_RANGE`,
+ * `LUT_3D_INPUT_RANGE`, `LUT_IN_VIDEO_RANGE` and `LUT_OUT_VIDEO_RANGE`, in either case. Line endings, a UTF-8
+ * byte-order mark, `#` comments, tabs and blank lines make no difference. Colours outside the domain take its edge.
  *
- * @throws `INVALID_TABLE`, naming the line, for 1D LUTs and shapers, other keywords, decimal commas, and too few
- * or too many rows.
+ * @throws `INVALID_TABLE`, naming the line, for other keywords, decimal commas, and too few or too many rows.
  */
 export function parseCube(file: string | ArrayBuffer | ArrayBufferView): ColorTable {
   const reader = new CubeReader();
@@ -40,14 +45,21 @@ function textOf(file: string | ArrayBuffer | ArrayBufferView): string {
   return isText ? file : new TextDecoder().decode(file);
 }
 
+/** A domain, with the line that last changed it. */
+interface Declared {
+  readonly domain: Domain;
+  readonly line: number;
+}
+
 class CubeReader {
   private line = 0;
   private rows = 0;
   private title?: string;
-  private min = UNIT_DOMAIN[0];
-  private max = UNIT_DOMAIN[1];
-  private domainLine = 0;
-  private table?: FloatCube;
+  private curves?: Curves;
+  private cube?: FloatCube;
+  /** `first` is Adobe's `DOMAIN_MIN` and `DOMAIN_MAX`, which belong to whichever table comes first. */
+  private readonly domains: Partial<Record<'first' | '1D' | '3D', Declared>> = {};
+  private readonly videoRange = { IN: false, OUT: false };
 
   read(line: string): void {
     this.line++;
@@ -62,53 +74,107 @@ class CubeReader {
   }
 
   finish(): ColorTable {
-    const { table, rows, min, max } = this;
-    if (!table) this.refuse("is its last, and no LUT_3D_SIZE came before. Pass a 3D LUT's contents");
-    const { side } = table.cube;
-    if (rows < side ** 3)
+    const { curves, cube, rows, wantedRows } = this;
+    if (!wantedRows)
+      this.refuse("is its last, and no LUT_3D_SIZE or LUT_1D_SIZE came before. Pass a LUT's contents");
+    if (rows < wantedRows)
       this.refuse(
-        `is its last, after ${rows} of the ${side ** 3} rows of LUT_3D_SIZE ${side}. Get the whole file`,
+        `is its last, after ${rows} of the ${wantedRows} rows of ${this.sizes}. Get the whole file`,
       );
+    if (this.videoRange.OUT) {
+      const { texels } = (cube ?? curves)!;
+      texels.forEach((level, at) => (texels[at] = fromVideoRange(level)));
+    }
+    const tables = {
+      shaper: curves && { curves, domain: this.domainOf('1D', true) },
+      cube: cube && {
+        entries: cube.texels,
+        layout: cube.cube,
+        domain: this.domainOf('3D', !curves),
+      },
+    };
+    return new ColorTable(tables, this.title);
+  }
+
+  private get wantedRows(): number {
+    return (this.curves?.entries ?? 0) + (this.cube?.cube.side ?? 0) ** 3;
+  }
+
+  private get sizes(): string {
+    const { curves, cube } = this;
+    const sizes = [curves && `LUT_1D_SIZE ${curves.entries}`, cube && `LUT_3D_SIZE ${cube.cube.side}`];
+    return sizes.filter(Boolean).join(' and ');
+  }
+
+  private domainOf(kind: '1D' | '3D', isFirst: boolean): Domain {
+    const declared = this.domains[kind] ?? (isFirst ? this.domains.first : undefined);
+    const [min, max] = declared?.domain ?? UNIT_DOMAIN;
     if (min.some((low, channel) => max[channel]! - low < 1e-9))
       this.refuse(
         `makes the domain ${show(min)} to ${show(max)}. Put each minimum below its maximum`,
-        this.domainLine,
+        declared!.line,
       );
-    return new ColorTable(table.texels, table.cube, [min, max], this.title);
+    const widen = ([red, green, blue]: Rgb): Rgb => [
+      fromVideoRange(red),
+      fromVideoRange(green),
+      fromVideoRange(blue),
+    ];
+    return isFirst && this.videoRange.IN ? [widen(min), widen(max)] : [min, max];
   }
 
   private declare(keyword: string, fields: string[]): void {
+    const { domains, line } = this;
     const name = keyword.toUpperCase();
-    if (name === 'LUT_3D_SIZE') return this.setSize(this.numbers(fields, 1)[0]!);
-    if (name === 'LUT_1D_SIZE') this.refuse('starts a 1D LUT or a shaper. Export a plain 3D LUT');
-    this.domainLine = this.line;
-    if (name === 'DOMAIN_MIN') this.min = this.color(fields);
-    else if (name === 'DOMAIN_MAX') this.max = this.color(fields);
-    else if (name === 'LUT_3D_INPUT_RANGE') {
-      const [low, high] = this.numbers(fields, 2) as [number, number];
-      this.min = [low, low, low];
-      this.max = [high, high, high];
-    } else
-      this.refuse(
-        `starts with ${show(keyword)}, which is no known keyword. If it is a comment, put # before it`,
-      );
+    const [min, max] = domains.first?.domain ?? UNIT_DOMAIN;
+    switch (name) {
+      case 'LUT_1D_SIZE':
+        this.curves = new Curves(this.size(name, fields, MAX_CURVE_ENTRIES, this.curves));
+        break;
+      case 'LUT_3D_SIZE':
+        this.cube = new FloatCube(this.size(name, fields, MAX_FLOAT_SIDE, this.cube));
+        break;
+      case 'DOMAIN_MIN':
+        domains.first = { domain: [this.color(fields), max], line };
+        break;
+      case 'DOMAIN_MAX':
+        domains.first = { domain: [min, this.color(fields)], line };
+        break;
+      case 'LUT_1D_INPUT_RANGE':
+      case 'LUT_3D_INPUT_RANGE': {
+        const [low, high] = this.numbers(fields, 2).map((end): Rgb => [end, end, end]);
+        domains[name.includes('1D') ? '1D' : '3D'] = { domain: [low!, high!], line };
+        break;
+      }
+      case 'LUT_IN_VIDEO_RANGE':
+      case 'LUT_OUT_VIDEO_RANGE':
+        this.videoRange[name.includes('OUT') ? 'OUT' : 'IN'] = true;
+        break;
+      default:
+        this.refuse(
+          `starts with ${show(keyword)}, which is no known keyword. If it is a comment, put # before it`,
+        );
+    }
   }
 
-  private setSize(side: number): void {
-    if (this.table) this.refuse('gives LUT_3D_SIZE again. Keep one table in a file');
-    if (!Number.isInteger(side) || side < 2 || side > MAX_FLOAT_SIDE)
-      this.refuse(`gives LUT_3D_SIZE ${side}. Export a whole size from 2 to ${MAX_FLOAT_SIDE}`);
-    this.table = new FloatCube(side);
+  private size(keyword: string, fields: string[], most: number, earlier: unknown): number {
+    const [size] = this.numbers(fields, 1) as [number];
+    if (earlier) this.refuse(`gives ${keyword} again. Keep one table in a file`);
+    if (this.rows) this.refuse(`gives ${keyword} too late. Put it above the rows`);
+    if (!Number.isInteger(size) || size < 2 || size > most)
+      this.refuse(`gives ${keyword} ${size}. Export a whole size from 2 to ${most}`);
+    return size;
   }
 
   private addRow(fields: string[]): void {
-    if (!this.table) this.refuse('has numbers before any LUT_3D_SIZE. Put that line above them');
-    const { cube } = this.table;
-    if (this.rows === cube.side ** 3)
-      this.refuse(
-        `is past the ${this.rows} rows of LUT_3D_SIZE ${cube.side}. Correct the size, or remove the extra rows`,
-      );
-    this.table.set(this.rows++, this.color(fields));
+    const { curves, cube, rows, wantedRows } = this;
+    if (!wantedRows)
+      this.refuse('has numbers before any LUT_3D_SIZE or LUT_1D_SIZE. Put that line above them');
+    if (rows === wantedRows)
+      this.refuse(`is past the ${rows} rows of ${this.sizes}. Correct the size, or remove the extra rows`);
+    const inCube = rows - (curves?.entries ?? 0);
+    if (inCube < 0) curves!.set(rows, this.color(fields));
+    else cube!.set(inCube, this.color(fields));
+    this.rows++;
   }
 
   private color(fields: string[]): Rgb {

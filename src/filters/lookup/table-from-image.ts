@@ -1,7 +1,7 @@
 import { FramepipeError, show } from '../../base/errors.js';
 import { isPixels, type PixelsLike } from '../../media/pictures.js';
 import { checkOptions, type ParamSpecs } from '../../base/params.js';
-import { ColorTable } from './color-table.js';
+import { tableOfCube, type ColorTable } from './color-table.js';
 import { LAYOUT_NAMES, layoutsFor, pixelOf, type CubeLayout, type TableLayout } from './layout.js';
 
 const OPTIONS = {
@@ -31,7 +31,7 @@ export function tableFromImage(image: PixelsLike, options: { layout?: TableLayou
   const evident = smoothest(layoutsFor(size, LAYOUT_NAMES), image);
   const cube = named ?? evident;
   if (cube && (!evident || evident.layout === cube.layout))
-    return new ColorTable(new Uint8Array(image.data), cube);
+    return tableOfCube(new Uint8Array(image.data), cube);
   const problem = evident
     ? `is laid out as '${evident.layout}', not '${layout}'. Leave layout out`
     : "is smooth neither as 'tiles' nor as 'hald'. If it is a table, name its layout";

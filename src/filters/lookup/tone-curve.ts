@@ -4,6 +4,9 @@ import { splineThrough } from './spline.js';
 
 /** Eight to each 8-bit level, so that one exact read, which is the cheapest, is as smooth as interpolating. */
 const ENTRIES = 8 * 255 + 1;
+/** They lie in rows, so that the lowest texture limit holds them. */
+const SIZE = [256, 8] as const;
+const TEXELS = 2048;
 
 const CURVE = {
   type: 'points',
@@ -34,17 +37,19 @@ export const toneCurve = defineFilter({
   },
   build({ redControlPoints, greenControlPoints, blueControlPoints, rgbCompositeControlPoints }, [image]) {
     const composite = splineThrough(rgbCompositeControlPoints);
-    const levels = new Float32Array(4 * ENTRIES);
+    const levels = new Float32Array(4 * TEXELS);
     [redControlPoints, greenControlPoints, blueControlPoints].map(splineThrough).forEach((curve, channel) => {
       for (let entry = 0; entry < ENTRIES; entry++)
         levels[4 * entry + channel] = composite(curve(entry / (ENTRIES - 1)));
     });
     return draw({
       name: 'toneCurve',
-      inputs: { image, curves: exactly(table(levels, [ENTRIES, 1]), Infinity) },
+      inputs: { image, curves: exactly(table(levels, SIZE), Infinity) },
       rescaling: 'onDisplay',
-      glsl: `vec3 at = image.rgb * ${1 - 1 / ENTRIES} + ${0.5 / ENTRIES};
-        return vec3(curves(vec2(at.r, 0.5)).r, curves(vec2(at.g, 0.5)).g, curves(vec2(at.b, 0.5)).b);`,
+      glsl: `vec3 y = (floor(clamp(image.rgb, 0.0, 1.0) * ${ENTRIES - 1}.0 + 0.5) + 0.5) / ${TEXELS}.0;
+        vec3 x = fract(y * ${SIZE[1]}.0);
+        y += (0.5 - x) / ${SIZE[1]}.0;
+        return vec3(curves(vec2(x.r, y.r)).r, curves(vec2(x.g, y.g)).g, curves(vec2(x.b, y.b)).b);`,
     });
   },
 });

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { capture } from 'framepipe';
 import {
   generateTable,
@@ -10,7 +11,7 @@ import {
   toneCurve,
 } from 'framepipe/filters';
 import { describe, expect, test } from 'vitest';
-import { develop, LOOKS } from '../../../src/filters/lookup/looks.js';
+import { applyLook, LOOKS } from '../../../src/filters/lookup/looks.js';
 import { applyFormula, spline } from '../../support/color-reference.js';
 import { maxDifference } from '../../support/compare.js';
 import { expectError, growth } from '../../support/graph.js';
@@ -226,6 +227,48 @@ describe('parseCube', () => {
     expect(maxDifference(await capture(filter), applyFormula(RAMPS, formula))).toBeLessThanOrEqual(1);
   });
 
+  test.for(['one-d', 'shaper', 'video-range'])('reads the identity in %s.cube', async (name) => {
+    const table = parseCube(readFileSync(`test/fixtures/pictures/${name}.cube`));
+    const graded = (await (await setUp()).picture(RAMPS)).pipe(lut({ table }));
+    expect(maxDifference(await capture(graded), RAMPS)).toBe(0);
+  });
+
+  const curveText = (size, colorFor) =>
+    Array.from({ length: size }, (_, entry) => colorFor(entry / (size - 1)).join(' ')).join('\n');
+  const apart = (level) => [level ** 2, 1 - level, level / 2];
+  const swapped = ([red, green, blue]) => [blue, red, green];
+
+  test.for([
+    [
+      'a 1D table',
+      `LUT_1D_SIZE 1000\n${curveText(1000, apart)}`,
+      (color) => color.map((level, channel) => apart(level)[channel]),
+    ],
+    [
+      "a 1D table's domain",
+      `LUT_1D_SIZE 65536\nDOMAIN_MAX 2 2 0.5\n${curveText(65536, (level) => [level, level, level])}`,
+      ([red, green, blue]) => [red / 2, green / 2, clamp(2 * blue)],
+    ],
+    [
+      'a shaper that leaves 0…1, and then its cube',
+      `LUT_1D_SIZE 300\nLUT_1D_INPUT_RANGE 0 2\nLUT_3D_SIZE 2\nLUT_3D_INPUT_RANGE 0 4\n${curveText(300, (level) => Array(3).fill(16 * level ** 2))}\n${cubeRows(2, swapped).join('\n')}`,
+      (color) => swapped(color.map((level) => level ** 2)),
+    ],
+    [
+      'LUT_IN_VIDEO_RANGE',
+      `LUT_IN_VIDEO_RANGE\n${cubeText(2, same)}`,
+      (color) => color.map((level) => (64 + 876 * level) / 1023),
+    ],
+    [
+      'LUT_OUT_VIDEO_RANGE',
+      `LUT_OUT_VIDEO_RANGE\n${cubeText(2, same)}`,
+      (color) => color.map((level) => clamp((1023 * level - 64) / 876)),
+    ],
+  ])('follows %s', async ([, text, formula]) => {
+    const graded = (await (await setUp()).picture(RAMPS)).pipe(lut({ table: parseCube(text) }));
+    expect(maxDifference(await capture(graded), applyFormula(RAMPS, formula))).toBeLessThanOrEqual(1);
+  });
+
   test.for([
     ['is truncated', ['LUT_3D_SIZE 3', ...rows.slice(0, 20), ''], /^Line 21 .* 20 of the 27 rows/],
     ['is cut within a row', ['LUT_3D_SIZE 3', ...rows.slice(0, 20), '0.5 0.'], /^Line 22 .* '0.5 0.'/],
@@ -234,7 +277,9 @@ describe('parseCube', () => {
     ['has two sizes', ['LUT_3D_SIZE 3', 'LUT_3D_SIZE 3'], /^Line 2 .* again/],
     ['has no size', rows, /^Line 1 .* before any LUT_3D_SIZE/],
     ['is empty', [], /^Line 1 .* no LUT_3D_SIZE/],
-    ['is 1D', ['LUT_1D_SIZE 2', '0 0 0', '1 1 1'], /^Line 1 .* 1D/],
+    ['cuts a 1D table short', ['LUT_1D_SIZE 3', '0 0 0', '1 1 1'], /^Line 3 .* 2 of the 3 rows/],
+    ['has too long a 1D table', ['LUT_1D_SIZE 65537'], /^Line 1 .* 2 to 65536/],
+    ['gives a size among its rows', ['LUT_3D_SIZE 2', '0 0 0', 'LUT_1D_SIZE 2'], /^Line 3 .* above the rows/],
     ['has NaN', ['LUT_3D_SIZE 2', 'nan 0 0'], /^Line 2 .* finite/],
     ['overflows a float', ['LUT_3D_SIZE 2', '1e39 0 0'], /^Line 2 .* finite/],
     ['has decimal commas', ['LUT_3D_SIZE 2', '0,5 0,5 0,5'], /^Line 2 .* decimal points/],
@@ -361,7 +406,7 @@ test('each look follows its recipe, keeps greys in order, and switching compiles
   const grown = await growth(context, async () => {
     for (const [name, recipe] of Object.entries(LOOKS)) {
       const actual = await capture(filter.set({ look: name }));
-      expect(maxDifference(actual, applyFormula(RAMPS, develop, recipe)), name).toBeLessThanOrEqual(2);
+      expect(maxDifference(actual, applyFormula(RAMPS, applyLook, recipe)), name).toBeLessThanOrEqual(2);
       expect(maxDifference(actual, RAMPS), name).toBeGreaterThan(15);
       for (const channel of [0, 1, 2]) {
         const greys = Array.from({ length: 256 }, (_, x) => pixelAt(actual, x, 6)[channel]);
@@ -372,7 +417,7 @@ test('each look follows its recipe, keeps greys in order, and switching compiles
   expect(grown).toMatchObject({ programsLinked: 0 });
 });
 
-// Worked out apart from `develop`, which the test above takes on trust.
+// Worked out apart from `applyLook`, which the test above takes on trust.
 test.each([
   ['noir', [255, 0, 0], [40, 40, 40]],
   ['cinema', [85, 85, 85], [72, 84, 82]],

@@ -5,6 +5,7 @@ import { readNode } from '../../../src/readback/read-node.js';
 import * as blurs from '../../../src/filters/blur/index.js';
 import * as effects from '../../../src/filters/effect/index.js';
 import * as geometry from '../../../src/filters/geometry/index.js';
+import * as photography from '../../../src/filters/photo/index.js';
 import * as stylize from '../../../src/filters/stylize/index.js';
 import { meanDifference, shareOff } from '../../support/compare.js';
 import { growth } from '../../support/graph.js';
@@ -13,7 +14,7 @@ import { paint, photo, pixelAt, slice, smooth, translucent } from '../../support
 import { sampleOf } from '../../support/samples.js';
 import { stored } from '../../support/stored.js';
 
-const NAMES = Object.keys({ ...blurs, ...geometry, ...stylize, ...effects });
+const NAMES = Object.keys({ ...blurs, ...geometry, ...stylize, ...effects, ...photography });
 
 /** The settings that a slider or a drag passes through. */
 function* sweep(specs = {}) {

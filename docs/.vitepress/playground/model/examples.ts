@@ -52,6 +52,7 @@ const PARAMS: Readonly<Record<string, Example['params']>> = {
     ...WIDESCREEN,
   },
   cutout: { low: 0.3, high: 0.7 },
+  develop: { exposure: 0.3, temperature: 0.2, highlights: -0.6, shadows: 0.6, clarity: 0.4, vibrance: 0.4 },
   dilation: WIDE,
   erosion: WIDE,
   exposure: { exposure: 0.7 },
@@ -101,6 +102,7 @@ const PARAMS: Readonly<Record<string, Example['params']>> = {
   shiTomasiFeatureDetection: MANY_CORNERS,
   skinTone: { skinToneAdjust: -0.3 },
   solidColorGenerator: WIDESCREEN,
+  straighten: { angle: 8 },
   thresholdedNonMaximumSuppression: { threshold: 0.5 },
   toneCurve: {
     rgbCompositeControlPoints: [
@@ -125,6 +127,7 @@ const INPUTS: Readonly<Record<string, Example['inputs']>> = {
   mask: ['input', 'disc'],
   mosaic: ['discs'],
   parallelCoordinateLineTransform: [{ filter: 'cannyEdgeDetection' }],
+  throughMask: ['input', { filter: 'grayscale' }, { filter: 'radialGradient' }],
   voronoiConsumer: ['input', { filter: 'jfaVoronoi' }],
   weakPixelInclusion: [{ filter: 'directionalNonMaximumSuppression' }],
 };

@@ -1,0 +1,81 @@
+import { SRGB_CURVE } from '../../color/glsl.js';
+import { defineFilter, draw } from '../../core/index.js';
+import { PRIMARIES, toXyz, type WorkingSpace } from '../../media/color/gamut.js';
+import { MIXER_PARAMS, mixerUniforms } from './color-mixer.js';
+import { developGlsl } from './develop-glsl.js';
+import { whiteBalanceMatrix } from './illuminant.js';
+import { DETAIL_HELPERS, localDetail } from './local-detail.js';
+import { SLIDER } from './slider.js';
+
+const LOCAL_SLIDER = { type: 'number', default: undefined, range: [-1, 1], limits: [-1, 1] } as const;
+
+/**
+ * A photographer's adjustments. Its defaults change nothing, and a colour keeps its hue as it brightens or clips.
+ *
+ * Exposure, white balance and tone act on linear light. Colours are picked and mixed by their hue as it is shown.
+ *
+ * With `highlights`, `shadows` and `clarity` unset, it is one stage that fuses with its neighbours. Those three look
+ * at a pixel's surroundings, though never across a strong edge, so they leave no halo. Setting any of them adds
+ * passes, even at 0, which run only when the input changes. So start them at 0, and no slider compiles anything.
+ */
+export const develop = defineFilter({
+  name: 'develop',
+  params: {
+    /** Each stop doubles the light. */
+    exposure: { type: 'number', default: 0, range: [-4, 4], limits: [-10, 10], unit: 'stops' },
+    /** Above 0 it warms. The ends correct for light of 4300 K and 13,500 K. */
+    temperature: SLIDER,
+    /** From green, at −1, to magenta. */
+    tint: SLIDER,
+    /** An S-curve that leaves black, middle grey and white where they are. */
+    contrast: SLIDER,
+    /** Brightens or darkens the bright areas. At −1 it brings back a stop of what `exposure` pushed past white. */
+    highlights: LOCAL_SLIDER,
+    /** Brightens or darkens the dark areas, by up to three stops. */
+    shadows: LOCAL_SLIDER,
+    /** Moves the white point. */
+    whites: SLIDER,
+    /** Moves the black point. */
+    blacks: SLIDER,
+    /** Local contrast, mostly in the mid-tones. Below 0 it softens. */
+    clarity: LOCAL_SLIDER,
+    /** Saturation that acts most on muted colours, and less on skin. */
+    vibrance: SLIDER,
+    /** From grey, at −1, to twice as strong. */
+    saturation: SLIDER,
+    ...MIXER_PARAMS,
+  },
+  build(params, [image]) {
+    const colorSpace: WorkingSpace = 'srgb';
+    const { highlights, shadows, clarity } = params;
+    const local = (highlights ?? shadows ?? clarity) !== undefined;
+    const gain = 2 ** params.exposure;
+    const xyz = toXyz(PRIMARIES[colorSpace]);
+    return draw({
+      name: 'develop',
+      // Naming a sampling gives the detail a framebuffer, which is kept while a slider moves.
+      inputs: local
+        ? { image, detail: { image: localDetail(image), sampling: { wrap: 'clamp' } } }
+        : { image },
+      helpers: [SRGB_CURVE, ...DETAIL_HELPERS],
+      uniforms: {
+        balance: Array.from(
+          whiteBalanceMatrix(params.temperature, params.tint, colorSpace),
+          (value) => value * gain,
+        ),
+        weights: [xyz[1], xyz[4], xyz[7]],
+        toneScale: Math.sqrt(gain),
+        shadows: 2 ** (1.5 * (shadows ?? 0)) - 1,
+        highlights: 0.7 * (highlights ?? 0),
+        clarity: clarity && clarity > 0 ? 6 * clarity : 3 * (clarity ?? 0),
+        contrast: 1.4 * params.contrast,
+        whites: 0.25 * params.whites,
+        blacks: 0.12 * params.blacks,
+        vibrance: params.vibrance,
+        saturation: 1 + params.saturation,
+        ...mixerUniforms(params),
+      },
+      glsl: developGlsl(local),
+    });
+  },
+});

@@ -1,0 +1,90 @@
+// How much lighter each pixel is than the like pixels around it: an unnormalised bilateral filter, on a bilateral
+// grid. A neighbour across a strong edge has no weight at all, so whatever is done with the result leaves no halo.
+import { scaleSize, type Size } from '../../base/geometry.js';
+import { draw, type Recipe } from '../../core/index.js';
+import { LUMINANCE } from '../luminance.js';
+
+/** The grid's cells along the picture's longer side. A share of the picture, so a preview matches its export. */
+const CELLS = 32;
+/** The samples along each side of a cell. */
+const SAMPLES = 8;
+/** The grid has a tile of cells for each of its levels of luma, in so many columns and rows. */
+const TILES = [8, 4] as const;
+const LAST_LEVEL = TILES[0] * TILES[1] - 1;
+/** A difference in luma counts for less as it grows, and from this one on for nothing. */
+const EDGE = 0.25;
+
+/** The results lie within ±0.06, so magnified like this they lose little in a byte. */
+const DETAIL_CODE = `vec2 packDetail(vec2 detail) { return detail * 8.0 + 128.0 / 255.0; }
+float unpackDetail(float code) { return (code - 128.0 / 255.0) / 8.0; }`;
+
+/** For a stage that reads the result: `unpackDetail(detail.r)`. */
+export const DETAIL_HELPERS = [LUMINANCE, DETAIL_CODE];
+
+const OPAQUE = { alpha: 'straight', opaque: true, helpers: DETAIL_HELPERS } as const;
+const NEAREST = { filter: 'nearest' } as const;
+
+/** Declares `tile` and `cell`, for a texel of the grid. */
+const PLACE_IN_GRID = `vec2 tile = floor(uv * vec2(${TILES.join(', ')}));
+  vec2 cell = floor(uv * vec2(${TILES.join(', ')}) * cells) - tile * cells;`;
+
+/** Each texel holds the detail that a pixel of its level would have in its cell, and that for the next level. */
+const SPLAT = `${PLACE_IN_GRID}
+  vec2 levels = (tile.x + ${TILES[0]}.0 * tile.y + vec2(0.0, 1.0)) / ${LAST_LEVEL}.0, sum = vec2(0.0);
+  for (int at = 0; at < ${SAMPLES ** 2}; at++) {
+    vec4 color = image((cell + (vec2(at % ${SAMPLES}, at / ${SAMPLES}) + 0.5) / ${SAMPLES}.0) / cells);
+    vec2 difference = levels - clamp(luminance(color.rgb), 0.0, 1.0);
+    vec2 likeness = max(1.0 - difference * difference / ${EDGE ** 2}, 0.0);
+    sum += difference * likeness * likeness * likeness * color.a;
+  }
+  return vec4(packDetail(sum / ${SAMPLES ** 2}.0), 0.0, 1.0);`;
+
+/** A binomial blur of 5×5 cells, in nine reads that stay within the tile. */
+const BLUR = `${PLACE_IN_GRID}
+  vec4 sum = vec4(0.0);
+  for (int at = 0; at < 9; at++) {
+    vec2 side = vec2(at % 3, at / 3) - 1.0, weight = (6.0 - abs(side)) / 16.0;
+    sum += weight.x * weight.y * grid((tile * cells + clamp(cell + 1.2 * side, vec2(0.0), cells - 1.0) + 0.5) / gridSize);
+  }
+  return sum;`;
+
+const SLICE = `float place = clamp(luminance(image.rgb), 0.0, 1.0) * ${LAST_LEVEL}.0, level = floor(place);
+  float row = floor((level + 0.5) / ${TILES[0]}.0);
+  vec2 corner = vec2(level - row * ${TILES[0]}.0, row) * cells;
+  vec2 pair = grid((corner + clamp(uv * cells, vec2(0.5), cells - 0.5)) / gridSize).rg;
+  return vec4(vec3(mix(pair.x, pair.y, place - level)), 1.0);`;
+
+export function localDetail(image: Recipe): Recipe {
+  const { fullSize } = image;
+  const cells = scaleSize(fullSize, CELLS / Math.max(...fullSize));
+  const size: Size = [cells[0] * TILES[0], cells[1] * TILES[1]];
+  const common = { ...OPAQUE, fullSize, uniforms: { cells } };
+
+  const samples = draw({
+    name: 'develop (reduce)',
+    size: scaleSize(cells, SAMPLES),
+    fullSize,
+    inputs: { image },
+  });
+  const splatted = draw({
+    ...common,
+    name: 'develop (grid)',
+    size,
+    inputs: { image: { image: samples, reach: Infinity, sampling: NEAREST } },
+    glsl: SPLAT,
+  });
+  const grid = draw({
+    ...common,
+    name: 'develop (blur)',
+    size,
+    inputs: { grid: { image: splatted, reach: Infinity } },
+    glsl: BLUR,
+  });
+  return draw({
+    ...common,
+    name: 'develop (detail)',
+    size: image.size,
+    inputs: { image, grid: { image: grid, reach: Infinity } },
+    glsl: SLICE,
+  });
+}
