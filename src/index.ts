@@ -28,7 +28,6 @@ export {
   createContext,
   defineFilter,
   draw,
-  FrameHistory,
   historyOf,
   scaleOf,
   sharedContext,

@@ -4,8 +4,8 @@ export { bytesOf, Framebuffer, FramebufferCache, type CacheStats } from './gpu/f
 export { checkMemory, closeGl, longestSide, openGl } from './gpu/gl-context.js';
 export type { Blend, BlendState, GlName, Sampling } from './gpu/gl-state.js';
 export type { RenderFormat, TextureFormat } from './gpu/texture-format.js';
-export { captureStage } from './recipe/capture-stage.js';
 export {
+  captureStage,
   composite,
   createStage,
   draw,
@@ -16,8 +16,9 @@ export {
   type ReadOptions,
 } from './recipe/draw.js';
 export { mapRect, MAX_FOOTPRINT, type Rotation } from './recipe/mapping.js';
+export { convertedSmall, downsampled } from './recipe/downsample.js';
+export { HistoryBuffer } from './recipe/history-buffer.js';
 export { ownRecipes, pairwise } from './recipe/patch-uniforms.js';
-export { framed, reducedFor, windowOnto } from './recipe/place.js';
 export {
   inputsOf,
   scaleOf,
@@ -48,7 +49,6 @@ export type { CanvasOutput, Output, Presenter, TargetOutput } from './render/out
 export { Renderer } from './render/renderer.js';
 export { Run } from './render/run.js';
 export { BaseNode, checkNode, rootsOf, type Description, type Inputs } from './graph/base-node.js';
-export { BorrowedFramebuffer } from './graph/borrowed-framebuffer.js';
 export {
   Context,
   createContext,
@@ -57,10 +57,9 @@ export {
   type ContextOptions,
   type ContextStats,
 } from './graph/context.js';
-export { FrameHistory } from './graph/frame-history.js';
 export { GraphNode, type Receiver } from './graph/node.js';
 export { contextOf, Source, type SourceEvents, type SourceOptions } from './graph/source.js';
-export type { Target, TargetFrame } from './graph/target.js';
+export { BorrowedFramebuffer, type Target, type TargetFrame } from './graph/target.js';
 export { GENERATOR_SIZE, uniformsOf } from './filter/build.js';
 export { defineFilter, type FilterFactory } from './filter/define-filter.js';
 export type {

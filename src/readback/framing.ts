@@ -1,6 +1,7 @@
 import { fitRect, FITS, premultiply, wholeRect, type Color, type Fit, type Size } from '../base/geometry.js';
 import type { Params, ParamSpecs } from '../base/params.js';
-import { framed, type Composite, type Recipe, type Stage } from '../core/index.js';
+import type { Composite, Recipe, Stage } from '../core/index.js';
+import { framed } from './letterbox.js';
 
 /** How a picture is placed in the frames that leave the graph. */
 export interface Framing {

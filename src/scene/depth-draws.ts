@@ -8,7 +8,8 @@ import {
   type Rect,
   type Size,
 } from '../base/geometry.js';
-import { createStage, windowOnto, type ReadOptions, type Recipe } from '../core/index.js';
+import { createStage, type ReadOptions, type Recipe } from '../core/index.js';
+import { windowOnto } from '../readback/letterbox.js';
 import { blendingOf } from './blending.js';
 import { newMatrix } from './camera.js';
 import { hullOf, type Hull } from './depth-order.js';

@@ -9,7 +9,8 @@ import {
   type Rect,
   type Size,
 } from '../base/geometry.js';
-import { MAX_FOOTPRINT, reducedFor, windowOnto, type Geometry, type ReadOptions } from '../core/index.js';
+import { MAX_FOOTPRINT, type Geometry, type ReadOptions } from '../core/index.js';
+import { reducedFor, windowOnto } from '../readback/letterbox.js';
 import { cornersOf } from '../filters/geometry/bounds.js';
 import { isSolid, layerStage, type Material, type SceneDraw } from './layer-stage.js';
 import { pixelsAround, radiusOf, transform, type Placement } from './placement.js';

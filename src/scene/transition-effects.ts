@@ -12,12 +12,12 @@ import {
   composite,
   createStage,
   draw,
-  framed,
   type GraphNode,
   type Layer,
   type Recipe,
   type Uniforms,
 } from '../core/index.js';
+import { framed } from '../readback/letterbox.js';
 import type { Params, ParamSpecs } from '../base/params.js';
 import { LUMINANCE } from '../filters/luminance.js';
 import { NODE } from './specs.js';

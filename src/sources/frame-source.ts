@@ -6,6 +6,7 @@ import { isDrawable, isVideoFrame, type Drawable } from '../media/frames/drawabl
 import { FrameFeed } from './frames/frame-feed.js';
 import type { Bytes, FrameInit, FrameOptions } from '../media/frames/frame-init.js';
 import { invalidFrame, type FrameShape } from '../media/frames/frame-shape.js';
+import { quantised } from '../media/frames/planes.js';
 import { copyFrame } from './frames/still-frame.js';
 import type { TexelsOf } from './frames/textures.js';
 
@@ -64,8 +65,9 @@ export class FrameSource extends FrameFeed {
         `push was given ${show(data)} and no format. Pass bytes with { format, codedWidth, codedHeight }, or a VideoFrame, canvas, ImageBitmap or ImageData.`,
       );
     }
-    const shape = this.check(init);
-    this.feed(shape, init.timestamp, this.texelsOf(shape, data as Bytes, init.layout));
+    const [bytes, described] = quantised(data as Bytes, init);
+    const shape = this.check(described);
+    this.feed(shape, init.timestamp, this.texelsOf(shape, bytes, described.layout));
   }
 
   override dispose(): void {

@@ -1,3 +1,4 @@
+export { FrameHistory } from './frame-history.js';
 export { FrameSource, type FrameSourceOptions } from './frame-source.js';
 export type { Drawable } from '../media/frames/drawables.js';
 export type {

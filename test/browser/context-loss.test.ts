@@ -18,7 +18,7 @@ import { numberedClip, numberOn } from '../support/clips.js';
 import { maxDifference } from '../support/compare.js';
 import { disc, giftMaker } from '../support/gifts.js';
 import { recordGlErrors } from '../support/gl-errors.js';
-import { chain, expectError } from '../support/graph.js';
+import { chain, expectError, recorder } from '../support/graph.js';
 import { flat, letterF, noise, packAlpha } from '../support/images.js';
 import { collect, decodeFrames, scriptedTrack, untilSent } from '../support/live.js';
 import { loseAt, loseGl } from '../support/loss.js';
@@ -381,4 +381,32 @@ describe('case 24: while the context is lost', () => {
       ['failed', 'CONTEXT_LOST'],
     ]);
   });
+});
+
+test.for([
+  ['gets a frame', ({ cover }) => cover.push(flat(4, 4, [0, 0, 255])), [0, 0, 255]],
+  ['is hidden', ({ layer }) => layer.set({ visible: false }), [255, 0, 0]],
+  ['is removed', ({ layer }) => layer.remove(), [255, 0, 0]],
+  ['is disposed', ({ cover }) => cover.dispose(), [255, 0, 0]],
+])('targets wait for a layer that lost its picture, until it %s', async ([, mend, color]) => {
+  const { context, picture, feed } = setUp();
+  manualClock();
+  const scene = new Scene({ context, width: 4, height: 4 });
+  scene.add(await picture(flat(4, 4, [255, 0, 0])));
+  // The second of a quick run, of which no copy is kept.
+  const cover = feed(flat(4, 4, [0, 0, 0]));
+  cover.push(flat(4, 4, [0, 0, 0]));
+  const layer = scene.add(cover.pipe(gaussianBlur()));
+  const target = scene.pipe(recorder({ pixels: true }));
+  context.render();
+  await target.frames.pop();
+
+  const restore = await lose(context);
+  await restore();
+  context.render();
+  await expectError(() => capture(scene), 'NO_FRAME', /lost its frame/);
+  expect(target.frames).toEqual([]);
+  mend({ cover, layer });
+  context.render();
+  expect(maxDifference(await target.frames[0], color)).toBe(0);
 });

@@ -1,7 +1,7 @@
 import { capture, defineFilter, Display, Scene } from 'framepipe';
 import { expect, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
-import { growth } from '../support/graph.js';
+import { expectError, growth } from '../support/graph.js';
 import { flat, letterF, noise, paint, premultiplied } from '../support/images.js';
 import { canvasWith, createCanvas, pixelsOf, setUp } from '../support/page.js';
 import { event } from '../support/waiting.js';
@@ -75,14 +75,14 @@ test('a failing layer does not hold up a display', () => {
   expect(errors.splice(0)).toMatchObject([{ code: 'SHADER_FAILED' }]);
 });
 
-test('what a failing layer would have covered shows', async () => {
+test('what a failing layer would have covered shows on a display, and in no capture', async () => {
   const { context, feed, errors } = setUp();
   const scene = new Scene({ context, width: 1, height: 1 });
   const source = scene.add(feed(flat(1, 1, [255, 0, 0]))).node;
   scene.add(source.pipe(defineFilter({ name: 'broken', glsl: 'return nonsense;' })()));
   const { canvas } = scene.pipe(new Display(createCanvas(1, 1)));
   await expect.poll(() => [...pixelsOf(canvas).data], { timeout: 30_000 }).toEqual([255, 0, 0, 255]);
-  expect(maxDifference(await capture(scene), [255, 0, 0])).toBe(0);
+  await expectError(() => capture(scene), 'SHADER_FAILED', /broken/);
   expect(errors.splice(0)).toMatchObject([{ code: 'SHADER_FAILED' }]);
 });
 

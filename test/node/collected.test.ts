@@ -2,7 +2,15 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { capture, captureFrame, FrameSink, measure, MovieWriter, Scene } from 'framepipe';
-import { averageColor, gaussianBlur, generateTable, lowPass, lut, normalBlend } from 'framepipe/filters';
+import {
+  averageColor,
+  brightness,
+  gaussianBlur,
+  generateTable,
+  lowPass,
+  lut,
+  normalBlend,
+} from 'framepipe/filters';
 import { AlphaVideo, GiftPlayer } from 'framepipe/player';
 import { expect, test } from 'vitest';
 import { ffmpeg } from '../support/ffmpeg.js';
@@ -64,4 +72,62 @@ test('case 23: what was disposed is collected, while its context, source, target
   };
   await expect.poll(alive, { timeout: 20_000, interval: 500 }).toEqual([]);
   expect([player.disposed, lasting.source.disposed]).toEqual([false, false]);
+});
+
+const collected = (references) =>
+  expect
+    .poll(
+      async () => {
+        await new Promise(setImmediate);
+        collectGarbage();
+        return references.filter((reference) => reference.deref()).length;
+      },
+      { timeout: 20_000, interval: 100 },
+    )
+    .toBe(0);
+
+test('a branch that feeds no sink is collected once nobody holds it', async () => {
+  const { context, feed } = await setUp();
+  const source = feed(noise(8, 8));
+  const references = [];
+  for (const make of [gaussianBlur, lowPass]) {
+    await (async () => {
+      const first = source.pipe(make());
+      references.push(new WeakRef(first));
+      await capture(first.pipe(gaussianBlur()));
+    })();
+  }
+  await collected(references);
+  // The history has gone too, and only the source's frame is left.
+  await expect.poll(() => context.stats.references).toBe(1);
+});
+
+test('a branch that feeds a sink, or that is held, outlives a collection', async () => {
+  const { context, feed } = await setUp();
+  const source = feed(noise(8, 8));
+  const [target, lateTarget] = [recorder(), recorder()];
+  chain(source, gaussianBlur(), gaussianBlur(), target);
+  const held = chain(source, gaussianBlur(), gaussianBlur());
+  const dropped = new WeakRef(source.pipe(gaussianBlur()));
+  context.render();
+  await collected([dropped]);
+  source.push(noise(4, 4));
+  expect(await capture(held)).toMatchObject({ width: 4 });
+  held.pipe(lateTarget);
+  context.render();
+  expect([target.times.length, lateTarget.times.length]).toEqual([2, 1]);
+});
+
+test('disposing a chain from its head visits each node a few times', async () => {
+  const { context, feed } = await setUp();
+  const nodes = [feed(noise(2, 2)), ...Array.from({ length: 300 }, () => brightness())];
+  chain(...nodes, recorder());
+  context.render();
+  let visits = 0;
+  for (const node of nodes) {
+    const { inputs } = node;
+    Object.defineProperty(node, 'inputs', { get: () => (visits++, inputs) });
+  }
+  for (const node of nodes) node.dispose();
+  expect(visits / nodes.length).toBeLessThan(20);
 });

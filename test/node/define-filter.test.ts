@@ -1,4 +1,4 @@
-import { capture, defineFilter, draw } from 'framepipe';
+import { capture, defineFilter, draw, table } from 'framepipe';
 import { brightness, contrast, gaussianBlur, sepia } from 'framepipe/filters';
 import { describe, expect, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
@@ -23,6 +23,30 @@ test('each kind of uniform reaches the shader', async () => {
   });
   const source = (await setUp()).feed(black, { timestamp: 9e6 });
   expect(maxDifference(await capture(source.pipe(filter())), [42, 20, 9])).toBe(0);
+});
+
+test('one array makes a table of each size that it is given', () => {
+  const data = new Uint8Array(16);
+  expect([table(data, [4, 1]).size, table(data, [2, 2]).size]).toEqual([
+    [4, 1],
+    [2, 2],
+  ]);
+  expect(table(data, [4, 1])).toBe(table(data, [4, 1]));
+});
+
+test('a slider changes no recipe', async () => {
+  const freeze = (value) => Object.freeze(Object.assign(value, { uniforms: Object.freeze(value.uniforms) }));
+  const level = defineFilter({
+    name: 'level',
+    params: { to: { type: 'number', default: 1 } },
+    build: ({ to }, [image]) =>
+      freeze(draw({ name: 'level', inputs: { image }, uniforms: { to }, glsl: 'return vec3(to / 255.0);' })),
+  });
+  const { context, feed } = await setUp();
+  const node = feed(black).pipe(level());
+  await capture(node);
+  const move = async () => expect(maxDifference(await capture(node.set({ to: 9 })), [9, 9, 9])).toBe(0);
+  expect(await growth(context, move)).toMatchObject({ plans: 0 });
 });
 
 test('a definition may fill the same array each time', async () => {

@@ -508,3 +508,28 @@ describe('a bad frame is refused, and the last good one stays', () => {
     expect(maxDifference(await capture(source), [188, 102, 44])).toBeLessThanOrEqual(1);
   });
 });
+
+describe('typed arrays', () => {
+  const init = { format: 'GREY', codedWidth: 2, codedHeight: 2 };
+  const reds = async (source) => [...(await capture(source)).data].filter((_, at) => at % 4 === 0);
+
+  test('floats as GREY run from 0 to 1, with a stride in bytes', async () => {
+    const { feed } = await setUp();
+    expect(await reds(feed(Float32Array.of(0, 0.2, 1, 7), init))).toEqual([0, 51, 255, 255]);
+    const padded = Float32Array.of(9, 0.4, 0.6, 9, -1, NaN);
+    expect(await reds(feed([padded], { ...init, layout: [{ offset: 4, stride: 12 }] }))).toEqual([
+      102, 153, 0, 0,
+    ]);
+  });
+
+  test.for([
+    ['GREY', Uint16Array],
+    ['I420', Float32Array],
+    ['I420P10', Int32Array],
+    ['RGBA', Float32Array],
+    ['RGBA', Uint16Array],
+  ])('%s refuses an array that does not hold its samples', async ([format, Type]) => {
+    const { feed } = await setUp();
+    await expectError(() => feed(new Type(64), { ...init, format }), 'INVALID_FRAME', /bit samples.*Array/);
+  });
+});

@@ -49,7 +49,7 @@ export abstract class BaseNode<Events = unknown> extends Emitter<Events> {
     super();
     this.inputs = Array.from({ length: inputCount }, () => undefined);
     this.ownContext = context;
-    context?.adopt(this);
+    context?.roots.add(this);
   }
 
   /** A source's own context. Other nodes have that of whatever feeds them, if anything does. */
@@ -76,7 +76,7 @@ export abstract class BaseNode<Events = unknown> extends Emitter<Events> {
     for (const reader of this.readers) reader.disconnect(this);
     for (const input of this.inputs) if (input) this.disconnect(input);
     this.invalidateStructure();
-    this.ownContext?.disown(this);
+    this.ownContext?.roots.delete(this);
     this.removeAllListeners();
   }
 

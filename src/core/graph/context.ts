@@ -88,8 +88,8 @@ export class Context extends Emitter<ContextEvents> {
   readonly isPrivate: boolean;
   private readonly options: Params<typeof OPTIONS>;
   private readonly counters = { draws: 0, uploads: 0, plans: 0, texturesCreated: 0, programsLinked: 0 };
-  /** The sources and generators. The rest of the graph hangs from them. */
-  private readonly roots = new Set<BaseNode>();
+  /** @internal The sources and generators. The rest of the graph hangs from them. */
+  readonly roots = new Set<BaseNode>();
   /** Temporal filters that lead to no sink. They record for as long as somebody holds them. */
   private readonly recorders = new IterableWeakSet<BaseNode>(() => this.isDisposed || this.renderer.replan());
   private readonly reported = new WeakSet<FramepipeError>();
@@ -108,11 +108,7 @@ export class Context extends Emitter<ContextEvents> {
     const { canvas, gl, fuse, precision } = this.options;
     this.isPrivate = !canvas && !gl && !host;
     const planning = { fuse, float: precision === 'float16' };
-    this.renderer = new Renderer(this.attach(host?.gl ?? gl ?? openGl(canvas), !!gl), planning, {
-      outputs: () => this.collectOutputs(),
-      report: (error) => this.report(error),
-      guard: (callback) => this.guard(callback),
-    });
+    this.renderer = new Renderer(this.attach(host?.gl ?? gl ?? openGl(canvas), !!gl), planning, this);
   }
 
   /**
@@ -188,16 +184,6 @@ export class Context extends Emitter<ContextEvents> {
   }
 
   /** @internal */
-  adopt(root: BaseNode): void {
-    this.roots.add(root);
-  }
-
-  /** @internal */
-  disown(root: BaseNode): void {
-    this.roots.delete(root);
-  }
-
-  /** @internal */
   checkUsable(): void {
     if (this.isDisposed) throw disposedError('context');
   }
@@ -223,7 +209,8 @@ export class Context extends Emitter<ContextEvents> {
     }
   }
 
-  private collectOutputs(): Output[] {
+  /** @internal It also lets go of the filters that lead to no sink. */
+  collectOutputs(): Output[] {
     const recorders = [...this.recorders].filter((node) => node.context === this);
     const nodes = postOrder([...this.roots, ...recorders], (node) => node.activeReaders);
     for (const node of nodes) {

@@ -7,7 +7,7 @@ import type { Size } from '../../base/geometry.js';
 import { stagesOf, type CutReason, type Pass, type Plan } from '../compile/plan/plan.js';
 import type { Recipe } from '../recipe/recipe.js';
 import { Run } from '../render/run.js';
-import { captureStage } from '../recipe/capture-stage.js';
+import { captureStage } from '../recipe/draw.js';
 import { postOrder } from '../../base/traverse.js';
 
 /** One pass of an {@link Explanation}. */

@@ -1,10 +1,11 @@
-import type { Context } from './context.js';
 import { FramepipeError, show } from '../../base/errors.js';
-import { drawn } from '../recipe/draw.js';
-import type { Recipe } from '../recipe/recipe.js';
+import type { Device } from '../gpu/device.js';
+import type { Framebuffer } from '../gpu/framebuffer-cache.js';
+import { drawn, storedIn } from '../recipe/draw.js';
+import type { Content, Recipe } from '../recipe/recipe.js';
 import type { TargetOutput } from '../render/output.js';
-import { BorrowedFramebuffer } from './borrowed-framebuffer.js';
 import { BaseNode, type Description, type Inputs } from './base-node.js';
+import type { Context } from './context.js';
 
 /** What a {@link Target} receives. */
 export interface TargetFrame {
@@ -29,6 +30,64 @@ export interface Target {
   receive(frame: TargetFrame): void;
 }
 
+/** A target's handle on a framebuffer. It has a count of its own, so no mistake here can upset the engine's. */
+export class BorrowedFramebuffer {
+  readonly width: number;
+  readonly height: number;
+  /** @internal */
+  isLent = true;
+  private readonly device: Device;
+  private retained = 0;
+
+  /** @internal */
+  constructor(
+    readonly context: Context,
+    private readonly held: Framebuffer,
+    private readonly content: Content,
+  ) {
+    [this.width, this.height] = held.texture.size;
+    this.device = context.gpu.device;
+  }
+
+  get [Symbol.toStringTag](): string {
+    return 'Framepipe';
+  }
+
+  /** For drawing with `context.gl`. Read from it, and leave it as it is. */
+  get texture(): WebGLTexture {
+    return this.checked().texture.handle;
+  }
+
+  /** Keeps the pixels until the matching `release()`. */
+  retain(): this {
+    this.checked().retain();
+    this.retained++;
+    return this;
+  }
+
+  /** Undoes one `retain()`. */
+  release(): void {
+    const misuse = 'This framebuffer is not retained. Call release() once for each retain().';
+    if (!this.retained) throw new FramepipeError('INVALID_ARGUMENT', misuse);
+    this.retained--;
+    this.held.release();
+  }
+
+  /** @internal */
+  toRecipe(): Recipe {
+    return storedIn(this.checked(), 'framebuffer', this.content);
+  }
+
+  private checked(): Framebuffer {
+    this.device.checkAlive();
+    if (this.isLent || this.retained) return this.held;
+    throw new FramepipeError(
+      'DISPOSED',
+      'This framebuffer went back to the cache. Call retain() in receive() to keep it.',
+    );
+  }
+}
+
 const adapters = new WeakMap<Target, TargetAdapter>();
 
 export function adapterFor(target: Target): BaseNode {
@@ -43,8 +102,8 @@ export function adapterFor(target: Target): BaseNode {
 }
 
 class TargetAdapter extends BaseNode {
-  /** Reused, so that a change to one input does not deliver the others again. */
-  private readonly made: ({ image: Recipe; output: TargetOutput } | undefined)[] = [];
+  /** For each input. Reused, so that a change to one does not deliver the others again. */
+  private readonly made: (WeakMap<Recipe, TargetOutput> | undefined)[] = [];
 
   constructor(private readonly target: Target) {
     super('Target', target.inputCount ?? 1);
@@ -55,38 +114,33 @@ class TargetAdapter extends BaseNode {
   }
 
   override disconnect(source: BaseNode): void {
+    this.inputs.forEach((input, index) => input === source && (this.made[index] = undefined));
     super.disconnect(source);
-    this.forgetAllBut(this.inputs);
   }
 
   protected describe(inputs: Inputs): Description {
-    this.forgetAllBut(inputs);
-    return {
-      outputs: inputs.flatMap((image, input) => (image ? [this.outputFor(image, input, this.context!)] : [])),
+    return { outputs: inputs.flatMap((image, input) => (image ? [this.outputFor(image, input)] : [])) };
+  }
+
+  private outputFor(image: Recipe, input: number): TargetOutput {
+    const receive = (held: Framebuffer, time: number): void => {
+      // An earlier target may have disconnected this one.
+      if (!this.inputs[input]) return;
+      const framebuffer = new BorrowedFramebuffer(this.context!, held, image.content);
+      try {
+        this.target.receive({ framebuffer, time, input });
+      } finally {
+        framebuffer.isLent = false;
+      }
     };
-  }
-
-  /** An output leads to every source above it, which may have been disposed since. */
-  private forgetAllBut(fed: readonly unknown[]): void {
-    fed.forEach((feed, input) => feed || (this.made[input] = undefined));
-  }
-
-  private outputFor(image: Recipe, input: number, context: Context): TargetOutput {
-    const made = this.made[input];
-    if (made?.image === image) return made.output;
-    const output: TargetOutput = {
+    const everyFrame = !this.target.skipsFrames;
+    const output = this.made[input]?.get(image) ?? {
       kind: 'target',
       recipe: drawn(image),
-      everyFrame: !this.target.skipsFrames,
-      receive: (held, time) => {
-        // An earlier target may have disconnected this one.
-        if (!this.inputs[input]) return;
-        BorrowedFramebuffer.lend(context, held, image.content, (framebuffer) =>
-          this.target.receive({ framebuffer, time, input }),
-        );
-      },
+      everyFrame,
+      receive,
     };
-    this.made[input] = { image, output };
+    this.made[input] = new WeakMap([[image, output]]);
     return output;
   }
 }

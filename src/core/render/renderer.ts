@@ -11,7 +11,7 @@ import { Scheduler } from './scheduler.js';
 
 interface RendererHost {
   /** The outputs of the graph as it stands. */
-  outputs(): Output[];
+  collectOutputs(): Output[];
   report(error: FramepipeError): void;
   guard(callback: () => unknown): void;
 }
@@ -63,7 +63,7 @@ export class Renderer {
     // Clearing a history can change its size, and so the plan.
     while (!this.current) {
       const before = this.histories;
-      const outputs = this.host.outputs();
+      const outputs = this.host.collectOutputs();
       this.onCanvas = outputs.filter((output) => output.kind === 'canvas');
       this.histories = outputs.filter((output) => output.kind === 'history');
       this.offscreen = outputs.filter((output) => output.kind !== 'canvas');

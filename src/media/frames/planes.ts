@@ -22,6 +22,36 @@ export function toBytes(data: unknown, name: string): Uint8Array {
     : new Uint8Array(data);
 }
 
+/** Bytes suit any format. A wider array's numbers must be the format's samples, or its whole pixels. */
+function checkSampleType(data: unknown, shape: FrameShape): void {
+  const { bits, model } = rowOf(shape);
+  const { BYTES_PER_ELEMENT: width = 1 } = data as Partial<Uint8Array>;
+  if (width === 1 || (width === (model === 'rgb' ? 4 : Math.ceil(bits / 8)) && !isFloats(data))) return;
+  throw invalidFrame(
+    `${shape.format} has ${bits}-bit samples, and was given ${show(data)}. Pass a ${bits > 8 ? 'Uint16Array' : 'Uint8Array'}. Only GREY takes floats.`,
+  );
+}
+
+const isFloats = (data: unknown): data is Float32Array => show(data).includes('Float');
+
+/** A mask of floats from 0 to 1, as segmentation models give, in bytes. Any other frame stays as it is. */
+export function quantised(
+  data: Bytes | readonly Bytes[],
+  init: FrameInit,
+): [Bytes | readonly Bytes[], FrameInit] {
+  const [floats, ...rest] = [data].flat();
+  if (init.format !== 'GREY' || rest.length || !isFloats(floats)) return [data, init];
+  const bytes = new Uint8ClampedArray(floats.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = 255 * floats[at]!;
+  const inSamples = (count: number | undefined): number | undefined =>
+    count && count / floats.BYTES_PER_ELEMENT;
+  const layout = init.layout?.map(({ offset, stride }) => ({
+    offset: inSamples(offset),
+    stride: inSamples(stride),
+  }));
+  return [bytes, { ...init, layout, colorSpace: { ...init.colorSpace, fullRange: true } }];
+}
+
 /** A plane's size with no padding. */
 export function extentOf(
   { block, samples }: PlaneFormat,
@@ -56,7 +86,9 @@ export function locatePlanes(
   let next = 0;
   return planes.map((plane, index) => {
     const label = `The ${plane.name} plane`;
-    const bytes = toBytes(separate ? data[index] : data, separate ? label : 'data');
+    const samples: unknown = separate ? data[index] : data;
+    const bytes = toBytes(samples, separate ? label : 'data');
+    checkSampleType(samples, shape);
     const [rowBytes, rows] = extentOf(plane, shape);
     const stride = wholeNumber(`${label}'s stride`, layout?.[index]?.stride ?? rowBytes, rowBytes);
     const offset = wholeNumber(`${label}'s offset`, layout?.[index]?.offset ?? (separate ? 0 : next), 0);

@@ -2,7 +2,7 @@
 // several textures, and its reader's GLSL is rewritten to choose between them at each read.
 import { FramepipeError } from '../../base/errors.js';
 import { confine, grow, wholeRect, type Rect } from '../../base/geometry.js';
-import { createStage, type Read, type AnyRecipe, type Sampling, type Stage } from '../../core/index.js';
+import { createStage, type AnyRecipe, type Read, type Sampling, type Stage } from '../../core/index.js';
 import { grid } from './divide.js';
 
 /** WebGL2 guarantees this many textures in a shader. */

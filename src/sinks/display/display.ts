@@ -1,7 +1,6 @@
 import { isCanvas, type AnyCanvas } from '../../base/canvas.js';
 import {
   composite,
-  framed,
   GraphNode,
   tick,
   type BaseNode,
@@ -10,6 +9,7 @@ import {
   type Inputs,
   type Recipe,
 } from '../../core/index.js';
+import { framed } from '../../readback/letterbox.js';
 import { FramepipeError, show } from '../../base/errors.js';
 import {
   between,

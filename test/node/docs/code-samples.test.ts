@@ -53,13 +53,18 @@ function problemsIn(samples, files) {
 }
 
 test(
-  'every sample in the README and the manual, and every example, type-checks',
+  'every sample in the README and the manual, every example, and each test of types, type-checks',
   { timeout: 600_000 },
   () => {
     const wrong = "```ts\nimport { sepia } from 'framepipe/filters';\nsepia({ intensty: 1 });\n```";
     const samples = new Map([...PAGES.flatMap((page) => samplesOn(page)), ...samplesOn('wrong.md', wrong)]);
     const examples = readdirSync('examples').filter((name) => /\.(ts|mjs)$/.test(name));
-    const files = ['test/node/docs/given-names.d.ts', ...examples.map((name) => join('examples', name))];
+    const types = readdirSync('test/node/types').map((name) => join('test/node/types', name));
+    const files = [
+      'test/node/docs/given-names.d.ts',
+      ...types,
+      ...examples.map((name) => join('examples', name)),
+    ];
     expect(problemsIn(samples, files)).toEqual([expect.stringMatching(/^wrong\.md\.1\.ts\(3,9\).*intensty/)]);
   },
 );

@@ -1,9 +1,14 @@
-import type { Context } from './context.js';
-import { sameNumbers, type Size } from '../../base/geometry.js';
-import { drawn } from '../recipe/draw.js';
-import { HistoryBuffer } from '../recipe/history-buffer.js';
-import { Source, type SourceOptions } from './source.js';
-import { BaseNode, type Description, type Inputs } from './base-node.js';
+import {
+  BaseNode,
+  drawn,
+  HistoryBuffer,
+  Source,
+  type Context,
+  type Description,
+  type Inputs,
+  type SourceOptions,
+} from '../core/index.js';
+import { sameNumbers, type Size } from '../base/geometry.js';
 
 const EMPTY: Size = [1, 1];
 

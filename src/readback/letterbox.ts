@@ -9,10 +9,17 @@ import {
   type Color,
   type Rect,
   type Size,
-} from '../../base/geometry.js';
-import { composite, createStage, type ReadOptions } from './draw.js';
-import { convertedSmall, downsampled } from './downsample.js';
-import type { AnyRecipe, Composite, Recipe } from './recipe.js';
+} from '../base/geometry.js';
+import {
+  composite,
+  convertedSmall,
+  createStage,
+  downsampled,
+  type AnyRecipe,
+  type Composite,
+  type ReadOptions,
+  type Recipe,
+} from '../core/index.js';
 
 /** The image, small enough to be put on show at `shown` with one bilinear tap for each pixel. */
 export function reducedFor(image: Recipe, shown: Size): Recipe {
