@@ -2,7 +2,7 @@
 import { FramepipeError } from '../base/errors.js';
 import { exceedsLimits, MAX_PIXELS, MAX_SIDE, type Size } from '../base/geometry.js';
 import { GraphNode } from '../core/index.js';
-import { numberList } from '../base/params.js';
+import { numberList, type ParamSpecs } from '../base/params.js';
 
 export const SIDE = { type: 'integer', default: undefined, limits: [1, MAX_SIDE] } as const;
 
@@ -12,6 +12,11 @@ export const NODE = {
   expected: 'a node, such as a source or a filter',
   check: (value: unknown): GraphNode | undefined => (value instanceof GraphNode ? value : undefined),
 } as const;
+
+/** The parameters that take a node. A filter's `build` gets their images, in this order, after its inputs. */
+export function nodeParamsOf(specs: ParamSpecs = {}): string[] {
+  return Object.keys(specs).filter((name) => specs[name] === NODE);
+}
 
 export const MATRIX = {
   type: 'custom',

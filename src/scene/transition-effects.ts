@@ -8,11 +8,15 @@ import {
   type Size,
 } from '../base/geometry.js';
 import type { Abortable } from '../base/abort.js';
+import { FramepipeError, show } from '../base/errors.js';
 import {
   composite,
   createStage,
   draw,
+  type BaseNode,
+  type Description,
   type GraphNode,
+  type Inputs,
   type Layer,
   type Recipe,
   type Uniforms,
@@ -21,14 +25,18 @@ import { framed } from '../readback/letterbox.js';
 import type { Params, ParamSpecs } from '../base/params.js';
 import { LUMINANCE } from '../filters/luminance.js';
 import { NODE } from './specs.js';
+import { FilterEffect, isTransitionFilter } from './transition-filter.js';
 
 const DIRECTIONS = { left: [-1, 0], right: [1, 0], up: [0, -1], down: [0, 1] } as const;
 
+const TYPES = ['cut', 'fade', 'fade-through-color', 'slide', 'swipe', 'luma-wipe', 'stinger'] as const;
+
 export const SWITCH_PARAMS = {
   type: {
-    type: 'choice',
-    options: ['cut', 'fade', 'fade-through-color', 'slide', 'swipe', 'luma-wipe', 'stinger'],
+    type: 'custom',
     default: 'fade',
+    expected: `a filter, or one of ${TYPES.map(show).join(', ')}`,
+    check: (value: unknown) => (isTransitionFilter(value) ? value : TYPES.find((type) => type === value)),
   },
   duration: { type: 'number', default: 0.3, limits: [0, 86_400] },
   clock: {
@@ -53,7 +61,10 @@ export type SwitchParams = Params<typeof SWITCH_PARAMS>;
 
 /** For {@link Transition.switchTo}. */
 export interface SwitchOptions extends Abortable {
-  /** Default `fade`. */
+  /**
+   * Default `fade`. Any filter with two inputs and `progress` will do too: its factory, or a filter whose
+   * parameters are to be used.
+   */
   type?: SwitchParams['type'];
   /** In seconds. Default 0.3. */
   duration?: number;
@@ -92,17 +103,54 @@ export function fitted(image: Recipe | undefined, size: Size, fit: Fit): Recipe 
   });
 }
 
-/** One moment of a transition. `from` and `to` have its size, and `extra` is the matte or the overlay. */
-export function effect(
-  params: SwitchParams,
-  linear: number,
+/** How one switch looks. */
+export interface Effect {
+  /** What it reads besides the two pictures, such as a matte. */
+  readonly nodes: readonly (BaseNode | undefined)[];
+  /** One moment, before easing. `from` and `to` have that size, and `extras` are the images of `nodes`. */
+  at(progress: number, size: Size, from: Recipe, to: Recipe, extras: Inputs): Description;
+}
+
+/** Throws if the type lacks what it needs. */
+export function effectOf(params: SwitchParams): Effect {
+  const { type, easing } = params;
+  const eased = (linear: number): number =>
+    easing === 'linear' ? linear : linear * linear * (3 - 2 * linear);
+  if (typeof type !== 'string') {
+    const filter = new FilterEffect(type);
+    return {
+      nodes: filter.nodes,
+      at(progress, size, from, to, extras) {
+        const { image, outputs } = filter.describe(eased(progress), [from, to, ...extras]);
+        return { image: fitted(image, size, 'fill'), outputs };
+      },
+    };
+  }
+  const needed = type === 'luma-wipe' ? 'matte' : type === 'stinger' ? 'overlay' : undefined;
+  if (needed && !params[needed])
+    throw new FramepipeError(
+      'INVALID_ARGUMENT',
+      `A ${type} has no ${needed}. Give it a node as { ${needed} }.`,
+    );
+  return {
+    nodes: needed ? [params[needed]] : [],
+    at: (progress, size, from, to, [extra]) => ({
+      image: builtIn({ ...params, type }, eased(progress), size, from, to, extra),
+    }),
+  };
+}
+
+type BuiltInParams = SwitchParams & { readonly type: string };
+
+function builtIn(
+  params: BuiltInParams,
+  progress: number,
   size: Size,
   from: Recipe,
   to: Recipe,
   extra?: Recipe,
 ): Recipe {
   const { type: name, cutAt } = params;
-  const progress = params.easing === 'linear' ? linear : linear * linear * (3 - 2 * linear);
   const opaque = from.content === 'opaque' && to.content === 'opaque';
   const mix = (inputs: Record<string, Recipe>, uniforms: Uniforms, glsl: string, isOpaque = opaque): Recipe =>
     draw({
@@ -148,7 +196,7 @@ return mix(from, to, clamp((front - turn) / softness, 0.0, 1.0));`;
 
 /** They replace each other rather than blend, so translucent pictures end exactly as the new one alone. */
 function movedLayers(
-  { type, direction, reveal }: SwitchParams,
+  { type, direction, reveal }: BuiltInParams,
   progress: number,
   size: Size,
   from: Recipe,

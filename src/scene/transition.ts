@@ -1,5 +1,3 @@
-import { abortable } from '../base/abort.js';
-import { FramepipeError } from '../base/errors.js';
 import { FITS, type Fit, type Size } from '../base/geometry.js';
 import {
   checkNode,
@@ -10,14 +8,16 @@ import {
   type Description,
   type GraphNode,
   type Inputs,
+  type Output,
   type SourceOptions,
 } from '../core/index.js';
-import { checkOptions, type ParamSpecs } from '../base/params.js';
+import { checkOptions, slowCall, type ParamSpecs } from '../base/params.js';
 import { postOrder } from '../base/traverse.js';
 import { SIDE, sizeFrom } from './specs.js';
 import {
-  effect,
+  effectOf,
   fitted,
+  type Effect,
   SWITCH_PARAMS,
   type SwitchOptions,
   type SwitchParams,
@@ -46,7 +46,8 @@ export interface TransitionOptions extends SourceOptions {
 
 /** One switch. An interrupted one stays where it was, as the picture that the next starts from. */
 interface Step {
-  readonly params: SwitchParams;
+  readonly effect: Effect;
+  readonly duration: number;
   progress: number;
 }
 
@@ -72,7 +73,7 @@ function frameTimeOf(node: BaseNode): number | undefined {
 export class Transition extends Source {
   private readonly frameSize: Size;
   private readonly fit: Fit;
-  /** Input 0 is where they start. Each has two more: where it goes, and its matte or overlay. */
+  /** Input 0 is where they start. Each has more: its effect's nodes, and then where it goes. */
   private steps: Step[] = [];
   private running?: Running;
 
@@ -88,7 +89,7 @@ export class Transition extends Source {
 
   /** The node on show, or the one that is coming. */
   get current(): GraphNode | undefined {
-    return this.inputs.at(this.steps.length ? -2 : 0) as GraphNode | undefined;
+    return this.inputs.at(-1) as GraphNode | undefined;
   }
 
   /** From 0 to 1, and 1 at rest. Setting it takes the switch off its clock; setting it to 1 ends the switch. */
@@ -108,30 +109,15 @@ export class Transition extends Source {
    * Passes from the picture on show, even if that is half way through another switch, to `node`. The clock
    * waits for that node's first frame. Resolves true at the end, or false if the switch is overtaken.
    */
-  switchTo(node: GraphNode, { signal, ...options }: SwitchOptions = {}): Promise<boolean> {
-    this.checkUsable();
-    const params = checkOptions('switchTo', SWITCH_PARAMS, options);
-    const { type, clock, duration } = params;
-    const needed = type === 'luma-wipe' ? 'matte' : type === 'stinger' ? 'overlay' : undefined;
-    const extra = needed && params[needed];
-    if (needed && !extra)
-      throw new FramepipeError(
-        'INVALID_ARGUMENT',
-        `A ${type} has no ${needed}. Give it a node as { ${needed} }.`,
-      );
-    for (const input of extra ? [node, extra] : [node]) {
-      checkNode(input);
-      this.checkFeed(input);
-    }
-    if (typeof clock === 'object' && clock.context) this.checkContext(clock.context, clock);
-
-    return abortable(signal, () => {
+  switchTo(node: GraphNode, options: SwitchOptions = {}): Promise<boolean> {
+    return slowCall('switchTo', SWITCH_PARAMS, options, async (params, signal) => {
+      const { type, clock, duration } = params;
+      const effect = effectOf(params);
+      this.checkFeeds([node, ...effect.nodes.filter(Boolean)]);
+      if (typeof clock === 'object' && clock.context) this.checkContext(clock.context, clock);
+      if (type === 'cut' || (!duration && clock !== 'manual')) return this.cut(node);
       this.stop(false);
-      if (type === 'cut' || (!duration && clock !== 'manual')) {
-        this.wire([], [node]);
-        return Promise.resolve(true);
-      }
-      return this.start({ params, progress: 0 }, node, extra, signal);
+      return this.start({ effect, duration, progress: 0 }, node, clock, signal);
     });
   }
 
@@ -142,7 +128,8 @@ export class Transition extends Source {
 
   /** @internal Piping a node in cuts to it. */
   override connect(source: BaseNode): void {
-    void this.switchTo(source as GraphNode, { type: 'cut' });
+    this.checkFeeds([source]);
+    this.cut(source);
   }
 
   /** @internal A missing picture is transparent, but a faulty one stops the output, as it would alone. */
@@ -155,36 +142,56 @@ export class Transition extends Source {
   protected describe([first, ...rest]: Inputs): Description {
     const { frameSize: size, fit } = this;
     let image = first && fitted(first, size, fit);
-    this.steps.forEach(({ params, progress }, index) => {
-      const [to, extra] = rest.slice(2 * index);
-      if (to)
-        image = effect(
-          params,
-          progress,
-          size,
-          image ?? fitted(undefined, size, fit),
-          fitted(to, size, fit),
-          extra,
-        );
-    });
-    return { image };
+    const outputs: Output[] = [];
+    for (const { effect, progress } of this.steps) {
+      const extras = rest.splice(0, effect.nodes.length);
+      const to = rest.shift();
+      if (!to) continue;
+      const moment = effect.at(
+        progress,
+        size,
+        image ?? fitted(undefined, size, fit),
+        fitted(to, size, fit),
+        extras,
+      );
+      image = moment.image;
+      outputs.push(...(moment.outputs ?? []));
+    }
+    return { image, outputs };
+  }
+
+  private checkFeeds(nodes: readonly unknown[]): void {
+    this.checkUsable();
+    for (const node of nodes) {
+      checkNode(node);
+      this.checkFeed(node);
+    }
+  }
+
+  private cut(node: BaseNode): true {
+    this.stop(false);
+    this.wire([], [node]);
+    return true;
   }
 
   private start(
     step: Step,
     node: BaseNode,
-    extra: BaseNode | undefined,
+    clock: SwitchParams['clock'],
     signal?: AbortSignal,
   ): Promise<boolean> {
     const [first, ...rest] = this.inputs;
     const steps = [...this.steps, step];
-    const inputs = [first, ...rest, node, extra];
-    if (steps.length > MAX_STEPS) inputs.splice(0, 3, inputs[Math.round(steps.shift()!.progress)]);
+    const inputs = [first, ...rest, ...step.effect.nodes, node];
+    if (steps.length > MAX_STEPS) {
+      const { effect, progress } = steps.shift()!;
+      const oldest = inputs.splice(0, effect.nodes.length + 2);
+      inputs.unshift(oldest.at(progress < 0.5 ? 0 : -1));
+    }
     this.wire(steps, inputs);
 
     return new Promise((resolve) => {
       const { renderer } = this.context;
-      const { clock } = step.params;
       const abandon = (): void => this.abandon();
       signal?.addEventListener('abort', abandon);
       const settle = (finished: boolean): void => {
@@ -213,7 +220,7 @@ export class Transition extends Source {
     running.last = now;
     // Timestamps are whole microseconds, so the frame that should end it may fall just short.
     const elapsed = now - running.start;
-    this.advance(elapsed + 2e-6 >= step.params.duration ? 1 : elapsed / step.params.duration);
+    this.advance(elapsed + 2e-6 >= step.duration ? 1 : elapsed / step.duration);
   };
 
   private advance(progress: number): void {
@@ -227,7 +234,8 @@ export class Transition extends Source {
 
   /** Goes back to the picture that the running switch started from. */
   private abandon(): void {
-    this.wire(this.steps.slice(0, -1), this.inputs.slice(0, -2));
+    const { nodes } = this.running!.step.effect;
+    this.wire(this.steps.slice(0, -1), this.inputs.slice(0, -1 - nodes.length));
     this.stop(false);
   }
 

@@ -3,6 +3,7 @@ import { contextOf, type SourceOptions } from '../graph/source.js';
 import type { Description, Inputs } from '../graph/base-node.js';
 import { defaultsOf, withChanges, type Params, type ParamSpecs } from '../../base/params.js';
 import type { HistoryBuffer } from '../recipe/history-buffer.js';
+import type { Recipe } from '../recipe/recipe.js';
 import { build } from './build.js';
 import { inputCountOf, type FilterDefinition } from './definition.js';
 import type { HistoryRequests } from './history.js';
@@ -82,11 +83,12 @@ export class Filter<Specs extends ParamSpecs = ParamSpecs, Result = unknown> ext
   /** @internal */
   protected describe(inputs: Inputs): Description {
     const { bypass, outputSize } = this.values;
-    if (bypass && inputs.length) return { image: inputs[0] };
-    if (!inputs.every((input) => !!input)) return {};
+    const required = inputs.slice(0, inputCountOf(this.definition));
+    if (bypass && required.length) return { image: inputs[0] };
+    if (required.includes(undefined)) return {};
 
     const histories: HistoryRequests = { buffers: this.buffers, asked: 0, outputs: [] };
-    const { image, data } = build(this.definition, this.values, inputs, histories, outputSize);
+    const { image, data } = build(this.definition, this.values, inputs as Recipe[], histories, outputSize);
     return { image, data, outputs: histories.outputs };
   }
 }

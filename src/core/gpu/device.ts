@@ -52,6 +52,8 @@ export class Device {
   readonly isSoftware: boolean;
   /** Set once other code may use the same GL context, after which no state is trusted between our calls. */
   isShared = false;
+  /** Tells such code that the state has changed. */
+  onRelease?: () => void;
   private readonly state: GlState;
   private users = 0;
   private readonly extensions: Record<string, boolean> = {};
@@ -252,7 +254,7 @@ export class Device {
     try {
       return work();
     } finally {
-      if (!--this.users && this.isShared && !this.ended) this.state.release();
+      if (!--this.users && this.isShared && !this.ended) this.state.release(this.onRelease);
     }
   }
 

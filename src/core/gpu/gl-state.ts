@@ -28,7 +28,8 @@ export type Depth = 'test' | 'write';
 
 /** How a texture is read between and beyond its texels. */
 export interface Sampling {
-  readonly filter: 'nearest' | 'linear';
+  /** `linear` leaves 32-bit floats alone. `linear-float` interpolates them too, where the GPU can. */
+  readonly filter: 'nearest' | 'linear' | 'linear-float';
   readonly wrap: 'clamp' | 'repeat';
 }
 
@@ -89,7 +90,7 @@ export class GlState {
   }
 
   /** Puts back the defaults that other code relies on, and forgets the rest, which it may change. */
-  release(): void {
+  release(then?: () => void): void {
     if (!this.baseline) return;
     const { gl } = this;
     this.boundSamplers.forEach((_, unit) => gl.bindSampler(unit, null));
@@ -104,6 +105,7 @@ export class GlState {
     this.boundSamplers.length = 0;
     this.current.clear();
     this.baseline = false;
+    then?.();
   }
 
   framebuffer(framebuffer: WebGLFramebuffer | null): void {
@@ -188,7 +190,10 @@ export class GlState {
 
   private samplerFor({ filter, wrap }: Sampling, format: TextureFormat): WebGLSampler {
     // Interpolating full floats is an extension, and asking for it without that reads black.
-    const linear = filter === 'linear' && format !== 'rgba32f';
+    const linear =
+      format === 'rgba32f'
+        ? filter === 'linear-float' && !!this.gl.getExtension('OES_texture_float_linear')
+        : filter !== 'nearest';
     const mipmapped = format === 'rgba8mip';
     const key = Number(linear) + 2 * Number(wrap === 'repeat') + 4 * Number(mipmapped);
     let sampler = this.samplers.get(key);

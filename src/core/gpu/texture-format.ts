@@ -1,6 +1,6 @@
 interface FormatInfo {
   /** The name of one of GL's constants, or the value of an extension's. */
-  readonly storage: `${'R' | 'RG' | 'RGBA'}${'8' | '16F' | '32F' | '32UI'}` | number;
+  readonly storage: `${'R' | 'RG' | 'RGBA'}${'8' | '16F' | '32F' | '32UI'}` | 'SRGB8_ALPHA8' | number;
   readonly channels: 'RED' | 'RG' | 'RGBA' | 'RGBA_INTEGER';
   readonly type: 'UNSIGNED_BYTE' | 'UNSIGNED_SHORT' | 'HALF_FLOAT' | 'FLOAT' | 'UNSIGNED_INT';
   readonly bytes: number;
@@ -12,6 +12,8 @@ export const TEXTURE_FORMATS = {
   rgba8: { storage: 'RGBA8', channels: 'RGBA', type: 'UNSIGNED_BYTE', bytes: 4 },
   // Mipmapped. Its smaller levels are renewed after each pass that draws it.
   rgba8mip: { storage: 'RGBA8', channels: 'RGBA', type: 'UNSIGNED_BYTE', bytes: 6 },
+  // Drawn and read as linear light.
+  rgba8srgb: { storage: 'SRGB8_ALPHA8', channels: 'RGBA', type: 'UNSIGNED_BYTE', bytes: 4 },
   // Defined anew by each upload. Only so does Safari keep a video's frame on the GPU.
   video: { storage: 'RGBA8', channels: 'RGBA', type: 'UNSIGNED_BYTE', bytes: 4 },
   // EXT_texture_norm16's.
@@ -28,4 +30,4 @@ export const TEXTURE_FORMATS = {
 
 export type TextureFormat = keyof typeof TEXTURE_FORMATS;
 /** The formats that a pass can draw into. */
-export type RenderFormat = 'rgba8' | 'rgba8mip' | 'rgba16f' | 'rgba32f';
+export type RenderFormat = 'rgba8' | 'rgba8mip' | 'rgba8srgb' | 'rgba16f' | 'rgba32f';

@@ -130,7 +130,7 @@ export function captureStage(image: Recipe, options?: Partial<DrawOptions>): Sta
 }
 
 export function createStage(
-  options: DrawOptions & Pick<Stage, 'presents' | 'repeatable' | 'backdrop'>,
+  options: DrawOptions & Pick<Stage, 'presents' | 'repeatable' | 'backdrop' | 'origins'>,
 ): Stage {
   const { name, glsl, helpers = [], uniforms = {}, format, geometry, presents } = options;
   const wanted = Object.entries(options.inputs ?? {}).map(([key, input]) => toRead(key, input));
@@ -161,6 +161,7 @@ export function createStage(
     presents,
     repeatable: options.repeatable,
     backdrop: options.backdrop,
+    origins: options.origins,
   };
 }
 

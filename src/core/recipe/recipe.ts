@@ -106,6 +106,10 @@ export interface Geometry {
   readonly glsl: string;
   readonly primitive: Primitive;
   readonly vertices: number;
+  /** Makes `carried` an array of so many `vec4`. */
+  readonly carries?: number;
+  /** Defaults to the step's. */
+  readonly helpers?: readonly string[];
 }
 
 /** One GLSL function. */
@@ -126,6 +130,8 @@ export interface Stage extends Recipe {
   /** Forces a framebuffer of this format. */
   readonly format?: RenderFormat;
   readonly geometry?: Geometry;
+  /** For errors in helpers that were translated, line for line: what the author calls each, and wrote. */
+  readonly origins?: ReadonlyMap<string, readonly [part: string, text: string]>;
   /** Its GLSL sees, as `backdrop`, what the layers before it left at this pixel. */
   readonly backdrop?: boolean;
 }

@@ -2,9 +2,10 @@ import { NO_PERSPECTIVE, type ProgramSource, type ShaderKind } from '../../gpu/p
 import { MAX_VARYINGS } from '../plan/budget.js';
 import { stagesOf, type Draw, type PlanOptions } from '../plan/plan.js';
 import { WHOLE_VIEW } from '../plan/uv-transform.js';
+import type { Geometry } from '../../recipe/recipe.js';
 import type { UniformPacker } from './uniform-packer.js';
 import { SourceText } from './source-text.js';
-import { StageWriter } from './stage-writer.js';
+import { carriedType, StageWriter } from './stage-writer.js';
 
 export interface Shader extends ProgramSource {
   readonly numbers: UniformPacker;
@@ -35,7 +36,10 @@ export function assemble(draw: Draw, options: PlanOptions, isSoftware: boolean):
 
   const varyings = [...writer.coordinates.varyings.values()];
   // GL's own count too: one vector for gl_FragCoord, and one for gl_PointSize and gl_FrontFacing beside `carried`.
-  const taken = varyings.length + Number(fragmentText.includes('gl_FragCoord')) + (geometry ? 2 : 0);
+  const taken =
+    varyings.length +
+    Number(fragmentText.includes('gl_FragCoord')) +
+    (geometry ? 1 + (geometry.carries ?? 1) : 0);
   const usesFlats = isSoftware && (!geometry || geometry.primitive === 'triangles');
   const spare = usesFlats ? Math.max(MAX_VARYINGS - taken, 0) : 0;
   const { vertex, fragment, flats } = numbers.link(vertexText, fragmentText, spare);
@@ -45,7 +49,7 @@ export function assemble(draw: Draw, options: PlanOptions, isSoftware: boolean):
       numbers.declaration,
       ...varyings.map(({ name }) => `${geometry ? '' : 'fp_affine '}${direction} vec2 ${name};`),
       ...flats.map(([name]) => `flat ${direction} vec4 ${name};`),
-      geometry ? `${direction} vec4 fp_carried;` : '',
+      geometry ? `${direction} ${carriedType(geometry)} fp_carried;` : '',
       ...text,
       '}',
     ].join('\n');
@@ -82,7 +86,7 @@ function fragmentOf(writer: StageWriter): string {
 /** The same, so that the flat varyings can follow. */
 function vertexOf(writer: StageWriter, visible: string): string {
   const { geometry } = writer.draw.root.stage;
-  const placement = geometry ? placeGeometry(writer, geometry.glsl, visible) : placeTriangle(visible);
+  const placement = geometry ? placeGeometry(writer, geometry, visible) : placeTriangle(visible);
   return [writer.source.text, 'void main() {', placement, ...writer.coordinates.assignments()].join('\n');
 }
 
@@ -93,13 +97,20 @@ gl_Position = vec4(corner * 2.0 - 1.0, 0.0, 1.0);
 vec2 uv = ${visible}.xy + corner * ${visible}.zw;`;
 }
 
-function placeGeometry(writer: StageWriter, glsl: string, visible: string): string {
-  const position = writer.declare(writer.draw.root, 'vec4', 'vertex GLSL', glsl, [
-    ['inout vec2', 'uv', 'uv'],
-    ['inout vec4', 'carried', 'carried'],
-  ]);
+function placeGeometry(writer: StageWriter, geometry: Geometry, visible: string): string {
+  const position = writer.declare(
+    writer.draw.root,
+    'vec4',
+    'vertex GLSL',
+    geometry.glsl,
+    [
+      ['inout vec2', 'uv', 'uv'],
+      [`inout ${carriedType(geometry)}`, 'carried', 'carried'],
+    ],
+    geometry.helpers,
+  );
   return `vec2 uv = vec2(0.0);
-vec4 carried = vec4(0.0);
+${carriedType(geometry)} carried${geometry.carries ? '' : ' = vec4(0.0)'};
 gl_PointSize = 1.0;
 vec4 position = ${position};
 gl_Position = vec4((position.xy - ${visible}.xy * position.w) / ${visible}.zw * 2.0 - position.w, position.zw);

@@ -2,7 +2,7 @@ import { FramepipeError } from '../../../base/errors.js';
 
 /** Keeps line numbers. Also needed because headless-gl rejects some characters even in comments. */
 export function stripComments(glsl: string): string {
-  return glsl.replace(/\/\/.*|\/\*[^]*?\*\//g, (comment) => comment.replace(/.+/g, ' '));
+  return glsl.replace(/\/\/.*|\/\*[^]*?(\*\/|$)/g, (comment) => comment.replace(/.+/g, ' '));
 }
 
 export function identifiersIn(glsl: string): Set<string> {
@@ -33,6 +33,22 @@ export function prefixed(glsl: string, names: ReadonlySet<string>, prefix: strin
   );
 }
 
+/** As a line of a log. The compiler itself notices only further on. Indentation tells which brace is at fault. */
+function unpairedBrace(glsl: string, index: number): string {
+  const open: [line: number, indent: number][] = [];
+  let unclosed, stray;
+  for (const [at, text] of stripComments(glsl).split('\n').entries()) {
+    const indent = text.search(/\S/);
+    for (const brace of text.match(/[{}]/g) ?? []) {
+      const pair = brace === '{' ? void open.push([at + 1, indent]) : open.pop();
+      if (brace === '}' && !pair) return `ERROR: ${index}:${stray ?? at + 1}: this '}' closes nothing`;
+      if (pair && pair[1] > indent) unclosed ??= pair[0];
+      if (pair && pair[1] < indent && text[indent] === '}') stray ??= at + 1;
+    }
+  }
+  return open[0] ? `ERROR: ${index}:${unclosed ?? open.at(-1)![0]}: this '{' is never closed` : '';
+}
+
 /** A shader's declarations, which remember who wrote them so that an error can point at the author's line. */
 export class SourceText {
   private readonly chunks = new Set<string>();
@@ -47,14 +63,15 @@ export class SourceText {
     this.chunks.add(glsl);
   }
 
-  /** Numbers the lines that follow as a source string of their own, which the compiler then reports. */
-  attribute(filter: string, part: string, glsl: string): string {
-    return `#line 1 ${this.authored.push({ filter, part, glsl })}`;
+  /** Gives a text a source string number of its own for `#line`, which the compiler then reports. */
+  attribute(filter: string, part: string, glsl: string): number {
+    return this.authored.push({ filter, part, glsl });
   }
 
   explain(scopedLog: string, filters: readonly string[]): FramepipeError {
-    const log = scopedLog.replace(/fp_stage\d+x/g, '');
-    const [, index, line, complaint] = /ERROR: (\d+):(\d+): (.*)/.exec(log) ?? [];
+    const log = scopedLog.replace(/fp_(stage\d+|own)x/g, '').replace(/fp_stage\d+/g, 'glsl');
+    const logs = [...this.authored.map(({ glsl }, index) => unpairedBrace(glsl, index + 1)), log];
+    const [, index, line, complaint] = /ERROR: (\d+):(\d+): (.*)/.exec(logs.join('\n')) ?? [];
     const piece = this.authored[Number(index) - 1];
     const lines = piece?.glsl.split('\n') ?? [];
     const number = Math.min(Number(line), lines.length);

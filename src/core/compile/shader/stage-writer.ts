@@ -2,7 +2,7 @@ import { FramepipeError, show } from '../../../base/errors.js';
 import { SAMPLER } from '../../gpu/program.js';
 import type { Draw, Inlined, PlanOptions, Tap } from '../plan/plan.js';
 import { limitOf } from '../plan/uv-transform.js';
-import type { Stage, Uniform } from '../../recipe/recipe.js';
+import type { Geometry, Stage, Uniform } from '../../recipe/recipe.js';
 import { isList, numbersOf } from '../../recipe/uniform.js';
 import { latest, versionOf } from '../../recipe/version.js';
 import { AlphaRules, storesBytes } from './alpha.js';
@@ -13,7 +13,9 @@ import { declaredIn, identifiersIn, prefixed, stripComments, type SourceText } f
 /** A parameter of a generated function, and what is passed to it. */
 type Argument = readonly [type: string, name: string, value: string];
 
-const namesUsedBy = ({ helpers }: Stage, glsl: string): Set<string> =>
+export const carriedType = ({ carries }: Geometry): string => (carries ? `vec4[${carries}]` : 'vec4');
+
+const namesUsedBy = (helpers: readonly string[], glsl: string): Set<string> =>
   identifiersIn(stripComments([glsl, ...helpers].join('\n')));
 
 /** Turns the stages of a draw into functions, and into the statements that call them. */
@@ -38,7 +40,7 @@ export class StageWriter {
   evaluate(inlined: Inlined): string {
     const { stage, inputs, view } = inlined;
     if (stage.glsl === undefined) return this.valueOf(inputs[0]!);
-    const used = namesUsedBy(stage, stage.glsl);
+    const used = namesUsedBy(stage.helpers, stage.glsl);
     const args: Argument[] = [];
     let first: string | undefined;
     stage.reads.forEach(({ name, recipe, reach }, index) => {
@@ -57,7 +59,7 @@ export class StageWriter {
         ]);
     });
     if (used.has('uv')) args.push(['vec2', 'uv', this.coordinates.inImage(view, view.crop)]);
-    if (stage.geometry) args.push(['vec4', 'carried', 'fp_carried']);
+    if (stage.geometry) args.push([carriedType(stage.geometry), 'carried', 'fp_carried']);
     if (stage.backdrop) {
       const sampler = this.textureUnit(this.draw.taps.length);
       args.push(['vec4', 'backdrop', `texelFetch(${sampler}, ivec2(gl_FragCoord.xy), 0)`]);
@@ -88,8 +90,16 @@ export class StageWriter {
    * Declares an author's GLSL as a function under a generated name, and returns a call to it. No two stages can
    * clash: their helpers' names get a prefix, their macros are undefined after them, and the rest are parameters.
    */
-  declare({ stage, inputs }: Inlined, type: string, part: string, glsl: string, given: Argument[]): string {
-    const used = namesUsedBy(stage, glsl);
+  declare(
+    { stage, inputs }: Inlined,
+    type: string,
+    part: string,
+    glsl: string,
+    given: Argument[],
+    own = stage.helpers,
+  ): string {
+    const helpers = [...new Set(own)];
+    const used = namesUsedBy(helpers, glsl);
     const args = [...given];
     const readers: [name: string, target: string][] = [];
     const bind = (name: string, current: () => Uniform): void => {
@@ -108,24 +118,27 @@ export class StageWriter {
 
     const name = this.name('stage');
     const prefix = `${name}x`;
-    const helpers = [...new Set(stage.helpers)];
     const helperText = stripComments(helpers.join('\n'));
     const [declared, mentioned] = [declaredIn(helperText), identifiersIn(helperText)];
     // What helpers see of the parameters is a global copy.
     const shared = args.filter(([, each]) => mentioned.has(each) && !declared.has(each));
     const inHelpers = new Set([...declared, ...shared.map(([, each]) => each)]);
     for (const [, each] of args) declared.delete(each);
-    const authored = (kind: string, text: string, names: Set<string>): string =>
-      `${this.source.attribute(stage.name, kind, text)}\n${prefixed(stripComments(text), names, prefix)}`;
+    const numbered = (index: number, text: string, names: Set<string>): string =>
+      `#line 1 ${index}\n${prefixed(stripComments(text), names, prefix)}`;
+    const indexOf = (helper: string): number =>
+      this.source.attribute(stage.name, ...(stage.origins?.get(helper) ?? (['helper', helper] as const)));
+    const body = this.source.attribute(stage.name, part, glsl);
     const macros = `${helperText}\n${stripComments(glsl)}`.matchAll(/#\s*define\s+(\w+)/g);
     this.source.add(
       [
         ...readers.map(([macro, target]) => `#define ${macro}(x) ${target}(x)`),
         ...shared.map(([kind, each]) => `${kind.replace('inout ', '')} ${prefix}${each};`),
-        ...helpers.map((helper) => authored('helper', helper, inHelpers)),
-        `#line 1 0\n${type} ${name}(${args.map(([kind, each]) => `${kind} ${each}`).join(', ')}) {`,
+        ...helpers.map((helper) => numbered(indexOf(helper), helper, inHelpers)),
+        // A missing return is reported here, so this counts as the author's last line.
+        `#line ${glsl.split('\n').length} ${body}\n${type} ${name}(${args.map(([kind, each]) => `${kind} ${each}`).join(', ')}) {`,
         ...shared.map(([, each]) => `${prefix}${each} = ${each};`),
-        authored(part, glsl, declared),
+        numbered(body, glsl, declared),
         '}\n#line 1 0',
         ...[...readers.map(([macro]) => macro), ...Array.from(macros, (match) => match[1]!)].flatMap(
           (macro) =>
