@@ -1,4 +1,6 @@
 import type { Size } from '../base/geometry.js';
+import type { ByteReader } from './bytes/byte-reader.js';
+import type { DecoderClass } from './decode/decoder.js';
 import type { DecodedPicture, Encoding, Pixels } from './pictures.js';
 
 /** A file that takes its name only once it is whole, so that a failed or in-place write destroys nothing. */
@@ -11,13 +13,12 @@ export interface PendingFile {
 
 /** What is `unknown` here is one of mediabunny's objects, whose types stay out of ours. */
 export interface MovieFiles extends NativeFrames {
-  source(path: string): unknown;
+  readonly Decoder: DecoderClass;
+  reader(path: string): ByteReader;
   target(path: string): Promise<PendingFile>;
 }
 
 export interface NativeFrames {
-  /** Copies a `VideoSample` that has a `format`, with no padding. */
-  copyPlanes(sample: unknown, into: Uint8Array): Promise<undefined>;
   /** A copy of an I420 frame with no padding, as a resource that the encoders take as it is. */
   nativePicture(frame: {
     readonly data: Uint8Array;

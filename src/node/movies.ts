@@ -1,20 +1,24 @@
 import { randomUUID } from 'node:crypto';
-import { rename, rm, writeFile } from 'node:fs/promises';
+import { open, rename, rm, writeFile, type FileHandle } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import type { MovieFiles, PendingFile } from '../media/adapters.js';
+import type { ByteReader } from '../media/bytes/byte-reader.js';
+import { ffmpegDecoder } from './decoder.js';
 import { nativeFrames } from './native-frames.js';
 import { optional } from './optional.js';
 
-/** Gives mediabunny the codecs that Node lacks, and the means to reach files by path. */
+let decoder: MovieFiles['Decoder'] | undefined;
+
+/** Gives the codecs that Node lacks, and the means to reach files by path. */
 export async function loadMovieFiles(): Promise<MovieFiles> {
   const purpose = 'Reading and writing movies';
   const server = await optional('@mediabunny/server', purpose, () => import('@mediabunny/server'));
   const av = await optional('node-av', purpose, () => import('node-av'));
   server.registerMediabunnyServer({ hardwareContext: null });
-  const { FilePathSource, FilePathTarget } = await import('mediabunny');
+  const { FilePathTarget } = await import('mediabunny');
   return {
-    // A failure while reading ahead would end the process. It is met again if those bytes are needed.
-    source: (path) => new FilePathSource(pathOf(path), { handleUnhandledError: () => {} }),
+    Decoder: (decoder ??= ffmpegDecoder(av)),
+    reader: (path) => fileReader(pathOf(path)),
     target: (path) => pendingFile(pathOf(path), (partial) => new FilePathTarget(partial)),
     ...nativeFrames(av, server),
   };
@@ -22,6 +26,25 @@ export async function loadMovieFiles(): Promise<MovieFiles> {
 
 function pathOf(path: string): string {
   return path.startsWith('file:') ? fileURLToPath(path) : path;
+}
+
+function fileReader(path: string): ByteReader {
+  let file: Promise<FileHandle> | undefined;
+  let size: Promise<number> | undefined;
+  const opened = (): Promise<FileHandle> => (file ??= open(path));
+  return {
+    size: () => (size ??= opened().then(async (handle) => (await handle.stat()).size)),
+    async read(start, end) {
+      const bytes = new Uint8Array(end - start);
+      for (let at = 0; at < bytes.length;) {
+        const { bytesRead } = await (await opened()).read(bytes, at, bytes.length - at, start + at);
+        if (!bytesRead) throw new Error('The file has become shorter.');
+        at += bytesRead;
+      }
+      return bytes;
+    },
+    close: () => void file?.then((handle) => handle.close()).catch(() => {}),
+  };
 }
 
 async function pendingFile(path: string, targetAt: (path: string) => unknown): Promise<PendingFile> {

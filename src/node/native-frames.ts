@@ -1,7 +1,7 @@
-// Moves frames between our bytes and FFmpeg's. Each look at a frame's `data` counts as new memory to V8, which at
+// Hands our bytes to FFmpeg's encoders. Each look at a frame's `data` counts as new memory to V8, which at
 // 1080p would collect all its garbage every few frames. So the copies here are made by FFmpeg.
 import type * as Server from '@mediabunny/server';
-import type { AudioSample, VideoSample } from 'mediabunny';
+import type { AudioSample } from 'mediabunny';
 import type * as Av from 'node-av';
 import type { NativeFrames } from '../media/adapters.js';
 
@@ -20,40 +20,8 @@ export function nativeFrames(av: typeof Av, server: typeof Server): NativeFrames
     return frame;
   };
   const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  /** The one frame whose `data` is looked at. */
-  let relay: { key: string; frame: Av.Frame; planes: Buffer[] } | undefined;
 
   return {
-    async copyPlanes(sample, into) {
-      const decoded = newFrame();
-      try {
-        await server.toAvFrame(sample as VideoSample, decoded);
-        const { width, height } = decoded;
-        const format = decoded.format as Av.AVPixelFormat;
-        const key = [width, height, format].join();
-        if (relay?.key !== key) {
-          const frame = withPixels({ width, height, format });
-          relay?.frame.free();
-          relay = { key, frame, planes: frame.data! };
-        }
-        const { frame, planes } = relay;
-        check(frame.copy(decoded));
-        check(
-          av.avImageCopyToBuffer(
-            asBuffer(into),
-            into.length,
-            planes,
-            frame.linesize,
-            format,
-            width,
-            height,
-            1,
-          ),
-        );
-      } finally {
-        decoded.free();
-      }
-    },
     // Given any other frame, the encoder of 1.64 first spends 180 ms at 1080p on making a buffer.
     nativePicture({ data, codedWidth: width, codedHeight: height, colorSpace }) {
       const shape = { width, height, format: av.AV_PIX_FMT_YUV420P };

@@ -4,7 +4,8 @@ import type { Rect } from '../base/geometry.js';
 import type { SourceOptions } from '../core/index.js';
 import { checkOptions, type Params, type ParamSpecs } from '../base/params.js';
 import type { ColorSpace } from '../media/frames/frame-init.js';
-import type { MovieDecoder } from '../sources/movie.js';
+import type { MovieOptions } from '../sources/movie.js';
+import { decoderOption } from '../media/decode/options.js';
 import { ORIENTATIONS, type Orientation } from './formats/alpha-player.js';
 import { ALPHA_SIDES, type AlphaSide } from './formats/detect.js';
 import { isFile, type Fetch, type FileInput } from './load.js';
@@ -40,7 +41,7 @@ export interface AlphaFileOptions {
   /** As for `Movie`. */
   videoFrames?: 'planes' | 'whole';
   /** As for `Movie`. */
-  decoder?: MovieDecoder;
+  decoder?: MovieOptions['decoder'];
 }
 
 /** For {@link AlphaVideo.open}. */
@@ -72,7 +73,7 @@ const OPTIONS = {
   choke: { type: 'number', default: undefined, limits: [0, 0.9] },
   colorSpace: option<ColorSpace>('an object such as { matrix }', isObject),
   videoFrames: { type: 'choice', options: ['planes', 'whole'], default: undefined },
-  decoder: { type: 'choice', options: ['native', 'element', 'wasm'], default: undefined },
+  decoder: /* @__PURE__ */ decoderOption('native', 'element', 'wasm'),
 } as const satisfies ParamSpecs;
 
 export type FileSettings = Params<typeof OPTIONS>;

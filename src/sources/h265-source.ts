@@ -1,13 +1,15 @@
-import { abortable, type Abortable } from '../base/abort.js';
-import { coded, type FramepipeError } from '../base/errors.js';
+import type { Abortable } from '../base/abort.js';
+import type { FramepipeError } from '../base/errors.js';
+import { lazy } from '../base/lazy.js';
 import type { SourceOptions } from '../core/index.js';
-import { checkOptions, type ParamSpecs } from '../base/params.js';
-import { UNTAGGED, withTags } from '../media/frames/color-tags.js';
+import { checkOptions, slowCall, type ParamSpecs } from '../base/params.js';
+import type { DecoderClass } from '../media/decode/decoder.js';
+import { COLOR_SPACE, decoderOption } from '../media/decode/options.js';
 import { FrameFeed } from './frames/frame-feed.js';
-import type { ColorSpace, FrameOptions } from '../media/frames/frame-init.js';
+import type { ColorSpace } from '../media/frames/frame-init.js';
 import { toBytes } from '../media/frames/planes.js';
 import { AnnexBSplitter } from '../media/h265/annex-b-splitter.js';
-import type { LiveStream, SkipReason } from '../media/h265/live-stream.js';
+import type { LiveHost, LiveStream, SkipReason } from '../media/h265/live-stream.js';
 
 /** For an {@link H265Source}. */
 export interface H265SourceOptions extends SourceOptions {
@@ -22,6 +24,8 @@ export interface H265SourceOptions extends SourceOptions {
   maxBacklog?: number;
   /** How the browser's own decoder's frames reach the GPU, as for a `FrameSource`. Default `planes`. */
   videoFrames?: 'planes' | 'whole';
+  /** Uses this decoder or none. By default the browser's, and then the WASM one. */
+  decoder?: 'native' | 'wasm' | DecoderClass;
 }
 
 /** What an {@link H265Source} emits, besides `resize`. */
@@ -33,6 +37,8 @@ export interface H265SourceEvents {
 }
 
 const OPTIONS = {
+  colorSpace: COLOR_SPACE,
+  decoder: /* @__PURE__ */ decoderOption('native', 'wasm'),
   wholePictures: { type: 'boolean', default: false },
   maxBacklog: { type: 'number', default: 8, limits: [0, Infinity] },
   videoFrames: { type: 'choice', options: ['planes', 'whole'], default: 'planes' },
@@ -48,31 +54,19 @@ export class H265Source extends FrameFeed<H265SourceEvents> {
     this.withStream((stream) => stream.add(picture)),
   );
 
-  constructor({ context, colorSpace, ...rest }: H265SourceOptions = {}) {
-    const { wholePictures, maxBacklog, videoFrames } = checkOptions('H265Source', OPTIONS, rest);
+  constructor({ context, ...rest }: H265SourceOptions = {}) {
+    const { wholePictures, ...options } = checkOptions('H265Source', OPTIONS, rest);
     super('H265Source', { context });
     this.wholePictures = wholePictures;
-    const tagged = <Options extends FrameOptions>(options: Options): Options => ({
-      ...options,
-      colorSpace: withTags(withTags(UNTAGGED, options.colorSpace), colorSpace),
-    });
-    this.stream = import('../media/h265/live-stream.js').then(
-      ({ LiveStream }) =>
-        new LiveStream(
-          {
-            videoFrame: (frame, options) =>
-              this.attempt(() => this.feedVideoFrame(frame, tagged(options), videoFrames === 'whole')),
-            planes: (frame, timestamp) =>
-              this.attempt(() => this.feedDecoded({ ...frame, init: tagged(frame.init) }, timestamp)),
-            skipped: (reason) => this.context.guard(() => this.emit('skip', reason)),
-            failed: (error) => this.fail(error),
-          },
-          maxBacklog,
-        ),
+    const host: LiveHost = {
+      show: (frame, timestamp) => this.feedDecoded(frame, timestamp),
+      skipped: (reason) => this.context.guard(() => this.emit('skip', reason)),
+      failed: (error) => this.fail(error),
+    };
+    this.stream = lazy('H.265', import('../media/open-live-h265.js')).then(({ openLiveH265 }) =>
+      openLiveH265(host, options),
     );
-    this.stream.catch((cause: unknown) =>
-      this.fail(coded(cause, 'LOAD_FAILED', 'The H.265 code did not load. Check the network.')),
-    );
+    this.stream.catch((error: FramepipeError) => this.fail(error));
   }
 
   /**
@@ -87,10 +81,12 @@ export class H265Source extends FrameFeed<H265SourceEvents> {
   }
 
   /** Says that the stream has ended, and resolves once its last frame is in the graph. Another may follow. */
-  async flush({ signal }: Abortable = {}): Promise<void> {
+  async flush(options: Abortable = {}): Promise<void> {
     this.checkUsable();
-    this.splitter.end();
-    await abortable(signal, async () => (await this.stream).flush());
+    await slowCall('flush', {}, options, async () => {
+      this.splitter.end();
+      await (await this.stream).flush();
+    });
     this.checkUsable();
   }
 
@@ -101,14 +97,6 @@ export class H265Source extends FrameFeed<H265SourceEvents> {
 
   private withStream(action: (stream: LiveStream) => void): void {
     this.stream.then(action, () => {});
-  }
-
-  private attempt(show: () => void): void {
-    try {
-      show();
-    } catch (cause) {
-      this.fail(coded(cause, 'INVALID_FRAME', 'A decoded frame could not be shown. Check the stream.'));
-    }
   }
 
   private fail(error: FramepipeError): void {

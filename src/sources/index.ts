@@ -26,3 +26,11 @@ export { Picture, type PictureInput, type PictureOptions } from './picture.js';
 export { TextureSource, type TextureInit } from './texture-source.js';
 export { VideoSource, type VideoSourceEvents } from './video-source.js';
 export * from './camera/index.js';
+export type {
+  Decoder,
+  DecoderCallbacks,
+  DecoderClass,
+  DecoderConfig,
+  Packet,
+  PlanarFrame,
+} from '../media/decode/decoder.js';

@@ -1,14 +1,16 @@
 import { abortable, type Abortable } from '../base/abort.js';
 import { contextOf, type Context, type SourceOptions } from '../core/index.js';
 import { coded, contextLostError, disposedError, type FramepipeError } from '../base/errors.js';
-import { checkOptions, defaultsOf, withChanges, type ParamSpecs } from '../base/params.js';
+import { lazy } from '../base/lazy.js';
+import { checkOptions, defaultsOf, slowCall, withChanges, type ParamSpecs } from '../base/params.js';
 import { FrameFeed } from './frames/frame-feed.js';
 import type { FrameInit } from '../media/frames/frame-init.js';
-import type { MovieBackend, PlaybackSettings } from '../media/movie/backend.js';
+import type { BackendChain } from '../media/movie/backend-chain.js';
+import type { PlaybackSettings } from '../media/movie/backend.js';
 import type { MovieFile } from '../media/movie/movie-file.js';
 import { resizedFrom, type MovieFrame } from '../media/movie/movie-frame.js';
 import {
-  checkMovieOptions,
+  MOVIE_OPTIONS,
   type MovieDecoder,
   type MovieInput,
   type MovieFileOptions,
@@ -41,19 +43,28 @@ const SETTINGS = {
   muted: { type: 'boolean', default: false },
 } as const satisfies ParamSpecs;
 
+/** `contextOf` checks it. */
+const CONTEXT = {
+  type: 'custom',
+  default: undefined,
+  expected: 'a context',
+  check: (value: unknown) => value,
+} as const;
+
 const TIMES = {
   time: { type: 'number', default: NaN, limits: [-Infinity, Infinity] },
+  count: { type: 'integer', default: 1 },
+} as const satisfies ParamSpecs;
+
+const RANGE = {
   from: { type: 'number', default: 0, limits: [-Infinity, Infinity] },
   to: { type: 'number', default: Infinity, limits: [-Infinity, Infinity] },
-  count: { type: 'integer', default: 1 },
 } as const satisfies ParamSpecs;
 
 /** A video file: its picture as a source, and its sound. */
 export class Movie extends FrameFeed<MovieEvents> implements Playable {
-  /** The one in use. */
-  readonly decoder: MovieDecoder;
   private readonly file: MovieFile;
-  private readonly backend: MovieBackend;
+  private readonly backend: BackendChain;
   private readonly transport: Transport<MovieFrame>;
   private settings: PlaybackSettings = defaultsOf(SETTINGS);
   private firstInit?: FrameInit;
@@ -64,7 +75,6 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
   private constructor(opened: OpenedMovie, context: Context) {
     super('Movie', { context });
     this.file = opened.file;
-    this.decoder = opened.decoder;
     this.backend = opened.backendFor({
       settings: () => this.settings,
       show: (frame) => this.show(frame),
@@ -89,22 +99,26 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
 
   /** Resolves once the first frame is in the graph. */
   static open(source: MovieInput, options: MovieOptions = {}): Promise<Movie> {
-    const open = async (): Promise<Movie> => {
+    const open = async (settings: MovieFileOptions, signal?: AbortSignal): Promise<Movie> => {
       const context = contextOf(options);
-      checkMovieOptions(options);
       // The demuxer is loaded only by pages that open a movie.
-      const { openMovie } = await import('../media/movie/open-movie.js');
+      const { openMovie } = await lazy('movies', import('../media/movie/open-movie.js'));
       const platform = { adapters: context.adapters, maxSize: context.gpu.device.maxTextureSize };
-      return openMovie(source, platform, options, async (opened) => {
-        const movie = new Movie(opened, context);
-        await abortable(options.signal, () => movie.transport.seek(0)).catch((error: unknown) => {
-          movie.dispose();
-          throw error;
-        });
-        return movie;
+      const movie = new Movie(await openMovie(source, platform, { ...settings, signal }), context);
+      await abortable(signal, () => movie.transport.seek(0, signal)).catch((error: unknown) => {
+        movie.dispose();
+        throw error;
       });
+      return movie;
     };
-    return abortable(options.signal, open, (late) => late.dispose());
+    return slowCall('Movie.open', { ...MOVIE_OPTIONS, context: CONTEXT }, options, open, (late) =>
+      late.dispose(),
+    );
+  }
+
+  /** The one in use. */
+  get decoder(): MovieDecoder {
+    return this.backend.decoder;
   }
 
   /** Of the picture, in seconds. */
@@ -201,10 +215,12 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
    * Goes to the frame on show at `time`, and plays on if playing. Times outside the movie go to its ends. Of
    * several seeks at once, all settle and the last wins.
    */
-  async seek(time: number, { signal }: Abortable = {}): Promise<void> {
+  async seek(time: number, options: Abortable = {}): Promise<void> {
     this.checkUsable();
     checkOptions('seek', TIMES, { time: time ?? null });
-    return abortable(signal, () => this.transport.seek(this.file.frameIndex.snap(time)));
+    return slowCall('seek', {}, options, (_, signal) =>
+      this.transport.seek(this.file.frameIndex.snap(time), signal),
+    );
   }
 
   /** Pauses, and goes so many frames forwards, or backwards if negative. */
@@ -219,24 +235,21 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
   }
 
   /**
-   * Pauses, and puts each frame in the graph in turn, as fast as they are asked for. None is dropped. Targets and
-   * writers see each one after the loop's body has run.
+   * Pauses, and puts each frame in the graph in turn, as fast as they are asked for. None is dropped: it throws if
+   * a seek, a play or another `frames` moves the movie. Targets and writers see each one after the loop's body has run.
    */
-  async *frames({ signal, ...range }: FramesOptions = {}): AsyncGenerator<FramePosition, void> {
-    const { from, to } = checkOptions('frames', { from: TIMES.from, to: TIMES.to }, range);
+  async *frames({ exclusive, ...options }: FramesOptions = {}): AsyncGenerator<FramePosition, void> {
+    this.checkUsable();
+    const { from, to } = await slowCall('frames', RANGE, options, (range) => Promise.resolve(range));
     if (from >= Math.min(to, this.duration)) return;
-    this.pause();
-    await this.seek(from, { signal });
-    do {
+    const first = this.file.frameIndex.snap(from);
+    for await (const position of this.transport.frames(first, to, options.signal, exclusive)) {
       if (!this.context.gpu.device.alive) throw contextLostError();
-      yield { time: this.time, index: this.index };
+      yield position;
       this.checkUsable();
       // Only now, so that writers see what the loop's body set for this frame.
       this.deliver();
-    } while (
-      this.transport.shown!.end < to - 1e-3 &&
-      (await abortable(signal, () => this.transport.advance()))
-    );
+    }
   }
 
   override dispose(): void {

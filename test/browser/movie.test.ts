@@ -147,10 +147,10 @@ describe('the clock', () => {
     onTestFinished(() => void vi.useRealTimers());
     return async (movie, until) => {
       while (!until()) {
-        const { backend } = movie;
+        const backend = movie.backend.active;
         for (let next; next !== backend.stream?.next;) {
           next = backend.stream?.next;
-          await Promise.all([next, backend.nextLap?.peek()]);
+          await next;
           await new Promise((resolve) => realTimeout(resolve));
         }
         vi.advanceTimersToNextTimer();
@@ -184,14 +184,16 @@ describe('the clock', () => {
 
   test('when the decoder stalls, the clock waits for it and no frame is lost', async () => {
     const { movie, shown } = await openNumbered('native');
-    const { reader } = movie.backend;
-    const { prepare } = reader;
+    const { reader } = movie.backend.active;
+    const { frames } = reader;
     const run = stopTime();
-    spyOn(reader, 'prepare').mockImplementation(async (sample) => {
-      const frame = await prepare.call(reader, sample);
-      if (frame.index === 10) vi.advanceTimersByTime(2000);
-      return frame;
+    spyOn(reader, 'frames').mockImplementation(async function* (...range) {
+      for await (const frame of frames.apply(reader, range)) {
+        if (frame.index === 10) vi.advanceTimersByTime(2000);
+        yield frame;
+      }
     });
+    movie.backend.active.release();
     await movie.play();
     await run(movie, () => movie.paused);
     expect(shown).toEqual(Array.from({ length: 29 }, (_, at) => at + 1));
@@ -291,9 +293,9 @@ describe('sound', () => {
     Object.defineProperty(output, 'currentTime', { value: frozenAt, configurable: true });
     onTestFinished(() => void delete output.currentTime);
     await nextTask(300);
-    const { now } = movie.backend.current.playback.clock;
+    const { now } = movie.backend.active.current.playback.clock;
     await nextTask(600);
-    await expect.poll(() => movie.backend.current.playback.clock.now - now, PATIENT).toBeLessThan(0.3);
+    await expect.poll(() => movie.backend.active.current.playback.clock.now - now, PATIENT).toBeLessThan(0.3);
   });
 
   test('with no WebCodecs, H.265 is decoded in WASM and an <audio> plays its sound, lap after lap', async () => {
@@ -521,7 +523,7 @@ test('a frame that comes after its decoder was closed is closed too', async () =
 
 test('a <video> that stands at its end without saying so has ended', async () => {
   const { movie } = await openNumbered('element');
-  const { video } = movie.backend;
+  const { video } = movie.backend.active;
   const swallow = (event) => event.stopImmediatePropagation();
   video.addEventListener('ended', swallow, true);
   onTestFinished(() => video.removeEventListener('ended', swallow, true));
@@ -543,9 +545,8 @@ function reclaimAfter(name, count) {
 }
 
 test('a decoder that the browser takes back is replaced, and no frame is lost', async () => {
-  const { movie } = await openNumbered('native', numberedClip([], 'out.mp4', { frames: 90 }));
   const wentOn = reclaimAfter('VideoDecoder', 45);
-  await movie.seek(2.9);
+  const { movie } = await openNumbered('native', numberedClip([], 'out.mp4', { frames: 90 }));
   const indexes = [];
   for await (const { index } of movie.frames()) indexes.push(index);
   expect([wentOn(), indexes]).toEqual([true, Array.from({ length: 90 }, (_, at) => at)]);

@@ -2,8 +2,10 @@ import fc from 'fast-check';
 import { Movie } from 'framepipe';
 import { BufferSource, Input, MP4 } from 'mediabunny';
 import { describe, expect, test } from 'vitest';
-import { editListEnd } from '../../src/media/movie/edit-list.js';
-import { withMatrix } from '../../src/media/movie/retag-h264.js';
+import { memoryReader } from '../../src/media/bytes/byte-reader.js';
+import { editsOf } from '../../src/media/movie/edit-list.js';
+import { readMp4Header } from '../../src/media/mp4/header.js';
+import * as h264 from '../../src/media/h264/sequence-set.js';
 import { numberedClip, numberOn, pattern, withEditLength, x265 } from '../support/clips.js';
 import { ffmpeg } from '../support/ffmpeg.js';
 import { setUp } from '../support/headless.js';
@@ -36,7 +38,8 @@ describe('an edit list', () => {
 
   test('that is damaged gives a time all the same', async () => {
     const bytes = ffmpeg([numberedClip()]);
-    const isTime = async (damaged) => (await editListEnd(new BufferSource(damaged), 1)) > 0;
+    const isTime = async (damaged) =>
+      editsOf(await readMp4Header(memoryReader(damaged)), 1).every(({ from, to }) => to > from);
     await fc.assert(fc.asyncProperty(mutations(bytes, bytes.indexOf('moov') - 4), isTime), {
       seed: 1,
       numRuns: 500,
@@ -51,6 +54,7 @@ describe('retagging H.264', () => {
     const stream = ffmpeg([['-i', '-', '-c', 'copy', 'out.h264']], file);
     return { stream, record: new Uint8Array((await track.getDecoderConfig()).description) };
   }
+  const withMatrix = (record, matrix) => h264.withSps(record, h264.withMatrix(h264.spsIn(record), matrix));
   const spsOf = (record) => Buffer.from(record.subarray(8, 8 + ((record[6] << 8) | record[7])));
   const swapped = (stream, from, to) =>
     Buffer.from(stream.toString('hex').replace(from.toString('hex'), to.toString('hex')), 'hex');
@@ -80,7 +84,7 @@ describe('retagging H.264', () => {
     expect(decode(ours).equals(decode(stream))).toBe(true);
   });
 
-  test('adds the usability section where there is none', () => {
+  test('adds video usability information where there is none', () => {
     // Baseline, 64×64.
     const record = Uint8Array.of(1, 66, 0, 10, 255, 225, 0, 7, 0x67, 66, 0, 10, 0xda, 0x10, 0x99, 0);
     expect(spsOf(withMatrix(record, 'smpte170m')).toString('hex')).toBe('6742000ada109a6a04040c04');

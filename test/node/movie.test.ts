@@ -21,7 +21,6 @@ import { serveFile } from '../support/file-server.js';
 import { expectError, recorder } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
 import { upTo } from '../support/numbered.js';
-import { spyOn } from '../support/stubs.js';
 import { event, nextTask } from '../support/waiting.js';
 import { scratchFolder } from '../support/written.js';
 
@@ -151,7 +150,7 @@ describe('files and servers', () => {
   test('a long Matroska file is not read to its end to list its frames', async () => {
     const bytes = large('out.mkv');
     const movie = await Movie.open(saved(bytes, 'long.mkv'), { context: (await setUp()).context });
-    expect(movie.file.timeline.times.length).toBeLessThan(40);
+    expect(movie.file.frameIndex.times.length).toBeLessThan(40);
     expect([movie.frameCount, movie.duration]).toEqual([40, 40]);
     await movie.seek(Infinity);
     expect(movie.index).toBe(39);
@@ -165,8 +164,6 @@ describe('files and servers', () => {
 
   test('a server that stops answering part-way is asked a few times, and then named', async () => {
     const bytes = large('out.mp4');
-    // mediabunny logs each attempt.
-    spyOn(console, 'error').mockImplementation(() => {});
     const server = await served(bytes, { breakAt: bytes.length >> 3 });
     const movie = await Movie.open(server.url, { context: (await setUp()).context });
     // The failure belongs to the seek that won.
@@ -240,17 +237,15 @@ test('a picture that changes its size part-way is not stretched', async () => {
 
 test('a Blob that fails while it is read ahead gives a coded error, and no unhandled rejection', async () => {
   const file = ffmpeg([
-    pattern(['-crf', '1', '-bf', '0', '-movflags', 'faststart'], 'out.mp4', { frames: 60 }),
+    pattern(['-crf', '1', '-bf', '0', '-movflags', 'faststart'], 'out.mp4', { frames: 240 }),
   ]);
-  async function* bytesFrom(start) {
-    for (let at = start; at < 60_000; at += 1000)
-      yield await nextTask().then(() => file.subarray(at, at + 1000));
-    throw new Error('The drive was unplugged.');
-  }
-  const slice = (start) => ({ stream: () => ReadableStream.from(bytesFrom(start)) });
+  const slice = (start, end) =>
+    end < 2 ** 17 + 1
+      ? new Blob([file.subarray(start, end)])
+      : { arrayBuffer: () => Promise.reject(new Error('The drive was unplugged.')) };
   const movie = await Movie.open(Object.assign(new Blob([file]), { slice }), {
     context: (await setUp()).context,
   });
   await nextTask(300);
-  await expectError(() => movie.seek(1.9), 'DECODE_FAILED', /unplugged/);
+  await expectError(() => movie.seek(7.9), 'DECODE_FAILED', /unplugged/);
 });

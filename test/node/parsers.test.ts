@@ -6,7 +6,7 @@ import { FramepipeError, loadPreset, savePreset } from 'framepipe';
 import * as filters from 'framepipe/filters';
 import { afterEach, describe, expect, test } from 'vitest';
 import { pixelOf } from '../../src/filters/lookup/layout.js';
-import { createBox } from '../../src/player/formats/boxes.js';
+import { createBox } from '../../src/media/mp4/boxes.js';
 import { layoutOf } from '../../src/player/formats/layout.js';
 import { readEmbedded } from '../../src/player/formats/read-metadata.js';
 import { locate } from '../../src/player/locate.js';

@@ -1,6 +1,5 @@
 import { coded, disposedError, type FramepipeError } from '../../base/errors.js';
-import type { DecodedFrame } from '../frames/decoded-frame.js';
-import type { FrameOptions } from '../frames/frame-init.js';
+import type { PlanarFrame } from '../decode/decoder.js';
 import type { DecodeRequest, DecodeResult, TimedPicture } from './decode-run.js';
 import type { WorkerRequest } from './worker.js';
 
@@ -54,9 +53,9 @@ export class DecoderWorker {
   }
 
   /** Closing the frame lets its buffer be filled again. */
-  frameOf({ format, width, height, data }: TimedPicture, options: FrameOptions): DecodedFrame {
-    const init = { ...options, format, codedWidth: width, codedHeight: height };
-    return { init, pixels: data, close: () => void this.spares.push(data.buffer) };
+  frameOf({ format, width, height, data, timestamp }: TimedPicture): PlanarFrame {
+    const close = (): void => void this.spares.push(data.buffer);
+    return { format, codedWidth: width, codedHeight: height, timestamp, data, close };
   }
 
   dispose(): void {

@@ -12,6 +12,8 @@ export interface CodedPicture {
   readonly bytes: Uint8Array<ArrayBuffer>;
   readonly sequence: SequenceSet;
   readonly isKey: boolean;
+  /** Its picture order count: its place in presentation order. */
+  readonly order: number;
   /** Whether it is a key picture at which the count of pictures does not go back to 0. */
   readonly isOpenKey: boolean;
   /** Whether it can be shown as soon as it is decoded. */
@@ -117,6 +119,7 @@ export class Inspector {
     const mixed = headers.some(({ prediction = first.prediction }) => prediction !== first.prediction);
     return {
       bytes: nal.toAnnexB([...this.takeSets(isKey), ...slices.map(withoutBrokenLink)]),
+      order: place,
       isDue: !sequence.reorders,
       isOpenKey: isKey && !!first.order,
       ...{ sequence, isKey, restarts },

@@ -1,8 +1,15 @@
-import { coded, type FramepipeError } from '../../base/errors.js';
+import { coded, FramepipeError } from '../../base/errors.js';
+import { Refusal } from '../decode/decoder-errors.js';
+import type { Decoding } from '../decode/driver.js';
+import { LiveDecoder } from '../decode/live-decoder.js';
+import { describeStream, type StreamFormat } from '../decode/stream.js';
+import { UNTAGGED, withTags } from '../frames/color-tags.js';
+import type { DecodedFrame } from '../frames/decoded-frame.js';
+import type { ColorSpace } from '../frames/frame-init.js';
 import type { AccessUnit } from './annex-b-splitter.js';
 import { Inspector, type CodedPicture } from './inspector.js';
-import { NativeDecoder, SoftwareDecoder, type LiveDecoder, type LiveOutput } from './live-decoder.js';
 import { costOf, isKeySlice } from './nal-units.js';
+import type { SequenceSet } from './parameter-sets.js';
 
 /** With no key picture to catch up at, a backlog is thrown away once it is this large. */
 const MAX_BACKLOG_BYTES = 2 ** 26;
@@ -10,7 +17,16 @@ const MAX_BACKLOG_BYTES = 2 ** 26;
 /** Why pictures are left out: one was lost or damaged, or the decoder is behind. */
 export type SkipReason = 'damaged' | 'behind';
 
-export interface LiveHost extends Omit<LiveOutput, 'damaged'> {
+export interface LiveOptions {
+  readonly decoding: Decoding;
+  readonly maxBacklog: number;
+  /** Replaces the stream's own tags. */
+  readonly colorSpace?: ColorSpace;
+}
+
+export interface LiveHost {
+  /** The frame is only lent. `timestamp` is in microseconds. */
+  show(frame: DecodedFrame, timestamp: number): void;
   skipped(reason: SkipReason): void;
   failed(error: FramepipeError): void;
 }
@@ -20,20 +36,24 @@ export class LiveStream {
   private readonly inspector = new Inspector();
   private readonly backlog: AccessUnit[] = [];
   private backlogBytes = 0;
-  private decoder?: LiveDecoder;
-  /** What `decoder` was chosen for. */
-  private codec?: string;
+  private readonly decoder: LiveDecoder;
+  private described?: { readonly sequence: SequenceSet; readonly format: StreamFormat };
   private pumping?: Promise<void>;
   private lastFailure?: string;
   private disposed = false;
 
   constructor(
     private readonly host: LiveHost,
-    private readonly maxBacklog: number,
-  ) {}
+    private readonly options: LiveOptions,
+  ) {
+    this.decoder = new LiveDecoder(options.decoding, {
+      show: (frame, timestamp) => host.show(frame, timestamp),
+      failed: (cause) => this.failedToDecode(cause),
+    });
+  }
 
   add(picture: AccessUnit): void {
-    const catchesUp = this.backlog.length > this.maxBacklog && picture.units.some(isKeySlice);
+    const catchesUp = this.backlog.length > this.options.maxBacklog && picture.units.some(isKeySlice);
     if (catchesUp || this.backlogBytes > MAX_BACKLOG_BYTES) this.dropBacklog();
     this.backlog.push(picture);
     this.backlogBytes += bytesIn(picture);
@@ -44,13 +64,13 @@ export class LiveStream {
   async flush(): Promise<void> {
     await this.pumping;
     this.inspector.reset();
-    await this.decoder?.flush();
+    await this.decoder.flush();
   }
 
   dispose(): void {
     this.disposed = true;
     this.backlog.length = 0;
-    this.decoder?.dispose();
+    this.decoder.dispose();
   }
 
   private dropBacklog(): void {
@@ -66,7 +86,7 @@ export class LiveStream {
     for (let next; (next = this.backlog.shift());) {
       this.backlogBytes -= bytesIn(next);
       const picture = this.inspect(next.units);
-      if (picture) await this.decode(picture, next.timestamp).catch((cause: unknown) => this.fail(cause));
+      if (picture) await this.decode(picture, next.timestamp);
     }
     this.pumping = undefined;
   }
@@ -80,30 +100,32 @@ export class LiveStream {
   }
 
   private async decode(picture: CodedPicture, timestamp: number): Promise<void> {
-    if (picture.restarts && picture.sequence.codec !== this.codec)
-      await this.chooseDecoder(picture, await NativeDecoder.supports(picture));
-    if (!this.disposed) await this.decoder!.decode(picture, timestamp);
-    if (this.disposed) return this.decoder?.dispose();
-    if (!(this.decoder instanceof NativeDecoder && this.decoder.isRefused)) return;
-    await this.chooseDecoder(picture, false);
-    if (picture.restarts) await this.decode(picture, timestamp);
-    else this.skipToKey();
+    const { bytes, sequence, isKey, isOpenKey, restarts, order } = picture;
+    if (this.described?.sequence !== sequence) this.described = { sequence, format: this.formatOf(sequence) };
+    const { format } = this.described;
+    if (restarts) await this.decoder.flush();
+    await this.decoder.decode({
+      ...{ format, timestamp, data: bytes, type: isKey || restarts ? 'key' : 'delta' },
+      // Safari's decoder sorts frames by their timestamps, which here may be only times of arrival.
+      order: sequence.reorders ? order : undefined,
+      isDiscontinuous: isKey && !isOpenKey,
+    });
   }
 
-  private skipToKey(): void {
+  private formatOf({ codec, size, presentation }: SequenceSet): StreamFormat {
+    const tags = withTags(UNTAGGED, presentation.colorSpace);
+    return describeStream({
+      config: { codec, codedWidth: size[0], codedHeight: size[1], optimizeForLatency: true },
+      tags,
+      presentation: { ...presentation, colorSpace: withTags(tags, this.options.colorSpace) },
+    });
+  }
+
+  private failedToDecode(cause: unknown): void {
+    if (cause instanceof Refusal) return this.fail(cause.explain('The stream', 'H.265'));
+    if (cause instanceof FramepipeError) return this.fail(cause);
     this.inspector.reset();
     this.host.skipped('damaged');
-  }
-
-  private async chooseDecoder(picture: CodedPicture, isNative: boolean): Promise<void> {
-    if (!(this.decoder instanceof (isNative ? NativeDecoder : SoftwareDecoder))) {
-      const output = { ...this.host, damaged: () => this.skipToKey() };
-      const next = isNative ? new NativeDecoder(output) : await SoftwareDecoder.start(output);
-      this.decoder?.dispose();
-      this.decoder = next;
-      if (this.disposed) next.dispose();
-    }
-    this.codec = picture.sequence.codec;
   }
 
   /** Each key picture is tried, since a camera's settings can change. The same fault is told once. */

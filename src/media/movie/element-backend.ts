@@ -1,5 +1,7 @@
 import { anySignal, timeoutSignal } from '../../base/abort.js';
 import { FramepipeError } from '../../base/errors.js';
+import { silenceError } from '../bytes/download.js';
+import { Refusal } from '../decode/decoder-errors.js';
 import { hasYuvPlanes } from '../frames/drawables.js';
 import { VideoPainter, watchFrames } from '../frames/video-element.js';
 import { borrowElement, returnElement, unlockListeners } from '../sound/output.js';
@@ -20,10 +22,10 @@ const LOST_END_MS = 250;
 /** How long a movie waits to learn how the browser converts. */
 const PROBE_MS = 20_000;
 
-/** Whether a `<video>` element here claims to decode the file's picture. */
-export async function elementPlays(file: MovieFile): Promise<boolean> {
-  const codec = await file.video.getCodecParameterString();
-  if (!codec || typeof document === 'undefined') return false;
+/** Whether a `<video>` element here claims to decode the file's picture. Not all follow a list of several edits. */
+export function elementPlays({ format, edits }: MovieFile): boolean {
+  const { codec } = format.config;
+  if (typeof document === 'undefined' || edits.length > 1) return false;
   const video = document.createElement('video');
   return ['mp4', 'webm'].some((container) => video.canPlayType(`video/${container}; codecs="${codec}"`));
 }
@@ -69,12 +71,45 @@ export class ElementBackend implements MovieBackend {
     unlockListeners.add(this.unlock);
   }
 
-  cue(time: number, signal = this.life.signal): Promise<void> {
-    this.settling?.abort();
-    return this.goTo(time, signal);
+  cue(time: number, signal?: AbortSignal): Promise<void> {
+    return this.task(signal, (stop) => this.goTo(time, stop));
   }
 
-  private async goTo(time: number, signal: AbortSignal): Promise<void> {
+  async advance(shown: MovieFrame, signal?: AbortSignal): Promise<boolean> {
+    const hasNext = shown.end < this.file.frameIndex.duration - 1e-6;
+    await (hasNext
+      ? this.task(signal, (stop) => this.goTo(shown.end, stop, shown.index + 1))
+      : this.file.checkWhole());
+    return hasNext;
+  }
+
+  /** An element that fails before its first frame gives way to the next decoder. */
+  private async task(
+    signal: AbortSignal | undefined,
+    work: (stop: AbortSignal) => Promise<void>,
+  ): Promise<void> {
+    this.settling?.abort();
+    const done = new AbortController();
+    const stop = anySignal(this.life.signal, signal, done.signal);
+    try {
+      await work(stop);
+    } catch (cause) {
+      throw this.lastShown || (cause as FramepipeError).code === 'TIMED_OUT' ? cause : new Refusal([cause]);
+    } finally {
+      done.abort();
+    }
+  }
+
+  /** Past the frames that are listed, the file's packets are asked, since the rate may vary. */
+  private async spanAt(time: number): Promise<FrameSpan> {
+    const { frameIndex, picture, start } = this.file;
+    const listed = frameIndex.spanAt(time);
+    if (frameIndex.lists(listed.end)) return listed;
+    const [from, to] = await picture.timesAround(start + time);
+    return { ...frameIndex.spanOf(from - start, 0), end: Math.min(to - start, frameIndex.duration) };
+  }
+
+  private async goTo(time: number, signal: AbortSignal, index?: number): Promise<void> {
     const { video, file } = this;
     await this.until('loadedmetadata', signal, video.readyState > 0);
     if (signal.aborted) return;
@@ -84,21 +119,15 @@ export class ElementBackend implements MovieBackend {
         'UNSUPPORTED',
         `${file.name} has a picture that <video> cannot decode here. Convert it to H.264.`,
       );
-    const span = file.frameIndex.spanAt(time);
+    const found = await this.spanAt(time);
+    const span = { ...found, index: index ?? found.index };
     // The middle of a frame is safe from the element's own rounding.
     const target = file.start + (span.time + span.end) / 2;
     if (span.index && !this.canSeekTo(target)) throw this.unseekable();
     await this.seekTo(target, signal);
-    await this.untilPresented(span.index, signal);
+    await this.untilPresented(span, signal);
     if (!signal.aborted) this.skew ??= skewOf(video, file.start + span.end);
     await this.show(span, signal);
-  }
-
-  async advance({ index }: MovieFrame): Promise<boolean> {
-    const { frameIndex } = this.file;
-    const hasNext = index + 1 < frameIndex.frameCount;
-    await (hasNext ? this.cue(frameIndex.timeOf(index + 1)) : this.file.checkWhole());
-    return hasNext;
   }
 
   async play(shown: MovieFrame, signal: AbortSignal, started: () => void): Promise<void> {
@@ -218,12 +247,14 @@ export class ElementBackend implements MovieBackend {
   }
 
   /** An element says that it has seeked a moment before the frame is there. A hidden page hears no more than that. */
-  private async untilPresented(index: number, signal: AbortSignal): Promise<void> {
+  private async untilPresented({ time, end }: FrameSpan, signal: AbortSignal): Promise<void> {
     const deadline = performance.now() + (document.hidden ? PRESENT_MS / 10 : PRESENT_MS);
     // Until the skew is known there has been no other seek, so any frame is the one.
-    const isThere = (): boolean =>
-      this.presented !== undefined &&
-      (this.skew === undefined || this.spanOf(this.presented).index === index);
+    const isThere = (): boolean => {
+      if (this.presented === undefined || this.skew === undefined) return this.presented !== undefined;
+      const presented = this.file.frameIndex.snap(this.presented - this.file.start - this.skew);
+      return presented >= time && presented < end;
+    };
     while (!isThere() && performance.now() < deadline && !signal.aborted) await sleep(4, signal);
   }
 
@@ -262,11 +293,35 @@ export class ElementBackend implements MovieBackend {
       };
       if (video.error && !signal.aborted) fail();
       else if (signal.aborted || isPast) resolve();
+      watchForStall(video, this.file, listening.signal, reject);
       video.addEventListener(event, () => resolve(), options);
       video.addEventListener('error', fail, options);
       signal.addEventListener('abort', () => resolve(), options);
     }).finally(() => listening.abort());
   }
+}
+
+/** Calls `stalled` if an element that waits for data gets none for as long as the file allows. */
+function watchForStall(
+  video: HTMLVideoElement,
+  { name, stallTimeout }: MovieFile,
+  signal: AbortSignal,
+  stalled: (error: FramepipeError) => void,
+): void {
+  if (stallTimeout === undefined) return;
+  let timer: ReturnType<typeof setTimeout>;
+  const restart = (): void => {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      // A hidden page's element may not load at all until it is seen.
+      const isStarved = (video.seeking || video.readyState < video.HAVE_FUTURE_DATA) && !document.hidden;
+      if (isStarved) stalled(silenceError(name, stallTimeout));
+      else restart();
+    }, stallTimeout * 1e3);
+  };
+  restart();
+  for (const event of ['progress', 'timeupdate']) video.addEventListener(event, restart, { signal });
+  signal.addEventListener('abort', () => clearTimeout(timer));
 }
 
 /** How far the frame of an element that has just seeked is stamped ahead, if that puts it past its `end`. */

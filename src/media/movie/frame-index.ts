@@ -4,6 +4,8 @@ import type { FrameSpan } from '../time/playable.js';
 const EXACT = 2e-6;
 /** Matroska rounds to milliseconds, so its frame 17 of 30 begins a little after 17/30. */
 const ROUNDING = 6e-4;
+/** How long a frame is on show that shares its time with the next, past the frames that are listed. */
+const SHORTEST = 1e-3;
 
 /** When each frame of a movie is on show. Past the frames that are listed, it assumes their mean rate. */
 export class FrameIndex {
@@ -24,8 +26,8 @@ export class FrameIndex {
   /** A time at which the frame that a caller means by `time` is certainly on show. */
   snap(time: number): number {
     const { times } = this;
-    if (this.isBeyond(time)) return Math.min(time + ROUNDING, this.duration - ROUNDING);
-    const index = this.lastBefore(time);
+    if (!this.lists(time)) return Math.min(time + ROUNDING, this.duration - ROUNDING);
+    const index = lastAtOrBefore(this.times, time);
     const meansNext = time - times[index]! > EXACT && (times[index + 1] ?? Infinity) - time < ROUNDING;
     return times[meansNext ? index + 1 : index]!;
   }
@@ -39,28 +41,38 @@ export class FrameIndex {
   /** The frame on show at `time`, going by the list alone. */
   spanAt(time: number): FrameSpan {
     const { period } = this;
-    return this.spanOf(this.isBeyond(time) ? Math.floor(time / period) * period : time, period);
+    return this.spanOf(!this.lists(time) ? Math.floor(time / period) * period : time, period);
   }
 
   /** Places a decoded frame. */
   spanOf(time: number, duration: number): FrameSpan {
-    if (this.isBeyond(time)) return { time, end: time + duration, index: Math.round(time / this.period) };
-    const index = this.lastBefore(time);
+    if (!this.lists(time)) return { time, end: time + duration, index: Math.round(time / this.period) };
+    const index = lastAtOrBefore(this.times, time);
     const end = this.times[index + 1] ?? (this.complete ? this.duration : time + duration);
     return { time: this.times[index]!, end, index };
   }
 
-  private isBeyond(time: number): boolean {
-    return !this.complete && time > this.times.at(-1)! + EXACT;
+  /** Places the decoded frame that follows `last`, where its `time` alone cannot. */
+  after(last: FrameSpan, time: number, duration: number): FrameSpan {
+    const index = last.index + 1;
+    if (index < this.times.length) return this.spanOf(this.times[index]!, duration);
+    const start = Math.max(time, last.time + SHORTEST);
+    return { time: start, end: Math.max(time + duration, start + SHORTEST), index };
   }
 
-  private lastBefore(time: number): number {
-    let [low, high] = [0, this.times.length - 1];
-    while (low < high) {
-      const middle = Math.ceil((low + high) / 2);
-      if (this.times[middle]! <= time + EXACT) low = middle;
-      else high = middle - 1;
-    }
-    return low;
+  /** Whether the list reaches as far as `time`. */
+  lists(time: number): boolean {
+    return this.complete || time <= this.times.at(-1)! + EXACT;
   }
+}
+
+/** Where in ascending `times` the last is that is not after `time`, or else 0. */
+export function lastAtOrBefore(times: Float64Array, time: number): number {
+  let [low, high] = [0, times.length - 1];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (times[middle]! <= time + EXACT) low = middle;
+    else high = middle - 1;
+  }
+  return low;
 }

@@ -3,15 +3,17 @@ import type { MovieFrame } from './movie-frame.js';
 /** A running decoder, always one frame ahead. Looking at the next frame does not use it up. */
 export class FrameStream {
   private next: Promise<MovieFrame | undefined>;
-  private closed = false;
+  private readonly stopper = new AbortController();
+  private readonly frames: AsyncGenerator<MovieFrame, void>;
   /** Somebody has been told of its failure, so another try needs another stream. */
   spent = false;
 
   /** `position` is the time from which the frames to come are on show. */
   constructor(
-    private readonly frames: AsyncGenerator<MovieFrame, void>,
+    read: (signal: AbortSignal) => AsyncGenerator<MovieFrame, void>,
     public position: number,
   ) {
+    this.frames = read(this.stopper.signal);
     this.next = this.pull();
   }
 
@@ -31,8 +33,8 @@ export class FrameStream {
   }
 
   close(): void {
-    if (this.closed) return;
-    this.closed = true;
+    if (this.stopper.signal.aborted) return;
+    this.stopper.abort();
     this.next.then((frame) => frame?.close()).catch(() => {});
     this.frames.return().catch(() => {});
   }

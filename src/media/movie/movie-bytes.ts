@@ -1,60 +1,70 @@
-import { BlobSource, BufferSource, UrlSource, type Source } from 'mediabunny';
-import { coded, FramepipeError, show } from '../../base/errors.js';
+import { CustomSource, type Source } from 'mediabunny';
+import { FramepipeError, show } from '../../base/errors.js';
 import type { MovieFiles } from '../adapters.js';
-import { fetchOk } from '../fetch.js';
-import { isBytes } from '../frames/planes.js';
-import type { MovieInput } from './movie-options.js';
-
-/** How often a request is repeated when a server that has answered before stops doing so. */
-const RETRIES = 2;
-/** How much of a remote file is kept in memory. */
-const CACHE_BYTES = 2 ** 25;
-/** A failure while reading ahead is met again, and reported, if those bytes are needed. */
-const READING_AHEAD = { handleUnhandledError: () => {} };
+import { blobReader, memoryReader, type ByteReader } from '../bytes/byte-reader.js';
+import { HttpReader } from '../bytes/http-reader.js';
+import { isBytes, toBytes } from '../frames/planes.js';
+import type { Patch } from '../mp4/header.js';
+import { MOVIE_OPTIONS, type MovieInput } from './movie-options.js';
 
 /** Where a movie's bytes come from. */
 export interface MovieBytes {
   /** For messages. */
   readonly name: string;
+  readonly reader: ByteReader;
+  /** The bytes as they are, for the demuxer. Disposing of it closes `reader`. */
   readonly source: Source;
   /** What the caller gave. */
   readonly input: MovieInput;
 }
 
-/** With `files`, a string that is not a URL is a path. */
-export function locateMovie(input: MovieInput, files: MovieFiles | undefined): MovieBytes {
+/** With `files`, a string that is not a URL is a path. `timeout` is how many seconds a server may stay silent. */
+export function locateMovie(
+  input: MovieInput,
+  files: MovieFiles | undefined,
+  timeout: number = MOVIE_OPTIONS.stallTimeout.default,
+): MovieBytes {
+  const located = (name: string, reader: ByteReader): MovieBytes => ({
+    name,
+    reader,
+    input,
+    source: sourceOf({ reader, input }, [], () => reader.close?.()),
+  });
   if (typeof input === 'string' || input instanceof URL) {
     const address = String(input);
     const isPath = files && !/^(https?|data|blob):/i.test(address);
-    const source = isPath ? (files.source(address) as Source) : remoteSource(address);
-    return { name: address.slice(0, 200), source, input };
+    return located(address.slice(0, 200), isPath ? files.reader(address) : new HttpReader(address, timeout));
   }
-  if (input instanceof Blob)
-    return {
-      name: (input as Partial<File>).name ?? 'The movie',
-      source: new BlobSource(input, READING_AHEAD),
-      input,
-    };
-  if (isBytes(input)) return { name: 'The movie', source: new BufferSource(input), input };
+  if (input instanceof Blob) return located((input as Partial<File>).name ?? 'The file', blobReader(input));
+  if (isBytes(input)) return located('The file', memoryReader(toBytes(input, 'The file')));
   throw new FramepipeError(
     'INVALID_ARGUMENT',
     `Movie.open was given ${show(input)}. Pass a URL, a Blob or bytes.`,
   );
 }
 
-function remoteSource(url: string): Source {
-  let hasAnswered = false;
-  return new UrlSource(url, {
-    maxCacheSize: CACHE_BYTES,
-    async fetchFn(_, init) {
-      const response = await fetchOk(url, init?.signal, init);
-      hasAnswered = true;
-      return response;
-    },
-    getRetryDelay(attempts, cause) {
-      if (hasAnswered && attempts <= RETRIES) return attempts / 4;
-      throw coded(cause, 'LOAD_FAILED', `${url.slice(0, 200)} stopped arriving. Check the network.`);
-    },
-    ...READING_AHEAD,
+/** The bytes as the demuxer is to see them. */
+export function sourceOf(
+  { reader, input }: Pick<MovieBytes, 'reader' | 'input'>,
+  patches: readonly Patch[],
+  dispose?: () => void,
+): Source {
+  const isCached = isBytes(input) || reader instanceof HttpReader;
+  return new CustomSource({
+    getSize: () => reader.size(),
+    read: async (start, end) => patched(await reader.read(start, end), start, patches),
+    dispose,
+    ...(isCached ? { maxCacheSize: 0 } : { prefetchProfile: 'fileSystem' }),
+    // A failure while reading ahead is met again, and reported, if those bytes are needed.
+    handleUnhandledError: () => {},
   });
+}
+
+function patched(original: Uint8Array, start: number, patches: readonly Patch[]): Uint8Array {
+  const end = start + original.length;
+  const due = patches.filter(({ at, bytes }) => at < end && at + bytes.length > start);
+  const copy = due.length ? new Uint8Array(original) : original;
+  for (const { at, bytes } of due)
+    copy.set(bytes.subarray(Math.max(0, start - at), end - at), Math.max(0, at - start));
+  return copy;
 }

@@ -1,72 +1,65 @@
-import {
-  EncodedPacketSink,
-  Input,
-  MATROSKA,
-  MP4,
-  QTFF,
-  WEBM,
-  type InputTrack,
-  type InputVideoTrack,
-} from 'mediabunny';
+import { Input, MATROSKA, MP4, QTFF, WEBM, type InputVideoTrack } from 'mediabunny';
 import { coded, FramepipeError } from '../../base/errors.js';
-import type { ColorSpace, FrameOptions } from '../frames/frame-init.js';
+import type { StreamFormat } from '../decode/stream.js';
+import type { FrameOptions } from '../frames/frame-init.js';
+import { isBytes } from '../frames/planes.js';
+import { readMp4Header, type Mp4Header, type Mp4Track, type SampleDescription } from '../mp4/header.js';
+import { isCutShort } from './cut-short.js';
+import { editsOf } from './edit-list.js';
+import { formatOf } from './formats.js';
+import type { FrameIndex } from './frame-index.js';
+import { sourceOf, type MovieBytes } from './movie-bytes.js';
 import type { MovieFileOptions } from './movie-options.js';
-import { editListEnd } from './edit-list.js';
-import type { MovieBytes } from './movie-bytes.js';
 import { MovieSound } from './movie-sound.js';
-import { FrameIndex } from './frame-index.js';
+import { PictureTrack, type FormatRun } from './picture-track.js';
+import { applyEdits, type PictureEdit } from './scan.js';
 
 /** WebM and fragmented MP4 have no list of their frames. This much of one is read to make it. */
 const SCAN_BYTES = 2 ** 24;
-/** 46 hours at 60 frames a second. */
-const MAX_FRAMES = 10_000_000;
-/** A file that ends this much earlier than its header says was cut. */
-const CUT_SECONDS = 0.25;
-/** An edit list's times are rounded, often to a 600th of a second. */
-const EDIT_ROUNDING = 2e-3;
+/** Each costs a reading of the file's index. */
+const MAX_DESCRIPTIONS = 100;
 
 /** A demuxed movie: its tracks, their timing, and how its frames are to be shown. */
 export class MovieFile {
   private objectUrl?: string;
+  private isCut?: boolean;
 
   private constructor(
     private readonly bytes: MovieBytes,
-    private readonly input: Input,
+    private readonly header: Mp4Header | undefined,
     readonly video: InputVideoTrack,
+    readonly picture: PictureTrack,
     readonly audio: MovieSound | null,
-    /** The tracks' own time at which the movie begins. */
+    /** The file's own time at which the movie begins. */
     readonly start: number,
+    readonly edits: readonly PictureEdit[],
     readonly frameIndex: FrameIndex,
-    /** How many seconds of frames an edit list hides before the index's first. */
-    readonly hiddenLead: number,
-    /** Whether an edit list hides frames after the index's last. */
-    readonly isTrimmed: boolean,
-    readonly upright: FrameOptions,
   ) {}
 
   static async open(bytes: MovieBytes, options: MovieFileOptions): Promise<MovieFile> {
-    const { name, source } = bytes;
-    const input = new Input({ source, formats: [MP4, QTFF, WEBM, MATROSKA] });
-    const abort = (): void => input.dispose();
+    const { name, reader } = bytes;
+    const abort = (): void => reader.close?.();
     options.signal?.addEventListener('abort', abort);
     try {
-      const video = await videoTrackOf(input, name);
-      const { start, frameIndex, isTrimmed } = await scan(input, video, name);
-      const audio = await input.getPrimaryAudioTrack();
-      const upright = await uprightOf(video, options);
-      return new MovieFile(
-        bytes,
-        input,
+      const header = await readMp4Header(reader).catch((cause: unknown) => {
+        throw coded(cause, 'LOAD_FAILED', `${name} could not be read. Check the path or address.`);
+      });
+      const video = await videoTrackOf(demux(bytes, header), name);
+      const runs = await formatRunsOf(video, bytes, header, options);
+      const picture = await PictureTrack.open(
         video,
-        audio && (await MovieSound.open(bytes, audio, start, await endOf(audio))),
-        start,
-        frameIndex,
-        Math.max(0, -(await video.getFirstTimestamp())),
-        isTrimmed,
-        upright,
+        runs,
+        name,
+        isBytes(bytes.input) ? Infinity : SCAN_BYTES,
       );
+      const timing = applyEdits(picture.scan, editsOf(header, video.id), name);
+      if (!timing) throw cutShort(name, ', before its first frame');
+      const { start, edits, frameIndex } = timing;
+      const audio = await video.input.getPrimaryAudioTrack();
+      const sound = audio && (await MovieSound.open(bytes, audio, start, editsOf(header, audio.id)[0]!.to));
+      return new MovieFile(bytes, header, video, picture, sound, start, edits, frameIndex);
     } catch (cause) {
-      input.dispose();
+      abort();
       throw coded(cause, 'DECODE_FAILED', `${name} is damaged or cut short. Copy or download it again.`);
     } finally {
       options.signal?.removeEventListener('abort', abort);
@@ -75,6 +68,25 @@ export class MovieFile {
 
   get name(): string {
     return this.bytes.name;
+  }
+
+  /** Of its first frames. */
+  get format(): StreamFormat {
+    return this.picture.runs[0]!.format;
+  }
+
+  /** For a remote file: how many seconds its server may stay silent. */
+  get stallTimeout(): number | undefined {
+    return this.bytes.reader.timeout;
+  }
+
+  get upright(): FrameOptions {
+    return this.format.presentation;
+  }
+
+  /** How many seconds of frames an edit list hides before the first. */
+  get hiddenLead(): number {
+    return Math.max(0, -this.picture.scan.times[0]!);
   }
 
   /** Where a media element finds the file. */
@@ -86,20 +98,33 @@ export class MovieFile {
 
   /** Call once the frames have run out. It throws if the file promised more. */
   async checkWhole(): Promise<void> {
-    const { input } = this;
-    const promised = (await input.getDurationFromMetadata()) ?? 0;
-    const hasLastFrame = (await this.video.computeDurationOrNull()) !== null;
-    if (hasLastFrame && promised - (await input.computeDuration()) < CUT_SECONDS) return;
-    throw new FramepipeError(
-      'DECODE_FAILED',
-      `${this.name} is cut short at ${this.frameIndex.duration.toFixed(2)} s. Copy or download it again.`,
-    );
+    const { bytes, header, video, picture } = this;
+    // What is missing then lies past where an edit list ends the movie.
+    if (this.edits.every(({ to }) => to < picture.scan.times.at(-1)!)) return;
+    this.isCut ??= await isCutShort(bytes.reader, header, video, picture.scan);
+    if (this.isCut) throw cutShort(this.name, ` at ${this.frameIndex.duration.toFixed(2)} s`);
+  }
+
+  /** Fails the reads that are waiting for a server. */
+  interrupt(): void {
+    this.bytes.reader.interrupt?.();
   }
 
   dispose(): void {
-    this.input.dispose();
+    this.video.input.dispose();
+    this.bytes.reader.close?.();
     if (this.objectUrl) URL.revokeObjectURL(this.objectUrl);
   }
+}
+
+/** The demuxer knows one sample description for each track. It is shown `chosen`, and of other tracks the first. */
+function demux(bytes: MovieBytes, header: Mp4Header | undefined, chosen?: SampleDescription): Input {
+  const patchesOf = ({ patches, descriptions }: Mp4Track): Mp4Track['patches'] => {
+    const description = descriptions.find((each) => each === chosen) ?? descriptions[0];
+    return [...patches, ...(description?.patches ?? [])];
+  };
+  const source = sourceOf(bytes, header?.tracks.flatMap(patchesOf) ?? []);
+  return new Input({ source, formats: [MP4, QTFF, WEBM, MATROSKA] });
 }
 
 async function videoTrackOf(input: Input, name: string): Promise<InputVideoTrack> {
@@ -108,90 +133,40 @@ async function videoTrackOf(input: Input, name: string): Promise<InputVideoTrack
       'DECODE_FAILED',
       `${name} ${fault}. Use a whole MP4, MOV, WebM or Matroska file with a picture.`,
     );
-  const readable = await input.canRead().catch((cause: unknown) => {
-    throw coded(cause, 'LOAD_FAILED', `${name} could not be read. Check the path or address.`);
-  });
-  if (!readable) throw refusal((await input.source.getSizeOrNull()) === 0 ? 'is empty' : 'is not a movie');
+  if (!(await input.canRead())) throw refusal((await input.source.getSize()) ? 'is not a movie' : 'is empty');
   const track = await input.getPrimaryVideoTrack();
   if (track) return track;
   throw refusal('has no video');
 }
 
-/** The track's own time at which an edit list ends it, or else Infinity. */
-async function endOf({ input, id }: InputTrack): Promise<number> {
-  const format = await input.getFormat();
-  return format === MP4 || format === QTFF ? editListEnd(input.source, id) : Infinity;
-}
-
-/** Lists the frames without decoding them. Those that an edit list hides, at either end, are left out. */
-async function scan(
-  input: Input,
-  track: InputVideoTrack,
-  name: string,
-): Promise<{ start: number; frameIndex: FrameIndex; isTrimmed: boolean }> {
-  const limit = await endOf(track);
-  const packets = new EncodedPacketSink(track);
-  const options = { metadataOnly: true };
-  const starts = new Set<number>();
-  // Listing frames never lets a timer run, so a damaged index must not be believed.
-  const fileBytes = (await input.source.getSizeOrNull()) ?? Infinity;
-  let [end, bytesRead, count] = [0, 0, 0];
-  let packet = await packets.getFirstPacket(options);
-  const stopCounting = input.source.on('read', (range) => (bytesRead += range.end - range.start));
-  // Stopping anywhere but before a key frame would leave holes where frames are reordered.
-  const isEnough = (): boolean => bytesRead > SCAN_BYTES && packet!.type === 'key' && starts.size > 1;
-  for (; packet && !isEnough(); packet = await packets.getNextPacket(packet, options)) {
-    if (++count > fileBytes) throw new RangeError('Its index lists more frames than it has bytes.');
-    if (count > MAX_FRAMES)
-      throw new FramepipeError('TOO_LARGE', `${name} has over ${MAX_FRAMES} frames. Cut it into parts.`);
-    const { timestamp, duration } = packet;
-    const isShown = (timestamp >= 0 || timestamp + duration > 1e-6) && timestamp < limit - EDIT_ROUNDING;
-    if (isShown) starts.add(Math.max(0, timestamp));
-    end = Math.max(end, timestamp + duration);
+/** Clips that were joined without being encoded again each keep a description of their own. */
+async function formatRunsOf(
+  video: InputVideoTrack,
+  bytes: MovieBytes,
+  header: Mp4Header | undefined,
+  options: MovieFileOptions,
+): Promise<FormatRun[]> {
+  const { descriptions = [], descriptionRuns = [] } = header?.tracks.find(({ id }) => id === video.id) ?? {};
+  const [first] = descriptions;
+  const count = new Set(descriptions).size;
+  if (count > (header?.isFragmented ? 1 : MAX_DESCRIPTIONS)) {
+    const message = `${bytes.name} joins ${count} clips that are encoded differently. Encode it again as one.`;
+    throw new FramepipeError('UNSUPPORTED', message);
   }
-  stopCounting();
-  if (!starts.size)
-    throw new FramepipeError(
-      'DECODE_FAILED',
-      `${name} is cut short, before its first frame. Copy or download it again.`,
+  const formats = new Map([[first, await formatOf(video, options, first?.matrixCode)]]);
+  for (const description of descriptions) {
+    if (formats.has(description)) continue;
+    const input = demux(bytes, header, description);
+    formats.set(
+      description,
+      await formatOf(await videoTrackOf(input, bytes.name), options, description.matrixCode),
     );
-
-  const times = Float64Array.from(starts).sort();
-  const start = times[0]!;
-  if (packet) end = Math.max(end, await track.computeDuration());
-  // A recorder's last frame often has no duration. It gets the mean of the others'.
-  else if (end <= times.at(-1)!) end += (end - start) / (times.length - 1) || 1 / 30;
-  const isTrimmed = limit < end - EDIT_ROUNDING;
-  return {
-    start,
-    isTrimmed,
-    frameIndex: new FrameIndex(
-      times.map((time) => time - start),
-      (isTrimmed ? limit : end) - start,
-      !packet,
-    ),
-  };
+    input.dispose();
+  }
+  const runs = descriptionRuns.length ? descriptionRuns : [{ sample: 0, description: first }];
+  return runs.map(({ sample, description }) => ({ sample, format: formats.get(description)! }));
 }
 
-async function uprightOf(track: InputVideoTrack, options: MovieFileOptions): Promise<FrameOptions> {
-  const rotation = await track.getRotation();
-  const size =
-    options.squarePixels === false
-      ? [await track.getCodedWidth(), await track.getCodedHeight()]
-      : [await track.getSquarePixelWidth(), await track.getSquarePixelHeight()];
-  const [displayWidth, displayHeight] = rotation % 180 ? size.reverse() : size;
-  const colorSpace = mergeTags(options.colorSpace, await track.getColorSpace(), options.untaggedColorSpace);
-  return { rotation, flip: await track.getFlip(), displayWidth, displayHeight, colorSpace };
-}
-
-/** The first value of each tag. One that nobody gives is null, so that a decoder's own guess is not used. */
-function mergeTags(...spaces: (ColorSpace | undefined)[]): ColorSpace {
-  const first = <Tag extends keyof ColorSpace>(tag: Tag): ColorSpace[Tag] | null =>
-    spaces.find((space) => (space?.[tag] ?? null) !== null)?.[tag] ?? null;
-  return {
-    matrix: first('matrix'),
-    fullRange: first('fullRange'),
-    primaries: first('primaries'),
-    transfer: first('transfer'),
-  };
+function cutShort(name: string, where: string): FramepipeError {
+  return new FramepipeError('DECODE_FAILED', `${name} is cut short${where}. Copy or download it again.`);
 }

@@ -5,13 +5,6 @@ import type { FrameSpan } from '../time/playable.js';
 
 export type MovieFrame = DecodedFrame & FrameSpan;
 
-/** One way of decoding a movie's picture. */
-export interface FrameReader {
-  /** In order, from the frame on show at `from`. The caller closes each. */
-  frames(from: number): AsyncGenerator<MovieFrame, void>;
-  dispose?(): void;
-}
-
 /** A file's header gives the size of its first frames. Later ones may differ, as when a phone turns while recording. */
 export function resizedFrom(first: FrameInit, init: FrameInit): FrameInit {
   const upright = ({ codedWidth, codedHeight, rotation = 0 }: FrameInit): Size =>

@@ -1,12 +1,14 @@
 import type { Abortable } from '../../base/abort.js';
-import { checkOptions, type ParamSpecs } from '../../base/params.js';
+import type { ParamSpecs } from '../../base/params.js';
+import type { DecoderClass } from '../decode/decoder.js';
+import { COLOR_SPACE, decoderOption } from '../decode/options.js';
 import type { ColorSpace } from '../frames/frame-init.js';
 
 /** A URL or a file's bytes. In Node, also a path. */
 export type MovieInput = string | URL | Blob | ArrayBuffer | ArrayBufferView;
 
-/** WebCodecs or Node's codecs, a hidden `<video>`, or the WASM decoder for H.265. */
-export type MovieDecoder = 'native' | 'element' | 'wasm';
+/** WebCodecs or Node's codecs, a hidden `<video>`, the WASM decoder for H.265, or the caller's own. */
+export type MovieDecoder = 'native' | 'element' | 'wasm' | 'custom';
 
 /** How a movie is to be read. */
 export interface MovieFileOptions extends Abortable {
@@ -18,16 +20,17 @@ export interface MovieFileOptions extends Abortable {
   squarePixels?: boolean;
   /** How decoded frames reach the GPU, as for a `FrameSource`. Default `planes`. */
   videoFrames?: 'planes' | 'whole';
-  /** Uses this decoder or none. By default, the first of the three that can decode the file. */
-  decoder?: MovieDecoder;
+  /** Uses this decoder or none. By default, the first of the three that decodes the file. */
+  decoder?: Exclude<MovieDecoder, 'custom'> | DecoderClass;
+  /** How many seconds a server may send nothing before a call fails with `TIMED_OUT`. Default 15. */
+  stallTimeout?: number;
 }
 
-const OPTIONS = {
+export const MOVIE_OPTIONS = {
+  colorSpace: COLOR_SPACE,
+  untaggedColorSpace: COLOR_SPACE,
   squarePixels: { type: 'boolean', default: true },
   videoFrames: { type: 'choice', options: ['planes', 'whole'], default: 'planes' },
-  decoder: { type: 'choice', options: ['native', 'element', 'wasm'], default: undefined },
+  decoder: /* @__PURE__ */ decoderOption('native', 'element', 'wasm'),
+  stallTimeout: { type: 'number', default: 15, limits: [0.001, 1e6] },
 } as const satisfies ParamSpecs;
-
-export function checkMovieOptions({ squarePixels, videoFrames, decoder }: MovieFileOptions): void {
-  checkOptions('Movie.open', OPTIONS, { squarePixels, videoFrames, decoder });
-}

@@ -18,6 +18,8 @@ export interface FramesOptions extends Abortable {
   from?: number;
   /** Frames that begin at this time or later are left out. */
   to?: number;
+  /** @internal For a transcode: other calls that would change the frame are refused until the last. */
+  exclusive?: boolean;
 }
 
 /** Whatever has a time of its own, such as a movie or a gift. Times are in seconds. */

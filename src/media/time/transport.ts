@@ -1,5 +1,6 @@
-import type { FramepipeError } from '../../base/errors.js';
-import type { FrameSpan } from './playable.js';
+import { abortable } from '../../base/abort.js';
+import { FramepipeError } from '../../base/errors.js';
+import type { FramePosition, FrameSpan } from './playable.js';
 
 /** The frame on show, which the transport closes when another takes its place. */
 export interface HeldFrame extends FrameSpan {
@@ -8,13 +9,13 @@ export interface HeldFrame extends FrameSpan {
 
 /**
  * Makes the frames that a transport asks for, and passes each to its `hold`. It is given one task at a time, except
- * that a task may follow an aborted `play` at once.
+ * that a task may follow an aborted `play` at once. A task whose `signal` aborts should settle soon, either way.
  */
 export interface PlaybackBackend<Frame> {
   /** Shows the frame that is on show at `time`. */
-  cue(time: number): Promise<void>;
+  cue(time: number, signal?: AbortSignal): Promise<void>;
   /** Shows the frame that follows `shown`, if there is one. */
-  advance(shown: Frame): Promise<boolean>;
+  advance(shown: Frame, signal?: AbortSignal): Promise<boolean>;
   /** Plays on from `shown`. It resolves at the end, or once `signal` aborts. */
   play(shown: Frame, signal: AbortSignal, started: () => void): Promise<void>;
   dispose(): void;
@@ -39,6 +40,9 @@ export class Transport<Frame extends HeldFrame> {
   private lastTask: Promise<unknown> = Promise.resolve();
   private tasks = 0;
   private seeks = 0;
+  /** Counts the calls that change the frame on show. */
+  private moves = 0;
+  private isReserved = false;
   /** Rejects each promise that is still pending. */
   private readonly pending = new Set<(reason: FramepipeError) => void>();
   private disposal?: FramepipeError;
@@ -56,6 +60,7 @@ export class Transport<Frame extends HeldFrame> {
   }
 
   async play(): Promise<void> {
+    this.move();
     if (!this.playing) {
       this.playing = true;
       if (this.atEnd) await this.seek(0);
@@ -71,14 +76,15 @@ export class Transport<Frame extends HeldFrame> {
   }
 
   /** A seek that is under way finishes, so that dragging shows pictures. Of those behind it, only the last runs. */
-  seek(time: number): Promise<void> {
+  async seek(time: number, signal?: AbortSignal): Promise<void> {
+    this.move();
     const ticket = ++this.seeks;
     this.target = time;
     return this.run(async () => {
       const { shown } = this;
       try {
         const isThere = shown && time >= shown.time && time < shown.end;
-        if (ticket === this.seeks && !isThere) await this.backend.cue(time);
+        if (ticket === this.seeks && !isThere && !signal?.aborted) await this.backend.cue(time, signal);
       } finally {
         if (ticket === this.seeks) this.target = undefined;
       }
@@ -86,9 +92,46 @@ export class Transport<Frame extends HeldFrame> {
   }
 
   /** Whether there was a next frame. */
-  advance(): Promise<boolean> {
+  advance(signal?: AbortSignal): Promise<boolean> {
     this.pause();
-    return this.run(async () => !(this.atEnd = !(await this.backend.advance(this.shown!))));
+    return this.run(async () => {
+      const hasNext = await this.backend.advance(this.shown!, signal);
+      this.atEnd = !hasNext && !signal?.aborted;
+      return hasNext;
+    });
+  }
+
+  /**
+   * Shows every frame from `from` until `to`, or throws. If it is `exclusive`, other calls that would move are
+   * refused until it is done. If not, they win, since nothing tells when a caller has dropped an iterator.
+   */
+  async *frames(
+    from: number,
+    to: number,
+    signal?: AbortSignal,
+    exclusive = false,
+  ): AsyncGenerator<FramePosition, void> {
+    this.move();
+    this.pause();
+    const seeking = abortable(signal, () => this.seek(from, signal));
+    const { moves } = this;
+    const checkUnmoved = (): void => {
+      if (moves === this.moves) return;
+      const message =
+        'frames() was overtaken by a seek, a play or another frames(), and would leave frames out.';
+      throw new FramepipeError('INVALID_ARGUMENT', `${message} Let it finish first, or open the file twice.`);
+    };
+    this.isReserved = exclusive;
+    try {
+      await seeking;
+      do {
+        checkUnmoved();
+        yield { time: this.shown!.time, index: this.shown!.index };
+        checkUnmoved();
+      } while (this.shown!.end < to - 1e-3 && (await abortable(signal, () => this.advance(signal))));
+    } finally {
+      if (exclusive) this.isReserved = false;
+    }
   }
 
   dispose(reason: FramepipeError): void {
@@ -97,6 +140,17 @@ export class Transport<Frame extends HeldFrame> {
     this.pause();
     this.backend.dispose();
     this.shown?.close();
+  }
+
+  private move(): void {
+    if (this.isReserved) {
+      const message = 'It is being transcoded, so it cannot be played, seeked or transcoded again.';
+      throw new FramepipeError(
+        'INVALID_ARGUMENT',
+        `${message} Wait for that to finish, or open the file twice.`,
+      );
+    }
+    this.moves++;
   }
 
   /** Playback stops for the task, and goes on after the last one. */

@@ -3,7 +3,7 @@ import { FramepipeError } from '../../base/errors.js';
 import { inflater } from '../../base/zlib.js';
 import { readAtMost } from '../load.js';
 import { ORIENTATIONS, readAlphaPlayer, type AlphaPlayerConfig, type Orientation } from './alpha-player.js';
-import { boxesOf } from './boxes.js';
+import { boxesOf } from '../../media/mp4/boxes.js';
 import { Field, invalidMetadata } from './field.js';
 import { MAX_METADATA_BYTES, type Metadata } from './metadata.js';
 import { readVap } from './vap.js';

@@ -9,7 +9,7 @@ import { Scene } from '../../scene/scene.js';
 import { capture } from '../../readback/capture.js';
 import { MovieWriter } from '../../sinks/movie/movie-writer.js';
 import type { FramePosition } from '../../media/time/playable.js';
-import { createBox } from '../formats/boxes.js';
+import { createBox } from '../../media/mp4/boxes.js';
 import { optionsOf } from '../options.js';
 import { arrangeHalves, arrangeVap, type Arrangement } from './arrange.js';
 import { openArt, type Art, type PackInput } from './art.js';

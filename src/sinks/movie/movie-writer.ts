@@ -89,7 +89,7 @@ export class MovieWriter<
       this.settings = { ...this.settings, audio: this.settings.audio ?? movie };
       const { frameRate } = this.settings;
       let adding: Promise<void> | undefined;
-      for await (const { time } of movie.frames()) {
+      for await (const { time } of movie.frames({ signal, exclusive: true })) {
         // A lower `frameRate` than the movie's leaves frames out.
         if (onGrid(time, frameRate) !== this.lastTime) {
           // One frame is drawn while the one before it is read back and encoded.

@@ -1,3 +1,4 @@
+import type { FramesOptions } from '../../media/time/playable.js';
 import { FramepipeError } from '../../base/errors.js';
 import type { Size } from '../../base/geometry.js';
 import { checkOptions, type Params, type ParamSpecs } from '../../base/params.js';
@@ -7,7 +8,7 @@ import { YUV_CODING, type RawSettings, type YuvCoding } from '../../readback/raw
 /** The part of a `Movie` that a writer uses. */
 export interface MovieLike {
   readonly duration: number;
-  frames(): AsyncIterable<{ readonly time: number }>;
+  frames(options?: FramesOptions): AsyncIterable<{ readonly time: number }>;
 }
 
 /** A `Movie`'s sound, or live sound: a track, or the first one of a stream. */

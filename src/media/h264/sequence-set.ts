@@ -1,0 +1,183 @@
+// Reads and rewrites H.264's sequence parameter set. Every function throws if it is damaged.
+import { BitReader } from '../h265/bit-reader.js';
+import { MATRIX_CODES, type Matrix } from '../yuv.js';
+
+/** The profiles whose parameter sets say nothing of chroma format and depth. */
+const PLAIN_PROFILES = [66, 77, 88];
+const BASELINE = 66;
+/** Where the first parameter set lies in an `avcC` record. Its length comes just before. */
+const SPS_AT = 8;
+const UNSPECIFIED = '00000010';
+
+/** A parameter set from its third byte on, in pieces that are texts of ones and zeros. */
+interface Pieces {
+  /** Up to the video signal type (E.1.1). Video usability information (VUI) is added if there was none. */
+  head: string;
+  signalType: string;
+  /** From there to the bitstream restriction. */
+  middle: string;
+  /** With the stop bit. */
+  restriction: string;
+  readonly referenceFrames: number;
+  readonly mayReorder: boolean;
+}
+
+/** The first sequence parameter set of an `avcC` record. */
+export function spsIn(record: Uint8Array): Uint8Array {
+  const end = SPS_AT + ((record[SPS_AT - 2]! << 8) | record[SPS_AT - 1]!);
+  if ((record[5]! & 31) !== 1 || end > record.length) throw new RangeError('Expected one parameter set.');
+  return record.subarray(SPS_AT, end);
+}
+
+/** A copy of an `avcC` record with another parameter set. */
+export function withSps(record: Uint8Array, sps: Uint8Array): Uint8Array {
+  const rest = record.subarray(SPS_AT + spsIn(record).length);
+  return Uint8Array.from([
+    ...record.subarray(0, SPS_AT - 2),
+    sps.length >> 8,
+    sps.length & 255,
+    ...sps,
+    ...rest,
+  ]);
+}
+
+/** Its `matrix_coefficients`. */
+export function matrixCodeOf(sps: Uint8Array): number {
+  return parseInt(split(sps).signalType.slice(22) || UNSPECIFIED, 2);
+}
+
+/** A browser that converts frames itself may go by this alone, and a wrong matrix clips colours for good. */
+export function withMatrix(sps: Uint8Array, matrix: Matrix): Uint8Array {
+  const pieces = split(sps);
+  const old = pieces.signalType;
+  const code = MATRIX_CODES[matrix].toString(2).padStart(8, '0');
+  const signalType = `1${old.slice(1, 5) || '1010'}1${old.slice(6, 22) || UNSPECIFIED.repeat(2)}${code}`;
+  return join(sps, { ...pieces, signalType });
+}
+
+/**
+ * Says how far frames may be reordered, if the set does not. FFmpeg, and so Chromium, would learn it only by losing
+ * a B-frame. Frames that wait for a later one are reference frames, so there are no more than those.
+ */
+export function withReorderLimit(sps: Uint8Array): Uint8Array {
+  const pieces = split(sps);
+  if (!pieces.mayReorder || pieces.restriction.startsWith('1')) return sps;
+  const { referenceFrames } = pieces;
+  const limits = [0, 0, 15, 15, referenceFrames, referenceFrames].map(expGolomb).join('');
+  return join(sps, { ...pieces, restriction: `11${limits}1` });
+}
+
+function expGolomb(value: number): string {
+  const bits = (value + 1).toString(2);
+  return '0'.repeat(bits.length - 1) + bits;
+}
+
+function join(sps: Uint8Array, { head, signalType, middle, restriction }: Pieces): Uint8Array {
+  return Uint8Array.from([...sps.subarray(0, 2), ...escaped(head + signalType + middle + restriction)]);
+}
+
+/** Keeps what it reads, as a text of ones and zeros. */
+class CopyingReader extends BitReader {
+  private copied = '';
+
+  override flag(): boolean {
+    const flag = super.flag();
+    this.copied += Number(flag);
+    return flag;
+  }
+
+  /** The bits read since the last call. */
+  take(): string {
+    const { copied } = this;
+    this.copied = '';
+    return copied;
+  }
+
+  takeRest(): string {
+    while (!this.isAtEnd) this.flag();
+    return this.take().replace(/0+$/, '');
+  }
+}
+
+function split(sps: Uint8Array): Pieces {
+  const reader = new CopyingReader(sps);
+  const facts = readUpToVui(reader, sps[1]!);
+  let head = reader.take();
+  if (!reader.flag())
+    return { ...facts, head: `${head}100`, signalType: '0', middle: '00000', restriction: '01' };
+  // The pixel aspect, and overscan.
+  if (reader.flag() && reader.bits(8) === 255) reader.bits(32);
+  if (reader.flag()) reader.flag();
+  head += reader.take();
+  if (reader.flag() && reader.bits(5) & 1) reader.bits(24);
+  const signalType = reader.take();
+  // The chroma location, timing, and two hypothetical reference decoders.
+  if (reader.flag()) reader.skipNumbers(2);
+  if (reader.flag()) reader.bits(65);
+  if ([skipHrd(reader), skipHrd(reader)].includes(true)) reader.flag();
+  reader.flag();
+  return { ...facts, head, signalType, middle: reader.take(), restriction: reader.takeRest() };
+}
+
+/** Follows E.1.2, and says whether the parameters were there. */
+function skipHrd(reader: BitReader): boolean {
+  if (!reader.flag()) return false;
+  const count = reader.number(31) + 1;
+  reader.bits(8);
+  for (let each = 0; each < count; each++) {
+    reader.skipNumbers(2);
+    reader.flag();
+  }
+  reader.bits(20);
+  return true;
+}
+
+/** Follows 7.3.2.1.1. */
+function readUpToVui(reader: BitReader, profile: number): Pick<Pieces, 'referenceFrames' | 'mayReorder'> {
+  reader.bits(16);
+  reader.number();
+  if (!PLAIN_PROFILES.includes(profile)) {
+    const is444 = reader.number() === 3;
+    if (is444) reader.flag();
+    reader.skipNumbers(2);
+    reader.flag();
+    if (reader.flag())
+      for (let list = 0; list < (is444 ? 12 : 8); list++)
+        if (reader.flag()) skipScalingList(reader, list < 6 ? 16 : 64);
+  }
+  reader.number();
+  const orderType = reader.number();
+  if (orderType === 0) reader.number();
+  if (orderType === 1) {
+    reader.flag();
+    reader.skipNumbers(2);
+    reader.skipNumbers(reader.number(255));
+  }
+  const referenceFrames = reader.number(16);
+  reader.flag();
+  // The size, interlacing and crop.
+  reader.skipNumbers(2);
+  if (!reader.flag()) reader.flag();
+  reader.flag();
+  if (reader.flag()) reader.skipNumbers(4);
+  return { referenceFrames, mayReorder: profile !== BASELINE && orderType !== 2 };
+}
+
+/** A list ends early where its running value reaches 0. */
+function skipScalingList(reader: BitReader, length: number): void {
+  for (let value = 8; length-- && value;) {
+    const code = reader.number();
+    value = (value + (code & 1 ? (code + 1) / 2 : -code / 2)) & 255;
+  }
+}
+
+/** Bytes, with a 3 wherever they would otherwise look like a start code. */
+function escaped(bits: string): number[] {
+  const bytes: number[] = [];
+  for (const group of bits.match(/.{1,8}/g)!) {
+    const byte = parseInt(group.padEnd(8, '0'), 2);
+    if (byte <= 3 && bytes.at(-1) === 0 && bytes.at(-2) === 0) bytes.push(3);
+    bytes.push(byte);
+  }
+  return bytes;
+}

@@ -1,0 +1,65 @@
+// What browsers' decoders need changed in a good stream.
+import type { DecoderConfig } from '../decode/decoder.js';
+import { spsIn, withMatrix, withReorderLimit, withSps } from '../h264/sequence-set.js';
+import * as nal from '../h265/nal-units.js';
+import { isH264, isH265, packetOf, unitsOf } from '../h265/packet-units.js';
+import type { Matrix } from '../yuv.js';
+
+/** The nearest matrices that WebCodecs has names for. */
+const STAND_INS: Partial<Record<string, Matrix>> = { smpte240m: 'bt709', fcc: 'smpte170m' };
+/** The types of H.264 unit that a key picture needs: slices, SEI and parameter sets. */
+const [H264_SPS, H264_NEEDED] = [7, [1, 5, 6, 7, 8]];
+
+/** The matrix that the browser is told to convert by. */
+export function matrixTold({ colorSpace }: DecoderConfig): Matrix {
+  return STAND_INS[colorSpace!.matrix!] ?? (colorSpace!.matrix as Matrix);
+}
+
+export function mendConfig(config: DecoderConfig): VideoDecoderConfig {
+  const record = config.description;
+  return {
+    ...config,
+    // Chromium writes tiny H.264 as level 1b and then refuses that name. Level 1.1 holds all of it.
+    codec: config.codec.replace(/^(avc\d\.\w{4})09$/, (_, start: string) => `${start}0b`),
+    colorSpace: { ...config.colorSpace, matrix: matrixTold(config) } as VideoColorSpaceInit,
+    description:
+      record && isH264(config)
+        ? orAsItIs(record, () => withSps(record, mendSps(spsIn(record), config)))
+        : record,
+  };
+}
+
+/** It may bring a parameter set of its own. And Chromium denies that it is a key if other units are out of place. */
+export function mendKeyPacket(data: Uint8Array, config: DecoderConfig): Uint8Array {
+  return orAsItIs(data, () => {
+    if (!isH264(config) && !isH265(config)) return data;
+    const units = unitsOf(data, config);
+    const mended = isH264(config)
+      ? units
+          .filter((unit) => H264_NEEDED.includes(unit[0]! & 31))
+          .map((unit) => ((unit[0]! & 31) === H264_SPS ? mendSps(unit, config) : unit))
+      : units.filter(
+          (unit) => nal.typeOf(unit) <= nal.PPS || !nal.isBaseLayer(unit) || isPrefixSei(unit, units),
+        );
+    const isSame = mended.length === units.length && mended.every((unit, at) => unit === units[at]);
+    return isSame ? data : packetOf(mended, config);
+  });
+}
+
+function isPrefixSei(unit: Uint8Array, units: Uint8Array[]): boolean {
+  return nal.typeOf(unit) === 39 && units.indexOf(unit) < units.findIndex(nal.isSlice);
+}
+
+function mendSps(sps: Uint8Array, config: DecoderConfig): Uint8Array {
+  const tagged = withMatrix(sps, matrixTold(config));
+  return config.optimizeForLatency ? tagged : withReorderLimit(tagged);
+}
+
+/** Whether a header is damaged is for the decoder to say. */
+function orAsItIs(bytes: Uint8Array, mend: () => Uint8Array): Uint8Array {
+  try {
+    return mend();
+  } catch {
+    return bytes;
+  }
+}
