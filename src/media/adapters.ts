@@ -1,7 +1,6 @@
-import type { Size } from '../base/geometry.js';
 import type { ByteReader } from './bytes/byte-reader.js';
 import type { DecoderClass } from './decode/decoder.js';
-import type { DecodedPicture, Encoding, Pixels } from './pictures.js';
+import type { DecodeOptions, Encoding, OpenedPicture, Pixels } from './pictures.js';
 
 /** A file that takes its name only once it is whole, so that a failed or in-place write destroys nothing. */
 export interface PendingFile {
@@ -32,12 +31,7 @@ export interface NativeFrames {
 
 /** What a context uses for files and codecs where the browser's are missing. */
 export interface Adapters {
-  /** It may reduce the picture to fit `maxSize`, where that saves work. */
-  readonly decodePicture?: (
-    source: unknown,
-    signal: AbortSignal | undefined,
-    maxSize: Size,
-  ) => Promise<DecodedPicture>;
+  readonly decodePicture?: (source: unknown, options: DecodeOptions) => Promise<OpenedPicture>;
   /** `pixels` have straight alpha. */
   readonly encodePicture?: (pixels: Pixels, encoding: Encoding) => Promise<Blob>;
   /** Opens a path or a `file:` URL, and reads nothing yet. */

@@ -1,6 +1,8 @@
 import { FramepipeError } from '../base/errors.js';
 import { exceedsLimits, MAX_PIXELS, MAX_SIDE, scaleSize, type Rect, type Size } from '../base/geometry.js';
 import type { Texels } from '../base/texels.js';
+import type { WorkingSpace } from './color/gamut.js';
+import type { ColorProfile } from './color/profile.js';
 import { fetchOk } from './fetch.js';
 
 /** RGBA bytes, top row first. */
@@ -8,6 +10,8 @@ export interface Pixels {
   readonly width: number;
   readonly height: number;
   readonly data: Uint8ClampedArray<ArrayBuffer>;
+  /** Without it they are sRGB. */
+  readonly colorSpace?: WorkingSpace;
 }
 
 /** An `ImageData`, what `capture` gives, or anything else of that shape. Its alpha is straight. */
@@ -15,6 +19,8 @@ export interface PixelsLike {
   readonly width: number;
   readonly height: number;
   readonly data: Uint8ClampedArray | Uint8Array;
+  /** Default `srgb`. */
+  readonly colorSpace?: WorkingSpace;
 }
 
 export function isPixels(value: unknown): value is PixelsLike {
@@ -35,6 +41,9 @@ export interface Encoding {
   readonly quality: number | undefined;
   /** Whether all the pixels are. */
   readonly opaque: boolean;
+  /** Gives a PNG, a JPEG or a WebP the profile and the EXIF that it is to have, if any. */
+  readonly tag?: (file: Blob) => Promise<Blob>;
+  readonly hasExif: boolean;
 }
 
 /** The size that fits in `box` with the same shape, unless `size` fits as it is. */
@@ -43,13 +52,33 @@ export function reducedToFit(size: Size, box: Size): Size | undefined {
   return scale < 1 ? scaleSize(size, scale) : undefined;
 }
 
-/** A picture in main memory: upright, sRGB and premultiplied. */
+/** A picture in main memory: upright and premultiplied. */
 export interface DecodedPicture {
   readonly size: Size;
   readonly opaque: boolean;
+  /** Default `rgba8`. */
+  readonly format?: 'rgba16f';
   texels(area: Rect): Texels;
   reduce(size: Size): Promise<DecodedPicture>;
   close(): void;
+}
+
+export interface DecodeOptions {
+  readonly signal: AbortSignal | undefined;
+  /** A decoder may reduce the picture to fit this, where that saves work. */
+  readonly maxSize: Size;
+  /** The context's. */
+  readonly colorSpace: WorkingSpace;
+  readonly float: boolean;
+  readonly ignoreProfile: boolean;
+  readonly libheif: (() => Promise<unknown>) | undefined;
+}
+
+export interface OpenedPicture {
+  readonly picture: DecodedPicture;
+  /** What its numbers mean. Default sRGB. */
+  readonly colors?: ColorProfile | WorkingSpace;
+  readonly exif?: Uint8Array<ArrayBuffer>;
 }
 
 const MAX_FILE_BYTES = 2 ** 29;

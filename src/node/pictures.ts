@@ -2,6 +2,9 @@ import { readFile, stat } from 'node:fs/promises';
 import type sharp from 'sharp';
 import { coded, FramepipeError, show } from '../base/errors.js';
 import type { Size } from '../base/geometry.js';
+import { decodeHeic } from '../media/picture-files/decode-heic.js';
+import { deepPicture } from '../media/picture-files/deep-picture.js';
+import { examine, unsupportedColors, type Examined } from '../media/picture-files/examine.js';
 import {
   checkPicture,
   fetchPicture,
@@ -9,7 +12,9 @@ import {
   isPixels,
   reducedToFit,
   type DecodedPicture,
+  type DecodeOptions,
   type Encoding,
+  type OpenedPicture,
   type Pixels,
 } from '../media/pictures.js';
 import { optional } from './optional.js';
@@ -26,11 +31,7 @@ async function loadSharp(): Promise<typeof sharp> {
   return (await optional('sharp', 'Reading and writing picture files', () => import('sharp'))).default;
 }
 
-export async function decodePicture(
-  source: unknown,
-  signal: AbortSignal | undefined,
-  maxSize: Size,
-): Promise<DecodedPicture> {
+export async function decodePicture(source: unknown, options: DecodeOptions): Promise<OpenedPicture> {
   if (isPixels(source)) {
     const { width, height, data } = source;
     if (!(
@@ -45,27 +46,21 @@ export async function decodePicture(
         `A ${show(width)}×${show(height)} picture has ${data.length} bytes. Give 4 for each pixel.`,
       );
     }
-    return fromStraight(new Uint8Array(data), [width, height]);
+    return { picture: fromStraight(new Uint8Array(data), [width, height]), colors: source.colorSpace };
   }
   const name =
     typeof source === 'string' || source instanceof URL ? String(source).slice(0, 200) : 'The picture';
-  const bytes = await bytesOf(name, source, signal).catch((cause: unknown) => {
+  const bytes = await bytesOf(name, source, options.signal).catch((cause: unknown) => {
     throw coded(cause, 'LOAD_FAILED', `${name} could not be read. Check the path.`);
   });
-  const open = await loadSharp();
+  const examined = await examine(name, bytes, options);
+  const { tags, colors, decoderConverts, exif } = examined;
+  // sharp reads no code points, and libheif no profile.
+  if (!colors && (tags.codes || tags.heic)) throw unsupportedColors(name, tags);
   try {
-    const { autoOrient, hasAlpha } = await open(bytes, { limitInputPixels: false }).metadata();
-    const size: Size = [autoOrient.width, autoOrient.height];
-    checkPicture(name, size);
-    const image = open(bytes, { limitInputPixels: false, failOn: 'error' })
-      .autoOrient()
-      .toColourspace('srgb')
-      .ensureAlpha();
-    const reduced = reducedToFit(size, maxSize);
-    // A JPEG or a WebP is then never decoded at full size.
-    if (reduced) image.resize(...reduced, { fit: 'fill' });
-    const { data, info } = await image.raw().toBuffer({ resolveWithObject: true });
-    return fromStraight(data, [info.width, info.height], !hasAlpha || isOpaque(data));
+    if (tags.heic) return { picture: await decodeByLibheif(name, bytes), colors, exif };
+    const picture = await decodeBySharp(name, bytes, examined, options.maxSize);
+    return { picture, colors: decoderConverts ? 'srgb' : colors, exif };
   } catch (cause) {
     throw coded(
       cause,
@@ -75,9 +70,42 @@ export async function decodePicture(
   }
 }
 
+async function decodeBySharp(
+  name: string,
+  bytes: Uint8Array,
+  { tags, decoderConverts, deep }: Examined,
+  maxSize: Size,
+): Promise<DecodedPicture> {
+  const open = await loadSharp();
+  const { autoOrient, hasAlpha } = await open(bytes, { limitInputPixels: false }).metadata();
+  const size: Size = [autoOrient.width, autoOrient.height];
+  checkPicture(name, size);
+  const image = open(bytes, { limitInputPixels: false, failOn: 'error', ignoreIcc: !decoderConverts })
+    .autoOrient()
+    .toColourspace(deep ? 'rgb16' : 'srgb')
+    .ensureAlpha();
+  // Left to itself, sharp converts a 16-bit picture's profile to Display P3.
+  if (decoderConverts && tags.deep) image.withIccProfile('srgb');
+  const reduced = reducedToFit(size, maxSize);
+  // A JPEG or a WebP is then never decoded at full size.
+  if (reduced) image.resize(...reduced, { fit: 'fill' });
+  const { data, info } = await image
+    .raw({ depth: deep ? 'ushort' : 'uchar' })
+    .toBuffer({ resolveWithObject: true });
+  return deep
+    ? deepPicture(new Uint16Array(data.buffer, data.byteOffset, data.length / 2), [info.width, info.height])
+    : fromStraight(data, [info.width, info.height], !hasAlpha || isOpaque(data));
+}
+
+async function decodeByLibheif(name: string, bytes: Uint8Array): Promise<DecodedPicture> {
+  const libheif = await optional('libheif-js', 'Reading HEIC', () => import('libheif-js/wasm-bundle.js'));
+  const { width, height, data } = await decodeHeic(name, bytes, libheif);
+  return fromStraight(new Uint8Array(data.buffer), [width, height]);
+}
+
 export async function encodePicture(
   { width, height, data }: Pixels,
-  { type, quality, opaque }: Encoding,
+  { type, quality, opaque, tag, hasExif }: Encoding,
 ): Promise<Blob> {
   if (!Object.hasOwn(ENCODERS, type)) {
     throw new FramepipeError(
@@ -86,13 +114,27 @@ export async function encodePicture(
     );
   }
   const format = ENCODERS[type]!;
+  if (hasExif && format === 'tiff')
+    throw new FramepipeError(
+      'UNSUPPORTED',
+      'sharp writes no EXIF in a TIFF. Use another type, or leave exif out.',
+    );
   // Given a quality, sharp would turn a PNG into a palette image.
   const options =
     quality === undefined || format === 'png' ? {} : { quality: Math.max(1, Math.round(quality * 100)) };
   const image = (await loadSharp())(data, { raw: { width, height, channels: 4 }, limitInputPixels: false });
   // An alpha that says nothing would make the file larger, and slower to write.
   if (opaque) image.removeAlpha();
-  return new Blob([await image.toFormat(format, options).toBuffer()], { type });
+  const fileOf = async (encoder: typeof image): Promise<Blob> =>
+    new Blob([await encoder.toBuffer()], { type });
+  if (!tag) return fileOf(image.toFormat(format, options));
+  if (format !== 'avif' && format !== 'tiff') return tag(await fileOf(image.toFormat(format, options)));
+  // sharp converts to any profile that it is given, but carries one over as it is.
+  const tagged = await tag(await fileOf(image.png({ compressionLevel: 0 })));
+  const carrier = (await loadSharp())(await tagged.arrayBuffer(), {
+    limitInputPixels: false,
+  }).keepIccProfile();
+  return fileOf((hasExif ? carrier.keepExif() : carrier).toFormat(format, options));
 }
 
 async function bytesOf(name: string, source: unknown, signal: AbortSignal | undefined): Promise<Uint8Array> {

@@ -3,14 +3,21 @@ import type { Encoding, Pixels } from '../media/pictures.js';
 import { encodePng } from './encode-png.js';
 
 /**
- * Gives a blob of another type, or of none, if the browser lacks this one. A 2D canvas would premultiply the pixels,
- * and so spoil the faint ones. In Chromium a bitmap canvas does not.
+ * Gives a blob of another type, or of none, if the browser lacks this one. The browser takes any pixels for sRGB and
+ * so leaves their numbers alone. The profile is put in afterwards, which works in browsers that know no other space.
  */
-export async function encodeInBrowser(
+export async function encodeInBrowser(pixels: Pixels, encoding: Encoding): Promise<Blob> {
+  const file = await encodeUntagged(pixels, encoding);
+  return encoding.tag && file.type === encoding.type ? encoding.tag(file) : file;
+}
+
+/** A 2D canvas would premultiply the pixels, and so spoil the faint ones. In Chromium a bitmap canvas does not. */
+async function encodeUntagged(
   { width, height, data }: Pixels,
   { type, quality, opaque }: Encoding,
 ): Promise<Blob> {
-  if (type === 'image/png' && !opaque) return encodePng({ width, height, data });
+  if (type === 'image/png' && !opaque)
+    return encodePng({ size: [width, height], data, channels: 4, bitDepth: 8 });
   const canvas = createCanvas([width, height]);
   const bitmap = await createImageBitmap(new ImageData(data, width, height), { premultiplyAlpha: 'none' });
   (canvas as OffscreenCanvas).getContext('bitmaprenderer')!.transferFromImageBitmap(bitmap);

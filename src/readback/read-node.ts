@@ -1,6 +1,8 @@
 import { FramepipeError, show } from '../base/errors.js';
 import { liesWithin, sizeOf, toUv, type Color, type Rect, type Size } from '../base/geometry.js';
+import { convertSpace } from '../color/convert.js';
 import { captureStage, type BaseNode, type DrawOptions, type Recipe } from '../core/index.js';
+import type { WorkingSpace } from '../media/color/gamut.js';
 import type { PixelArray } from './read-texture.js';
 import { conversionFor, drawAndRead, withSnapshot, type Choose, type Subject } from './readback.js';
 
@@ -13,6 +15,10 @@ export interface ReadbackOptions {
   readonly matte?: Color;
   /** Reads the values as they are, in 32-bit floats. */
   readonly float?: boolean;
+  /** Reads two channels of straight colour as 16-bit words, each with its high byte first. */
+  readonly words?: 'rg' | 'ba';
+  /** Default: the context's. */
+  readonly colorSpace?: WorkingSpace;
   /** Reads the node as displays see it. */
   readonly preview?: boolean;
   /** Gives the array for an image of this size. By default it is a new one. */
@@ -36,15 +42,16 @@ export async function readImage(
   subject: Subject,
   { arrayFor, ...options }: ReadbackOptions,
 ): Promise<Values> {
-  const root = conversionFor(subject, options, () => rootFor(subject.image, options));
+  const root = conversionFor(subject, options, () => rootFor(subject, options));
   const { size, fullSize } = root;
   const values = arrayFor?.(size) ?? new (options.float ? Float32Array : Uint8Array)(4 * size[0] * size[1]);
   await drawAndRead(subject, root, values, { partial: !!options.region });
   return { size, fullSize, values, opaque: root.content === 'opaque' };
 }
 
-function rootFor(image: Recipe, options: ReadbackOptions): Recipe {
-  const { region, size = region && sizeOf(region) } = options;
+function rootFor({ context, image: own }: Subject, options: ReadbackOptions): Recipe {
+  const { region, size = region && sizeOf(region), colorSpace = context.colorSpace } = options;
+  const image = convertSpace(own, context.colorSpace, colorSpace);
   if (region && !(region.every(Number.isInteger) && liesWithin(region, image.size))) {
     throw new FramepipeError(
       'INVALID_ARGUMENT',
@@ -55,7 +62,7 @@ function rootFor(image: Recipe, options: ReadbackOptions): Recipe {
     size,
     inputs: { image: { image, window: region && toUv(region, image.size), edge: 'crop' } },
     format: options.float ? 'rgba32f' : 'rgba8',
-    ...alphaStep(image, options),
+    ...(options.words ? wordsStep(options) : alphaStep(image, options)),
   });
 }
 
@@ -66,4 +73,13 @@ function alphaStep(
   if (!matte || content === 'opaque') return premultiplied || float ? { glsl: undefined } : {};
   const glsl = 'return image + vec4(matte, 1.0) * (1.0 - image.a);';
   return { alpha: 'premultiplied', opaque: true, uniforms: { matte: matte.slice(0, 3) }, glsl };
+}
+
+/** As in bytes, alpha rises to meet a glow. */
+function wordsStep({ words, matte }: ReadbackOptions): Partial<DrawOptions> {
+  const glsl = `vec4 color = clamp(image + matte * (1.0 - image.a), 0.0, 1.0);
+    float alpha = max(max(color.r, color.g), max(color.b, color.a));
+    vec2 pair = floor(vec4(color.rgb / max(alpha, 1e-9), alpha).${words} * 65535.0 + 0.5), high = floor(pair / 256.0);
+    return vec4(high, pair - 256.0 * high).xzyw / 255.0;`;
+  return { glsl, uniforms: { matte: matte ? [...matte.slice(0, 3), 1] : [0, 0, 0, 0] } };
 }

@@ -7,10 +7,12 @@ import {
   type Description,
   type Framebuffer,
   type FramebufferCache,
+  type Recipe,
   type SourceOptions,
   type TextureProvider,
 } from '../core/index.js';
 import { checkPicture, reducedToFit, type DecodedPicture, type PixelsLike } from '../media/pictures.js';
+import { lazy } from '../base/lazy.js';
 import { checkOptions, numberList, type ParamSpecs } from '../base/params.js';
 import type { Freezable } from '../readback/snapshot.js';
 import { decodeInBrowser } from './pictures/decode-in-browser.js';
@@ -25,6 +27,10 @@ export interface PictureOptions extends SourceOptions, Abortable {
   previewSize?: number | readonly [number, number];
   /** The picture itself is reduced to this longest side or box, for captures too. In Node that speeds up decoding. */
   maxSize?: number | readonly [number, number];
+  /** Takes a file's numbers as sRGB, whatever its profile or gamma says. It is for tables and masks. Default false. */
+  ignoreProfile?: boolean;
+  /** For a HEIC in a browser that cannot read one: `() => import('libheif-js/wasm-bundle.js')`. Node needs only the package. */
+  libheif?: () => Promise<unknown>;
 }
 
 /** A picture past the texture limit is reduced to this share of it, so that any rotation of it still fits. */
@@ -40,7 +46,17 @@ const BOX = {
   },
 } as const;
 
-const OPTIONS = { previewSize: BOX, maxSize: BOX } as const satisfies ParamSpecs;
+const OPTIONS = {
+  previewSize: BOX,
+  maxSize: BOX,
+  ignoreProfile: { type: 'boolean', default: false },
+  libheif: {
+    type: 'custom',
+    default: undefined,
+    expected: 'a function that imports libheif-js',
+    check: (value) => (typeof value === 'function' ? (value as () => Promise<unknown>) : undefined),
+  },
+} as const satisfies ParamSpecs;
 
 async function within(picture: DecodedPicture, box: Size): Promise<DecodedPicture> {
   const size = reducedToFit(picture.size, box);
@@ -56,31 +72,43 @@ export class Picture extends Source implements Freezable {
   private constructor(
     private readonly full: DecodedPicture,
     private readonly preview: DecodedPicture,
+    /** Brings its colours into the context's space, if they are not there. */
+    private readonly convert: ((image: Recipe) => Recipe) | undefined,
+    /** Its file's EXIF, from the TIFF header on, for {@link captureBlob} or an EXIF parser. */
+    readonly exif: Uint8Array | undefined,
     options: SourceOptions,
   ) {
     super('Picture', options);
     this.resize(full.size);
   }
 
-  /** Decodes a picture, turns it upright by its EXIF orientation and converts it to sRGB. */
-  static async load(
-    source: PictureInput,
-    { context: given, signal, ...options }: PictureOptions = {},
-  ): Promise<Picture> {
+  /** Decodes a picture, turns it upright by its EXIF orientation and converts it to the context's colour space. */
+  static async load(source: PictureInput, options: PictureOptions = {}): Promise<Picture> {
+    const { context: given, signal, ...rest } = options;
     const open = async (): Promise<Picture> => {
-      const { previewSize, maxSize } = checkOptions('Picture.load', OPTIONS, options);
+      const { previewSize, ...decoding } = checkOptions('Picture.load', OPTIONS, rest);
       const context = contextOf({ context: given });
-      const decoded = await (context.adapters.decodePicture ?? decodeInBrowser)(source, signal, maxSize);
+      const { colorSpace, precision, adapters } = context;
+      const settings = { ...decoding, signal, colorSpace, float: precision === 'float16' };
+      const {
+        picture: decoded,
+        colors = 'srgb',
+        exif,
+      } = await (adapters.decodePicture ?? decodeInBrowser)(source, settings);
       let full = decoded;
       let preview = full;
       try {
         checkPicture('The picture', full.size);
-        full = await within(decoded, maxSize);
+        full = await within(decoded, decoding.maxSize);
         if (full !== decoded) decoded.close();
         const limit = context.gpu.device.maxTextureSize;
         const most = Math.max(...full.size) > limit ? limit * PREVIEW_SHARE : Infinity;
         preview = await within(full, [Math.min(previewSize[0], most), Math.min(previewSize[1], most)]);
-        return new Picture(full, preview, { context });
+        const converter =
+          colors === colorSpace
+            ? undefined
+            : await lazy('colour profiles', import('../color/from-profile.js'));
+        return new Picture(full, preview, converter?.conversionFrom(colors, colorSpace), exif, { context });
       } catch (error) {
         full.close();
         preview.close();
@@ -126,13 +154,12 @@ export class Picture extends Source implements Freezable {
 
   private describeAs({ size }: DecodedPicture, fetch: TextureProvider['fetch']): Description {
     const content = this.full.opaque ? 'opaque' : 'premultiplied';
-    return {
-      image: stored({ name: this.name, size, fullSize: this.full.size, content, provider: { fetch } }),
-    };
+    const image = stored({ name: this.name, size, fullSize: this.full.size, content, provider: { fetch } });
+    return { image: this.convert?.(image) ?? image };
   }
 
   private upload(picture: DecodedPicture, cache: FramebufferCache, area: Rect): Framebuffer {
     this.checkUsable();
-    return cache.upload(sizeOf(area), 'rgba8', picture.texels(area));
+    return cache.upload(sizeOf(area), picture.format ?? 'rgba8', picture.texels(area));
   }
 }

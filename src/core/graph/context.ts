@@ -1,5 +1,6 @@
 import type { Abortable } from '../../base/abort.js';
 import type { Adapters } from '../../media/adapters.js';
+import type { WorkingSpace } from '../../media/color/gamut.js';
 import { isCanvas, type AnyCanvas } from '../../base/canvas.js';
 import { Emitter } from '../../base/emitter.js';
 import { coded, disposedError, type FramepipeError } from '../../base/errors.js';
@@ -35,6 +36,7 @@ const OPTIONS = {
   },
   fuse: { type: 'boolean', default: true },
   precision: { type: 'choice', options: ['unorm8', 'float16'], default: 'unorm8' },
+  colorSpace: { type: 'choice', options: ['srgb', 'display-p3'], default: 'srgb' },
   cacheBytes: { type: 'number', default: 2 ** 28, limits: [0, Infinity] },
   maxGpuBytes: { type: 'number', default: 2 ** 32, limits: [0, Infinity] },
   maxTextureSize: { type: 'integer', default: undefined, limits: [256, Infinity] },
@@ -50,6 +52,8 @@ export interface ContextOptions {
   fuse?: boolean;
   /** With `float16`, colour is neither clamped nor rounded to 8 bits between filters. Default `unorm8`. */
   precision?: 'unorm8' | 'float16';
+  /** The space of the graph, its displays and its captures. Sources are converted to it. Default `srgb`. */
+  colorSpace?: WorkingSpace;
   /** How many bytes of idle framebuffers are kept for reuse. Default 256 MiB. */
   cacheBytes?: number;
   /** How many bytes of textures may be in use at once. A plan that needs more is `TOO_LARGE`. Default 4 GiB. */
@@ -80,6 +84,8 @@ interface Host {
 
 /** One GL context, with the graph that draws on it. */
 export class Context extends Emitter<ContextEvents> {
+  readonly colorSpace: WorkingSpace;
+  readonly precision: 'unorm8' | 'float16';
   /** @internal */
   readonly renderer: Renderer;
   /** @internal */
@@ -106,6 +112,7 @@ export class Context extends Emitter<ContextEvents> {
     this.adapters = host?.adapters ?? {};
     this.options = checkOptions('createContext', OPTIONS, options);
     const { canvas, gl, fuse, precision } = this.options;
+    [this.colorSpace, this.precision] = [this.options.colorSpace, precision];
     this.isPrivate = !canvas && !gl && !host;
     const planning = { fuse, float: precision === 'float16' };
     this.renderer = new Renderer(this.attach(host?.gl ?? gl ?? openGl(canvas), !!gl), planning, this);

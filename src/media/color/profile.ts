@@ -1,6 +1,15 @@
 import type { mat3 } from 'gl-matrix';
 import type { Point } from '../../base/geometry.js';
-import { adaptation, D65, fromXyz, PRIMARIES, product, toXyz, type Primaries, type WorkingSpace } from './gamut.js';
+import {
+  adaptation,
+  D65,
+  fromXyz,
+  PRIMARIES,
+  product,
+  toXyz,
+  type Primaries,
+  type WorkingSpace,
+} from './gamut.js';
 
 /** From a stored level to linear light, both from 0 to 1. */
 export type ToneCurve = (level: number) => number;
@@ -12,9 +21,14 @@ export interface ColorProfile {
   readonly toXyz: mat3;
 }
 
-export const srgbCurve: ToneCurve = (level) => (level <= 0.04045 ? level / 12.92 : ((level + 0.055) / 1.055) ** 2.4);
+export const srgbCurve: ToneCurve = (level) =>
+  level <= 0.04045 ? level / 12.92 : ((level + 0.055) / 1.055) ** 2.4;
 
-export function profileOf(curve: ToneCurve, primaries: Primaries = PRIMARIES.srgb, white: Point = D65): ColorProfile {
+export function profileOf(
+  curve: ToneCurve,
+  primaries: Primaries = PRIMARIES.srgb,
+  white: Point = D65,
+): ColorProfile {
   return { curves: [curve, curve, curve], toXyz: product(adaptation(white, D65), toXyz(primaries, white)) };
 }
 

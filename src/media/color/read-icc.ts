@@ -1,5 +1,5 @@
 import type { mat3 } from 'gl-matrix';
-import { textAt, viewOf } from '../bytes.js';
+import { textAt, viewOf } from '../binary.js';
 import { adaptation, D65, product } from './gamut.js';
 import { profileOf, type ColorProfile, type ToneCurve } from './profile.js';
 
@@ -24,7 +24,9 @@ export function readIcc(bytes: Uint8Array): ColorProfile | undefined {
   }
   const kind = textAt(bytes, 16, 8);
   if (kind === 'GRAYXYZ ' && tags.has('kTRC')) return profileOf(curveOf(tags.get('kTRC')!));
-  const [colorants, curves] = ['XYZ', 'TRC'].map((name) => [...'rgb'].flatMap((channel) => tags.get(channel + name) ?? []));
+  const [colorants, curves] = ['XYZ', 'TRC'].map((name) =>
+    [...'rgb'].flatMap((channel) => tags.get(channel + name) ?? []),
+  );
   if (kind === 'RGB XYZ ' && colorants!.length === 3 && curves!.length === 3)
     return { curves: curves!.map(curveOf) as [ToneCurve, ToneCurve, ToneCurve], toXyz: matrixOf(colorants!) };
   if (!['A2B0', 'A2B1', 'kTRC'].some((name) => tags.has(name))) throw new Error('It describes no colours.');
@@ -33,7 +35,11 @@ export function readIcc(bytes: Uint8Array): ColorProfile | undefined {
 /** The colorants are given under D50. Adapting from their own sum keeps white exactly white, despite their rounding. */
 function matrixOf(colorants: Uint8Array[]): mat3 {
   const columns = colorants.map((tag) => [8, 12, 16].map((at) => fixedAt(viewOf(tag), at)));
-  const [x, y, z] = [0, 1, 2].map((row) => columns.reduce((sum, column) => sum + column[row]!, 0)) as [number, number, number];
+  const [x, y, z] = [0, 1, 2].map((row) => columns.reduce((sum, column) => sum + column[row]!, 0)) as [
+    number,
+    number,
+    number,
+  ];
   const matrix = columns.flat().map((value) => value / y);
   return product(adaptation([x / (x + y + z), y / (x + y + z)], D65), matrix);
 }
@@ -57,7 +63,9 @@ function parametricCurve(view: DataView): ToneCurve {
   const kind = view.getUint16(8);
   const length = PARAMETER_COUNTS[kind];
   if (!length) throw new Error('One of its curves is of an unknown kind.');
-  const [g = 1, a = 1, b = 0, c = 0, d = 0, e = 0, f = 0] = Array.from({ length }, (_, index) => fixedAt(view, 12 + 4 * index));
+  const [g = 1, a = 1, b = 0, c = 0, d = 0, e = 0, f = 0] = Array.from({ length }, (_, index) =>
+    fixedAt(view, 12 + 4 * index),
+  );
   const power = (level: number): number => Math.max(a * level + b, 0) ** g;
   return kind < 3 ? (level) => power(level) + c : (level) => (level >= d ? power(level) + e : c * level + f);
 }

@@ -1,15 +1,23 @@
-import { bigEndian, bytesOfText, joined } from '../bytes.js';
+import { bigEndian, bytesOfText, joined } from '../binary.js';
 import { adaptation, D65, PRIMARIES, product, toXyz } from './gamut.js';
 
 /** The white of ICC's connection space. */
 const D50 = [0.9642, 1, 0.8249] as const;
 
-const fixed = (...values: number[]): Uint8Array => joined(values.map((value) => bigEndian(Math.round(value * 65536))));
-const typed = (type: string, ...parts: Uint8Array[]): Uint8Array => joined([bytesOfText(type), bigEndian(0), ...parts]);
+const fixed = (...values: number[]): Uint8Array =>
+  joined(values.map((value) => bigEndian(Math.round(value * 65536))));
+const typed = (type: string, ...parts: Uint8Array[]): Uint8Array =>
+  joined([bytesOfText(type), bigEndian(0), ...parts]);
 
 /** One English string in UTF-16. An even length keeps the next tag aligned. */
 function text(words: string): Uint8Array {
-  const record = [bigEndian(1), bigEndian(12), bytesOfText('enUS'), bigEndian(2 * words.length), bigEndian(28)];
+  const record = [
+    bigEndian(1),
+    bigEndian(12),
+    bytesOfText('enUS'),
+    bigEndian(2 * words.length),
+    bigEndian(28),
+  ];
   return typed('mluc', ...record, bytesOfText(words.replace(/./g, '\0$&')));
 }
 
@@ -34,7 +42,11 @@ export function displayP3Icc(): Uint8Array {
 
   const header = new Uint8Array(128);
   let end = header.length + 4 + 12 * tags.length;
-  const table = tags.flatMap(([name, { length }]) => [bytesOfText(name), bigEndian((end += length) - length), bigEndian(length)]);
+  const table = tags.flatMap(([name, { length }]) => [
+    bytesOfText(name),
+    bigEndian((end += length) - length),
+    bigEndian(length),
+  ]);
   header.set(bigEndian(end));
   header.set([4, 0x30], 8);
   header.set(bytesOfText('mntrRGB XYZ '), 12);

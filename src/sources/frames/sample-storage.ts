@@ -1,5 +1,6 @@
 import type { Device, TextureFormat } from '../../core/index.js';
 import { rowOf, type FrameShape } from '../../media/frames/frame-shape.js';
+import { toHalf } from '../../media/half-float.js';
 
 /** Full floats, or the bits of half ones. */
 export type Floats = Float32Array | Uint16Array;
@@ -51,9 +52,4 @@ let halfOfWord: Uint16Array | undefined;
 function writeHalves(words: Uint16Array, out: Floats, offset: number): void {
   const halves = (halfOfWord ??= new Uint16Array(0x10000).map((_, word) => toHalf(word / HALF_UNIT)));
   for (let index = 0; index < words.length; index++) out[offset + index] = halves[words[index]!]!;
-}
-
-function toHalf(value: number): number {
-  const exponent = Math.floor(Math.log2(value));
-  return value && (exponent + 15) * 1024 + Math.round((value / 2 ** exponent - 1) * 1024);
 }
