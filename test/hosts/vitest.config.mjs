@@ -7,6 +7,8 @@ const PUBLIC = [
   'define-filter',
   'fusion',
   'gift-player',
+  'glsl-helpers',
+  'gpu-memory',
   'graph',
   'hdr',
   'mask-sync',

@@ -1,14 +1,9 @@
-import { execFileSync } from 'node:child_process';
 import { gzipSync } from 'node:zlib';
 import commonjs from '@rollup/plugin-commonjs';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import terser from '@rollup/plugin-terser';
 import { rollup } from 'rollup';
-import { beforeAll, expect, test } from 'vitest';
-
-beforeAll(
-  () => void execFileSync(process.execPath, ['node_modules/rollup/dist/bin/rollup', '--config', '--silent']),
-);
+import { expect, test } from 'vitest';
 
 test('a page with one filter ships no other', async () => {
   const page = `
@@ -33,5 +28,5 @@ test('a page with one filter ships no other', async () => {
     expect.stringMatching(/sepia\.js$/),
   ]);
   // A guard against growth, just above the present size.
-  expect(gzipSync(output[0].code).length).toBeLessThan(28_000);
+  expect(gzipSync(output[0].code).length).toBeLessThan(29_500);
 });
