@@ -87,7 +87,7 @@ function passesOf(context: Context, node: GraphNode): { plan: Plan; passes: Pass
 
 export function explain(context: Context, node: GraphNode): Explanation {
   const { passes } = passesOf(context, node);
-  const onCanvas = new Set(context.renderer.onCanvas.map((view) => view.recipe));
+  const onCanvas = new Set(context.renderer.onCanvas.map((transform) => transform.recipe));
   const below = postOrder<BaseNode>([node], ({ readers }) => readers);
   const parts = postOrder(below, ({ inputs }) => inputs).map(
     (each) => [each as GraphNode, partsOf(each)] as const,

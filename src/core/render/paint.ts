@@ -43,7 +43,7 @@ export function callFor(
     target,
     viewport: viewportOf(shown, placement),
     program,
-    uniforms: shader.numbers.fill({ visible, patches }),
+    uniforms: shader.packer.fill({ visible, patches }),
     textures: draw.taps.map(({ sampling }, unit) => ({
       texture: patches[unit]!.framebuffer.texture,
       sampling,

@@ -51,12 +51,12 @@ function visiblePart({ layer }: Draw, area: Rect): Rect {
   return partOf(confine(area, at), at);
 }
 
-function neededBy({ read, view, sampling }: Tap, draw: Draw, area: Rect): Rect {
+function neededBy({ read, transform, sampling }: Tap, draw: Draw, area: Rect): Rect {
   const { size } = read.recipe;
   if (sampling.wrap === 'repeat') return wholeRect(size);
   const { reach = 0 } = latest(read);
   // A vertex stage may show any part of its input anywhere.
-  const centres = draw.root.stage.geometry ? UNIT_RECT : mapRect(view.map, visiblePart(draw, area));
+  const centres = draw.root.stage.geometry ? UNIT_RECT : mapRect(transform.map, visiblePart(draw, area));
   return typeof reach === 'number' ? toPixels(centres, reach, size) : toPixels(reach(centres), 0, size);
 }
 

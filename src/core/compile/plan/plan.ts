@@ -27,7 +27,7 @@ export type CutReason =
 /** A stage as it runs inside a draw. */
 export interface Inlined {
   readonly stage: Stage;
-  readonly view: UvTransform;
+  readonly transform: UvTransform;
   /** One for each of the stage's reads. */
   readonly inputs: readonly (Inlined | Tap)[];
 }
@@ -35,7 +35,7 @@ export interface Inlined {
 /** A read of a real texture. */
 export interface Tap {
   readonly read: Read;
-  readonly view: UvTransform;
+  readonly transform: UvTransform;
   readonly sampling: Sampling;
   /** Where reads are confined to, in the image's 0…1 coordinates. */
   readonly limit?: Rect;

@@ -16,8 +16,8 @@ import {
   limitOf,
   readsExactly,
   survivesRescaling,
-  viewThrough,
-  WHOLE_VIEW,
+  transformThrough,
+  NO_TRANSFORM,
   type UvTransform,
 } from './uv-transform.js';
 
@@ -106,20 +106,20 @@ function planDraw(layer: Layer, pass: Facts, survey: Survey, options: PlanOption
   const budget = new Budget();
   budget.admit(top, true);
 
-  function tap(read: Read, view: UvTransform, reason: CutReason): Tap {
+  function tap(read: Read, transform: UvTransform, reason: CutReason): Tap {
     const facts = survey.get(read.recipe)!;
     facts.reason ??= reason;
     facts.keep ||= facts.origins !== pass.origins || (!facts.origins && pass.reason === 'output');
-    const exact = read.reach === undefined && readsExactly(top, view.map, read.recipe);
+    const exact = read.reach === undefined && readsExactly(top, transform.map, read.recipe);
     const sampling = { filter: exact ? 'nearest' : 'linear', wrap: 'clamp', ...read.sampling } as const;
-    taps.push({ read, view, sampling, limit: limitOf(view, read.recipe.size) });
+    taps.push({ read, transform, sampling, limit: limitOf(transform, read.recipe.size) });
     return taps.at(-1)!;
   }
 
-  function inline(stage: Stage, view: UvTransform, onDisplay: boolean): Inlined {
+  function inline(stage: Stage, transform: UvTransform, onDisplay: boolean): Inlined {
     const inputs = stage.reads.map((read) => {
       const { recipe } = read;
-      const inner = viewThrough(view, read);
+      const inner = transformThrough(transform, read);
       if (recipe.kind !== 'stage') return tap(read, inner, 'own draws');
       const reason = reasonToStore(read, recipe, survey.get(recipe)!, pass, options);
       if (reason) return tap(read, inner, reason);
@@ -127,13 +127,13 @@ function planDraw(layer: Layer, pass: Facts, survey: Survey, options: PlanOption
       const stillOnDisplay = onDisplay && (stage === top || readsExactly(stage, read.map, recipe));
       if (!survivesRescaling(top, inner, recipe, stillOnDisplay))
         return tap(read, inner, 'rescaled by its reader');
-      if (!budget.admit(recipe, inner !== view)) return tap(read, inner, 'shader budget');
+      if (!budget.admit(recipe, inner !== transform)) return tap(read, inner, 'shader budget');
       return inline(recipe, inner, stillOnDisplay);
     });
-    return { stage, view, inputs };
+    return { stage, transform, inputs };
   }
 
-  return { root: inline(top, WHOLE_VIEW, !!top.presents), taps, layer };
+  return { root: inline(top, NO_TRANSFORM, !!top.presents), taps, layer };
 }
 
 function reasonToStore(

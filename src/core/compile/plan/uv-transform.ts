@@ -24,13 +24,16 @@ export interface UvTransform {
   readonly part?: Rect;
 }
 
-export const WHOLE_VIEW: UvTransform = { map: IDENTITY };
+export const NO_TRANSFORM: UvTransform = { map: IDENTITY };
 
 /** The transform for a stage's input. It is the same object when nothing differs, so coordinates can be shared. */
-export function viewThrough(view: UvTransform, { map, edge, reach, sampling, recipe }: Read): UvTransform {
-  if (!map) return view;
-  let crop = view.crop && mapRect(map, view.crop);
-  let part = view.part && mapRect(map, view.part);
+export function transformThrough(
+  transform: UvTransform,
+  { map, edge, reach, sampling, recipe }: Read,
+): UvTransform {
+  if (!map) return transform;
+  let crop = transform.crop && mapRect(map, transform.crop);
+  let part = transform.part && mapRect(map, transform.part);
   const window = mapRect(map, UNIT_RECT);
   if (edge === 'packed') part = part ? confine(part, window) : window;
   // A texture clamps at its own edge, and a stage that is inlined has to be made to.
@@ -42,7 +45,7 @@ export function viewThrough(view: UvTransform, { map, edge, reach, sampling, rec
     const centres = grow(shown, -Math.min(1 / width, shown[2]) / 2, -Math.min(1 / height, shown[3]) / 2);
     crop = crop ? confine(crop, centres) : centres;
   }
-  return { map: chain(view.map, map), crop, part };
+  return { map: chain(transform.map, map), crop, part };
 }
 
 /** The clamp that keeps bilinear reads of a texture of `size` within the transform's clamps. */
@@ -66,9 +69,14 @@ export function readsExactly(reader: Stage, map: mat2d | undefined, input: Recip
   return !reader.geometry && isAligned(map ?? IDENTITY, reader.size, input.size);
 }
 
-/** Whether `stage` may be computed at the pixels of `top`, the draw's own stage, which sees it through `view`. */
-export function survivesRescaling(top: Stage, view: UvTransform, stage: Stage, onDisplay: boolean): boolean {
-  if (readsExactly(top, view.map, stage)) return true;
+/** Whether `stage` may be computed at the pixels of `top`, the draw's own stage, which sees it through `transform`. */
+export function survivesRescaling(
+  top: Stage,
+  transform: UvTransform,
+  stage: Stage,
+  onDisplay: boolean,
+): boolean {
+  if (readsExactly(top, transform.map, stage)) return true;
   // Resampling once in place of twice gives other pixels, even for a linear stage. A source is only ever resampled once.
   const exact =
     stage.rescaling === 'always' &&
@@ -77,6 +85,7 @@ export function survivesRescaling(top: Stage, view: UvTransform, stage: Stage, o
   // Two mild reductions in a row can add up to one that would skip pixels.
   return stage.reads.every(
     (read) =>
-      Math.max(...footprint(viewThrough(view, read).map, top.size, read.recipe.size)) <= MAX_FOOTPRINT,
+      Math.max(...footprint(transformThrough(transform, read).map, top.size, read.recipe.size)) <=
+      MAX_FOOTPRINT,
   );
 }

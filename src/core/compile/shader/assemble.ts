@@ -1,14 +1,14 @@
 import { NO_PERSPECTIVE, type ProgramSource, type ShaderKind } from '../../gpu/program.js';
 import { MAX_VARYINGS } from '../plan/budget.js';
 import { stagesOf, type Draw, type PlanOptions } from '../plan/plan.js';
-import { WHOLE_VIEW } from '../plan/uv-transform.js';
+import { NO_TRANSFORM } from '../plan/uv-transform.js';
 import type { Geometry } from '../../recipe/recipe.js';
 import type { UniformPacker } from './uniform-packer.js';
 import { SourceText } from './source-text.js';
 import { carriedType, StageWriter } from './stage-writer.js';
 
 export interface Shader extends ProgramSource {
-  readonly numbers: UniformPacker;
+  readonly packer: UniformPacker;
 }
 
 // A flat draw needs no perspective correction, which costs a software rasteriser a twentieth of a frame.
@@ -28,8 +28,8 @@ export function assemble(draw: Draw, options: PlanOptions, isSoftware: boolean):
   const { geometry, backdrop } = draw.root.stage;
   const sources = { vertex: new SourceText(), fragment: new SourceText() };
   const writer = new StageWriter(draw, options, sources.fragment);
-  const { numbers } = writer;
-  const visible = numbers.vectors([4], (state) => state.visible)[0]!;
+  const { packer } = writer;
+  const visible = packer.vectors([4], (state) => state.visible)[0]!;
   const fragmentText = fragmentOf(writer);
   writer.source = sources.vertex;
   const vertexText = vertexOf(writer, visible);
@@ -42,11 +42,11 @@ export function assemble(draw: Draw, options: PlanOptions, isSoftware: boolean):
     (geometry ? 1 + (geometry.carries ?? 1) : 0);
   const usesFlats = isSoftware && (!geometry || geometry.primitive === 'triangles');
   const spare = usesFlats ? Math.max(MAX_VARYINGS - taken, 0) : 0;
-  const { vertex, fragment, flats } = numbers.link(vertexText, fragmentText, spare);
+  const { vertex, fragment, flats } = packer.link(vertexText, fragmentText, spare);
   const finish = (direction: 'in' | 'out', ...text: string[]): string =>
     [
       HEADER,
-      numbers.declaration,
+      packer.declaration,
       ...varyings.map(({ name }) => `${geometry ? '' : 'fp_affine '}${direction} vec2 ${name};`),
       ...flats.map(([name]) => `flat ${direction} vec4 ${name};`),
       geometry ? `${direction} ${carriedType(geometry)} fp_carried;` : '',
@@ -58,7 +58,7 @@ export function assemble(draw: Draw, options: PlanOptions, isSoftware: boolean):
     vertex: finish('out', vertex, ...flats.map(([name, value]) => `${name} = ${value};`)),
     fragment: finish('in', `out ${draw.layer.gather ? 'u' : ''}vec4 fp_color;`, fragment),
     samplers: draw.taps.length + Number(!!backdrop),
-    numbers,
+    packer,
     explainFailure: explainerOf(sources, filters),
   };
 }
@@ -71,7 +71,7 @@ function fragmentOf(writer: StageWriter): string {
   const color = writer.evaluate(draw.root);
   if (!gather) return [source.text, 'void main() {', ...statements, `fp_color = ${color};`].join('\n');
 
-  const uv = coordinates.inImage(WHOLE_VIEW, undefined);
+  const uv = coordinates.inImage(NO_TRANSFORM, undefined);
   const gathered = writer.declare(draw.root, 'uvec4', 'GLSL', gather, [['vec2', 'uv', uv]]);
   return [
     source.text,

@@ -1,7 +1,7 @@
 import type { mat2d } from 'gl-matrix';
 import type { Rect } from '../../../base/geometry.js';
 import type { Tap } from '../plan/plan.js';
-import { WHOLE_VIEW, type UvTransform } from '../plan/uv-transform.js';
+import { NO_TRANSFORM, type UvTransform } from '../plan/uv-transform.js';
 import { chain, mapRect, patchMap } from '../../recipe/mapping.js';
 import type { DrawState, UniformPacker } from './uniform-packer.js';
 
@@ -16,29 +16,29 @@ export class Coordinates {
 
   /** In a `partial` plan, a texture holds only a patch of its image. */
   constructor(
-    private readonly numbers: UniformPacker,
+    private readonly packer: UniformPacker,
     private readonly taps: readonly Tap[],
     private readonly partial: boolean | undefined,
   ) {}
 
   /** This pixel's place in a whole image. */
-  inImage(view: UvTransform, limit: Rect | undefined): string {
-    const position = this.varying(view, view === WHOLE_VIEW ? undefined : () => view.map);
+  inImage(transform: UvTransform, limit: Rect | undefined): string {
+    const position = this.varying(transform, transform === NO_TRANSFORM ? undefined : () => transform.map);
     return limit ? this.clamp(position, () => limit) : position;
   }
 
   /** This pixel's place in a tap's texture. */
   inTexture(tap: Tap): string {
-    const { view, limit } = tap;
-    if (!this.partial) return this.inImage(view, limit);
+    const { transform, limit } = tap;
+    if (!this.partial) return this.inImage(transform, limit);
     const toPatch = this.toPatch(tap);
-    const position = this.varying(tap, (state) => chain(view.map, toPatch(state)));
+    const position = this.varying(tap, (state) => chain(transform.map, toPatch(state)));
     return limit ? this.clamp(position, (state) => mapRect(toPatch(state), limit)) : position;
   }
 
   /** Any `position` of a tap's whole image, in its texture. */
   toTexture(tap: Tap, position: string): string {
-    return this.partial ? this.transform(position, this.toPatch(tap)) : position;
+    return this.partial ? this.mapped(position, this.toPatch(tap)) : position;
   }
 
   /** The statements that work each varying out from `uv`. */
@@ -54,17 +54,17 @@ export class Coordinates {
   private varying(key: UvTransform | Tap, map: MapOf | undefined): string {
     const { varyings } = this;
     if (!varyings.has(key))
-      varyings.set(key, { name: `fp_at${varyings.size}`, value: map ? this.transform('uv', map) : 'uv' });
+      varyings.set(key, { name: `fp_at${varyings.size}`, value: map ? this.mapped('uv', map) : 'uv' });
     return varyings.get(key)!.name;
   }
 
-  private transform(position: string, map: MapOf): string {
-    const [linear, offset] = this.numbers.vectors([4, 2], map);
+  private mapped(position: string, map: MapOf): string {
+    const [linear, offset] = this.packer.vectors([4, 2], map);
     return `mat2(${linear}) * ${position} + ${offset}`;
   }
 
   private clamp(position: string, limit: (state: DrawState) => Rect): string {
-    const [corners] = this.numbers.vectors([4], (state) => {
+    const [corners] = this.packer.vectors([4], (state) => {
       const [x, y, width, height] = limit(state);
       return [x, y, x + width, y + height];
     });

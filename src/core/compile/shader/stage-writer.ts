@@ -20,7 +20,7 @@ const namesUsedBy = (helpers: readonly string[], glsl: string): Set<string> =>
 
 /** Turns the stages of a draw into functions, and into the statements that call them. */
 export class StageWriter {
-  readonly numbers = new UniformPacker();
+  readonly packer = new UniformPacker();
   readonly coordinates: Coordinates;
   readonly statements: string[] = [];
   private readonly alpha: AlphaRules;
@@ -32,13 +32,13 @@ export class StageWriter {
     /** The shader that declarations go to at the moment. */
     public source: SourceText,
   ) {
-    this.coordinates = new Coordinates(this.numbers, draw.taps, options.partial);
+    this.coordinates = new Coordinates(this.packer, draw.taps, options.partial);
     this.alpha = new AlphaRules(options.float, (helper) => this.source.add(helper));
   }
 
   /** Emits a stage after its inputs, and returns the variable that holds its stored value. */
   evaluate(inlined: Inlined): string {
-    const { stage, inputs, view } = inlined;
+    const { stage, inputs, transform } = inlined;
     if (stage.glsl === undefined) return this.valueOf(inputs[0]!);
     const used = namesUsedBy(stage.helpers, stage.glsl);
     const args: Argument[] = [];
@@ -55,10 +55,10 @@ export class StageWriter {
         args.push([
           'vec2',
           `${name}Uv`,
-          this.coordinates.inImage(input.view, limitOf(input.view, recipe.size)),
+          this.coordinates.inImage(input.transform, limitOf(input.transform, recipe.size)),
         ]);
     });
-    if (used.has('uv')) args.push(['vec2', 'uv', this.coordinates.inImage(view, view.crop)]);
+    if (used.has('uv')) args.push(['vec2', 'uv', this.coordinates.inImage(transform, transform.crop)]);
     if (stage.geometry) args.push([carriedType(stage.geometry), 'carried', 'fp_carried']);
     if (stage.backdrop) {
       const sampler = this.textureUnit(this.draw.taps.length);
@@ -151,21 +151,21 @@ export class StageWriter {
 
   private uniform(stage: Stage, name: string, current: () => Uniform): Argument {
     const value = current();
-    const { numbers } = this;
+    const { packer } = this;
     const version = versionOf(stage);
     const read = (...lengths: number[]): string =>
-      numbers.vectors(lengths, current as Supply, version).join(', ');
+      packer.vectors(lengths, current as Supply, version).join(', ');
     const length = numbersOf(value)?.length ?? 0;
     if (typeof value === 'boolean') return ['bool', name, `${read(1)} > 0.5`];
     if (typeof value === 'number') return ['float', name, read(1)];
     if (typeof value === 'function')
-      return ['float', name, numbers.vectors([1], () => (current() as typeof value)(version))[0]!];
+      return ['float', name, packer.vectors([1], () => (current() as typeof value)(version))[0]!];
     if (length >= 2 && length <= 4) return [`vec${length}`, name, read(length)];
     if (length === 9) return ['mat3', name, `mat3(${read(3, 3, 3)})`];
     if (length === 16) return ['mat4', name, `mat4(${read(4, 4, 4, 4)})`];
     throw new FramepipeError(
       'INVALID_FILTER',
-      `Uniform '${name}' of ${stage.name} is ${show(value)}. Give a number, a boolean, 2, 3, 4, 9 or 16 numbers, or { list }.`,
+      `Uniform '${name}' of ${stage.name} is ${show(value)}. Give a number, a boolean, 2, 3, 4, 9 or 16 packer, or { list }.`,
     );
   }
 
@@ -173,7 +173,7 @@ export class StageWriter {
     const name = this.name('list');
     const elements = (): ArrayLike<number> => numbersOf(current())!;
     this.source.add(
-      `vec4 ${name}(int i) { return ${this.numbers.list(elements().length, elements, versionOf(stage))}; }`,
+      `vec4 ${name}(int i) { return ${this.packer.list(elements().length, elements, versionOf(stage))}; }`,
     );
     return name;
   }
