@@ -106,7 +106,7 @@ function canBeGathered(stage: Stage): boolean {
 const UNSUITED = /\b(for|while|dFdx|dFdy|fwidth|gl_FragCoord|discard)\b/;
 
 /**
- * A block compiles ten copies of a stage, and runs ten for its eight pixels. That is too dear for one that loops or
+ * A block compiles ten copies of a stage, and runs ten for its eight pixels. That is too expensive for one that loops or
  * looks at its neighbours, though not for a table's reader. A mipmap's level would be chosen for the whole block.
  */
 function suitsGathering({ glsl, helpers, reads }: Stage): boolean {

@@ -124,7 +124,7 @@ export function gaussian(
 }
 
 /**
- * Enlarging shows if σ is left much under 1.7 reduced pixels. At a third, where passes are dear, it may be 4/3.
+ * Enlarging shows if σ is left much under 1.7 reduced pixels. At a third, where passes are expensive, it may be 4/3.
  * At a half every pixel lies equally far from a reduced one, so the enlarging's blur is even and is undone exactly.
  */
 function largestReduction(sigma: number, strict: boolean): number {

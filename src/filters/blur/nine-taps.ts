@@ -24,7 +24,7 @@ export function tapsOf(
   return { image: readAt(2), odd: readAt(1) };
 }
 
-/** GLSL for each of nine taps, `stride` apart along a line through this pixel. Written out, since loops are dear. */
+/** GLSL for each of nine taps, `stride` apart along a line through this pixel. Written out, since loops are expensive. */
 export function eachTap(
   glsl: (color: string, weight: number, index: number) => string,
   odd = 'odd',

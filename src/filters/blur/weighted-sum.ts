@@ -18,7 +18,7 @@ export const MAX_PAIRS = PAIRS.length;
 const snapped = (pixels: number): number => Math.round(pixels * 256) / 256;
 
 // llvmpipe runs a branch that no pixel takes, and a `for` once more than it must. A `do` stops in time everywhere.
-// The pairs take turns in `a`, since indexing a list is dear on SwiftShader.
+// The pairs take turns in `a`, since indexing a list is slow on SwiftShader.
 const SUM = `vec4 sum = vec4(0.0);
 if (middle > 0.0) sum = centre(imageUv) * middle;
 do {

@@ -165,7 +165,7 @@ export class StageWriter {
     if (length === 16) return ['mat4', name, `mat4(${read(4, 4, 4, 4)})`];
     throw new FramepipeError(
       'INVALID_FILTER',
-      `Uniform '${name}' of ${stage.name} is ${show(value)}. Give a number, a boolean, 2, 3, 4, 9 or 16 packer, or { list }.`,
+      `Uniform '${name}' of ${stage.name} is ${show(value)}. Give a number, a boolean, 2, 3, 4, 9 or 16 numbers, or { list }.`,
     );
   }
 
