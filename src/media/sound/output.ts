@@ -14,10 +14,15 @@ const spareElements: Record<Tag, HTMLMediaElement[]> = { audio: [], video: [] };
 /** Called by `unlockAudio`, while the gesture lasts. */
 export const unlockListeners = /* @__PURE__ */ new Set<() => void>();
 
-/** The one `AudioContext` that all movies play through, so that one gesture serves them all. */
+/** The one `AudioContext` that all sound plays through, so that one gesture serves them all. */
 export function audioOutput(): AudioContext | undefined {
   if (typeof AudioContext !== 'undefined') output ??= new AudioContext();
   return output;
+}
+
+/** Changes a gain quickly, but with no click. */
+export function glide({ gain, context }: GainNode, value: number): void {
+  gain.setTargetAtTime(value, context.currentTime, 0.005);
 }
 
 /** Some browsers grant playback to each element on its own, and all limit their number, so they are reused. */
@@ -48,8 +53,8 @@ function unload(element: HTMLMediaElement): void {
 }
 
 /**
- * Call this in a click or tap handler. Movies whose sound the browser refused then become audible, and later
- * ones need no gesture of their own.
+ * Call this in a click or tap handler. Sound that the browser refused then becomes audible, and later sound
+ * needs no gesture of its own.
  */
 export function unlockAudio(): void {
   void audioOutput()?.resume();

@@ -1,6 +1,11 @@
 import { AudioSample } from 'mediabunny';
-import { partOf } from '../../media/sound/samples.js';
+import { blockOf } from '../../media/sound/buffer-sound.js';
+import { Conformer } from '../../media/sound/offline/conformer.js';
+import { endOf, partOf, silence, type PcmBlock } from '../../media/sound/pcm.js';
+import { takeBlock } from '../../media/sound/samples.js';
 import { now, type RecordingClock } from './recording-clock.js';
+import type { SoundEncoder } from './sound-encoder.js';
+import type { SoundTrack } from './sound-track.js';
 
 declare const MediaStreamTrackProcessor:
   | (new (init: { track: MediaStreamTrack; maxBufferSize: number }) => {
@@ -8,13 +13,60 @@ declare const MediaStreamTrackProcessor:
     })
   | undefined;
 
-const LAST_WAIT_MS = 500;
-
+/** A track that gives nothing for this long has stalled. */
+const STALL_MS = 500;
+/** That is counted in several timers, since one alone may fire first after the page has been busy. */
+const STALL_CHECKS = 5;
+/** A device's timestamps wander this much. */
+const JITTER_SECONDS = 0.02;
 /** Ten seconds. With the default of a tenth of one, sound is lost whenever the page is busy. */
 const CHUNKS_BUFFERED = 1000;
 
-/** A track's samples, timed by a clock of their own. */
-function samplesOf(track: MediaStreamTrack): ReadableStream<AudioData | AudioSample> {
+/** A live track's sound, written as it comes. */
+export class LiveSound implements SoundTrack {
+  readonly lead = 0;
+  private readonly ending = new AbortController();
+  private recording?: Promise<void>;
+
+  constructor(
+    private readonly track: MediaStreamTrack,
+    private readonly clock: RecordingClock,
+    private readonly encoder: SoundEncoder,
+  ) {}
+
+  get bytes(): number {
+    return this.encoder.bytes;
+  }
+
+  listen(): Promise<void> {
+    return (this.recording = this.record());
+  }
+
+  async flush(): Promise<void> {
+    this.ending.abort();
+    // Whoever called `listen` is told if it fails.
+    await Promise.allSettled([this.recording]);
+    await this.encoder.flush();
+  }
+
+  cancel(): Promise<void> {
+    this.ending.abort();
+    return this.encoder.cancel();
+  }
+
+  private async record(): Promise<void> {
+    const { encoder } = this;
+    const conformer = new Conformer(encoder.format, 0, JITTER_SECONDS);
+    for await (const block of placedBlocks(this.track, this.clock, this.ending.signal))
+      for (const planes of conformer.push(block)) await encoder.add(planes);
+    for (const planes of conformer.flush()) await encoder.add(planes);
+    // Until the track is closed, a muxer that interleaves would hold back all the rest of the picture.
+    await encoder.flush();
+  }
+}
+
+/** A track's sound, timed by a clock of its own. */
+function chunksOf(track: MediaStreamTrack): ReadableStream<AudioData | PcmBlock> {
   if (typeof MediaStreamTrackProcessor !== 'undefined')
     return new MediaStreamTrackProcessor({ track, maxBufferSize: CHUNKS_BUFFERED }).readable;
 
@@ -29,8 +81,11 @@ function samplesOf(track: MediaStreamTrack): ReadableStream<AudioData | AudioSam
     .connect(audio.destination);
   return new ReadableStream({
     start(stream) {
-      tap.onaudioprocess = ({ inputBuffer, playbackTime }) =>
-        AudioSample.fromAudioBuffer(inputBuffer, playbackTime).forEach((sample) => stream.enqueue(sample));
+      tap.onaudioprocess = ({ inputBuffer, playbackTime }) => {
+        const block = blockOf(inputBuffer, playbackTime);
+        // The buffer is used again.
+        stream.enqueue({ ...block, channels: block.channels.map((plane) => plane.slice()) });
+      };
     },
     cancel() {
       tap.onaudioprocess = null;
@@ -40,49 +95,47 @@ function samplesOf(track: MediaStreamTrack): ReadableStream<AudioData | AudioSam
 }
 
 /** What a track plays while `clock` runs, in the movie's time. Once `ending` aborts, it gives what is still on its way. */
-export async function* liveSound(
+async function* placedBlocks(
   track: MediaStreamTrack,
   clock: RecordingClock,
   ending: AbortSignal,
-): AsyncGenerator<AudioSample> {
-  // A sample can arrive late but never early, so the least lag seen is the gap between the two clocks.
+): AsyncGenerator<PcmBlock, void> {
+  // A block can arrive late but never early, so the least lag seen is the gap between the two clocks.
   let lag = Infinity;
-  const placing = new TransformStream<AudioData | AudioSample, AudioSample>(
+  let quietChecks = 0;
+  let watchdog: ReturnType<typeof setInterval> | undefined;
+  const placing = new TransformStream<AudioData | PcmBlock, PcmBlock>(
     {
-      transform(chunk, placed) {
-        const sample = chunk instanceof AudioSample ? chunk : new AudioSample(chunk);
-        lag = Math.min(lag, now() - sample.timestamp - sample.duration);
-        sample.setTimestamp(sample.timestamp + lag);
-        for (const { from, to, at } of clock.takes) {
-          const part = partOf(sample, from, to);
-          part?.setTimestamp(part.timestamp - from + at);
-          if (part) placed.enqueue(part);
-        }
-        sample.close();
-        if (ending.aborted && clock.takes.every(({ to }) => to <= sample.timestamp)) placed.terminate();
+      start(placed) {
+        // A track that has stalled must keep neither the picture from being sent nor the movie from being finished.
+        watchdog = setInterval(() => {
+          if (++quietChecks < STALL_CHECKS) return;
+          if (ending.aborted) return placed.terminate();
+          placed.enqueue({ time: clock.time - STALL_MS / 1e3, sampleRate: 48000, channels: silence(1, 0) });
+        }, STALL_MS / STALL_CHECKS);
       },
+      transform(chunk, placed) {
+        const heard = 'channels' in chunk ? chunk : takeBlock(new AudioSample(chunk));
+        quietChecks = 0;
+        lag = Math.min(lag, now() - endOf(heard));
+        const block = { ...heard, time: heard.time + lag };
+        for (const { from, to, at } of clock.takes) {
+          const part = partOf(block, from, to);
+          if (part) placed.enqueue({ ...part, time: part.time - from + at });
+        }
+        if (ending.aborted && clock.takes.every(({ to }) => to <= block.time)) placed.terminate();
+      },
+      flush: () => clearInterval(watchdog),
     },
     undefined,
-    // A slow encoder must not keep samples from being read and timed.
+    // A slow encoder must not keep blocks from being read and timed.
     { highWaterMark: Infinity },
   );
-  const reader = samplesOf(track).pipeThrough(placing).getReader();
-  let silence: ReturnType<typeof setTimeout> | undefined;
-  // A track that has stalled must not keep the movie from being finished.
-  const limitWait = (): void => {
-    if (ending.aborted) silence = setTimeout(() => void reader.cancel(), LAST_WAIT_MS);
-  };
+  const reader = chunksOf(track).pipeThrough(placing).getReader();
   try {
-    for (;;) {
-      limitWait();
-      ending.addEventListener('abort', limitWait);
-      const { value } = await reader.read();
-      ending.removeEventListener('abort', limitWait);
-      clearTimeout(silence);
-      if (!value) return;
-      yield value;
-    }
+    for (let block; (block = (await reader.read()).value);) yield block;
   } finally {
+    clearInterval(watchdog);
     await reader.cancel();
   }
 }

@@ -6,21 +6,19 @@ import {
   type Output,
 } from 'mediabunny';
 import type { MovieFiles } from '../../media/adapters.js';
-import { mixed } from '../../media/sound/samples.js';
+import { framesIn, type Planes } from '../../media/sound/pcm.js';
+import { sampleOf } from '../../media/sound/samples.js';
 import { Encoder } from './encoder.js';
-import { Resampler } from './resampler.js';
 import type { SoundFormat } from './sound-codec.js';
 
-/** An encoder keeps to one rate and layout. A microphone, a call or a broadcast may change both at any time. */
+/** Encodes one unbroken stream of sound, from the start of the file. */
 export class SoundEncoder {
   private readonly encoder: Encoder<AudioSample, EncodedAudioChunkMetadata>;
-  private resampler?: Resampler;
-  private start?: number;
   private frames = 0;
 
   constructor(
     output: Output,
-    private readonly format: SoundFormat,
+    readonly format: SoundFormat,
     private readonly files: MovieFiles | undefined,
   ) {
     const { codec, quality } = format;
@@ -37,43 +35,25 @@ export class SoundEncoder {
     return this.encoder.bytes;
   }
 
-  /** Closes the sample, which must begin where the last one ended. */
-  async add(given: AudioSample): Promise<void> {
-    const { numberOfChannels, sampleRate } = this.format;
-    const sample = mixed(given, numberOfChannels);
-    given.close();
-    try {
-      this.start ??= sample.timestamp;
-      if (this.resampler?.from !== sample.sampleRate) await this.flushResampler();
-      if (sample.sampleRate === sampleRate) return await this.encode(sample);
-      this.resampler ??= new Resampler(sample.sampleRate, sampleRate, (resampled) => this.encode(resampled));
-      await this.resampler.add(sample);
-    } finally {
-      sample.close();
-    }
+  /** Samples are timed by their count, so that rounding never adds up to a gap for mediabunny to fill. */
+  async add(channels: Planes): Promise<void> {
+    if (!framesIn(channels)) return;
+    const { sampleRate } = this.format;
+    const time = this.frames / sampleRate;
+    const sample = sampleOf({ time, sampleRate, channels });
+    this.frames += framesIn(channels);
+    if (!this.files) return this.encoder.add(sample);
+    const native = await this.files.nativeSound(sample).finally(() => sample.close());
+    const own = new AudioSample(native as AudioSampleResource);
+    own.setTimestamp(time);
+    await this.encoder.add(own);
   }
 
-  async flush(): Promise<void> {
-    await this.flushResampler().finally(() => this.encoder.flush());
+  flush(): Promise<void> {
+    return this.encoder.flush();
   }
 
   cancel(): Promise<void> {
     return this.encoder.cancel();
-  }
-
-  private async flushResampler(): Promise<void> {
-    const { resampler } = this;
-    this.resampler = undefined;
-    await resampler?.flush();
-  }
-
-  /** Samples are timed by their count, so that rounding never adds up to a gap for mediabunny to fill. */
-  private async encode(sample: AudioSample): Promise<void> {
-    const own = this.files
-      ? new AudioSample((await this.files.nativeSound(sample)) as AudioSampleResource)
-      : sample.clone();
-    own.setTimestamp(this.start! + this.frames / own.sampleRate);
-    this.frames += own.numberOfFrames;
-    await this.encoder.add(own);
   }
 }

@@ -1,159 +1,77 @@
-import { AudioSample, type Output } from 'mediabunny';
-import { FramepipeError } from '../../base/errors.js';
+import type { Output } from 'mediabunny';
+import { disposedError, FramepipeError } from '../../base/errors.js';
 import type { MovieFiles } from '../../media/adapters.js';
-import { partOf } from '../../media/sound/samples.js';
+import { FileSound } from '../../media/sound/file-sound.js';
+import { liveTrackOf, type SoundSource } from '../../media/sound/sound-port.js';
+import { CopiedSound } from './copied-sound.js';
 import { DEFAULT_FRAME_RATE } from './frame-times.js';
-import { liveSound } from './live-sound.js';
-import { isMovie, type SoundSource, type WriterSettings } from './options.js';
+import { LiveSound } from './live-sound.js';
+import type { WriterSettings } from './options.js';
 import type { RecordingClock } from './recording-clock.js';
+import { RenderedSound } from './rendered-sound.js';
 import { soundFormatFor } from './sound-codec.js';
 import { SoundEncoder } from './sound-encoder.js';
-
-/** Samples this near to where the last one ended are joined to it. Filling each tiny gap would crackle. */
-const JITTER_SECONDS = 0.02;
-
-interface Sound {
-  readonly samples: AsyncIterator<AudioSample, void>;
-  /** Unknown for live sound, which may be a while coming. */
-  readonly first?: AudioSample;
-  /** How long the picture of a movie's sound lasts. */
-  readonly duration?: number;
-}
-
-async function open(
-  source: SoundSource,
-  clock: RecordingClock | undefined,
-  signal: AbortSignal,
-): Promise<Sound | undefined> {
-  if (isMovie(source)) {
-    const movie = source as unknown as { audioSamples(): AsyncIterable<AudioSample, void> | undefined };
-    const samples = movie.audioSamples()?.[Symbol.asyncIterator]();
-    const first = (await samples?.next())?.value;
-    return samples && first ? { samples, first, duration: source.duration } : undefined;
-  }
-  if (!clock) {
-    throw new FramepipeError(
-      'INVALID_ARGUMENT',
-      "MovieWriter's audio is live, so it cannot be written frame by frame. Use start(), or a Movie's sound.",
-    );
-  }
-  // A microphone that has gone must not take the picture with it.
-  const tracks = 'getAudioTracks' in source ? source.getAudioTracks() : [source];
-  const track = tracks.find(({ readyState }) => readyState === 'live');
-  return track && { samples: liveSound(track, clock, signal) };
-}
+import { SoundLog } from './sound-log.js';
 
 /** A file's sound. Its methods take times that are counted from the first frame. */
-export class SoundTrack {
+export interface SoundTrack {
   /** How much later than the file its picture begins, to make room for sound that comes first. */
   readonly lead: number;
-  private next?: AudioSample;
-  /** Where the samples written so far end. */
-  private end?: number;
-  private recording?: Promise<void>;
-
-  private constructor(
-    private readonly sound: Sound,
-    private readonly encoder: SoundEncoder,
-    private readonly listening: AbortController,
-    private readonly frameRate: number | undefined,
-  ) {
-    this.next = sound.first;
-    const grid = frameRate ?? 1000;
-    this.lead = Math.max(0, Math.ceil(-(sound.first?.timestamp ?? 0) * grid) / grid);
-  }
-
-  /** Adds no track if the source has no sound. */
-  static async addTo(
-    output: Output,
-    settings: WriterSettings,
-    clock: RecordingClock | undefined,
-    files: MovieFiles | undefined,
-  ): Promise<SoundTrack | undefined> {
-    const listening = new AbortController();
-    const sound = settings.audio && (await open(settings.audio, clock, listening.signal));
-    if (!sound) return;
-    try {
-      const encoder = new SoundEncoder(output, await soundFormatFor(settings, sound.first), files);
-      return new SoundTrack(sound, encoder, listening, settings.frameRate);
-    } catch (error) {
-      sound.first?.close();
-      await sound.samples.return?.();
-      throw error;
-    }
-  }
-
-  get bytes(): number {
-    return this.encoder.bytes;
-  }
-
+  readonly bytes: number;
   /** Live sound is written as it comes. Resolves when it ends. */
-  async listen(): Promise<void> {
-    if (!this.sound.first) await (this.recording = this.writeUntil(Infinity));
-  }
-
-  /** A movie's sound keeps pace with the picture, so that the file is interleaved and little is held. */
-  async keepUp(time: number): Promise<void> {
-    if (this.sound.first) await this.writeUntil(time);
-  }
-
-  /** Sound past the picture's `end` is left out, unless that is where its own movie's picture ends. */
-  async flush(end: number): Promise<void> {
-    const frame = 1 / Math.min(this.frameRate ?? Infinity, DEFAULT_FRAME_RATE);
-    const limit = Math.abs(end - (this.sound.duration ?? Infinity)) < frame ? Infinity : end;
-    try {
-      this.listening.abort();
-      // Whoever called `listen` is told if it fails.
-      await Promise.allSettled([this.recording]);
-      await this.keepUp(limit);
-      if (this.next) await this.write(this.next, limit);
-    } finally {
-      await this.encoder.flush();
-    }
-  }
-
-  async cancel(): Promise<void> {
-    this.listening.abort();
-    await Promise.allSettled([this.sound.samples.return?.(), this.encoder.cancel()]);
-    this.next?.close();
-  }
-
-  private async writeUntil(time: number): Promise<void> {
-    while ((this.next ??= (await this.sound.samples.next()).value || undefined)) {
-      if (this.next.timestamp + this.next.duration > time) return;
-      await this.write(this.next, Infinity);
-    }
-    // Until the track is closed, a muxer that interleaves would hold back all the rest of the picture.
-    await this.encoder.flush();
-  }
-
-  private async write(sample: AudioSample, limit: number): Promise<void> {
-    this.next = undefined;
-    const { end = sample.timestamp } = this;
-    if (Math.abs(sample.timestamp - end) < JITTER_SECONDS) sample.setTimestamp(end);
-    const part = partOf(sample, end, limit);
-    sample.close();
-    if (!part) return;
-    const gap = Math.round((part.timestamp - (this.end ?? part.timestamp)) * part.sampleRate);
-    this.end = part.timestamp + part.duration;
-    part.setTimestamp(part.timestamp + this.lead);
-    try {
-      for (const silence of silenceBefore(part, gap)) await this.encoder.add(silence);
-      await this.encoder.add(part);
-    } finally {
-      part.close();
-    }
-  }
+  listen?(): Promise<void>;
+  /** Other sound keeps pace with the picture, so that the file is interleaved and little is held. */
+  keepUp?(time: number): Promise<void>;
+  /** `end` is the picture's. */
+  flush(end: number): Promise<void>;
+  cancel(): Promise<void>;
 }
 
-/** So many frames of silence, a second at a time. */
-function* silenceBefore(
-  { timestamp, sampleRate }: AudioSample,
-  frames: number,
-): Generator<AudioSample, void> {
-  const shape = { format: 'f32', numberOfChannels: 1, sampleRate } as const;
-  for (let left = frames; left > 0; left -= sampleRate) {
-    const data = new Float32Array(Math.min(left, sampleRate));
-    yield new AudioSample({ ...shape, data, timestamp: timestamp - left / sampleRate });
+/** What sound that is written with the frames must know of its edges. */
+export interface SoundEdges {
+  readonly lead: number;
+  /** Whether sound that has reached `time` of its own is at the end of its movie's picture, and so is written on. */
+  runsOn(time: number): boolean;
+}
+
+/** Adds no track if the source has no sound. With a `clock`, the recording is live. */
+export async function addSoundTrack(
+  output: Output,
+  source: SoundLog | SoundSource,
+  settings: WriterSettings,
+  clock: RecordingClock | undefined,
+  files: MovieFiles | undefined,
+): Promise<SoundTrack | undefined> {
+  if (!(source instanceof SoundLog)) {
+    if (!clock) throw liveError();
+    // A microphone that has gone must not take the picture with it.
+    const track = liveTrackOf(source);
+    return track && new LiveSound(track, clock, new SoundEncoder(output, await soundFormatFor(settings), files));
   }
+  const { first, port } = source;
+  if (!first && port.isClosed) throw disposedError(port.name);
+  if (!first) return void source.close();
+  if (first.kind === 'live') throw liveError();
+  const clip = first.kind === 'clip' ? first : undefined;
+  const file = clip?.source instanceof FileSound ? clip.source : undefined;
+  const { frameRate } = settings;
+  const grid = frameRate ?? 1000;
+  const edges: SoundEdges = {
+    lead: file && !clip!.time ? Math.ceil((await file.lead()) * grid) / grid : 0,
+    runsOn: (time) =>
+      !!file && Math.abs(time - file.duration) < 1 / Math.min(frameRate ?? Infinity, DEFAULT_FRAME_RATE),
+  };
+  if (file && source.pace === 'transcode' && (source.isDriver || !clip!.loop)) {
+    const copied = await CopiedSound.addTo(output, file, source.isDriver ? clip!.time : 0, edges, settings);
+    if (copied) return (source.close(), copied);
+  }
+  const format = await soundFormatFor(settings, clip?.source.format);
+  return new RenderedSound(source, first, edges, new SoundEncoder(output, format, files));
+}
+
+function liveError(): FramepipeError {
+  return new FramepipeError(
+    'INVALID_ARGUMENT',
+    "MovieWriter's audio is live, so it cannot be written frame by frame. Use start(), or a Movie's sound.",
+  );
 }

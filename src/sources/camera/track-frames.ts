@@ -3,7 +3,7 @@ import { coded } from '../../base/errors.js';
 import { drawableInit, hasYuvPlanes, planesInit } from '../../media/frames/drawables.js';
 import type { DecodedFrame } from '../../media/frames/decoded-frame.js';
 import { VideoPainter, watchPresented } from '../../media/frames/video-element.js';
-import { tickWhileHidden } from './hidden-clock.js';
+import { tickWhileHidden } from '../../media/time/ticker.js';
 
 declare const MediaStreamTrackProcessor:
   | (new (init: { track: MediaStreamTrack; maxBufferSize: number }) => {

@@ -1,9 +1,10 @@
-import type { AudioSample } from 'mediabunny';
 import { coded, type FramepipeError } from '../../base/errors.js';
-import { mixed } from '../sound/samples.js';
 import { sleep, type PlaybackClock } from '../time/playback-clock.js';
-import type { BackendHost } from './backend.js';
-import type { MovieFile } from './movie-file.js';
+import { holdPlayback } from './audio-session.js';
+import type { ClipPort } from './clip-port.js';
+import { glide } from './output.js';
+import { endOf, framesIn, looped, type PcmBlock, type PcmSource } from './pcm.js';
+import { remix } from './remix.js';
 
 /** How far ahead of the clock sound is queued, in seconds of real time. */
 const QUEUED_SECONDS = 1;
@@ -13,43 +14,38 @@ const DRIFT_SECONDS = 0.02;
 const START_SECONDS = 0.1;
 /** A refused `resume()` never settles, so refusal is told by this much waiting. */
 const RESUME_MS = 250;
+/** Long enough for a glide to silence. */
+const STOP_SECONDS = 0.03;
 
-/** Plays a movie's sound from where a clock stands, and from then on keeps that clock with it. */
-export class Sound {
+/** Plays sound through Web Audio from where a clock stands, and from then on keeps that clock with it. */
+export class BufferPlayer {
   /** The clock's position up to which sound has been queued. */
   queuedUntil: number;
+  private readonly output: AudioContext;
   private readonly gain: GainNode;
   private readonly stopper = new AbortController();
   private readonly queued = new Set<AudioBufferSourceNode>();
+  private readonly release = holdPlayback();
 
   /** The clock runs on through the laps of a loop. Nothing before `from` is played. */
   constructor(
-    private readonly output: AudioContext,
-    private readonly file: MovieFile,
-    private readonly host: BackendHost,
+    private readonly source: PcmSource,
+    private readonly port: ClipPort,
     private readonly clock: PlaybackClock,
     from: number,
   ) {
     this.queuedUntil = from;
-    this.gain = new GainNode(output, { gain: this.level });
-    this.gain.connect(output.destination);
-    this.run(from).catch((error: FramepipeError) => this.stopper.signal.aborted || host.warn(error));
-  }
-
-  /** Follows `volume` and `muted`, quickly but with no click. */
-  adjust(): void {
-    this.gain.gain.setTargetAtTime(this.level, this.output.currentTime, 0.005);
+    this.output = port.bus.context as AudioContext;
+    this.gain = new GainNode(this.output);
+    this.gain.connect(port.bus);
+    this.run(from).catch((error: FramepipeError) => this.stopper.signal.aborted || port.fail(error));
   }
 
   stop(): void {
     this.stopper.abort();
-    this.silence();
-    this.gain.disconnect();
-  }
-
-  private get level(): number {
-    const { volume, muted } = this.host.settings();
-    return muted ? 0 : volume;
+    this.release();
+    glide(this.gain, 0);
+    this.silence(this.output.currentTime + STOP_SECONDS);
   }
 
   private async run(from: number): Promise<void> {
@@ -57,48 +53,40 @@ export class Sound {
     const { signal } = this.stopper;
     // A phone call can suspend the output at any time.
     do {
-      this.silence();
+      this.silence(0);
       await this.awaitOutput(signal);
       if (!signal.aborted) await this.queue(Math.max(from, clock.now - START_SECONDS), signal);
     } while (!signal.aborted && output.state !== 'running');
   }
 
   private async awaitOutput(signal: AbortSignal): Promise<void> {
-    const { output, host } = this;
+    const { output, port } = this;
     const isWaiting = (): boolean => output.state !== 'running' && !signal.aborted;
     if (isWaiting()) await Promise.race([output.resume(), sleep(RESUME_MS, signal)]);
     while (isWaiting()) {
-      host.soundBlocked(true);
+      port.block(true);
       await new Promise((resolve) => output.addEventListener('statechange', resolve, { once: true, signal }));
     }
-    if (!signal.aborted) host.soundBlocked(false);
+    if (!signal.aborted) port.block(false);
   }
 
   private async queue(from: number, signal: AbortSignal): Promise<void> {
-    const { output, clock, file } = this;
-    const { duration } = file.frameIndex;
+    const { output, clock, source } = this;
     /** The output's time at which the clock would show 0. */
     let origin: number | undefined;
-    let lap = Math.floor(from / duration) * duration;
-    if (lap && !this.host.settings().loop) return;
-    do {
-      /** Where the last sample ended. Containers round timestamps, and a gap of one sample clicks. */
-      let joint = -Infinity;
-      for await (const sample of file.audio!.samples(Math.max(0, from - lap), duration)) {
-        const buffer = takeBuffer(sample);
-        const position = Math.abs(lap + sample.timestamp - joint) < 0.002 ? joint : lap + sample.timestamp;
-        joint = position + buffer.duration;
-        origin ??= this.originFor(from);
-        await clock.reach(position - QUEUED_SECONDS * clock.rate, signal);
-        if (signal.aborted || output.state !== 'running') return;
-        const heard = (output.currentTime - (output.outputLatency || 0) - origin) * clock.rate;
-        if (Math.abs(heard - clock.now) > DRIFT_SECONDS * clock.rate) clock.now = heard;
-        this.schedule(buffer, origin + position / clock.rate);
-        this.queuedUntil = joint;
-      }
-      lap += duration;
-      await clock.reach(lap - QUEUED_SECONDS * clock.rate, signal);
-    } while (!signal.aborted && this.host.settings().loop);
+    /** Where the last block ended. Containers round timestamps, and a gap of one sample clicks. */
+    let joint = -Infinity;
+    for await (const block of this.port.loop ? looped(source, from) : source.blocks(from, source.duration)) {
+      const position = Math.abs(block.time - joint) < 0.002 ? joint : block.time;
+      joint = endOf({ ...block, time: position });
+      origin ??= this.originFor(from);
+      await clock.reach(position - QUEUED_SECONDS * clock.rate, signal);
+      if (signal.aborted || output.state !== 'running') return;
+      const heard = (output.currentTime - (output.outputLatency || 0) - origin) * clock.rate;
+      if (Math.abs(heard - clock.now) > DRIFT_SECONDS * clock.rate) clock.now = heard;
+      if (joint > position) this.schedule(bufferOf(block, source.name), origin + position / clock.rate);
+      this.queuedUntil = joint;
+    }
   }
 
   private originFor(from: number): number {
@@ -120,25 +108,19 @@ export class Sound {
     this.queued.add(node);
   }
 
-  private silence(): void {
-    for (const node of this.queued) node.stop();
+  private silence(when: number): void {
+    for (const node of this.queued) node.stop(when);
     this.queued.clear();
   }
 }
 
-/** Closes the sample, even if Web Audio refuses its rate. */
-function takeBuffer(sample: AudioSample): AudioBuffer {
-  const stereo = sample.numberOfChannels > 2 ? mixed(sample, 2) : sample;
+function bufferOf({ channels, sampleRate }: PcmBlock, name: string): AudioBuffer {
+  const planes = remix(channels, Math.min(channels.length, 2));
   try {
-    return stereo.toAudioBuffer();
+    const buffer = new AudioBuffer({ length: framesIn(planes), numberOfChannels: planes.length, sampleRate });
+    planes.forEach((plane, channel) => buffer.copyToChannel(plane, channel));
+    return buffer;
   } catch (cause) {
-    throw coded(
-      cause,
-      'UNSUPPORTED',
-      "The movie's sound cannot be played here. Convert it to 48 kHz stereo.",
-    );
-  } finally {
-    stereo.close();
-    sample.close();
+    throw coded(cause, 'UNSUPPORTED', `The sound of ${name} cannot be played here. Convert it to 48 kHz stereo.`);
   }
 }

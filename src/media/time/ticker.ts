@@ -1,5 +1,6 @@
 /** Calls `tick` so many times a second while the page is hidden, when a `<video>` announces no frames. */
 export function tickWhileHidden(rate: number, signal: AbortSignal, tick: () => void): void {
+  if (typeof document === 'undefined') return;
   let stop: (() => void) | undefined;
   const follow = (): void => {
     stop?.();
@@ -35,4 +36,12 @@ function startClock(milliseconds: number, tick: () => void): () => void {
     worker?.terminate();
     URL.revokeObjectURL(url);
   };
+}
+
+/** Calls `tick` at least so many times a second, whether or not the page is on show. It keeps no process alive. */
+export function tickSteadily(rate: number, signal: AbortSignal, tick: () => void): void {
+  const timer = setInterval(tick, 1000 / rate);
+  (timer as { unref?(): void }).unref?.();
+  signal.addEventListener('abort', () => clearInterval(timer));
+  tickWhileHidden(rate, signal, tick);
 }

@@ -1,14 +1,14 @@
-import { coded } from '../../base/errors.js';
-import { borrowElement, returnElement, unlockListeners } from '../sound/output.js';
 import type { PlaybackClock } from '../time/playback-clock.js';
-import type { BackendHost } from './backend.js';
-import type { MovieFile } from './movie-file.js';
+import type { ClipPort } from './clip-port.js';
+import { ElementRoute } from './element-route.js';
+import type { FileSound } from './file-sound.js';
+import { borrowElement, returnElement, unlockListeners } from './output.js';
 
 /** The clock is put right when it is this far from the element, whose own time is coarse. */
 const DRIFT_SECONDS = 0.04;
 
-/** Does the job of `Sound` with an `<audio>` element, for where WebCodecs cannot decode the sound. */
-export class ElementSound {
+/** Does the job of `BufferPlayer` with an `<audio>` element, for where WebCodecs cannot decode the sound. */
+export class ElementPlayer {
   /** The clock's position up to which sound has been played. */
   queuedUntil: number;
   private readonly audio = borrowElement('audio');
@@ -19,23 +19,19 @@ export class ElementSound {
     void (this.audio.paused && !this.audio.ended && this.playFrom(this.clock.now));
 
   constructor(
-    private readonly file: MovieFile,
-    private readonly host: BackendHost,
+    private readonly file: FileSound,
+    private readonly port: ClipPort,
     private readonly clock: PlaybackClock,
     from: number,
   ) {
+    const { signal } = this.stopper;
     this.queuedUntil = from;
-    this.audio.src = file.mediaUrl();
+    this.audio.src = file.url.href;
     this.audio.playbackRate = clock.rate;
-    this.audio.addEventListener('timeupdate', () => this.steerClock(), { signal: this.stopper.signal });
-    this.adjust();
+    this.audio.addEventListener('timeupdate', () => this.steerClock(), { signal });
+    new ElementRoute(this.audio, port, signal);
     unlockListeners.add(this.unlock);
     void this.run(from);
-  }
-
-  adjust(): void {
-    const { volume, muted } = this.host.settings();
-    if (!this.stopper.signal.aborted) Object.assign(this.audio, { volume, muted });
   }
 
   stop(): void {
@@ -46,30 +42,27 @@ export class ElementSound {
   }
 
   private async run(from: number): Promise<void> {
-    const { duration } = this.file.frameIndex;
+    const { duration } = this.file;
     const { signal } = this.stopper;
     this.lap = Math.floor(from / duration) * duration;
     for (let next = from; ; next = this.lap + duration) {
       await this.clock.reach(next, signal);
       if (next > from) this.lap = next;
-      if (signal.aborted || (this.lap && !this.host.settings().loop)) return;
+      if (signal.aborted || (this.lap && !this.port.loop)) return;
       this.playFrom(next);
     }
   }
 
   private playFrom(position: number): void {
-    const { audio, file, host } = this;
+    const { audio, file, port } = this;
     const { signal } = this.stopper;
     audio.currentTime = file.start + Math.max(0, position - this.lap);
     audio.play().then(
-      () => signal.aborted || host.soundBlocked(false),
+      () => signal.aborted || port.block(false),
       (error: Error) => {
         if (signal.aborted || error.name === 'AbortError') return;
-        if (error.name === 'NotAllowedError') host.soundBlocked(true);
-        else
-          host.warn(
-            coded(error, 'UNSUPPORTED', `The sound of ${file.name} cannot be decoded here. Use AAC or Opus.`),
-          );
+        if (error.name === 'NotAllowedError') port.block(true);
+        else port.fail(file.refusal(error));
       },
     );
   }

@@ -1,0 +1,158 @@
+import { coded, FramepipeError } from '../../../base/errors.js';
+import { levelOf, silence, type Planes } from '../pcm.js';
+import { Ramp } from '../ramp.js';
+import type { ChannelListener, ChannelState } from '../sound-state.js';
+import { ClipVoice } from './clip-voice.js';
+import { Limiter } from './limiter.js';
+import { BLOCK_FRAMES, enqueue, type Mark, type RenderSettings, type Voice } from './voice.js';
+
+/** The limited sum of some channels. One that fails falls silent, and the others go on. */
+export class MixVoice implements Voice {
+  private readonly strips = new Map<ChannelListener, Strip>();
+  private readonly limiter: Limiter;
+  /** The limiter looks one block ahead. */
+  private ahead?: Planes;
+  private isMarked = false;
+
+  constructor(
+    private readonly settings: RenderSettings,
+    /** The next frame to sum. */
+    private frame: number,
+  ) {
+    this.limiter = new Limiter(settings.sampleRate);
+  }
+
+  mark({ frame, origin, state }: Mark): void {
+    const channels = state?.kind === 'mix' ? state.channels : [];
+    const gone = new Set(this.strips.values());
+    for (const each of channels) {
+      // Files start with the output, or else when they are added.
+      const strip =
+        this.strips.get(each.channel) ?? new Strip(each, this.settings, this.frame, this.isMarked ? frame : origin);
+      this.strips.set(each.channel, strip);
+      strip.mark(frame, each);
+      gone.delete(strip);
+    }
+    for (const strip of gone) strip.remove(frame);
+    this.isMarked = true;
+  }
+
+  async render(): Promise<Planes> {
+    const block = this.ahead ?? (await this.sum());
+    this.limiter.limit(block, (this.ahead = await this.sum()));
+    return block;
+  }
+
+  close(): void {
+    for (const strip of this.strips.values()) strip.close();
+    this.strips.clear();
+  }
+
+  private async sum(): Promise<Planes> {
+    const sum = silence(this.settings.numberOfChannels, BLOCK_FRAMES);
+    const { frame } = this;
+    this.frame += BLOCK_FRAMES;
+    // In turn, so that rounding is the same in every run. Decoders work ahead by themselves.
+    for (const [channel, strip] of [...this.strips]) {
+      await strip.addTo(sum, frame);
+      if (strip.isOver(frame) && this.strips.delete(channel)) strip.close();
+    }
+    return sum;
+  }
+}
+
+type Change = Pick<ChannelState, 'volume' | 'fade' | 'share'> & { readonly frame: number };
+
+/** One channel of a mix. */
+class Strip {
+  private readonly listener: ChannelListener;
+  private readonly volume: Ramp;
+  private readonly share: Ramp;
+  private readonly changes: Change[] = [];
+  private voice?: Voice;
+  private hasFailed = false;
+  private removedAt?: number;
+
+  constructor(
+    { channel, volume, share }: ChannelState,
+    private readonly settings: RenderSettings,
+    /** The next frame to make. */
+    private frame: number,
+    private readonly origin: number,
+  ) {
+    this.listener = channel;
+    this.volume = new Ramp(volume);
+    this.share = new Ramp(share);
+  }
+
+  mark(frame: number, { input, volume, fade, share, delay }: ChannelState): void {
+    const { settings } = this;
+    if (this.hasFailed) return;
+    if (input?.kind === 'live') return this.fail(liveError());
+    if (input?.kind === 'clip') this.voice ??= new ClipVoice(input.source, settings, this.frame);
+    if (input?.kind === 'mix') this.voice ??= new MixVoice(settings, this.frame);
+    // A delay moves the marks, so it holds no sound.
+    const shift = Math.round(delay * settings.sampleRate);
+    this.voice?.mark({ frame: frame + shift, origin: this.origin + shift, state: input });
+    enqueue(this.changes, { frame, volume, fade, share });
+  }
+
+  remove(frame: number): void {
+    if (this.removedAt !== undefined) return;
+    this.removedAt = frame;
+    enqueue(this.changes, { frame, volume: 0, fade: 0, share: 0 });
+  }
+
+  isOver(frame: number): boolean {
+    return frame > (this.removedAt ?? Infinity) + 2 * BLOCK_FRAMES;
+  }
+
+  async addTo(sum: Planes, frame: number): Promise<void> {
+    this.frame = frame + BLOCK_FRAMES;
+    const planes = await this.voice?.render().catch((cause: unknown) => this.fail(cause));
+    if (!planes) return void this.changes.splice(0, this.changes.length - 1);
+    const gains = this.gainsFrom(frame);
+    planes.forEach((plane, channel) => {
+      const total = sum[channel]!;
+      for (let index = 0; index < BLOCK_FRAMES; index++) total[index]! += plane[index]! *= gains[index]!;
+    });
+    this.listener.measured?.(levelOf(planes));
+  }
+
+  close(): void {
+    this.voice?.close();
+    this.voice = undefined;
+    this.listener.measured?.(undefined);
+  }
+
+  private gainsFrom(start: number): Float32Array {
+    const { volume, share, changes } = this;
+    const { sampleRate } = this.settings;
+    const gains = new Float32Array(BLOCK_FRAMES);
+    for (let index = 0; index < BLOCK_FRAMES;) {
+      const time = (start + index) / sampleRate;
+      while (changes.length && changes[0]!.frame <= start + index) {
+        const change = changes.shift()!;
+        volume.moveTo(change.volume, time, change.fade);
+        share.moveTo(change.share, time);
+      }
+      const isSteady = time >= Math.max(volume.end, share.end);
+      const end = isSteady ? Math.min(BLOCK_FRAMES, (changes[0]?.frame ?? Infinity) - start) : index + 1;
+      for (const gain = volume.at(time) * share.at(time); index < end; index++) gains[index] = gain;
+    }
+    return gains;
+  }
+
+  private fail(cause: unknown): undefined {
+    this.hasFailed = true;
+    this.close();
+    this.listener.failed(coded(cause, 'DECODE_FAILED', "A channel's sound could not be read. Check its file."));
+  }
+}
+
+function liveError(): FramepipeError {
+  return new FramepipeError(
+    'INVALID_ARGUMENT',
+    'A channel of the Mixer is live, so it is left out of sound that is made frame by frame. Remove it, or record with start().',
+  );
+}
