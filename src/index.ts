@@ -11,6 +11,7 @@ export type { Listener } from './base/emitter.js';
 export { FramepipeError, type ErrorCode, type ShaderFault } from './base/errors.js';
 export type { Color, Fit, Point, Rect, Size } from './base/geometry.js';
 export type { Pixels, PixelsLike } from './media/pictures.js';
+export type { Audible, SoundSource } from './media/sound/sound-source.js';
 export { inspectFramebuffers, inspectNode, timeFrame } from './inspect/reports.js';
 export type { FramebufferReport, FrameTiming, NodeReport } from './inspect/reports.js';
 export type {

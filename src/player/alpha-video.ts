@@ -12,6 +12,7 @@ import { FramepipeError } from '../base/errors.js';
 import { scaleSize, sizeOf, type Size } from '../base/geometry.js';
 import { checkOptions } from '../base/params.js';
 import { alphaMask } from '../filters/alpha/alpha-mask.js';
+import type { SoundPort } from '../media/sound/sound-port.js';
 import { Movie, type FramesOptions, type MovieDecoder, type MovieEvents } from '../sources/movie.js';
 import type { FramePosition } from '../media/time/playable.js';
 import {
@@ -184,6 +185,10 @@ export class AlphaVideo extends GraphNode<AlphaVideoEvents> {
     return this.movie.hasAudio;
   }
 
+  get audioTrack(): MediaStreamTrack | undefined {
+    return this.movie.audioTrack;
+  }
+
   get time(): number {
     return this.movie.time;
   }
@@ -259,8 +264,8 @@ export class AlphaVideo extends GraphNode<AlphaVideoEvents> {
   }
 
   /** @internal */
-  audioSamples(): AsyncIterable<unknown> | undefined {
-    return this.movie.audioSamples();
+  get soundPort(): SoundPort {
+    return this.movie.soundPort;
   }
 
   /** @internal */

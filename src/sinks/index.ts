@@ -4,8 +4,8 @@ export {
   MovieWriter,
   type MovieWriterEvents,
   type MovieWriterState,
-  type TranscodeOptions,
   type Written,
 } from './movie/movie-writer.js';
-export type { MovieLike, MovieWriterOptions, SoundSource } from './movie/options.js';
+export type { MovieWriterOptions } from './movie/options.js';
+export type { MovieLike, TranscodeOptions } from './movie/transcode-options.js';
 export { StreamSink, type StreamSinkOptions } from './stream/stream-sink.js';

@@ -6,7 +6,6 @@ import { checkOptions, defaultsOf, slowCall, withChanges, type ParamSpecs } from
 import { FrameFeed } from './frames/frame-feed.js';
 import type { FrameInit } from '../media/frames/frame-init.js';
 import type { BackendChain } from '../media/movie/backend-chain.js';
-import type { PlaybackSettings } from '../media/movie/backend.js';
 import type { MovieFile } from '../media/movie/movie-file.js';
 import { resizedFrom, type MovieFrame } from '../media/movie/movie-frame.js';
 import {
@@ -16,7 +15,9 @@ import {
   type MovieFileOptions,
 } from '../media/movie/movie-options.js';
 import type { OpenedMovie } from '../media/movie/open-movie.js';
+import { ClipPort } from '../media/sound/clip-port.js';
 import type { FramePosition, FramesOptions, Playable } from '../media/time/playable.js';
+import { PLAYBACK_SETTINGS, RANGE, TIME, type PlaybackSettings } from '../media/time/playback-settings.js';
 import { Transport } from '../media/time/transport.js';
 
 export type { FramesOptions, MovieDecoder, MovieInput };
@@ -36,13 +37,6 @@ export interface MovieEvents {
   soundblocked: [];
 }
 
-const SETTINGS = {
-  loop: { type: 'boolean', default: false },
-  playbackRate: { type: 'number', default: 1, limits: [1 / 16, 16] },
-  volume: { type: 'number', default: 1, limits: [0, 1] },
-  muted: { type: 'boolean', default: false },
-} as const satisfies ParamSpecs;
-
 /** `contextOf` checks it. */
 const CONTEXT = {
   type: 'custom',
@@ -52,38 +46,36 @@ const CONTEXT = {
 } as const;
 
 const TIMES = {
-  time: { type: 'number', default: NaN, limits: [-Infinity, Infinity] },
+  time: TIME,
   count: { type: 'integer', default: 1 },
-} as const satisfies ParamSpecs;
-
-const RANGE = {
-  from: { type: 'number', default: 0, limits: [-Infinity, Infinity] },
-  to: { type: 'number', default: Infinity, limits: [-Infinity, Infinity] },
 } as const satisfies ParamSpecs;
 
 /** A video file: its picture as a source, and its sound. */
 export class Movie extends FrameFeed<MovieEvents> implements Playable {
+  /** @internal */
+  readonly soundPort: ClipPort;
   private readonly file: MovieFile;
   private readonly backend: BackendChain;
   private readonly transport: Transport<MovieFrame>;
-  private settings: PlaybackSettings = defaultsOf(SETTINGS);
+  private settings: PlaybackSettings = defaultsOf(PLAYBACK_SETTINGS);
   private firstInit?: FrameInit;
-  private isSoundBlocked = false;
-  /** Kept, so that it is reported once and not at every play. */
-  private soundFault?: FramepipeError;
+  /** How many `frames()` are running. */
+  private steppers = 0;
 
   private constructor(opened: OpenedMovie, context: Context) {
     super('Movie', { context });
     this.file = opened.file;
+    this.soundPort = new ClipPort(this.name, this.file.audio ?? undefined, {
+      shown: () => this.transport.shown!,
+      loops: () => this.loop,
+      isStepping: () => this.steppers > 0,
+      blocked: () => context.guard(() => this.emit('soundblocked')),
+      warn: (error) => context.report(error),
+    });
     this.backend = opened.backendFor({
       settings: () => this.settings,
       show: (frame) => this.show(frame),
-      warn: (error) => context.report((this.soundFault ??= error)),
-      soundBlocked: (blocked) => {
-        const isNews = blocked && !this.isSoundBlocked;
-        this.isSoundBlocked = blocked;
-        if (isNews) context.guard(() => this.emit('soundblocked'));
-      },
+      sound: this.soundPort,
     });
     this.transport = new Transport(this.backend, {
       ended: () => context.guard(() => this.emit('ended')),
@@ -141,6 +133,11 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
     return !!this.file.audio;
   }
 
+  /** What it plays, whatever its `volume` and `muted`: one track for its whole life, if it has sound. */
+  get audioTrack(): MediaStreamTrack | undefined {
+    return this.hasAudio ? this.soundPort.track : undefined;
+  }
+
   /** When the frame on show begins, in seconds. */
   get time(): number {
     return this.transport.shown!.time;
@@ -158,7 +155,7 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
 
   /** Whether the browser is refusing to play the sound. */
   get soundBlocked(): boolean {
-    return this.isSoundBlocked;
+    return this.soundPort.isBlocked;
   }
 
   /** Whether playback starts again at the end. */
@@ -179,7 +176,7 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
     this.change({ playbackRate });
   }
 
-  /** From 0 to 1. */
+  /** On this device's speakers, from 0 to 1. */
   get volume(): number {
     return this.settings.volume;
   }
@@ -218,6 +215,7 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
   async seek(time: number, options: Abortable = {}): Promise<void> {
     this.checkUsable();
     checkOptions('seek', TIMES, { time: time ?? null });
+    this.soundPort.sought = time;
     return slowCall('seek', {}, options, (_, signal) =>
       this.transport.seek(this.file.frameIndex.snap(time), signal),
     );
@@ -243,6 +241,8 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
     const { from, to } = await slowCall('frames', RANGE, options, (range) => Promise.resolve(range));
     if (from >= Math.min(to, this.duration)) return;
     const first = this.file.frameIndex.snap(from);
+    this.steppers++;
+    try {
     for await (const position of this.transport.frames(first, to, options.signal, exclusive)) {
       if (!this.context.gpu.device.alive) throw contextLostError();
       yield position;
@@ -250,18 +250,15 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
       // Only now, so that writers see what the loop's body set for this frame.
       this.deliver();
     }
+} finally { this.steppers--; }
   }
 
   override dispose(): void {
     if (this.disposed) return;
     super.dispose();
     this.transport.dispose(disposedError(this.name));
+    this.soundPort.close();
     this.file.dispose();
-  }
-
-  /** @internal mediabunny's `AudioSample`s, timed from the first frame. The caller closes each. */
-  audioSamples(): AsyncIterable<unknown> | undefined {
-    return this.file.audio?.whole();
   }
 
   /** @internal */
@@ -270,7 +267,8 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
   }
 
   private change(changes: Partial<PlaybackSettings>): void {
-    this.settings = withChanges('Movie', SETTINGS, this.settings, changes, 'INVALID_ARGUMENT');
+    this.settings = withChanges('Movie', PLAYBACK_SETTINGS, this.settings, changes, 'INVALID_ARGUMENT');
+    this.soundPort.volume = this.muted ? 0 : this.volume;
     this.backend.adjust();
   }
 

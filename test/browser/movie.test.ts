@@ -574,10 +574,7 @@ test('a sound decoder that the browser takes back is replaced, and no sample is 
   const { movie } = await openNumbered('native', withSound);
   const wentOn = reclaimAfter('AudioDecoder', 25);
   let frames = 0;
-  for await (const sample of movie.audioSamples()) {
-    frames += sample.numberOfFrames;
-    sample.close();
-  }
+  for await (const { channels } of movie.soundPort.source.blocks(0, Infinity)) frames += channels[0].length;
   expect([wentOn(), frames]).toEqual([true, 48000]);
 });
 

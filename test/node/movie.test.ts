@@ -223,10 +223,9 @@ test('sound is handed over on the timeline of the picture, whole', async () => {
   const clip = numberedClip([], 'out.mp4', { inputs: ['-f', 'lavfi', '-i', 'sine=r=48000:d=1.5'] });
   const movie = await Movie.open(ffmpeg([clip]), { context: (await setUp()).context });
   let end = 0;
-  for await (const sample of movie.audioSamples()) {
-    expect(sample.timestamp).toBeCloseTo(end, 4);
-    end += sample.duration;
-    sample.close();
+  for await (const { time, channels, sampleRate } of movie.soundPort.source.blocks(0, Infinity)) {
+    expect(time).toBeCloseTo(end, 4);
+    end += channels[0].length / sampleRate;
   }
   expect(end).toBeCloseTo(1.5, 4);
 });

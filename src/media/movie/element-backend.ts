@@ -4,6 +4,8 @@ import { silenceError } from '../bytes/download.js';
 import { Refusal } from '../decode/decoder-errors.js';
 import { hasYuvPlanes } from '../frames/drawables.js';
 import { VideoPainter, watchFrames } from '../frames/video-element.js';
+import { silentPort } from '../sound/clip-port.js';
+import { ElementRoute } from '../sound/element-route.js';
 import { borrowElement, returnElement, unlockListeners } from '../sound/output.js';
 import { sleep } from '../time/playback-clock.js';
 import type { MovieBackend, BackendHost } from './backend.js';
@@ -39,8 +41,7 @@ function elementHabits(): Promise<Habits> {
     const host: BackendHost = {
       settings: () => ({ loop: false, playbackRate: 1, volume: 0, muted: true }),
       show: ({ pixels }) => onto.drawImage(pixels as CanvasImageSource, 0, 0),
-      soundBlocked: () => {},
-      warn: () => {},
+      sound: silentPort(),
     };
     const backend = new ElementBackend(file, host, (video) => Promise.resolve(painter.paint(video)));
     await backend.cue(0, timeoutSignal(PROBE_MS)).finally(() => backend.dispose());
@@ -51,7 +52,7 @@ function elementHabits(): Promise<Habits> {
 export class ElementBackend implements MovieBackend {
   private readonly video = borrowElement('video');
   private readonly life = new AbortController();
-  private soundBlocked = false;
+  private readonly route: ElementRoute;
   /** The element's time for the frame that it last presented. */
   private presented?: number;
   /** How far the times that the element gives its frames are ahead. WebKitGTK's ignore the edit list. */
@@ -68,6 +69,7 @@ export class ElementBackend implements MovieBackend {
   ) {
     this.video.src = file.mediaUrl();
     watchFrames(this.video, this.life.signal, (time) => (this.presented = time));
+    this.route = new ElementRoute(this.video, host.sound, this.life.signal);
     unlockListeners.add(this.unlock);
   }
 
@@ -153,6 +155,7 @@ export class ElementBackend implements MovieBackend {
     });
     watchFrames(video, signal, follow);
     await this.start(signal);
+    this.route.keepTime(file.start, signal);
     started();
     await this.untilEnded(signal);
     await showing;
@@ -167,9 +170,8 @@ export class ElementBackend implements MovieBackend {
   }
 
   adjust(): void {
-    const settings = this.host.settings();
-    if (!this.life.signal.aborted)
-      Object.assign(this.video, settings, { muted: settings.muted || this.soundBlocked });
+    const { loop, playbackRate } = this.host.settings();
+    if (!this.life.signal.aborted) Object.assign(this.video, { loop, playbackRate });
   }
 
   dispose(): void {
@@ -269,9 +271,8 @@ export class ElementBackend implements MovieBackend {
   }
 
   private blockSound(blocked: boolean): void {
-    this.soundBlocked = blocked;
     this.adjust();
-    this.host.soundBlocked(blocked);
+    this.route.refuse(blocked);
   }
 
   /** Takes the element's frame now, and shows it after `earlier`. */

@@ -4,13 +4,14 @@ import type { StreamFormat } from '../decode/stream.js';
 import type { FrameOptions } from '../frames/frame-init.js';
 import { isBytes } from '../frames/planes.js';
 import { readMp4Header, type Mp4Header, type Mp4Track, type SampleDescription } from '../mp4/header.js';
+import { MediaUrl } from '../media-url.js';
+import { FileSound } from '../sound/file-sound.js';
 import { isCutShort } from './cut-short.js';
 import { editsOf } from './edit-list.js';
 import { formatOf } from './formats.js';
 import type { FrameIndex } from './frame-index.js';
 import { sourceOf, type MovieBytes } from './movie-bytes.js';
 import type { MovieFileOptions } from './movie-options.js';
-import { MovieSound } from './movie-sound.js';
 import { PictureTrack, type FormatRun } from './picture-track.js';
 import { applyEdits, type PictureEdit } from './scan.js';
 
@@ -21,7 +22,7 @@ const MAX_DESCRIPTIONS = 100;
 
 /** A demuxed movie: its tracks, their timing, and how its frames are to be shown. */
 export class MovieFile {
-  private objectUrl?: string;
+  private url?: MediaUrl;
   private isCut?: boolean;
 
   private constructor(
@@ -29,7 +30,7 @@ export class MovieFile {
     private readonly header: Mp4Header | undefined,
     readonly video: InputVideoTrack,
     readonly picture: PictureTrack,
-    readonly audio: MovieSound | null,
+    readonly audio: FileSound | null,
     /** The file's own time at which the movie begins. */
     readonly start: number,
     readonly edits: readonly PictureEdit[],
@@ -56,7 +57,7 @@ export class MovieFile {
       if (!timing) throw cutShort(name, ', before its first frame');
       const { start, edits, frameIndex } = timing;
       const audio = await video.input.getPrimaryAudioTrack();
-      const sound = audio && (await MovieSound.open(bytes, audio, start, editsOf(header, audio.id)[0]!.to));
+      const sound = audio && (await FileSound.open(bytes, audio, { edits: editsOf(header, audio.id).map((edit) => ({ ...edit, at: edit.at - start })), duration: frameIndex.duration }));
       return new MovieFile(bytes, header, video, picture, sound, start, edits, frameIndex);
     } catch (cause) {
       abort();
@@ -91,9 +92,7 @@ export class MovieFile {
 
   /** Where a media element finds the file. */
   mediaUrl(): string {
-    const { input } = this.bytes;
-    if (typeof input === 'string' || input instanceof URL) return String(input);
-    return (this.objectUrl ??= URL.createObjectURL(new Blob([input as BlobPart])));
+    return (this.url ??= new MediaUrl(this.bytes.input)).href;
   }
 
   /** Call once the frames have run out. It throws if the file promised more. */
@@ -111,9 +110,14 @@ export class MovieFile {
   }
 
   dispose(): void {
-    this.video.input.dispose();
-    this.bytes.reader.close?.();
-    if (this.objectUrl) URL.revokeObjectURL(this.objectUrl);
+    const close = (): void => {
+      this.video.input.dispose();
+      this.bytes.reader.close?.();
+    };
+    // A writer may still be reading the sound of frames that it has drawn.
+    if (this.audio) this.audio.dispose(close);
+    else close();
+    this.url?.revoke();
   }
 }
 

@@ -1,11 +1,10 @@
-import { audioOutput } from '../sound/output.js';
+import { SoundPlayback } from '../sound/sound-playback.js';
 import { PlaybackClock, sleep } from '../time/playback-clock.js';
-import type { BackendHost, PlaybackSettings } from './backend.js';
-import { ElementSound } from './element-sound.js';
+import type { PlaybackSettings } from '../time/playback-settings.js';
+import type { BackendHost } from './backend.js';
 import type { FrameStream } from './frame-stream.js';
 import type { MovieFile } from './movie-file.js';
 import type { MovieFrame } from './movie-frame.js';
-import { Sound } from './sound.js';
 
 /** A loop's next lap starts decoding this long before it is due, in seconds of real time. */
 const LAP_LEAD_SECONDS = 0.5;
@@ -35,7 +34,7 @@ export interface Laps {
 export class Playback {
   private readonly settings: PlaybackSettings;
   private readonly clock: PlaybackClock;
-  private sound?: Sound | ElementSound;
+  private sound?: SoundPlayback;
   /** What the clock shows at the start of this lap. */
   private lap = 0;
   private starved = 0;
@@ -62,9 +61,8 @@ export class Playback {
 
   /** Follows new settings. It gives false if they need another `Playback`. */
   adjust(): boolean {
-    const { loop, playbackRate, muted } = this.host.settings();
-    this.sound?.adjust();
-    return loop === this.settings.loop && playbackRate === this.clock.rate && (muted || !this.settings.muted);
+    const { loop, playbackRate } = this.host.settings();
+    return loop === this.settings.loop && playbackRate === this.clock.rate;
   }
 
   /** Whether it reached the end. */
@@ -135,12 +133,7 @@ export class Playback {
   }
 
   private startSound(from: number): void {
-    const { file, host, clock } = this;
     this.sound?.stop();
-    const output = file.audio && !this.settings.muted && audioOutput();
-    if (output)
-      this.sound = file.audio.decodes
-        ? new Sound(output, file, host, clock, from)
-        : new ElementSound(file, host, clock, from);
+    this.sound = new SoundPlayback(this.host.sound, this.clock, from);
   }
 }

@@ -121,6 +121,10 @@ function bufferOf({ channels, sampleRate }: PcmBlock, name: string): AudioBuffer
     planes.forEach((plane, channel) => buffer.copyToChannel(plane, channel));
     return buffer;
   } catch (cause) {
-    throw coded(cause, 'UNSUPPORTED', `The sound of ${name} cannot be played here. Convert it to 48 kHz stereo.`);
+    throw coded(
+      cause,
+      'UNSUPPORTED',
+      `The sound of ${name} cannot be played here. Convert it to 48 kHz stereo.`,
+    );
   }
 }

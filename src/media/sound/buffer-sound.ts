@@ -33,6 +33,8 @@ export class BufferSound implements PcmSource {
 
 /** A view, not a copy. */
 export function blockOf(buffer: AudioBuffer, time: number): PcmBlock {
-  const channels = Array.from({ length: buffer.numberOfChannels }, (_, index) => buffer.getChannelData(index));
+  const channels = Array.from({ length: buffer.numberOfChannels }, (_, index) =>
+    buffer.getChannelData(index),
+  );
   return { time, sampleRate: buffer.sampleRate, channels };
 }

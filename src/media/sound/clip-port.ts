@@ -19,6 +19,19 @@ export interface ClipHost {
   warn(error: FramepipeError): void;
 }
 
+/** For a movie that is decoded for its picture alone. */
+export function silentPort(): ClipPort {
+  const port = new ClipPort('Movie', undefined, {
+    shown: () => ({ time: 0, end: 0 }),
+    loops: () => false,
+    isStepping: () => false,
+    blocked: () => {},
+    warn: () => {},
+  });
+  port.volume = 0;
+  return port;
+}
+
 /** The port of sound that plays, pauses and seeks: a movie's, a `Sound`'s or a timeline's. */
 export class ClipPort extends SoundPort {
   /** Set while it plays. */

@@ -1,11 +1,8 @@
 import type { PlaybackClock } from '../time/playback-clock.js';
 import type { ClipPort } from './clip-port.js';
-import { ElementRoute } from './element-route.js';
+import { ELEMENT_DRIFT_SECONDS, ElementRoute } from './element-route.js';
 import type { FileSound } from './file-sound.js';
 import { borrowElement, returnElement, unlockListeners } from './output.js';
-
-/** The clock is put right when it is this far from the element, whose own time is coarse. */
-const DRIFT_SECONDS = 0.04;
 
 /** Does the job of `BufferPlayer` with an `<audio>` element, for where WebCodecs cannot decode the sound. */
 export class ElementPlayer {
@@ -71,6 +68,6 @@ export class ElementPlayer {
     const { audio, clock } = this;
     if (audio.paused || audio.seeking) return;
     const heard = (this.queuedUntil = this.lap + audio.currentTime - this.file.start);
-    if (Math.abs(heard - clock.now) > DRIFT_SECONDS * clock.rate) clock.now = heard;
+    if (Math.abs(heard - clock.now) > ELEMENT_DRIFT_SECONDS * clock.rate) clock.now = heard;
   }
 }

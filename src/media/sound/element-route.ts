@@ -1,6 +1,10 @@
+import { PlaybackClock } from '../time/playback-clock.js';
 import { holdPlayback } from './audio-session.js';
 import type { ClipPort } from './clip-port.js';
 import { audioOutput } from './output.js';
+
+/** A clock is put right when it is this far from an element, whose own time is coarse. */
+export const ELEMENT_DRIFT_SECONDS = 0.04;
 
 /** An element that has been joined to Web Audio can never be parted from it, and elements are reused. */
 const sources = /* @__PURE__ */ new WeakMap<HTMLMediaElement, MediaElementAudioSourceNode>();
@@ -10,8 +14,7 @@ const sources = /* @__PURE__ */ new WeakMap<HTMLMediaElement, MediaElementAudioS
  * wants it or the element ignores `volume`, as on iOS. Then it goes through Web Audio.
  */
 export class ElementRoute {
-  /** Silences it, for a browser that plays only what is muted. */
-  isRefused = false;
+  private isRefused = false;
   private source?: MediaElementAudioSourceNode;
   private release?: () => void;
   private volume = 1;
@@ -25,7 +28,8 @@ export class ElementRoute {
     element.volume = 1;
     port.on('change', this.update);
     // Safari lets the volume be read back for a moment before it resets it.
-    for (const event of ['playing', 'pause', 'timeupdate']) element.addEventListener(event, this.update, { signal });
+    for (const event of ['playing', 'pause', 'timeupdate'])
+      element.addEventListener(event, this.update, { signal });
     signal.addEventListener('abort', () => {
       port.off('change', this.update);
       this.source?.disconnect();
@@ -34,7 +38,33 @@ export class ElementRoute {
     this.update();
   }
 
-  readonly update = (): void => {
+  /** Silences it, or stops doing so, for a browser that plays only what is muted. */
+  refuse(isRefused: boolean): void {
+    this.isRefused = isRefused;
+    this.port.block(isRefused);
+    this.update();
+  }
+
+  /** Makes the element the port's clock until `signal` aborts. `start` is the element's time at the port's 0. */
+  keepTime(start: number, signal: AbortSignal): void {
+    const { element, port } = this;
+    if (signal.aborted) return;
+    let smooth: PlaybackClock | undefined;
+    const clock = (port.clock = {
+      get rate() {
+        return element.playbackRate;
+      },
+      get now() {
+        const time = element.currentTime - start;
+        if (smooth?.rate !== this.rate || Math.abs(smooth.now - time) > ELEMENT_DRIFT_SECONDS * this.rate)
+          smooth = new PlaybackClock(time, this.rate);
+        return smooth.now;
+      },
+    });
+    signal.addEventListener('abort', () => port.clock === clock && (port.clock = undefined));
+  }
+
+  private readonly update = (): void => {
     const { element, port } = this;
     if (this.signal.aborted) return;
     const wasIgnored = element.volume !== this.volume;

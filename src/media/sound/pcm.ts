@@ -69,7 +69,8 @@ export function partOf(block: PcmBlock, from: number, to: number): PcmBlock | un
   const { time, sampleRate, channels } = block;
   const frameAt = (at: number): number => Math.round((at - time) * sampleRate);
   const [first, end] = [Math.max(0, frameAt(from)), Math.min(framesIn(channels), frameAt(to))];
-  if (first < end) return { time: time + first / sampleRate, sampleRate, channels: slice(channels, first, end) };
+  if (first < end)
+    return { time: time + first / sampleRate, sampleRate, channels: slice(channels, first, end) };
 }
 
 /** A source's blocks from `from` on, lap after lap, with times that run on. */

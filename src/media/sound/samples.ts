@@ -18,7 +18,8 @@ export function sampleOf({ time, sampleRate, channels }: PcmBlock): AudioSample 
   const numberOfChannels = channels.length;
   const data = new Float32Array(framesIn(channels) * numberOfChannels);
   channels.forEach((plane, channel) => {
-    for (let frame = 0; frame < plane.length; frame++) data[frame * numberOfChannels + channel] = plane[frame]!;
+    for (let frame = 0; frame < plane.length; frame++)
+      data[frame * numberOfChannels + channel] = plane[frame]!;
   });
   return new AudioSample({ data, format: 'f32', numberOfChannels, sampleRate, timestamp: time });
 }

@@ -3,15 +3,6 @@ import { disposedError, FramepipeError } from '../../base/errors.js';
 import { audioOutput, glide } from './output.js';
 import type { SoundState } from './sound-state.js';
 
-/** Anything with sound: a movie, a gift, a `GiftPlayer`, a `Sound`, a `Mixer` or a camera. */
-export interface Audible {
-  /** Its live sound, if it has any. */
-  readonly audioTrack: MediaStreamTrack | undefined;
-}
-
-/** Whatever has a sound track, or is one. Of a stream, the first that has not ended is used. */
-export type SoundSource = Audible | MediaStream | MediaStreamTrack;
-
 interface PortEvents {
   /** Its volume, or who is listening, has changed. */
   change: [];
@@ -74,7 +65,8 @@ export class SoundPort extends Emitter<PortEvents> {
   /** The same track for the source's whole life. */
   get track(): MediaStreamTrack {
     if (!this.outlet && this.isClosed) throw disposedError(this.name);
-    if (!this.outlet) this.tap((this.outlet = new MediaStreamAudioDestinationNode(this.bus.context as AudioContext)));
+    if (!this.outlet)
+      this.tap((this.outlet = new MediaStreamAudioDestinationNode(this.bus.context as AudioContext)));
     return this.outlet.stream.getAudioTracks()[0]!;
   }
 
@@ -124,21 +116,4 @@ export class SoundPort extends Emitter<PortEvents> {
     if (this.nodes) glide(this.nodes.speakers, this.speakerGain);
     this.emit('change');
   }
-}
-
-export function portOf(source: unknown): SoundPort | undefined {
-  return (source as { soundPort?: SoundPort } | undefined)?.soundPort;
-}
-
-/** By its shape, so that no getter makes a track that nobody will use. */
-export function isSoundSource(value: unknown): value is SoundSource {
-  const source = Object(value) as { kind?: unknown };
-  return 'audioTrack' in source || 'getAudioTracks' in source || source.kind === 'audio';
-}
-
-/** The source's live track, unless it has none or that has ended. */
-export function liveTrackOf(source: SoundSource): MediaStreamTrack | undefined {
-  const tracks =
-    'audioTrack' in source ? [source.audioTrack] : 'getAudioTracks' in source ? source.getAudioTracks() : [source];
-  return tracks.find((track) => track?.readyState === 'live');
 }

@@ -5,6 +5,7 @@ import { coded, disposedError, FramepipeError, show } from '../../base/errors.js
 import { CENTRE } from '../../base/geometry.js';
 import { checkOptions, withChanges } from '../../base/params.js';
 import { Scene } from '../../scene/scene.js';
+import { SoundGroup } from '../../media/sound/sound-group.js';
 import { unlockAudio } from '../../media/sound/output.js';
 import type { AlphaVideo } from '../alpha-video.js';
 import type { FileInput } from '../load.js';
@@ -36,6 +37,8 @@ export interface GiftPlayerEvents {
 /** Plays gifts from a queue, on a canvas or as layers of a scene. No gift can hold the queue up. */
 export class GiftPlayer extends Emitter<GiftPlayerEvents> {
   readonly context: Context;
+  /** @internal */
+  readonly soundPort = new SoundGroup('GiftPlayer');
   private settings: PlayerSettings;
   private readonly stage: Stage;
   private readonly files: GiftFiles;
@@ -56,6 +59,7 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
       );
     this.settings = checkOptions('GiftPlayer', PLAYER_OPTIONS, options);
     this.context = isScene ? target.context : contextOf({ context });
+    this.changeSound({});
     this.files = new GiftFiles(this.context, this.settings);
     this.stage = isScene ? new SceneStage(target) : new CanvasStage(target, this.context);
   }
@@ -77,6 +81,11 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
 
   get disposed(): boolean {
     return this.isDisposed;
+  }
+
+  /** The sound of all its gifts, whatever its `volume` and `muted`: one track for its whole life. */
+  get audioTrack(): MediaStreamTrack {
+    return this.soundPort.track;
   }
 
   /** Takes effect at once, as `volume` does. */
@@ -143,6 +152,7 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
     if (this.isDisposed) return;
     this.isDisposed = true;
     this.clear();
+    this.soundPort.close();
     this.files.dispose();
     this.stage.dispose();
     this.removeAllListeners();
@@ -154,6 +164,7 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
 
   private changeSound(changes: Partial<PlayerSettings>): void {
     this.settings = withChanges('GiftPlayer', PLAYER_OPTIONS, this.settings, changes, 'INVALID_ARGUMENT');
+    this.soundPort.volume = this.muted ? 0 : this.volume;
     for (const { video } of this.active) if (video) Object.assign(video, changes);
   }
 
@@ -206,6 +217,7 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
       fit: settings.fit ?? fit ?? framing?.fit ?? 'contain',
       align: settings.align ?? align ?? framing?.align ?? CENTRE,
     });
+    this.soundPort.add(video.soundPort);
     this.releaseHeld();
     // Compiling its shaders before its clock starts costs it no frames.
     this.context.render();

@@ -1,20 +1,23 @@
 import { abortable, type Abortable } from '../../base/abort.js';
-import { coded, disposedError, FramepipeError, show } from '../../base/errors.js';
+import { coded, disposedError, FramepipeError } from '../../base/errors.js';
+import { lazy } from '../../base/lazy.js';
+import { slowCall } from '../../base/params.js';
 import { GraphNode, type Description, type Inputs, type Recipe } from '../../core/index.js';
+import type { SoundSource } from '../../media/sound/sound-source.js';
+import { tickSteadily } from '../../media/time/ticker.js';
 import { SpareBuffers } from '../../media/spare-buffers.js';
 import { Backlog } from '../frames/backlog.js';
 import { rawOutput, readFrame, type RawFrame, type RawSettings } from '../../readback/raw-frames.js';
 import { onGrid, timeAfter } from './frame-times.js';
-import {
-  isMovie,
-  rawSettingsOf,
-  settingsOf,
-  type MovieLike,
-  type MovieWriterOptions,
-  type WriterSettings,
-} from './options.js';
+import { rawSettingsOf, settingsOf, type MovieWriterOptions, type WriterSettings } from './options.js';
 import type { OutputFile } from './output-file.js';
 import { RecordingClock } from './recording-clock.js';
+import { Repeater } from './repeater.js';
+import { soundFor, SoundLog } from './sound-log.js';
+import { checkTranscode, TRANSCODE_OPTIONS, type MovieLike, type TranscodeOptions } from './transcode-options.js';
+
+/** How many times a second a live recording looks at its sound, and for a frame to repeat. */
+const BEAT_RATE = 50;
 
 /** `writing` is frame by frame. `starting`, `recording` and `paused` are live. */
 export type MovieWriterState = 'idle' | 'writing' | 'starting' | 'recording' | 'paused' | 'finished';
@@ -25,23 +28,23 @@ export interface MovieWriterEvents {
   error: [error: FramepipeError];
 }
 
-/** For {@link MovieWriter.transcode}. */
-export interface TranscodeOptions extends Abortable {
-  /** After each frame. `progress` runs from 0 to 1. */
-  onProgress?: (progress: number) => void;
-}
-
-/** A Blob, unless the movie goes to a path or a stream. */
-export type Written<To> = To extends undefined ? Blob : undefined;
+/** A Blob, unless the movie is known to go to a path or a stream. */
+export type Written<To> = 0 extends 1 & To ? Blob : To extends undefined ? Blob : undefined;
 
 /** Writes what is piped into it as an MP4 or WebM movie: frame by frame, or live. */
 export class MovieWriter<
-  To extends MovieWriterOptions['to'] = undefined,
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- A bare `MovieWriter` holds any writer, and one made with no `to` still gives a Blob.
+  To extends MovieWriterOptions['to'] = any,
 > extends GraphNode<MovieWriterEvents> {
   private settings: WriterSettings;
   private current: MovieWriterState = 'idle';
   private file?: Promise<OutputFile>;
   private clock?: RecordingClock;
+  private sound?: SoundLog | SoundSource;
+  private repeater?: Repeater;
+  /** Runs while it is recording. */
+  private beating?: AbortController;
+  private isHolding = false;
   private lastTime?: number;
   private end?: number;
   private droppedFrames = 0;
@@ -76,46 +79,49 @@ export class MovieWriter<
    * Writes the graph as it stands, and resolves when there is room for another frame.
    * `time` is in seconds. It defaults to 0, and then to one frame after the last.
    */
-  addFrame(time?: number, { signal }: Abortable = {}): Promise<void> {
-    return this.addAfter(undefined, time, signal);
+  addFrame(time?: number, options: Abortable = {}): Promise<void> {
+    return this.call('addFrame', options, () => this.addAfter(undefined, time));
   }
 
-  /** Steps through every frame of `movie`, writes the graph for each with the movie's sound, and finishes. */
-  transcode(movie: MovieLike, { signal, onProgress }: TranscodeOptions = {}): Promise<Written<To>> {
-    return this.attempt(signal, async () => {
+  /** Steps through the frames of `movie`, writes the graph for each with the movie's sound, and finishes. */
+  transcode(movie: MovieLike, options: TranscodeOptions = {}): Promise<Written<To>> {
+    return slowCall('transcode', TRANSCODE_OPTIONS, options, (values, signal) => this.attempt(signal, async () => {
       this.expectState('transcode', 'idle');
-      if (!isMovie(movie))
-        throw new FramepipeError('INVALID_ARGUMENT', `transcode was given ${show(movie)}. Pass a Movie.`);
-      this.settings = { ...this.settings, audio: this.settings.audio ?? movie };
-      const { frameRate } = this.settings;
+      const { range, to, report } = checkTranscode(movie, values);
+      const { audio, frameRate } = this.settings;
       let adding: Promise<void> | undefined;
-      for await (const { time } of movie.frames({ signal, exclusive: true })) {
+      let start: number | undefined;
+      for await (const frame of movie.frames({ ...range, signal, exclusive: true })) {
+        if (start === undefined) this.sound = soundFor(audio, 'transcode', movie);
+        const time = frame.time - (start ??= frame.time);
         // A lower `frameRate` than the movie's leaves frames out.
         if (onGrid(time, frameRate) !== this.lastTime) {
           // One frame is drawn while the one before it is read back and encoded.
           const before = adding;
-          adding = this.addAfter(before, time, signal);
+          adding = this.attempt(signal, () => this.addAfter(before, time));
           adding.catch(() => undefined);
           await before;
         }
-        onProgress?.(time / movie.duration);
+        report(time / (to - start));
       }
       await adding;
-      this.end = onGrid(movie.duration, frameRate);
+      this.end = onGrid(to - start!, frameRate);
       const written = await this.finish({ signal });
-      onProgress?.(1);
+      report(1);
       return written;
-    });
+    }));
   }
 
   /** Records in real time, from the moment this resolves or from the first frame after that. */
-  start({ signal }: Abortable = {}): Promise<void> {
-    return this.attempt(signal, async () => {
+  start(options: Abortable = {}): Promise<void> {
+    return this.call('start', options, async (signal) => {
       this.expectState('start', 'idle');
       if (!this.context)
         throw new FramepipeError('NO_FRAME', 'Nothing feeds this MovieWriter. Pipe a source into it first.');
       this.current = 'starting';
       this.clock = new RecordingClock();
+      this.repeater = new Repeater(this.settings);
+      this.sound = soundFor(this.settings.audio, 'live');
       const { sound } = await abortable(signal, () => this.open()).catch((error: unknown) => {
         this.abandon();
         this.clock = undefined;
@@ -123,7 +129,7 @@ export class MovieWriter<
         throw error;
       });
       if (this.current !== 'starting') return;
-      sound?.listen().catch((cause: unknown) => this.fail(cause));
+      sound?.listen?.().catch((cause: unknown) => this.fail(cause));
       this.current = 'paused';
       this.resume();
     });
@@ -140,13 +146,14 @@ export class MovieWriter<
     this.expectState('resume', 'recording', 'paused');
     if (this.current === 'recording' || this.hasFailed) return;
     this.current = 'recording';
+    tickSteadily(BEAT_RATE, (this.beating = new AbortController()).signal, () => this.beat());
     this.invalidateStructure();
     this.context?.renderer.deliverFrames();
   }
 
   /** Completes the movie. After any error, even one from here, it still gives all that was written before. */
-  finish({ signal }: Abortable = {}): Promise<Written<To>> {
-    return this.attempt(signal, async () => {
+  finish(options: Abortable = {}): Promise<Written<To>> {
+    return this.call('finish', options, async () => {
       this.checkUsable();
       if (this.current === 'idle') throw emptyError();
       if (this.current === 'recording') this.context?.renderer.deliverFrames();
@@ -187,7 +194,12 @@ export class MovieWriter<
       if (this.backlog.isFull) return void this.droppedFrames++;
       this.fixSize(image);
       const reading = read(this.buffers);
-      this.write(reading, this.liveTime(this.clock!.run())).catch((cause: unknown) =>
+      const now = this.clock!.run();
+      const time = this.liveTime(now);
+      this.noteSound(now);
+      const repeats = this.repeater!.before(time);
+      if (repeats.length && !this.isHolding) this.hold(repeats, 0);
+      this.write(reading, time).catch((cause: unknown) =>
         reading.then(
           () => this.fail(cause),
           () => this.droppedFrames++,
@@ -198,22 +210,40 @@ export class MovieWriter<
   }
 
   /** Draws a frame now, and writes it unless `previous` fails. */
-  private addAfter(
-    previous: Promise<void> | undefined,
-    time: number | undefined,
-    signal: AbortSignal | undefined,
-  ): Promise<void> {
-    return this.attempt(signal, async () => {
-      this.expectState('addFrame', 'idle', 'writing');
-      const before = this.lastTime;
-      const at = timeAfter(before, time, this.settings.frameRate);
-      const drawn = readFrame(this, (image) => this.fixSize(image), this.buffers);
-      const reading = Promise.all([drawn, previous]).then(([frame]) => frame);
-      this.current = 'writing';
-      this.lastTime = at;
-      reading.catch(() => this.lastTime === at && (this.lastTime = before));
-      await this.write(reading, at);
-    });
+  private async addAfter(previous: Promise<void> | undefined, time: number | undefined): Promise<void> {
+    this.expectState('addFrame', 'idle', 'writing');
+    const before = this.lastTime;
+    const at = timeAfter(before, time, this.settings.frameRate);
+    const drawn = readFrame(this, (image) => this.fixSize(image), this.buffers);
+    const reading = Promise.all([drawn, previous]).then(([frame]) => frame);
+    this.sound ??= soundFor(this.settings.audio, 'frames');
+    // Sound keeps to the time that was asked for, as the grid would make it stutter.
+    this.noteSound(time ?? at);
+    this.current = 'writing';
+    this.lastTime = at;
+    reading.catch(() => this.lastTime === at && (this.lastTime = before));
+    await this.write(reading, at);
+  }
+
+  private noteSound(time: number): void {
+    if (this.sound instanceof SoundLog) this.sound.note(time);
+  }
+
+  /** Keeps a live recording going while the graph gives no frames. */
+  private beat(): void {
+    if (!this.clock?.isRunning) return;
+    const { time } = this.clock;
+    this.noteSound(time);
+    if (this.isHolding) return;
+    this.isHolding = true;
+    this.hold(this.repeater!.until(time), time);
+    void this.backlog.drained().then(() => (this.isHolding = false));
+  }
+
+  private hold(repeats: readonly number[], soundUntil: number): void {
+    this.backlog
+      .add([0, 0], Promise.resolve(), async () => (await this.file)?.hold(repeats, soundUntil))
+      .catch((cause: unknown) => this.fail(cause));
   }
 
   /** A movie keeps the size of its first frame. */
@@ -229,11 +259,11 @@ export class MovieWriter<
   }
 
   private open(): Promise<OutputFile> {
-    const { settings, clock } = this;
+    const { settings, clock, sound } = this;
     const adapters = this.context?.adapters ?? {};
     // The muxer is loaded only by pages that write a movie.
-    return (this.file ??= import('./output-file.js').then(({ OutputFile }) =>
-      OutputFile.open(settings, adapters, clock),
+    return (this.file ??= lazy('writing movies', import('./output-file.js')).then(({ OutputFile }) =>
+      OutputFile.open(settings, adapters, clock, sound),
     ));
   }
 
@@ -251,12 +281,14 @@ export class MovieWriter<
 
   private abandon(): void {
     this.file?.then((file) => file.close()).catch(() => undefined);
-    this.file = this.result = undefined;
+    if (this.sound instanceof SoundLog) this.sound.close();
+    this.file = this.result = this.sound = undefined;
   }
 
   private halt(state: MovieWriterState): void {
     this.current = state;
     this.clock?.stop();
+    this.beating?.abort();
     this.invalidateStructure();
   }
 
@@ -277,6 +309,11 @@ export class MovieWriter<
       'ENCODE_FAILED',
       `${name} could not be written. Check its target, or try another codec or size.`,
     );
+  }
+
+  /** Runs a call whose one option is `signal`. */
+  private call<T>(name: string, options: Abortable, work: (signal?: AbortSignal) => Promise<T>): Promise<T> {
+    return slowCall(name, {}, options, (_, signal) => this.attempt(signal, () => work(signal)));
   }
 
   /** Runs a call so that its signal or `dispose` settles it at once, and so that its errors have codes. */

@@ -1,18 +1,9 @@
-import type { FramesOptions } from '../../media/time/playable.js';
 import { FramepipeError } from '../../base/errors.js';
 import type { Size } from '../../base/geometry.js';
 import { checkOptions, type Params, type ParamSpecs } from '../../base/params.js';
+import { isSoundSource, type SoundSource } from '../../media/sound/sound-source.js';
 import { FRAMING, type Framing } from '../../readback/framing.js';
 import { YUV_CODING, type RawSettings, type YuvCoding } from '../../readback/raw-frames.js';
-
-/** The part of a `Movie` that a writer uses. */
-export interface MovieLike {
-  readonly duration: number;
-  frames(options?: FramesOptions): AsyncIterable<{ readonly time: number }>;
-}
-
-/** A `Movie`'s sound, or live sound: a track, or the first one of a stream. */
-export type SoundSource = MovieLike | MediaStream | MediaStreamTrack;
 
 /** Each container's codecs, in order of preference. */
 export const CODECS = { mp4: ['h264', 'h265', 'vp9', 'av1'], webm: ['vp9', 'vp8', 'av1'] } as const;
@@ -39,7 +30,7 @@ export interface MovieWriterOptions extends Framing, YuvCoding {
   bitrate?: number;
   /**
    * Puts every frame on this grid, and leaves out those that share a place. Without it frames keep their own
-   * times, and `addFrame()` steps 1/30 s.
+   * times, and `addFrame()` steps 1/30 s. Live, the last frame is repeated in each place that gets no new one.
    */
   frameRate?: number;
   /** In seconds. Default 2. */
@@ -53,16 +44,8 @@ export interface MovieWriterOptions extends Framing, YuvCoding {
   fastStart?: boolean;
   /** Default: none, or in `transcode` the movie's own, which `false` leaves out. */
   audio?: SoundSource | false;
-  /** In bits a second. */
+  /** In bits a second. Giving it means that the sound is encoded again, and never copied. */
   audioBitrate?: number;
-}
-
-export function isMovie(value: unknown): value is MovieLike {
-  return typeof (value as Partial<MovieLike> | undefined)?.frames === 'function';
-}
-
-function isLiveSound(value: unknown): value is MediaStream | MediaStreamTrack {
-  return 'getAudioTracks' in Object(value) || (value as MediaStreamTrack | null)?.kind === 'audio';
 }
 
 const OPTIONS = {
@@ -88,8 +71,9 @@ const OPTIONS = {
   audio: {
     type: 'custom',
     default: undefined,
-    expected: 'a Movie, a MediaStream, an audio track or false',
-    check: (value: unknown) => (value === false || isMovie(value) || isLiveSound(value) ? value : undefined),
+    expected:
+      'a Movie, a Sound, a Mixer, anything else with an audioTrack, a MediaStream, an audio track or false',
+    check: (value: unknown) => (value === false || isSoundSource(value) ? value : undefined),
   },
   audioBitrate: { type: 'integer', default: undefined, limits: [6e3, 512e3] },
 } as const satisfies ParamSpecs;

@@ -7,14 +7,17 @@ import {
   type Target,
 } from 'mediabunny';
 import { FramepipeError } from '../../base/errors.js';
+import { lazy } from '../../base/lazy.js';
 import type { Adapters } from '../../media/adapters.js';
+import type { SoundSource } from '../../media/sound/sound-source.js';
 import type { SpareBuffers } from '../../media/spare-buffers.js';
 import type { RawFrame } from '../../readback/raw-frames.js';
 import { destinationOf, type Destination } from './destination.js';
 import type { WriterSettings } from './options.js';
 import { PictureTrack } from './picture-track.js';
 import type { RecordingClock } from './recording-clock.js';
-import { SoundTrack } from './sound-track.js';
+import type { SoundLog } from './sound-log.js';
+import type { SoundTrack } from './sound-track.js';
 
 /** A Blob is made from one buffer, and past about 2 GiB that may fail, when it is too late to save anything. */
 const MAX_BLOB_BYTES = 2e9;
@@ -42,6 +45,7 @@ export class OutputFile {
     settings: WriterSettings,
     adapters: Adapters,
     clock: RecordingClock | undefined,
+    audio: SoundLog | SoundSource | undefined,
   ): Promise<OutputFile> {
     const files = await adapters.loadMovieFiles?.();
     const destination = await destinationOf(settings, files);
@@ -49,7 +53,10 @@ export class OutputFile {
     let picture, sound;
     try {
       picture = await PictureTrack.addTo(output, settings, !!clock, files);
-      sound = await SoundTrack.addTo(output, settings, clock, files);
+      if (audio) {
+        const { addSoundTrack } = await lazy('sound', import('./sound-track.js'));
+        sound = await addSoundTrack(output, audio, settings, clock, files);
+      }
       picture.delay = sound?.lead ?? 0;
       await output.start();
       return new OutputFile(output, destination, picture, sound);
@@ -66,15 +73,16 @@ export class OutputFile {
   }
 
   async add(frame: RawFrame, time: number, lender: SpareBuffers): Promise<void> {
-    const { picture, sound, destination } = this;
-    if (destination.target instanceof BufferTarget && picture.bytes + (sound?.bytes ?? 0) > MAX_BLOB_BYTES) {
-      throw new FramepipeError(
-        'TOO_LARGE',
-        'A movie that is written as a Blob ends at 2 GB. finish() gives that much. For more, pass a stream or path as { to }.',
-      );
-    }
-    await picture.add(frame, time, lender);
-    await sound?.keepUp(time);
+    this.checkRoom();
+    await this.picture.add(frame, time, lender);
+    await this.sound?.keepUp?.(time);
+  }
+
+  /** Writes the last frame again at each of `times`, and the sound up to `time`. */
+  async hold(times: readonly number[], time: number): Promise<void> {
+    this.checkRoom();
+    for (const at of times) await this.picture.repeat(at);
+    await this.sound?.keepUp?.(time);
   }
 
   /** Writes out what the encoders still hold. A track that fails does not cut the other short. */
@@ -98,5 +106,15 @@ export class OutputFile {
       output.state === 'started' && output.cancel(),
     ]);
     await this.destination.discard();
+  }
+
+  private checkRoom(): void {
+    const { picture, sound, destination } = this;
+    if (destination.target instanceof BufferTarget && picture.bytes + (sound?.bytes ?? 0) > MAX_BLOB_BYTES) {
+      throw new FramepipeError(
+        'TOO_LARGE',
+        'A movie that is written as a Blob ends at 2 GB. finish() gives that much. For more, pass a stream or path as { to }.',
+      );
+    }
   }
 }

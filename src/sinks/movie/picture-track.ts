@@ -113,6 +113,17 @@ export class PictureTrack {
     if (held && time > held.time) await this.encode(held, time);
   }
 
+  /** Shows the last frame again from `time`. */
+  async repeat(time: number): Promise<void> {
+    const { held } = this;
+    if (!held || time <= held.time) return;
+    // The encoder gives the bytes back when it has done with them.
+    const data = held.lender.take(held.frame.data.length);
+    data.set(held.frame.data);
+    this.held = { ...held, frame: { ...held.frame, data }, time };
+    await this.encode(held, time);
+  }
+
   async flush(end: number): Promise<void> {
     const { held } = this;
     try {

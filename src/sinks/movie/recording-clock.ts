@@ -21,10 +21,14 @@ export class RecordingClock {
     return take ? take.at + Math.min(now(), take.to) - take.from : 0;
   }
 
+  get isRunning(): boolean {
+    return this.takes.at(-1)?.to === Infinity;
+  }
+
   /** Starts the clock unless it is running, and reads it. */
   run(): number {
     const { time } = this;
-    if (this.takes.at(-1)?.to !== Infinity) this.takes.push({ from: now(), to: Infinity, at: time });
+    if (!this.isRunning) this.takes.push({ from: now(), to: Infinity, at: time });
     return time;
   }
 

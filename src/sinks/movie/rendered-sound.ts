@@ -25,7 +25,11 @@ export class RenderedSound implements SoundTrack {
     // A live mix is what plays, as it is through Web Audio.
     const hasSoundtracks = pace !== 'live' || first.kind === 'clip';
     this.lead = edges.lead;
-    this.renderer = new SoundRenderer(first, { sampleRate, numberOfChannels, pace, hasSoundtracks }, this.lead);
+    this.renderer = new SoundRenderer(
+      first,
+      { sampleRate, numberOfChannels, pace, hasSoundtracks },
+      this.lead,
+    );
   }
 
   get bytes(): number {

@@ -1,10 +1,23 @@
 import type { SoundPort } from '../../media/sound/sound-port.js';
+import { portOf, type SoundSource } from '../../media/sound/sound-source.js';
 import { retainAll, type SoundState } from '../../media/sound/sound-state.js';
 
 interface Entry {
   readonly time: number;
   readonly state: SoundState | undefined;
   release(): void;
+}
+
+/** What a writer takes its sound from. A live mix goes through Web Audio, where there is that, since it may hold anything. */
+export function soundFor(
+  audio: SoundSource | false | undefined,
+  pace: SoundLog['pace'],
+  driver?: object,
+): SoundLog | SoundSource | undefined {
+  const port = portOf(audio ?? driver);
+  const isLiveMix =
+    pace === 'live' && port?.describe()?.kind === 'mix' && typeof AudioContext !== 'undefined';
+  return port && !isLiveMix ? new SoundLog(port, pace, port === portOf(driver)) : audio || undefined;
 }
 
 /** How a source stood as each frame was drawn. Its sound is made from this a moment later, even if it has been disposed. */

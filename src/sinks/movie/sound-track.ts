@@ -2,7 +2,7 @@ import type { Output } from 'mediabunny';
 import { disposedError, FramepipeError } from '../../base/errors.js';
 import type { MovieFiles } from '../../media/adapters.js';
 import { FileSound } from '../../media/sound/file-sound.js';
-import { liveTrackOf, type SoundSource } from '../../media/sound/sound-port.js';
+import { liveTrackOf, type SoundSource } from '../../media/sound/sound-source.js';
 import { CopiedSound } from './copied-sound.js';
 import { DEFAULT_FRAME_RATE } from './frame-times.js';
 import { LiveSound } from './live-sound.js';
@@ -46,7 +46,9 @@ export async function addSoundTrack(
     if (!clock) throw liveError();
     // A microphone that has gone must not take the picture with it.
     const track = liveTrackOf(source);
-    return track && new LiveSound(track, clock, new SoundEncoder(output, await soundFormatFor(settings), files));
+    return (
+      track && new LiveSound(track, clock, new SoundEncoder(output, await soundFormatFor(settings), files))
+    );
   }
   const { first, port } = source;
   if (!first && port.isClosed) throw disposedError(port.name);

@@ -23,15 +23,19 @@ export interface TrackWriter {
   readonly coding: Pick<RawSettings, 'format' | 'matrix' | 'fullRange'>;
   /** It takes the frame's bytes. `timestamp` is in microseconds. */
   write(frame: RawFrame, timestamp: number): void;
+  /** Sends the last frame again, if the writer was made to keep it. */
+  repeat(timestamp: number): void;
   /** Ends the track. A generator's clones end with it, but a canvas's cannot be reached. */
   close(): void;
 }
 
-export function createTrackWriter(): TrackWriter {
+export function createTrackWriter(keepsLast: boolean): TrackWriter {
   if (typeof MediaStreamTrackGenerator !== 'undefined') {
     const track = new MediaStreamTrackGenerator({ kind: 'video' });
     const frames = track.writable.getWriter();
-    // Both reject once the application has stopped the track.
+    let last: VideoFrame | undefined;
+    // Writing and closing reject once the application has stopped the track.
+    const send = (frame: VideoFrame): void => void frames.write(frame).catch(() => frame.close());
     return {
       track,
       // Given a canvas, Chromium would make YUV itself, and take twice as long over it.
@@ -39,9 +43,13 @@ export function createTrackWriter(): TrackWriter {
       write({ data, ...shape }, timestamp) {
         const init = { ...shape, timestamp, colorSpace: TAGS, transfer: [data.buffer] };
         const frame = new VideoFrame(data, init);
-        frames.write(frame).catch(() => frame.close());
+        last?.close();
+        last = keepsLast ? frame.clone() : undefined;
+        send(frame);
       },
+      repeat: (timestamp) => last && send(new VideoFrame(last, { timestamp })),
       close() {
+        last?.close();
         frames.close().catch(() => undefined);
         track.stop();
       },
@@ -66,6 +74,11 @@ export function createTrackWriter(): TrackWriter {
     write({ data, codedWidth, codedHeight }) {
       resizeCanvas(canvas, [codedWidth, codedHeight]);
       copy.putImageData(new ImageData(new Uint8ClampedArray(data.buffer), codedWidth), 0, 0);
+      shutter.requestFrame();
+    },
+    repeat() {
+      // A canvas that has not been drawn on gives no frame.
+      copy.putImageData(copy.getImageData(0, 0, 1, 1), 0, 0);
       shutter.requestFrame();
     },
     close: () => track.stop(),

@@ -11,6 +11,7 @@ import {
   type SourceOptions,
 } from '../../core/index.js';
 import type { Pixels } from '../../media/pictures.js';
+import { holdMicrophone } from '../../media/sound/audio-session.js';
 import { checkOptions, type ParamSpecs } from '../../base/params.js';
 import type { Snapshot } from '../../readback/snapshot.js';
 import { readNode } from '../../readback/read-node.js';
@@ -62,8 +63,9 @@ const OPTIONS = {
 /** A camera, a shared screen or any other `MediaStream`. Its picture is upright and never mirrored. */
 export class Camera extends FrameFeed<CameraEvents> {
   /** The microphone, or the first sound of the stream that it began with. Switching cameras leaves it alone. */
-  readonly audioTrack?: MediaStreamTrack;
+  readonly audioTrack: MediaStreamTrack | undefined;
   private readonly ownsAudio: boolean;
+  private readonly releaseMicrophone?: () => void;
   private readonly switcher: Switcher;
   private shown?: TrackFrame;
   /** Whether its pixels can be uploaded again. */
@@ -76,6 +78,7 @@ export class Camera extends FrameFeed<CameraEvents> {
     super('Camera', options);
     this.audioTrack = connection.audioTrack;
     this.ownsAudio = !!connection.choice;
+    this.releaseMicrophone = this.audioTrack && holdMicrophone();
     this.switcher = new Switcher(connection, whole, {
       check: (frame) => this.check(frame.init),
       show: (frame) => this.show(frame),
@@ -89,7 +92,8 @@ export class Camera extends FrameFeed<CameraEvents> {
       const { audio, videoFrames, ...choice } = checkOptions('Camera.open', OPTIONS, options);
       const context = contextOf({ context: given });
       const whole = videoFrames === 'whole';
-      const connection = await Connection.open(choice, whole, { audio });
+      const release = audio ? holdMicrophone() : undefined;
+      const connection = await Connection.open(choice, whole, { audio }).finally(release);
       let camera: Camera | undefined;
       try {
         camera = new Camera(connection, whole, { context });
@@ -169,6 +173,7 @@ export class Camera extends FrameFeed<CameraEvents> {
     super.dispose();
     this.switcher.close();
     if (this.ownsAudio) this.audioTrack?.stop();
+    this.releaseMicrophone?.();
     this.shown?.close();
   }
 

@@ -29,7 +29,8 @@ export class Conformer {
     if (rate !== this.inputRate) yield* this.changeRate(rate);
     const isJoined = this.hasBegun && !isEmpty && Math.abs(time - this.end) < this.jitter;
     const gap = isJoined ? 0 : Math.round((time - this.end) * rate);
-    for (let left = gap; left > 0; left -= rate) yield this.convert(silence(numberOfChannels, Math.min(left, rate)));
+    for (let left = gap; left > 0; left -= rate)
+      yield this.convert(silence(numberOfChannels, Math.min(left, rate)));
     this.hasBegun = framesIn(channels) > Math.max(0, -gap);
     if (this.hasBegun) yield this.convert(remix(slice(channels, Math.max(0, -gap)), numberOfChannels));
   }

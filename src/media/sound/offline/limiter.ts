@@ -10,7 +10,8 @@ const RELEASE_SECONDS = 0.15;
 function peakOf(planes: Planes, start: number): number {
   let peak = 0;
   for (const plane of planes)
-    for (let frame = start; frame < start + STEP_FRAMES; frame++) peak = Math.max(peak, Math.abs(plane[frame]!));
+    for (let frame = start; frame < start + STEP_FRAMES; frame++)
+      peak = Math.max(peak, Math.abs(plane[frame]!));
   return peak;
 }
 

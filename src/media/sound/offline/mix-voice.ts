@@ -28,7 +28,8 @@ export class MixVoice implements Voice {
     for (const each of channels) {
       // Files start with the output, or else when they are added.
       const strip =
-        this.strips.get(each.channel) ?? new Strip(each, this.settings, this.frame, this.isMarked ? frame : origin);
+        this.strips.get(each.channel) ??
+        new Strip(each, this.settings, this.frame, this.isMarked ? frame : origin);
       this.strips.set(each.channel, strip);
       strip.mark(frame, each);
       gone.delete(strip);
@@ -146,7 +147,9 @@ class Strip {
   private fail(cause: unknown): undefined {
     this.hasFailed = true;
     this.close();
-    this.listener.failed(coded(cause, 'DECODE_FAILED', "A channel's sound could not be read. Check its file."));
+    this.listener.failed(
+      coded(cause, 'DECODE_FAILED', "A channel's sound could not be read. Check its file."),
+    );
   }
 }
 

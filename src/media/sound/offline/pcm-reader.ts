@@ -1,4 +1,13 @@
-import { concat, framesIn, looped, silence, slice, type PcmFormat, type PcmSource, type Planes } from '../pcm.js';
+import {
+  concat,
+  framesIn,
+  looped,
+  silence,
+  slice,
+  type PcmFormat,
+  type PcmSource,
+  type Planes,
+} from '../pcm.js';
 import { Conformer } from './conformer.js';
 
 /** More than any container's rounding. */
