@@ -243,14 +243,16 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
     const first = this.file.frameIndex.snap(from);
     this.steppers++;
     try {
-    for await (const position of this.transport.frames(first, to, options.signal, exclusive)) {
-      if (!this.context.gpu.device.alive) throw contextLostError();
-      yield position;
-      this.checkUsable();
-      // Only now, so that writers see what the loop's body set for this frame.
-      this.deliver();
+      for await (const position of this.transport.frames(first, to, options.signal, exclusive)) {
+        if (!this.context.gpu.device.alive) throw contextLostError();
+        yield position;
+        this.checkUsable();
+        // Only now, so that writers see what the loop's body set for this frame.
+        this.deliver();
+      }
+    } finally {
+      this.steppers--;
     }
-} finally { this.steppers--; }
   }
 
   override dispose(): void {

@@ -57,7 +57,12 @@ export class MovieFile {
       if (!timing) throw cutShort(name, ', before its first frame');
       const { start, edits, frameIndex } = timing;
       const audio = await video.input.getPrimaryAudioTrack();
-      const sound = audio && (await FileSound.open(bytes, audio, { edits: editsOf(header, audio.id).map((edit) => ({ ...edit, at: edit.at - start })), duration: frameIndex.duration }));
+      const sound =
+        audio &&
+        (await FileSound.open(bytes, audio, {
+          edits: editsOf(header, audio.id).map((edit) => ({ ...edit, at: edit.at - start })),
+          duration: frameIndex.duration,
+        }));
       return new MovieFile(bytes, header, video, picture, sound, start, edits, frameIndex);
     } catch (cause) {
       abort();

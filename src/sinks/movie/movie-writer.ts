@@ -14,7 +14,12 @@ import type { OutputFile } from './output-file.js';
 import { RecordingClock } from './recording-clock.js';
 import { Repeater } from './repeater.js';
 import { soundFor, SoundLog } from './sound-log.js';
-import { checkTranscode, TRANSCODE_OPTIONS, type MovieLike, type TranscodeOptions } from './transcode-options.js';
+import {
+  checkTranscode,
+  TRANSCODE_OPTIONS,
+  type MovieLike,
+  type TranscodeOptions,
+} from './transcode-options.js';
 
 /** How many times a second a live recording looks at its sound, and for a frame to repeat. */
 const BEAT_RATE = 50;
@@ -85,31 +90,33 @@ export class MovieWriter<
 
   /** Steps through the frames of `movie`, writes the graph for each with the movie's sound, and finishes. */
   transcode(movie: MovieLike, options: TranscodeOptions = {}): Promise<Written<To>> {
-    return slowCall('transcode', TRANSCODE_OPTIONS, options, (values, signal) => this.attempt(signal, async () => {
-      this.expectState('transcode', 'idle');
-      const { range, to, report } = checkTranscode(movie, values);
-      const { audio, frameRate } = this.settings;
-      let adding: Promise<void> | undefined;
-      let start: number | undefined;
-      for await (const frame of movie.frames({ ...range, signal, exclusive: true })) {
-        if (start === undefined) this.sound = soundFor(audio, 'transcode', movie);
-        const time = frame.time - (start ??= frame.time);
-        // A lower `frameRate` than the movie's leaves frames out.
-        if (onGrid(time, frameRate) !== this.lastTime) {
-          // One frame is drawn while the one before it is read back and encoded.
-          const before = adding;
-          adding = this.attempt(signal, () => this.addAfter(before, time));
-          adding.catch(() => undefined);
-          await before;
+    return slowCall('transcode', TRANSCODE_OPTIONS, options, (values, signal) =>
+      this.attempt(signal, async () => {
+        this.expectState('transcode', 'idle');
+        const { range, to, report } = checkTranscode(movie, values);
+        const { audio, frameRate } = this.settings;
+        let adding: Promise<void> | undefined;
+        let start: number | undefined;
+        for await (const frame of movie.frames({ ...range, signal, exclusive: true })) {
+          if (start === undefined) this.sound = soundFor(audio, 'transcode', movie);
+          const time = frame.time - (start ??= frame.time);
+          // A lower `frameRate` than the movie's leaves frames out.
+          if (onGrid(time, frameRate) !== this.lastTime) {
+            // One frame is drawn while the one before it is read back and encoded.
+            const before = adding;
+            adding = this.attempt(signal, () => this.addAfter(before, time));
+            adding.catch(() => undefined);
+            await before;
+          }
+          report(time / (to - start));
         }
-        report(time / (to - start));
-      }
-      await adding;
-      this.end = onGrid(to - start!, frameRate);
-      const written = await this.finish({ signal });
-      report(1);
-      return written;
-    }));
+        await adding;
+        this.end = onGrid(to - start!, frameRate);
+        const written = await this.finish({ signal });
+        report(1);
+        return written;
+      }),
+    );
   }
 
   /** Records in real time, from the moment this resolves or from the first frame after that. */

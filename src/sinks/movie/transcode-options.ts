@@ -36,7 +36,10 @@ interface Transcode {
   readonly report: (progress: number) => void;
 }
 
-export function checkTranscode(movie: MovieLike, { from, to: wanted, onProgress }: Params<typeof TRANSCODE_OPTIONS>): Transcode {
+export function checkTranscode(
+  movie: MovieLike,
+  { from, to: wanted, onProgress }: Params<typeof TRANSCODE_OPTIONS>,
+): Transcode {
   const refuse = (problem: string): never => {
     throw new FramepipeError('INVALID_ARGUMENT', `transcode${problem}`);
   };
