@@ -35,7 +35,16 @@ export default defineConfig({
   cacheDir: '.cache/tests',
   resolve: { alias },
   optimizeDeps: {
-    include: ['@mediabunny/aac-encoder', 'eventemitter3', 'fflate', 'gl-matrix', 'json5', 'mediabunny'],
+    include: [
+      '@mediabunny/aac-encoder',
+      'eventemitter3',
+      'fflate',
+      'gl-matrix',
+      'json5',
+      'mediabunny',
+      'pixi.js',
+      'three',
+    ],
   },
   test: {
     testTimeout: 120_000,

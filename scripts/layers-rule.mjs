@@ -12,7 +12,7 @@ const LAYERS = [
   ['readback'],
   ['sources', 'filters', 'sinks', 'audio'],
   ['scene'],
-  ['preset', 'inspect'],
+  ['preset', 'inspect', 'engines'],
   ['player', 'vision', 'shaders', 'node'],
   ['cli'],
 ];

@@ -8,6 +8,7 @@ export const IN_EVERY_ENGINE = [
   'context-loss',
   'display',
   'display-layout',
+  'engines',
   'gaussian-blur',
   'gift-player',
   'h265-source',

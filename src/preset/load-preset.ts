@@ -59,9 +59,11 @@ export function loadPreset(source: Preset | string, options: LoadPresetOptions):
         [key, isRecord(value) ? assetOf(`${field}.params.${key}`, value.asset) : value] as const,
     );
     // A generator joins the context of the assets, so that it can be blended with them.
-    const home = inputs.length
-      ? undefined
-      : (context ?? Object.values(assets).find((asset) => asset instanceof GraphNode)?.context);
+    const { definition } = factory;
+    const home =
+      inputs.length && !('build' in definition && definition.inputCount === 0)
+        ? undefined
+        : (context ?? Object.values(assets).find((asset) => asset instanceof GraphNode)?.context);
     const filter = factory({ context: home });
     nodes.push(filter);
     blame(`${field}.params`, () => filter.set(Object.fromEntries(values) as Filter['params']));

@@ -4,10 +4,12 @@ import {
   defineFilter,
   Filter,
   type BaseNode,
+  type Description,
   type FilterFactory,
   type FilterOptions,
   type FilterParams,
   type GroupDefinition,
+  type Inputs,
 } from '../core/index.js';
 import { nodeParamsOf } from '../scene/specs.js';
 
@@ -78,6 +80,11 @@ class ImportedFilter extends Filter<ParamSpecs, never> {
       source,
       input ?? (this.piped === 1 ? 0 : this.inputs.slice(0, this.piped).indexOf(undefined)),
     );
+  }
+
+  /** A generator that is given a clock waits for it. */
+  protected override describe(inputs: Inputs): Description {
+    return this.inputs[0] && !inputs[0] ? {} : super.describe(inputs);
   }
 
   private wire(input: number, node: unknown): void {

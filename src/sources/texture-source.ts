@@ -1,6 +1,7 @@
 import { FramepipeError, show } from '../base/errors.js';
 import type { Size } from '../base/geometry.js';
 import { checkOptions, type ParamSpecs } from '../base/params.js';
+import { SRGB_CURVE } from '../color/glsl.js';
 import {
   createStage,
   Framebuffer,
@@ -9,7 +10,7 @@ import {
   type SourceOptions,
   type TextureProvider,
 } from '../core/index.js';
-import { adopt, isReadable } from './foreign-texture.js';
+import { adopt, isReadable, isSrgb } from './foreign-texture.js';
 import { FrameHolder, timeOf } from './frames/frame-holder.js';
 
 const INIT = {
@@ -17,6 +18,7 @@ const INIT = {
   height: { type: 'integer', default: undefined, limits: [1, 32768] },
   premultiplied: { type: 'boolean', default: false },
   flipY: { type: 'boolean', default: false },
+  linear: { type: 'boolean', default: false },
   timestamp: { type: 'number', default: undefined },
 } as const satisfies ParamSpecs;
 
@@ -28,6 +30,8 @@ export interface TextureInit {
   premultiplied?: boolean;
   /** Set this if the bottom row comes first, as it does in what a GL program renders. */
   flipY?: boolean;
+  /** Set this if it reads as linear light, and was premultiplied as that, as what a 3D engine renders is. */
+  linear?: boolean;
   /** In microseconds. */
   timestamp?: number;
 }
@@ -36,6 +40,18 @@ interface TextureShape {
   readonly size: Size;
   readonly premultiplied: boolean;
   readonly flipY: boolean;
+  readonly linear: boolean;
+  /** GL turns its bytes into linear light as it reads them. */
+  readonly decoded: boolean;
+}
+
+/** To premultiplied sRGB. */
+function conversionOf({ premultiplied, linear, decoded }: TextureShape): string | undefined {
+  if (linear && premultiplied)
+    return 'float alpha = image.a > 0.0 ? min(image.a, 1.0) : 1.0;\nreturn vec4(linearToSrgb(image.rgb / alpha) * alpha, image.a);';
+  const color = linear || decoded ? 'linearToSrgb(image.rgb)' : 'image.rgb';
+  if (!premultiplied) return `return vec4(${color} * image.a, image.a);`;
+  return decoded ? `return vec4(${color}, image.a);` : undefined;
 }
 
 /** A source that reads the caller's own 2D texture, made on `context.gl`. It is never copied, changed or deleted. */
@@ -47,7 +63,11 @@ export class TextureSource extends FrameHolder<TextureShape> {
   /** Call this each time the texture has a new frame. Targets that see every frame get it before this returns. */
   push(texture: WebGLTexture, init: TextureInit): void {
     this.checkUsable();
-    const { width, height, premultiplied, flipY, timestamp } = checkOptions('TextureSource.push', INIT, init);
+    const { width, height, premultiplied, flipY, linear, timestamp } = checkOptions(
+      'TextureSource.push',
+      INIT,
+      init,
+    );
     if (!width || !height)
       throw new FramepipeError(
         'INVALID_FRAME',
@@ -63,14 +83,16 @@ export class TextureSource extends FrameHolder<TextureShape> {
     }
     const size: Size = [width, height];
     const planes = [new Framebuffer({ handle: texture, size, format: 'rgba8' }).retain()];
-    this.replace({ shape: { size, premultiplied, flipY }, time: timeOf(timestamp), planes });
+    const decoded = !linear && isSrgb(gpu.device, texture, size);
+    this.replace({ shape: { size, premultiplied, flipY, linear, decoded }, time: timeOf(timestamp), planes });
     this.resize(size);
     // The caller may draw over the texture at any moment, so there is no waiting for the next push.
     this.deliver();
   }
 
   /** @internal */
-  protected imageOf({ size, premultiplied, flipY }: TextureShape, provider: TextureProvider): Recipe {
+  protected imageOf(shape: TextureShape, provider: TextureProvider): Recipe {
+    const { size, flipY } = shape;
     const fetch: TextureProvider['fetch'] = (image, cache, area) => {
       const framebuffer = provider.fetch(image, cache, area) as Framebuffer;
       if (isReadable(cache.device, framebuffer.texture.handle)) return framebuffer;
@@ -86,13 +108,15 @@ export class TextureSource extends FrameHolder<TextureShape> {
       content: 'premultiplied',
       provider: { ...provider, fetch },
     });
-    if (premultiplied && !flipY) return texture;
+    const glsl = conversionOf(shape);
+    if (!glsl && !flipY) return texture;
     return createStage({
       name: 'texture',
       inputs: { image: { image: texture, window: flipY ? [0, 1, 1, -1] : undefined } },
       alpha: 'premultiplied',
-      glsl: premultiplied ? undefined : 'return vec4(image.rgb * image.a, image.a);',
-      rescaling: premultiplied ? 'always' : 'never',
+      glsl,
+      helpers: shape.linear || shape.decoded ? [SRGB_CURVE] : [],
+      rescaling: glsl ? 'never' : 'always',
       repeatable: true,
     });
   }

@@ -1,7 +1,7 @@
 import { capture, defineFilter, Transition } from 'framepipe';
 import { describe, expect, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
-import { expectError, growth, recorder } from '../support/graph.js';
+import { expectError, growth, identity, recorder } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
 import { flat, noise, paint, pixelAt, premultiplied } from '../support/images.js';
 import { spyOn } from '../support/stubs.js';
@@ -21,6 +21,45 @@ async function showing(image = OLD) {
 
 const RAMP = paint(8, 1, (x) => Array(3).fill(x * 36));
 const BAR = paint(8, 8, (x) => [255, 255, 255, x < 2 ? 255 : 0]);
+
+describe('a filter as the type', () => {
+  const wipe = defineFilter({
+    name: 'wipe',
+    params: { progress: { type: 'number', default: 0 }, down: { type: 'boolean', default: false } },
+    inputs: { from: {}, to: {} },
+    alpha: 'premultiplied',
+    glsl: 'return (down ? uv.y : uv.x) < progress ? to : from;',
+  });
+
+  test('takes a factory or a filter, and can be interrupted, with no new plan for its progress', async () => {
+    const { context, transition, feed, differsFrom } = await showing();
+    const first = transition.switchTo(feed(NEW), { type: wipe, clock: 'manual' });
+    transition.progress = 0.25;
+    await capture(transition);
+    const half = mixed(OLD, NEW, (x) => Number(x < 4));
+    const grew = await growth(context, async () => {
+      transition.progress = 0.5;
+      expect(await differsFrom(half)).toBe(0);
+    });
+    expect(grew.plans).toBe(0);
+    void transition.switchTo(feed(THIRD), { type: wipe({ down: true }), clock: 'manual' });
+    transition.progress = 0.25;
+    expect([await first, await differsFrom(mixed(half, THIRD, (x, y) => Number(y < 2)))]).toEqual([false, 0]);
+  });
+
+  test('any other is refused, and every refusal is a rejection', async () => {
+    const { transition, feed } = await showing();
+    const refusals = [{ type: identity }, { type: wipe, kind: 1 }, null].map((options) =>
+      transition.switchTo(feed(NEW), options),
+    );
+    const errors = await Promise.all(
+      [...refusals, transition.switchTo()].map((each) => each.catch((error) => error)),
+    );
+    expect(errors.map(({ code }) => code)).toEqual(Array(4).fill('INVALID_ARGUMENT'));
+    expect(errors[0].message).toMatch(/two inputs and a number called progress/);
+    expect(() => transition.pipe(transition)).toThrow(/cycle/);
+  });
+});
 
 describe('by hand', () => {
   test.for([

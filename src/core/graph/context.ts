@@ -218,7 +218,7 @@ export class Context extends Emitter<ContextEvents> {
 
   /** @internal It also lets go of the filters that lead to no sink. */
   collectOutputs(): Output[] {
-    const recorders = [...this.recorders].filter((node) => node.context === this);
+    const recorders = [...this.recorders].filter((node) => node.context === this && !node.disposed);
     const nodes = postOrder([...this.roots, ...recorders], (node) => node.activeReaders);
     for (const node of nodes) {
       if (!node.isCollectable || node.activeReaders.size) continue;

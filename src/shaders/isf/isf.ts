@@ -9,6 +9,7 @@ import { readsThroughBuiltIns } from '../lookups.js';
 import { blank, bufferLike, drawPass, PREMULTIPLY, usesName, valuesUsedBy, type Value } from '../pass.js';
 import { dateFrom, TIME, timingOf, type Timing } from '../timing.js';
 import { buffersOf } from './buffers.js';
+import { withFloatLiterals } from './desktop.js';
 import { readHeader } from './header.js';
 import { controlOf } from './inputs.js';
 import { programsOf } from './programs.js';
@@ -38,8 +39,10 @@ export function fromIsf(fragment: string, options: IsfOptions = {}): FilterFacto
   );
   const buffers = buffersOf(header, [...controls.keys()]);
 
-  const texts = [translate(source)];
-  if (vertex !== undefined) texts.push(translate(readSource(name, 'vertex GLSL', vertex)));
+  const floats = header.inputs.filter(({ TYPE }) => TYPE === 'float').map(({ NAME }) => NAME);
+  const texts = [source, ...(vertex === undefined ? [] : [readSource(name, 'vertex GLSL', vertex)])]
+    .map((each) => translate(each))
+    .map((text) => ({ ...text, glsl: withFloatLiterals(text.glsl, floats) }));
   for (const text of texts) checkEntry([text], 'main', 'void main()');
   const programs = programsOf(texts[0]!, texts[1]);
   const uses = (each: string): boolean => usesName({ texts }, each);
