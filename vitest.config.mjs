@@ -6,7 +6,7 @@ import { engineProvider } from './scripts/engines/provider.mjs';
 import { IN_EVERY_ENGINE } from './scripts/engines/test-files.mjs';
 import { commands } from './test/support/browser-commands.js';
 
-function inBrowser(browser, provider, include) {
+export function inBrowser(browser, provider, include) {
   return {
     extends: true,
     test: {

@@ -12,6 +12,7 @@ const DEMOS = [
   { text: 'Depth', link: '/demos/depth' },
   { text: 'Camera', link: '/demos/camera' },
   { text: 'H.265 player', link: '/demos/h265' },
+  { text: 'Device check', link: '/demos/device-check' },
 ];
 
 export default defineConfig({

@@ -39,3 +39,10 @@ export function timeoutSignal(milliseconds: number): AbortSignal {
   setTimeout(() => timeout.abort(new DOMException('The time ran out.', 'TimeoutError')), milliseconds);
   return timeout.signal;
 }
+
+/** Rejects with `ABORTED` if `work` takes longer than this, and leaves no timer behind. */
+export function withinTime<T>(milliseconds: number, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const timeout = new AbortController();
+  const timer = setTimeout(() => timeout.abort(), milliseconds);
+  return abortable(timeout.signal, () => work(timeout.signal)).finally(() => clearTimeout(timer));
+}

@@ -1,4 +1,5 @@
 import type { Abortable } from '../base/abort.js';
+import { VIDEO_FRAMES, type VideoFrames } from '../media/frames/upload-target.js';
 import { FramepipeError } from '../base/errors.js';
 import type { Rect } from '../base/geometry.js';
 import type { SourceOptions } from '../core/index.js';
@@ -39,7 +40,7 @@ export interface AlphaFileOptions {
   /** As for `Movie`. */
   colorSpace?: ColorSpace;
   /** As for `Movie`. */
-  videoFrames?: 'planes' | 'whole';
+  videoFrames?: VideoFrames;
   /** As for `Movie`. */
   decoder?: MovieOptions['decoder'];
 }
@@ -72,7 +73,7 @@ const OPTIONS = {
   cutoff: { type: 'number', default: undefined, limits: [0, 0.25] },
   choke: { type: 'number', default: undefined, limits: [0, 0.9] },
   colorSpace: option<ColorSpace>('an object such as { matrix }', isObject),
-  videoFrames: { type: 'choice', options: ['planes', 'whole'], default: undefined },
+  videoFrames: { ...VIDEO_FRAMES.videoFrames, default: undefined },
   decoder: /* @__PURE__ */ decoderOption('native', 'element', 'wasm'),
 } as const satisfies ParamSpecs;
 

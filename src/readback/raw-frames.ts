@@ -12,7 +12,7 @@ import {
 import { SpareBuffers } from '../media/spare-buffers.js';
 import { FRAMING, inFrame, ownStage, type Framing } from './framing.js';
 import { readTexture, type PixelArray } from './read-texture.js';
-import { conversionFor, drawAndRead, withSnapshot } from './readback.js';
+import { conversionFor, drawAndRead, withSnapshot, type Subject } from './readback.js';
 import { packYuv, toPlanes } from './yuv-packing.js';
 
 /**
@@ -68,6 +68,11 @@ interface Conversion {
 
 const SRGB = { primaries: 'bt709', transfer: 'iec61966-2-1', matrix: 'rgb', fullRange: true } as const;
 
+/** Players show either standard's colours as sRGB. Some encoders take the matrix from the other two tags. */
+export function yuvTags({ matrix, fullRange }: Required<YuvCoding>): VideoColorSpaceInit {
+  return { primaries: matrix, transfer: matrix, matrix, fullRange };
+}
+
 function conversionOf(image: Recipe, settings: RawSettings): Conversion {
   const { format, matrix, fullRange } = settings;
   const picture = inFrame(image, settings);
@@ -83,8 +88,7 @@ function conversionOf(image: Recipe, settings: RawSettings): Conversion {
       },
     };
   }
-  // Players show either standard's colours as sRGB. Some encoders take the matrix from the other two tags.
-  const colorSpace = { primaries: matrix, transfer: matrix, matrix, fullRange } as VideoColorSpaceInit;
+  const colorSpace = yuvTags(settings);
   const root = packYuv(picture, format, matrix, fullRange);
   const staging = new SpareBuffers(2);
   return {
@@ -105,11 +109,16 @@ export function readFrame(
   settle: (image: Recipe) => RawSettings,
   buffers?: SpareBuffers,
 ): Promise<RawFrame> {
-  return withSnapshot(node, async (subject) => {
-    const settings = settle(subject.image);
-    const conversion = conversionFor(subject, settings, () => conversionOf(subject.image, settings));
-    return conversion.read((into) => drawAndRead(subject, conversion.root, into, { isFrame: true }), buffers);
-  });
+  return withSnapshot(node, async (subject) => readFrameOf(subject, settle(subject.image), buffers));
+}
+
+export function readFrameOf(
+  subject: Subject,
+  settings: RawSettings,
+  buffers?: SpareBuffers,
+): Promise<RawFrame> {
+  const conversion = conversionFor(subject, settings, () => conversionOf(subject.image, settings));
+  return conversion.read((into) => drawAndRead(subject, conversion.root, into, { isFrame: true }), buffers);
 }
 
 /** One frame of any node as RGBA, I420 or NV12, as the graph stands at this call. */

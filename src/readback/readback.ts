@@ -9,6 +9,7 @@ import {
   type Composite,
   type Context,
   type Description,
+  type Framebuffer,
   type Patch,
   type Plan,
   type Recipe,
@@ -68,17 +69,17 @@ const plans = new WeakMap<Recipe, Plan>();
 
 /** Draws `root` at once, in tiles if some pass would not fit in a texture. Only the readback is awaited. */
 export async function drawAndRead(
-  { context, image, lasts }: Subject,
+  subject: Subject,
   root: Recipe,
   into: PixelArray,
   { partial, isFrame }: DrawAndRead,
 ): Promise<void> {
+  const { context } = subject;
   const { gpu } = context;
   const { device } = gpu;
   device.checkAlive();
   const known = plans.get(root);
-  const plan = known?.options.fuse === context.fuse ? known : planOf(context, root, partial);
-  plans.set(root, plan);
+  const plan = planOf(context, root, partial);
 
   // Until its task ends, JavaScript collects no branch that was made for this read.
   const reads = plan === known || !device.headless ? [] : [nextMessage()];
@@ -95,15 +96,35 @@ export async function drawAndRead(
       drawInTiles(context.renderer, { root, plan }, [wholeRect(root.size)], startReading);
     else Run.once(gpu, plan, root, startReading);
   } finally {
-    // Nothing will ask for these results again, so they would never get dirty.
-    const passing = new Set(ownRecipes([root], [lasts ? image : undefined]));
-    gpu.dropKept((recipe) => passing.has(recipe));
+    dropPassing(subject, root);
     // Even when a later tile has failed, so that no rejection goes unheard.
     await Promise.all(reads);
   }
 }
 
-function planOf({ renderer, gpu }: Context, root: Recipe, partial = false): Plan {
+/** Draws `root` at once, for a picture that stays on the GPU. The caller releases it. */
+export function drawAndHold(subject: Subject, root: Recipe): Framebuffer {
+  const { context } = subject;
+  context.gpu.device.checkAlive();
+  try {
+    return Run.once(context.gpu, planOf(context, root), root, ({ framebuffer }) => framebuffer.retain());
+  } finally {
+    dropPassing(subject, root);
+  }
+}
+
+/** Nothing will ask for these results again, so they would never get dirty. */
+function dropPassing({ context, image, lasts }: Subject, root: Recipe): void {
+  const passing = new Set(ownRecipes([root], [lasts ? image : undefined]));
+  context.gpu.dropKept((recipe) => passing.has(recipe));
+}
+
+function planOf(context: Context, root: Recipe, partial = false): Plan {
+  if (plans.get(root)?.options.fuse !== context.fuse) plans.set(root, newPlan(context, root, partial));
+  return plans.get(root)!;
+}
+
+function newPlan({ renderer, gpu }: Context, root: Recipe, partial: boolean): Plan {
   const plan = renderer.planFor([root], partial);
   // A texel of packed YUV reads a block of pixels, of which tiling knows nothing.
   if (partial || (root as Composite).format === 'rgba32ui') return plan;

@@ -1,43 +1,43 @@
 import { show } from '../base/errors.js';
 import type { SourceOptions } from '../core/index.js';
 import { isPixels, type PixelsLike } from '../media/pictures.js';
-import { checkOptions, type ParamSpecs } from '../base/params.js';
-import { isDrawable, isVideoFrame, type Drawable } from '../media/frames/drawables.js';
+import { checkOptions } from '../base/params.js';
+import { drawableInit, isDrawable, isVideoFrame, type Drawable } from '../media/frames/drawables.js';
+import { FrameImporter } from '../media/frames/frame-importer.js';
+import { VIDEO_FRAMES, type VideoFrames } from '../media/frames/upload-target.js';
 import { FrameFeed } from './frames/frame-feed.js';
 import type { Bytes, FrameInit, FrameOptions } from '../media/frames/frame-init.js';
 import { invalidFrame, type FrameShape } from '../media/frames/frame-shape.js';
 import { quantised } from '../media/frames/planes.js';
 import { copyFrame } from './frames/still-frame.js';
 import type { TexelsOf } from './frames/textures.js';
+import { uploadingTo } from './frames/upload-target.js';
+import { SOURCE_OPTIONS } from './source-options.js';
 
 /** For a {@link FrameSource}. */
 export interface FrameSourceOptions extends SourceOptions {
-  /**
-   * How a YUV `VideoFrame` reaches the GPU. With `planes`, the default, its planes are copied out and
-   * converted here, the same in every browser. With `whole` the browser converts it, in its own way,
-   * which avoids a readback when the decoder is hardware.
-   */
-  videoFrames?: 'planes' | 'whole';
+  /** How a YUV `VideoFrame` reaches the GPU. Default `auto`. */
+  videoFrames?: VideoFrames;
 }
-
-const OPTIONS = {
-  videoFrames: { type: 'choice', options: ['planes', 'whole'], default: 'planes' },
-} as const satisfies ParamSpecs;
 
 /** A frame that comes this long after the last may be a still, such as a privacy mask, which no other will replace. */
 const STILL_MS = 1000;
 
 /** A source that the application pushes frames into. What is pushed may be reused or closed once `push` returns. */
 export class FrameSource extends FrameFeed {
-  private readonly wholeFrames: boolean;
+  private readonly importer: FrameImporter;
   private pushedAt = -Infinity;
   /** The newest frame, if it is to come back after a lost context. Streams are spared the copy. */
   private still?: { readonly shape: FrameShape; readonly timestamp?: number; texels?: TexelsOf };
 
-  constructor({ context, ...options }: FrameSourceOptions = {}) {
-    const { videoFrames } = checkOptions('FrameSource', OPTIONS, options);
+  constructor(options: FrameSourceOptions = {}) {
+    const { context, videoFrames } = checkOptions(
+      'FrameSource',
+      { ...SOURCE_OPTIONS, ...VIDEO_FRAMES },
+      options,
+    );
     super('FrameSource', { context });
-    this.wholeFrames = videoFrames === 'whole';
+    this.importer = new FrameImporter(uploadingTo(this.context, videoFrames), 'pushed');
   }
 
   /** Raw pixels: one buffer, or one for each plane. They are uploaded at once. */
@@ -45,8 +45,9 @@ export class FrameSource extends FrameFeed {
   /** A `VideoFrame` may be uploaded a moment later, in order. `capture` waits for it. */
   push(image: VideoFrame | Drawable | PixelsLike, options?: FrameOptions): void;
   push(data: unknown, options: FrameOptions = {}): void {
-    if (isVideoFrame(data)) return this.feedVideoFrame(data, options, this.wholeFrames);
-    if (isDrawable(data)) return this.feedDrawable(data, options);
+    if (isVideoFrame(data)) return this.feedVideoFrame(data, options, this.importer);
+    if (isDrawable(data))
+      return this.feedDecoded({ init: drawableInit(data, options), pixels: data }, options.timestamp);
     if (isPixels(data)) {
       const colorSpace = {
         primaries: (data as ImageData).colorSpace === 'display-p3' ? 'smpte432' : undefined,

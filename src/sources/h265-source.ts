@@ -7,6 +7,8 @@ import type { DecoderClass } from '../media/decode/decoder.js';
 import { COLOR_SPACE, decoderOption } from '../media/decode/options.js';
 import { FrameFeed } from './frames/frame-feed.js';
 import type { ColorSpace } from '../media/frames/frame-init.js';
+import { VIDEO_FRAMES, type VideoFrames } from '../media/frames/upload-target.js';
+import { uploadingTo } from './frames/upload-target.js';
 import { toBytes } from '../media/frames/planes.js';
 import { AnnexBSplitter } from '../media/h265/annex-b-splitter.js';
 import type { LiveHost, LiveStream, SkipReason } from '../media/h265/live-stream.js';
@@ -22,8 +24,8 @@ export interface H265SourceOptions extends SourceOptions {
    * always are.
    */
   maxBacklog?: number;
-  /** How the browser's own decoder's frames reach the GPU, as for a `FrameSource`. Default `planes`. */
-  videoFrames?: 'planes' | 'whole';
+  /** How the browser's own decoder's frames reach the GPU, as for a `FrameSource`. Default `auto`. */
+  videoFrames?: VideoFrames;
   /** Uses this decoder or none. By default the browser's, and then the WASM one. */
   decoder?: 'native' | 'wasm' | DecoderClass;
 }
@@ -41,7 +43,7 @@ const OPTIONS = {
   decoder: /* @__PURE__ */ decoderOption('native', 'wasm'),
   wholePictures: { type: 'boolean', default: false },
   maxBacklog: { type: 'number', default: 8, limits: [0, Infinity] },
-  videoFrames: { type: 'choice', options: ['planes', 'whole'], default: 'planes' },
+  ...VIDEO_FRAMES,
 } as const satisfies ParamSpecs;
 
 const PACKET = { timestamp: { type: 'number', default: undefined } } as const satisfies ParamSpecs;
@@ -55,7 +57,7 @@ export class H265Source extends FrameFeed<H265SourceEvents> {
   );
 
   constructor({ context, ...rest }: H265SourceOptions = {}) {
-    const { wholePictures, ...options } = checkOptions('H265Source', OPTIONS, rest);
+    const { wholePictures, videoFrames, ...options } = checkOptions('H265Source', OPTIONS, rest);
     super('H265Source', { context });
     this.wholePictures = wholePictures;
     const host: LiveHost = {
@@ -64,7 +66,7 @@ export class H265Source extends FrameFeed<H265SourceEvents> {
       failed: (error) => this.fail(error),
     };
     this.stream = lazy('H.265', import('../media/open-live-h265.js')).then(({ openLiveH265 }) =>
-      openLiveH265(host, options),
+      openLiveH265(host, { ...options, uploading: uploadingTo(this.context, videoFrames) }),
     );
     this.stream.catch((error: FramepipeError) => this.fail(error));
   }

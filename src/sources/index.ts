@@ -9,6 +9,7 @@ export type {
   FrameOptions,
 } from '../media/frames/frame-init.js';
 export { frameLength, pixelFormats } from './frames/frame-length.js';
+export type { VideoFrames } from '../media/frames/upload-target.js';
 export type { PixelFormat } from '../media/frames/pixel-formats.js';
 export { H265Source, type H265SourceEvents, type H265SourceOptions } from './h265-source.js';
 export type { SkipReason } from '../media/h265/live-stream.js';

@@ -4,6 +4,8 @@ import { coded, contextLostError, disposedError, type FramepipeError } from '../
 import { lazy } from '../base/lazy.js';
 import { checkOptions, defaultsOf, slowCall, withChanges, type ParamSpecs } from '../base/params.js';
 import { FrameFeed } from './frames/frame-feed.js';
+import { uploadTargetOf } from './frames/upload-target.js';
+import { SOURCE_OPTIONS } from './source-options.js';
 import type { FrameInit } from '../media/frames/frame-init.js';
 import type { BackendChain } from '../media/movie/backend-chain.js';
 import type { MovieFile } from '../media/movie/movie-file.js';
@@ -38,13 +40,6 @@ export interface MovieEvents {
 }
 
 /** `contextOf` checks it. */
-const CONTEXT = {
-  type: 'custom',
-  default: undefined,
-  expected: 'a context',
-  check: (value: unknown) => value,
-} as const;
-
 const TIMES = {
   time: TIME,
   count: { type: 'integer', default: 1 },
@@ -95,7 +90,11 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
       const context = contextOf(options);
       // The demuxer is loaded only by pages that open a movie.
       const { openMovie } = await lazy('movies', import('../media/movie/open-movie.js'));
-      const platform = { adapters: context.adapters, maxSize: context.gpu.device.maxTextureSize };
+      const platform = {
+        adapters: context.adapters,
+        maxSize: context.gpu.device.maxTextureSize,
+        target: uploadTargetOf(context),
+      };
       const movie = new Movie(await openMovie(source, platform, { ...settings, signal }), context);
       await abortable(signal, () => movie.transport.seek(0, signal)).catch((error: unknown) => {
         movie.dispose();
@@ -103,7 +102,7 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
       });
       return movie;
     };
-    return slowCall('Movie.open', { ...MOVIE_OPTIONS, context: CONTEXT }, options, open, (late) =>
+    return slowCall('Movie.open', { ...MOVIE_OPTIONS, ...SOURCE_OPTIONS }, options, open, (late) =>
       late.dispose(),
     );
   }

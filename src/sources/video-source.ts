@@ -1,7 +1,11 @@
 import { coded, FramepipeError, show } from '../base/errors.js';
+import { checkOptions } from '../base/params.js';
 import type { SourceOptions } from '../core/index.js';
 import { FrameFeed } from './frames/frame-feed.js';
-import { VideoPainter, watchFrames } from '../media/frames/video-element.js';
+import { ElementImporter } from '../media/frames/element-importer.js';
+import { uploadTargetOf } from './frames/upload-target.js';
+import { watchFrames } from '../media/frames/video-element.js';
+import { SOURCE_OPTIONS } from './source-options.js';
 
 /** What a {@link VideoSource} emits, besides `resize`. */
 export interface VideoSourceEvents {
@@ -12,7 +16,7 @@ export interface VideoSourceEvents {
 /** Whatever a `<video>` element shows: an HLS player's, or a call's. The element stays the caller's to control. */
 export class VideoSource extends FrameFeed<VideoSourceEvents> {
   private readonly watching = new AbortController();
-  private painter = new VideoPainter();
+  private importer = new ElementImporter(uploadTargetOf(this.context));
   /** The element's media may not be read, and that has been said. */
   private isBlocked = false;
   /** An element may announce a frame before it lets it be drawn. */
@@ -28,7 +32,7 @@ export class VideoSource extends FrameFeed<VideoSourceEvents> {
         'INVALID_ARGUMENT',
         `VideoSource was given ${show(video)}. Pass a <video> element.`,
       );
-    super('VideoSource', options);
+    super('VideoSource', checkOptions('VideoSource', SOURCE_OPTIONS, options));
     const { signal } = this.watching;
     watchFrames(video, signal, (time) => this.take(time));
     for (const event of ['loadeddata', 'seeked', 'canplay'])
@@ -56,7 +60,7 @@ export class VideoSource extends FrameFeed<VideoSourceEvents> {
     this.isOwed = video.readyState < video.HAVE_CURRENT_DATA || !video.videoWidth;
     if (this.isOwed || this.isBlocked) return;
     try {
-      this.feedDecoded(this.painter.paint(video), time * 1e6);
+      this.feedDecoded(this.importer.take(video), time * 1e6);
     } catch (cause) {
       return context.report(
         this.explain(coded(cause, 'INVALID_FRAME', "The <video>'s frame could not be read.")),
@@ -69,7 +73,7 @@ export class VideoSource extends FrameFeed<VideoSourceEvents> {
     if (error.code !== 'BLOCKED_ORIGIN') return error;
     this.isBlocked = true;
     // A canvas that has held such a frame can never be read again.
-    this.painter = new VideoPainter();
+    this.importer = new ElementImporter(uploadTargetOf(this.context));
     const remedy =
       "Set the element's crossOrigin before its src, and have the server send Access-Control-Allow-Origin.";
     return new FramepipeError(

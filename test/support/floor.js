@@ -16,3 +16,12 @@ export function lacking(owner, member) {
   const support = feature?.__compat?.support;
   return support ? Object.keys(FLOOR).filter((name) => !isOldEnough(support[name], FLOOR[name])) : [];
 }
+
+/** Each global, and each member of one, that a browser at the floor lacks, as `[owner, member]`. */
+export function newerFeatures() {
+  return Object.entries({ ...compat.api, ...compat.javascript.builtins }).flatMap(([owner, members]) => {
+    if (lacking(owner).length) return [[owner]];
+    const names = Object.keys(members).map((name) => name.replace(/_static$/, ''));
+    return names.filter((name) => name !== owner && lacking(owner, name).length).map((name) => [owner, name]);
+  });
+}

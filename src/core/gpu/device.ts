@@ -146,6 +146,10 @@ export class Device {
       return gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, ...size, gl[channels], gl[type], texels.data);
     }
     state.unpack(4, 0, ...(texels.origin ?? [0, 0]), true);
+    state.pixelStore(
+      gl.UNPACK_COLORSPACE_CONVERSION_WEBGL,
+      texels.unmanaged ? gl.NONE : gl.BROWSER_DEFAULT_WEBGL,
+    );
     try {
       if (format === 'video') gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl[type], texels.drawable);
       else gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, ...size, gl[channels], gl[type], texels.drawable);

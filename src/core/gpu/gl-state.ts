@@ -82,7 +82,6 @@ export class GlState {
     gl.bindVertexArray(this.noAttributes);
     this.provoking?.provokingVertexWEBGL(this.provoking.FIRST_VERTEX_CONVENTION_WEBGL);
     gl.unpackColorSpace = 'srgb';
-    gl.pixelStorei(gl.UNPACK_COLORSPACE_CONVERSION_WEBGL, gl.BROWSER_DEFAULT_WEBGL);
     gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, 0);
     gl.pixelStorei(gl.PACK_ALIGNMENT, 4);
     for (const name of [gl.PACK_ROW_LENGTH, gl.PACK_SKIP_PIXELS, gl.PACK_SKIP_ROWS]) gl.pixelStorei(name, 0);
@@ -184,7 +183,7 @@ export class GlState {
     if (this.changes('unit', unit)) this.gl.activeTexture(this.gl.TEXTURE0 + unit);
   }
 
-  private pixelStore(name: number, value: number): void {
+  pixelStore(name: number, value: number): void {
     if (this.changes(name, value)) this.gl.pixelStorei(name, value);
   }
 

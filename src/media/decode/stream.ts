@@ -1,4 +1,5 @@
 import type { DecodedFrame } from '../frames/decoded-frame.js';
+import { hasYuvPlanes } from '../frames/drawables.js';
 import type { ColorSpace, FrameOptions } from '../frames/frame-init.js';
 import { untaggedMatrix } from '../frames/frame-shape.js';
 import type { DecoderClass, DecoderConfig, Packet } from './decoder.js';
@@ -50,4 +51,22 @@ export function describeStream(format: StreamFormat): StreamFormat {
     transfer: transfer ?? 'bt709',
   };
   return { ...format, config: { ...format.config, colorSpace } };
+}
+
+/** How one of a stream's frames is to be shown, and its planes read. */
+export function optionsFor(
+  { presentation, tags }: StreamFormat,
+  frame: { format: string | null; colorSpace?: ColorSpace },
+): FrameOptions {
+  // Apple's decoders stretch every stream to full range, and say so. The matrix that they name is not to be trusted.
+  const isStretched = hasYuvPlanes(frame) && !!frame.colorSpace?.fullRange && !tags.fullRange;
+  return {
+    ...presentation,
+    colorSpace: { ...presentation.colorSpace, ...(isStretched && { fullRange: true }) },
+  };
+}
+
+/** Whether its profile holds nothing but 4:2:0. */
+export function isSubsampled({ config }: StreamFormat): boolean {
+  return /^(avc\d\.(42|4d|58|64|6e)|(hev|hvc)1\.[12]\.|vp8|vp09\.0[02]|av01\.0)/i.test(config.codec);
 }

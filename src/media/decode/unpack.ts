@@ -7,7 +7,7 @@ import { locatePlanes } from '../frames/planes.js';
 import { SpareBuffers } from '../spare-buffers.js';
 import { closeOutput, type Output } from './alpha-stream.js';
 import type { PlanarFrame } from './decoder.js';
-import type { ImportFrame, StreamFormat } from './stream.js';
+import { optionsFor, type ImportFrame, type StreamFormat } from './stream.js';
 
 type Layout = { offset: number; stride: number }[];
 
@@ -23,11 +23,7 @@ export class Unpacker {
   /** Takes over the output. */
   async unpack(output: Output): Promise<DecodedFrame> {
     const { color, alpha } = output;
-    const { presentation, tags } = this.format;
-    // Apple's decoders stretch every stream to full range, and say so. The matrix that they name is not to be trusted.
-    const isStretched = hasYuvPlanes(color) && !!color.colorSpace?.fullRange && !tags.fullRange;
-    const colorSpace = { ...presentation.colorSpace, ...(isStretched && { fullRange: true }) };
-    const options = { ...presentation, colorSpace };
+    const options = optionsFor(this.format, color);
     if (alpha) return this.join(color, alpha, options).finally(() => closeOutput(output));
     if (isVideoFrame(color)) return this.importFrame(color, options);
     return { init: { ...options, ...geometryOf(color) }, pixels: color.data, close: () => color.close?.() };

@@ -5,7 +5,7 @@ import {
   type AnyCanvas,
   type AnyCanvas2D,
 } from '../../base/canvas.js';
-import { sameNumbers, type Size } from '../../base/geometry.js';
+import type { Size } from '../../base/geometry.js';
 import { withTags } from './color-tags.js';
 import type { ColorSpace, FrameInit, FrameOptions } from './frame-init.js';
 import { invalidFrame, MATRICES, PRIMARIES } from './frame-shape.js';
@@ -26,18 +26,26 @@ export function isDrawable(value: unknown): value is Drawable {
   return isCanvas(value) || isInstance(value, 'ImageBitmap');
 }
 
+function checkSize(width: number, height: number): void {
+  if (!width || !height)
+    throw invalidFrame('The image is empty or closed. Push it while it is open and has a size.');
+}
+
 /** Describes what the browser uploads, which is already sRGB and premultiplied. */
-export function drawableInit(image: Drawable | VideoFrame, options: FrameOptions): FrameInit {
+export function drawableInit(
+  image: Drawable | VideoFrame | HTMLVideoElement,
+  options: FrameOptions,
+): FrameInit {
   const isFrame = isVideoFrame(image);
   const [codedWidth, codedHeight] = isFrame
     ? [image.displayWidth, image.displayHeight]
-    : [image.width, image.height];
-  if (!codedWidth || !codedHeight)
-    throw invalidFrame('The image is empty or closed. Push it while it is open and has a size.');
+    : 'videoWidth' in image
+      ? [image.videoWidth, image.videoHeight]
+      : [image.width, image.height];
+  checkSize(codedWidth, codedHeight);
   const format = isFrame && image.format && !image.format.includes('A') ? 'RGBX' : 'RGBA';
   return {
     ...options,
-    timestamp: options.timestamp ?? (isFrame ? image.timestamp : undefined),
     format,
     codedWidth,
     codedHeight,
@@ -47,21 +55,16 @@ export function drawableInit(image: Drawable | VideoFrame, options: FrameOptions
   };
 }
 
-/**
- * Passes through a 2D canvas what WebGL would take wrongly: a bitmap, which does not say whether it is
- * premultiplied, and a frame with non-square pixels, which browsers upload at different sizes.
- */
+/** Passes a bitmap through a 2D canvas, since it does not say whether it is premultiplied. */
 export class Normaliser {
   private scratch?: AnyCanvas2D;
 
-  normalise(image: Drawable | VideoFrame, size: Size): TexImageSource {
-    if (isCanvas(image)) return image;
-    if (isVideoFrame(image) && sameNumbers(size, [image.visibleRect!.width, image.visibleRect!.height]))
-      return image;
+  normalise(image: TexImageSource, size: Size): TexImageSource {
+    if (!isInstance(image, 'ImageBitmap')) return image;
     const scratch = (this.scratch ??= createCanvas2D(size));
     resizeCanvas(scratch.canvas, size);
     scratch.globalCompositeOperation = 'copy';
-    scratch.drawImage(image, 0, 0, ...size);
+    scratch.drawImage(image as ImageBitmap, 0, 0, ...size);
     return scratch.canvas;
   }
 }
@@ -73,6 +76,7 @@ export function hasYuvPlanes({ format }: { format: string | null }): boolean {
 
 /** Describes what `frame.copyTo` gives, which is the visible rect with no padding. */
 export function planesInit(frame: VideoFrame, options: FrameOptions): FrameInit {
+  checkSize(frame.displayWidth, frame.displayHeight);
   const own = frame as FrameOptions;
   const { rotation = own.rotation, flip = own.flip, timestamp = frame.timestamp } = options;
   // The frame's display size allows for its own rotation, but not for another.

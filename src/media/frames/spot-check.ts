@@ -16,15 +16,17 @@ export class SpotCheck {
     return this.verdict ?? this.presumption;
   }
 
-  /** Counts a frame, and says whether to look at it. */
-  next(): boolean {
-    if (this.verdict !== undefined || this.frames++ < this.due) return false;
-    this.due = this.due * SPACING || SPACING;
-    return true;
+  /** Whether the next frame is to be looked at. */
+  get isDue(): boolean {
+    return this.verdict === undefined && this.frames >= this.due;
   }
 
-  /** What a look showed, if anything. */
-  record(isSound: boolean | undefined): void {
-    this.verdict ??= isSound;
+  /** Counts a frame. If it is due, `look` says what that one shows, if anything. */
+  count(look?: () => boolean | undefined): void {
+    if (look && this.isDue) {
+      this.verdict = look();
+      this.due = Math.max(1, this.frames) * SPACING;
+    }
+    this.frames++;
   }
 }

@@ -23,3 +23,9 @@ export interface UploadTarget {
   /** What an upload leaves in a texture, unless the context is lost. It waits for the GPU. */
   tryUpload(texels: Texels, size: Size): Pixels | undefined;
 }
+
+/** Where a source's frames are bound, and how they are to get there. */
+export interface Uploading {
+  readonly target: UploadTarget;
+  readonly videoFrames: VideoFrames;
+}

@@ -1,8 +1,3 @@
-import { createCanvas2D, resizeCanvas, type AnyCanvas } from '../../base/canvas.js';
-import { drawableInit } from './drawables.js';
-import type { DecodedFrame } from './decoded-frame.js';
-import type { FrameOptions } from './frame-init.js';
-
 /** Calls back, with the frame's time, whenever a `<video>` has a new frame. */
 export function watchFrames(
   video: HTMLVideoElement,
@@ -42,18 +37,4 @@ function pollTime(
     else if (video.currentTime !== last) onFrame((last = video.currentTime), now);
   });
   signal.addEventListener('abort', () => cancelAnimationFrame(request));
-}
-
-/** Copies a `<video>`'s frame through a 2D canvas. Uploaded directly, its rotation and alpha differ by browser. */
-export class VideoPainter {
-  private readonly painter = createCanvas2D([1, 1]);
-
-  /** The result holds until the next call. */
-  paint(video: HTMLVideoElement, options: FrameOptions = {}): DecodedFrame & { pixels: AnyCanvas } {
-    const { painter } = this;
-    resizeCanvas(painter.canvas, [video.videoWidth, video.videoHeight]);
-    painter.globalCompositeOperation = 'copy';
-    painter.drawImage(video, 0, 0, video.videoWidth, video.videoHeight);
-    return { init: drawableInit(painter.canvas, options), pixels: painter.canvas, close: () => {} };
-  }
 }

@@ -8,12 +8,12 @@ import type { FrameOptions } from './frame-init.js';
  */
 export function wholeFrame(frame: VideoFrame, options: FrameOptions): DecodedFrame & { pixels: VideoFrame } {
   const upright = planesInit(frame, options);
+  const { codedWidth: displayWidth, codedHeight: displayHeight } = upright;
   const { rotation = 0, flip = false } = frame as FrameOptions;
-  const bare = new VideoFrame(frame, {
-    displayWidth: upright.codedWidth,
-    displayHeight: upright.codedHeight,
-    // These add to the frame's own, and so cancel them.
-    ...{ rotation: flip ? rotation : -rotation, flip },
-  });
+  // A new frame's turn is added to its source's, so this one cancels it.
+  const undone = { displayWidth, displayHeight, rotation: flip ? rotation : -rotation, flip };
+  const isBare =
+    !rotation && !flip && frame.displayWidth === displayWidth && frame.displayHeight === displayHeight;
+  const bare = isBare ? frame.clone() : new VideoFrame(frame, undone);
   return { init: drawableInit(bare, upright), pixels: bare, close: () => bare.close() };
 }

@@ -1,16 +1,16 @@
-import { anySignal, timeoutSignal } from '../../base/abort.js';
+import { anySignal, withinTime } from '../../base/abort.js';
 import { FramepipeError } from '../../base/errors.js';
 import { silenceError } from '../bytes/download.js';
 import { Refusal } from '../decode/decoder-errors.js';
-import { hasYuvPlanes } from '../frames/drawables.js';
-import { VideoPainter, watchFrames } from '../frames/video-element.js';
+import { isVideoFrame } from '../frames/drawables.js';
+import type { Uploading } from '../frames/upload-target.js';
+import { watchFrames } from '../frames/video-element.js';
 import { silentPort } from '../sound/clip-port.js';
 import { ElementRoute } from '../sound/element-route.js';
 import { borrowElement, returnElement, unlockListeners } from '../sound/output.js';
 import { sleep } from '../time/playback-clock.js';
 import type { MovieBackend, BackendHost } from './backend.js';
 import { grabberFor, type Grab } from './element-frames.js';
-import { observeHabits, type Habits } from './habits.js';
 import type { MovieFile } from './movie-file.js';
 import type { MovieFrame } from './movie-frame.js';
 import type { FrameSpan } from '../time/playable.js';
@@ -32,22 +32,6 @@ export function elementPlays({ format, edits }: MovieFile): boolean {
   return ['mp4', 'webm'].some((container) => video.canPlayType(`video/${container}; codecs="${codec}"`));
 }
 
-let habits: Promise<Habits> | undefined;
-
-/** How this browser converts a `<video>`'s frames when they are drawn. */
-function elementHabits(): Promise<Habits> {
-  return (habits ??= observeHabits(async (file, onto) => {
-    const painter = new VideoPainter();
-    const host: BackendHost = {
-      settings: () => ({ loop: false, playbackRate: 1, volume: 0, muted: true }),
-      show: ({ pixels }) => onto.drawImage(pixels as CanvasImageSource, 0, 0),
-      sound: silentPort(),
-    };
-    const backend = new ElementBackend(file, host, (video) => Promise.resolve(painter.paint(video)));
-    await backend.cue(0, timeoutSignal(PROBE_MS)).finally(() => backend.dispose());
-  }));
-}
-
 /** Plays a movie in a hidden `<video>` element, for where WebCodecs is missing or lacks the codec. */
 export class ElementBackend implements MovieBackend {
   private readonly video = borrowElement('video');
@@ -62,15 +46,23 @@ export class ElementBackend implements MovieBackend {
   private settling?: AbortController;
   private readonly unlock = (): void => this.blockSound(false);
 
-  constructor(
+  private constructor(
     private readonly file: MovieFile,
     private readonly host: BackendHost,
-    private readonly grab: Grab = grabberFor(file, elementHabits),
+    private readonly grab: Grab,
   ) {
     this.video.src = file.mediaUrl();
     watchFrames(this.video, this.life.signal, (time) => (this.presented = time));
     this.route = new ElementRoute(this.video, host.sound, this.life.signal);
     unlockListeners.add(this.unlock);
+  }
+
+  static for(file: MovieFile, host: BackendHost, uploading: Uploading): ElementBackend {
+    const grab = grabberFor(file, uploading, async (probe, grabProbe) => {
+      const backend = new ElementBackend(probe, { ...host, show: () => {}, sound: silentPort() }, grabProbe);
+      await withinTime(PROBE_MS, (signal) => backend.cue(0, signal)).finally(() => backend.dispose());
+    });
+    return new ElementBackend(file, host, grab);
   }
 
   cue(time: number, signal?: AbortSignal): Promise<void> {
@@ -183,7 +175,8 @@ export class ElementBackend implements MovieBackend {
 
   /** Firefox, which converts every frame, may announce one while it still draws the one before. */
   private get isConverted(): boolean {
-    return !hasYuvPlanes(this.lastShown!.init);
+    const { pixels } = this.lastShown!;
+    return !(pixels instanceof Uint8Array || isVideoFrame(pixels));
   }
 
   /** Fetches the frame on show again. */
@@ -278,8 +271,18 @@ export class ElementBackend implements MovieBackend {
   /** Takes the element's frame now, and shows it after `earlier`. */
   private async show(span: FrameSpan, signal: AbortSignal, earlier?: Promise<void>): Promise<void> {
     if (signal.aborted) return;
-    const [frame] = await Promise.all([this.grab(this.video), earlier]);
-    if (!signal.aborted) this.host.show((this.lastShown = { ...span, ...frame }));
+    const grabbing = this.grab(this.video);
+    try {
+      const [frame] = await Promise.all([grabbing, earlier]);
+      if (!signal.aborted) return this.host.show((this.lastShown = { ...span, ...frame }));
+      frame.close();
+    } catch (error) {
+      grabbing.then(
+        (frame) => frame.close(),
+        () => {},
+      );
+      throw error;
+    }
   }
 
   /** Resolves on the element's next `event` or when `signal` aborts, and rejects if the element fails. */

@@ -1,40 +1,67 @@
-import { hasYuvPlanes, planesInit } from '../frames/drawables.js';
+import { isSubsampled, optionsFor } from '../decode/stream.js';
 import type { DecodedFrame } from '../frames/decoded-frame.js';
+import { hasYuvPlanes } from '../frames/drawables.js';
+import { ElementImporter } from '../frames/element-importer.js';
+import { FrameImporter } from '../frames/frame-importer.js';
 import type { FrameOptions } from '../frames/frame-init.js';
-import { VideoPainter } from '../frames/video-element.js';
-import { correctionFor } from './correction.js';
-import type { Habits } from './habits.js';
+import type { Uploading, UploadTarget } from '../frames/upload-target.js';
+import { correctionFrom, probeColor, type ColorProbe } from './element-probe.js';
 import type { MovieFile } from './movie-file.js';
 
 /** Takes the frame that a `<video>` holds at the call. */
 export type Grab = (video: HTMLVideoElement) => Promise<DecodedFrame>;
 
-/** As planes where the browser gives them, so that the colour is ours. Else its conversion is corrected. */
-export function grabberFor(file: MovieFile, habits: () => Promise<Habits>): Grab {
-  const { upright } = file;
-  const painter = new VideoPainter();
+/** Has a `<video>` show a file's first frame to `grab`. */
+type GrabFirst = (file: MovieFile, grab: Grab) => Promise<void>;
+
+/** By whether there is a GPU, since that decides how an element is uploaded. */
+const probes = new Map<boolean, Promise<ColorProbe>>();
+
+/** As a decoder's frames are taken, where the browser has planes to give. Else its conversion is corrected. */
+export function grabberFor(
+  { format }: MovieFile,
+  { target, videoFrames }: Uploading,
+  grabFirst: GrabFirst,
+): Grab {
+  // Only a decoder can be told which matrix to use.
+  const frames = new FrameImporter(
+    { target, videoFrames: videoFrames === 'whole' ? 'auto' : videoFrames },
+    'element',
+  );
+  const elements = new ElementImporter(target);
   let correction: Promise<FrameOptions> | undefined;
+  let mayHavePlanes = 'VideoFrame' in globalThis;
   return async (video) => {
-    const frame = 'VideoFrame' in globalThis ? new VideoFrame(video) : undefined;
+    const frame = mayHavePlanes ? new VideoFrame(video) : undefined;
     try {
       // Planes are as the decoder left them, however the element is turned.
-      if (frame && hasYuvPlanes(frame)) {
-        const pixels = new Uint8Array(frame.allocationSize());
-        const init = { ...planesInit(frame, upright), layout: await frame.copyTo(pixels) };
-        return { init, pixels, close: () => {} };
-      }
+      if (frame && hasYuvPlanes(frame)) return await frames.take(frame, optionsFor(format, frame));
     } finally {
       frame?.close();
     }
-    const { displayWidth, displayHeight } = upright;
-    const painted = painter.paint(video, { displayWidth, displayHeight });
-    correction ??= habits().then((seen) => correctionIn(file, seen));
-    return { ...painted, init: { ...painted.init, ...(await correction) } };
+    mayHavePlanes = false;
+    const { displayWidth, displayHeight, rotation, flip } = format.presentation;
+    const taken = elements.take(video, { displayWidth, displayHeight });
+    const centredChroma =
+      target.isGpu && !rotation && !flip && isSubsampled(format) && !format.hasAlphaStream;
+    correction ??= colorProbe(target, grabFirst).then((probe) => correctionFrom(probe, format));
+    return { ...taken, init: { ...taken.init, centredChroma, ...(await correction) } };
   };
 }
 
-async function correctionIn(file: MovieFile, { untagged, hdr }: Habits): Promise<FrameOptions> {
-  // Firefox has another decoder for WebM with alpha, and that one guesses a matrix by size, as we do.
-  if (untagged && (await file.video.canBeTransparent())) untagged = { ...untagged, matrix: 'smpte170m' };
-  return correctionFor(file, await file.video.getColorSpace(), { untagged, hdr });
+function colorProbe(target: UploadTarget, grabFirst: GrabFirst): Promise<ColorProbe> {
+  const { isGpu } = target;
+  const firstPixel = async (file: MovieFile): Promise<Uint8ClampedArray> => {
+    let uploaded: Uint8ClampedArray | undefined;
+    await grabFirst(file, (video) => {
+      const frame = new ElementImporter(target).take(video);
+      uploaded = target.tryUpload({ drawable: frame.pixels }, [video.videoWidth, video.videoHeight])?.data;
+      // The context is lost, which the next movie's need not be.
+      if (!uploaded) probes.delete(isGpu);
+      return Promise.resolve(frame);
+    });
+    return uploaded!;
+  };
+  if (!probes.has(isGpu)) probes.set(isGpu, probeColor(firstPixel));
+  return probes.get(isGpu)!;
 }

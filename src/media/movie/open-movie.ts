@@ -4,11 +4,11 @@ import { Refusal } from '../decode/decoder-errors.js';
 import type { Decoding } from '../decode/driver.js';
 import { decodingBy, type DecodingOptions } from '../decoders.js';
 import { hasYuvPlanes } from '../frames/drawables.js';
+import type { UploadTarget } from '../frames/upload-target.js';
 import { isH265 } from '../h265/packet-units.js';
 import { BackendChain, type Candidate } from './backend-chain.js';
 import type { BackendHost } from './backend.js';
 import { DecoderBackend } from './decoder-backend.js';
-import { correctorFor } from './decoder-habits.js';
 import { ElementBackend, elementPlays } from './element-backend.js';
 import { FrameReader } from './frame-reader.js';
 import { locateMovie } from './movie-bytes.js';
@@ -20,6 +20,7 @@ export interface Platform {
   readonly adapters: Adapters;
   /** The most pixels that a frame may have on a side. */
   readonly maxSize: number;
+  readonly target: UploadTarget;
 }
 
 export interface OpenedMovie {
@@ -30,7 +31,7 @@ export interface OpenedMovie {
 /** Demuxes a movie. Its decoder is chosen when the first frame is asked for. */
 export async function openMovie(
   input: MovieInput,
-  { adapters, maxSize }: Platform,
+  { adapters, maxSize, target }: Platform,
   options: MovieFileOptions,
 ): Promise<OpenedMovie> {
   const files = await adapters.loadMovieFiles?.();
@@ -45,13 +46,14 @@ export async function openMovie(
       `${file.name} is ${size.join('×')}, over this GPU's limit of ${maxSize} pixels a side. Scale it down.`,
     );
   }
-  const { decoder } = options;
+  const { decoder, videoFrames = 'auto' } = options;
+  const uploading = { target, videoFrames };
   const who = decoder && `${typeof decoder === 'string' ? `the ${decoder}` : 'your'} decoder cannot decode`;
   const codec = (await file.video.getCodec()) ?? file.format.config.codec;
   return {
     file,
     backendFor: (host) =>
-      new BackendChain(candidatesFor(file, host, options, files?.Decoder), (refusal) =>
+      new BackendChain(candidatesFor(file, host, { decoder, uploading, native: files?.Decoder }), (refusal) =>
         refusal.explain(file.name, codec, who),
       ),
   };
@@ -61,8 +63,7 @@ export async function openMovie(
 function candidatesFor(
   file: MovieFile,
   host: BackendHost,
-  { decoder, videoFrames }: MovieFileOptions,
-  native: DecodingOptions['native'],
+  { decoder, uploading, native }: Omit<DecodingOptions, 'decoder'> & Pick<MovieFileOptions, 'decoder'>,
 ): Candidate[] {
   const decodedBy = (
     decoder: NonNullable<DecodingOptions['decoder']>,
@@ -72,10 +73,7 @@ function candidatesFor(
     create: () =>
       new DecoderBackend(
         file,
-        new FrameReader(
-          file,
-          adapt(decodingBy({ decoder, videoFrames, native, correct: correctorFor(file) })),
-        ),
+        new FrameReader(file, adapt(decodingBy({ decoder, uploading, native }))),
         host,
       ),
   });
@@ -83,7 +81,7 @@ function candidatesFor(
     name: 'element',
     create() {
       if (!elementPlays(file)) throw new Refusal();
-      return new ElementBackend(file, host);
+      return ElementBackend.for(file, host, uploading);
     },
   };
   if (decoder) return [decoder === 'element' ? element : decodedBy(decoder)];

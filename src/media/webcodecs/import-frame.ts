@@ -1,29 +1,21 @@
-import type { ImportFrame } from '../decode/stream.js';
-import { drawableInit, hasYuvPlanes, planesInit } from '../frames/drawables.js';
+import { isSubsampled, type ImportFrame, type StreamFormat } from '../decode/stream.js';
+import { hasYuvPlanes } from '../frames/drawables.js';
+import { FrameImporter } from '../frames/frame-importer.js';
 import type { FrameOptions } from '../frames/frame-init.js';
-import { SpareBuffers } from '../spare-buffers.js';
+import type { Uploading } from '../frames/upload-target.js';
+import { correctionFor } from './color-probe.js';
 
-/** What to say of a frame that the browser converts, so that it looks as its planes would have. */
-export type Correct = (frame: VideoFrame) => Promise<FrameOptions>;
-
-/** Takes one stream's frames as planes. If they have none, or with `whole`, the browser converts them. */
-export function frameImporter(videoFrames: 'planes' | 'whole' | undefined, correct?: Correct): ImportFrame {
-  const buffers = new SpareBuffers();
+/** Takes one stream's frames. Those that go whole, and were not checked against their planes, are corrected. */
+export function frameImporter(format: StreamFormat, uploading: Uploading): ImportFrame {
+  const { target } = uploading;
+  const { codec } = format.config;
+  const importer = new FrameImporter(uploading, codec.slice(0, 4));
   let correction: Promise<FrameOptions> | undefined;
   return async (frame, options) => {
-    try {
-      // WebKit draws the wrong part of a frame that is cropped at its left or top.
-      const isOffset = frame.visibleRect?.x || frame.visibleRect?.y;
-      if ((videoFrames === 'whole' && !isOffset) || !hasYuvPlanes(frame)) {
-        const init = { ...drawableInit(frame, options), ...(await (correction ??= correct?.(frame))) };
-        const pixels = frame.clone();
-        return { init, pixels, close: () => pixels.close() };
-      }
-      const pixels = buffers.take(frame.allocationSize());
-      const init = { ...planesInit(frame, options), layout: await frame.copyTo(pixels) };
-      return { init, pixels, close: () => buffers.give(pixels.buffer) };
-    } finally {
-      frame.close();
-    }
+    const taken = await importer.take(frame, options).finally(() => frame.close());
+    if (hasYuvPlanes(taken.init) || taken.init.unmanaged) return taken;
+    const centredChroma = target.isGpu && isSubsampled(format);
+    correction ??= correctionFor(format, target);
+    return { ...taken, init: { ...taken.init, centredChroma, ...(await correction) } };
   };
 }

@@ -1,6 +1,6 @@
 import { createCanvas, resizeCanvas, type AnyCanvas, type AnyCanvas2D } from '../../base/canvas.js';
 import { sameNumbers, type Point, type Size } from '../../base/geometry.js';
-import type { CanvasOutput, Context, Device, Output, Presenter } from '../../core/index.js';
+import type { CanvasOutput, Context, Device, Output, Presenter, Recipe } from '../../core/index.js';
 
 /** A canvas, or a part of one. */
 export interface Viewport extends CanvasOutput {
@@ -93,6 +93,20 @@ export class CanvasPresenter implements Presenter {
     const left = renderer.onCanvas.filter((output) => (output as Viewport).canvas === canvas);
     for (const output of left) renderer.drawnAt.delete(output);
     if (left.length) renderer.flush();
+  }
+
+  /**
+   * Draws a picture that is no output of the graph on a 2D canvas, now. A GL canvas that is on show is drawn again when
+   * the renderer next calls back.
+   */
+  paint(canvas: AnyCanvas, recipe: Recipe, draw: (origin: Point) => void): void {
+    const { context } = this;
+    const own = this.device.gl.canvas;
+    const size = sizeOf(own);
+    if (!context.isPrivate) context.renderer.later(() => (resizeCanvas(own, size), this.clear(own)));
+    this.transfers = false;
+    const viewports = [{ recipe, corner: [0, 0] as Point } as Viewport];
+    this.serve({ canvas, viewports }, (_, origin) => (draw(origin), true));
   }
 
   private get device(): Device {

@@ -4,7 +4,7 @@ interface SampleSource<Sample> {
   add(sample: Sample): Promise<void>;
 }
 
-interface PacketSource<Meta> {
+export interface PacketSource<Meta> {
   add(packet: EncodedPacket, meta?: Meta): Promise<void>;
   close(): void;
 }

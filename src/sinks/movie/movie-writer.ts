@@ -5,12 +5,12 @@ import { slowCall } from '../../base/params.js';
 import { GraphNode, type Description, type Inputs, type Recipe } from '../../core/index.js';
 import type { SoundSource } from '../../media/sound/sound-source.js';
 import { tickSteadily } from '../../media/time/ticker.js';
-import { SpareBuffers } from '../../media/spare-buffers.js';
 import { Backlog } from '../frames/backlog.js';
-import { rawOutput, readFrame, type RawFrame, type RawSettings } from '../../readback/raw-frames.js';
+import type { RawSettings } from '../../readback/raw-frames.js';
 import { onGrid, timeAfter } from './frame-times.js';
 import { rawSettingsOf, settingsOf, type MovieWriterOptions, type WriterSettings } from './options.js';
 import type { OutputFile } from './output-file.js';
+import { closePicture, PictureTaker, type Picture } from './picture-taker.js';
 import { RecordingClock } from './recording-clock.js';
 import { Repeater } from './repeater.js';
 import { soundFor, SoundLog } from './sound-log.js';
@@ -57,7 +57,7 @@ export class MovieWriter<
   private flushing?: Promise<void>;
   private result?: Promise<Blob | void>;
   private readonly backlog = new Backlog();
-  private readonly buffers = new SpareBuffers();
+  private readonly pictures = new PictureTaker();
   private readonly unsettled = new Set<(error: FramepipeError) => void>();
 
   constructor(options: MovieWriterOptions & { to?: To } = {}) {
@@ -196,22 +196,25 @@ export class MovieWriter<
   /** @internal */
   protected describe([image]: Inputs): Description {
     if (!image || this.current !== 'recording') return { image };
-    const output = rawOutput(this.context!, image, rawSettingsOf(this.settings, image.fullSize), (read) => {
+    const settings = rawSettingsOf(this.settings, image.fullSize);
+    const output = this.pictures.output(this.context!, image, settings, (take) => {
       if (this.current !== 'recording') return;
       if (this.backlog.isFull) return void this.droppedFrames++;
       this.fixSize(image);
-      const reading = read(this.buffers);
+      const reading = take();
       const now = this.clock!.run();
       const time = this.liveTime(now);
       this.noteSound(now);
       const repeats = this.repeater!.before(time);
       if (repeats.length && !this.isHolding) this.hold(repeats, 0);
-      this.write(reading, time).catch((cause: unknown) =>
-        reading.then(
-          () => this.fail(cause),
-          () => this.droppedFrames++,
-        ),
-      );
+      this.write(reading, time)
+        .finally(() => closePicture(reading))
+        .catch((cause: unknown) =>
+          reading.then(
+            () => this.fail(cause),
+            () => this.droppedFrames++,
+          ),
+        );
     });
     return { image, outputs: [output] };
   }
@@ -221,7 +224,7 @@ export class MovieWriter<
     this.expectState('addFrame', 'idle', 'writing');
     const before = this.lastTime;
     const at = timeAfter(before, time, this.settings.frameRate);
-    const drawn = readFrame(this, (image) => this.fixSize(image), this.buffers);
+    const drawn = this.pictures.take(this, (image) => this.fixSize(image));
     const reading = Promise.all([drawn, previous]).then(([frame]) => frame);
     this.sound ??= soundFor(this.settings.audio, 'frames');
     // Sound keeps to the time that was asked for, as the grid would make it stutter.
@@ -229,7 +232,7 @@ export class MovieWriter<
     this.current = 'writing';
     this.lastTime = at;
     reading.catch(() => this.lastTime === at && (this.lastTime = before));
-    await this.write(reading, at);
+    await this.write(reading, at).finally(() => closePicture(drawn));
   }
 
   private noteSound(time: number): void {
@@ -266,19 +269,23 @@ export class MovieWriter<
   }
 
   private open(): Promise<OutputFile> {
-    const { settings, clock, sound } = this;
+    const { settings, clock, sound, pictures } = this;
     const adapters = this.context?.adapters ?? {};
     // The muxer is loaded only by pages that write a movie.
-    return (this.file ??= lazy('writing movies', import('./output-file.js')).then(({ OutputFile }) =>
-      OutputFile.open(settings, adapters, clock, sound),
-    ));
+    return (this.file ??= lazy('writing movies', import('./output-file.js')).then(async ({ OutputFile }) => {
+      const supply = { buffers: pictures.buffers, usesCanvas: pictures.wantsCanvas(this.context) };
+      const file = await OutputFile.open(settings, adapters, clock, sound, supply);
+      pictures.follow(file.picture.input);
+      return file;
+    }));
   }
 
-  private async write(reading: Promise<RawFrame>, time: number): Promise<void> {
+  private async write(reading: Promise<Picture>, time: number): Promise<void> {
     await this.backlog.add(this.settings.size ?? [0, 0], reading, async (frame) => {
       this.checkUsable();
       try {
-        await (await this.open()).add(frame, time, this.buffers);
+        const file = await this.open();
+        await file.add(await this.pictures.suited(frame, this.settings), time);
       } catch (cause) {
         if (!this.clock) this.hasFailed = true;
         throw cause;

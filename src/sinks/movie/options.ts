@@ -78,7 +78,11 @@ const OPTIONS = {
   audioBitrate: { type: 'integer', default: undefined, limits: [6e3, 512e3] },
 } as const satisfies ParamSpecs;
 
-export type WriterSettings = Params<typeof OPTIONS> & { readonly container: keyof typeof CODECS };
+export type WriterSettings = Params<typeof OPTIONS> & {
+  readonly container: keyof typeof CODECS;
+  /** Whether the caller chose `matrix` or `fullRange`. */
+  readonly namesCoding: boolean;
+};
 
 export function settingsOf(options: MovieWriterOptions): WriterSettings {
   const settings = checkOptions('MovieWriter', OPTIONS, options);
@@ -97,7 +101,7 @@ export function settingsOf(options: MovieWriterOptions): WriterSettings {
   if (codec && !codecs.includes(codec))
     refuse(`codec is '${codec}', which ${container} cannot hold. Use one of ${codecs.join(', ')}.`);
   if (size?.some((side) => side % 2)) refuse(`size is ${size.join('×')}. Encoders need even sides.`);
-  return { ...settings, container };
+  return { ...settings, container, namesCoding: (options.matrix ?? options.fullRange) !== undefined };
 }
 
 /** The frames that an encoder is given for a picture of this size. */

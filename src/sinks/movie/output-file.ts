@@ -10,11 +10,10 @@ import { FramepipeError } from '../../base/errors.js';
 import { lazy } from '../../base/lazy.js';
 import type { Adapters } from '../../media/adapters.js';
 import type { SoundSource } from '../../media/sound/sound-source.js';
-import type { SpareBuffers } from '../../media/spare-buffers.js';
-import type { RawFrame } from '../../readback/raw-frames.js';
 import { destinationOf, type Destination } from './destination.js';
 import type { WriterSettings } from './options.js';
-import { PictureTrack } from './picture-track.js';
+import type { Picture } from './picture-taker.js';
+import { PictureTrack, type PictureSupply } from './picture-track.js';
 import type { RecordingClock } from './recording-clock.js';
 import type { SoundLog } from './sound-log.js';
 import type { SoundTrack } from './sound-track.js';
@@ -36,7 +35,7 @@ export class OutputFile {
   private constructor(
     private readonly output: Output,
     private readonly destination: Destination,
-    private readonly picture: PictureTrack,
+    readonly picture: PictureTrack,
     readonly sound: SoundTrack | undefined,
   ) {}
 
@@ -46,13 +45,14 @@ export class OutputFile {
     adapters: Adapters,
     clock: RecordingClock | undefined,
     audio: SoundLog | SoundSource | undefined,
+    supply: PictureSupply,
   ): Promise<OutputFile> {
     const files = await adapters.loadMovieFiles?.();
     const destination = await destinationOf(settings, files);
     const output = outputFor(settings, destination.target);
     let picture, sound;
     try {
-      picture = await PictureTrack.addTo(output, settings, !!clock, files);
+      picture = await PictureTrack.addTo(output, settings, !!clock, files, supply);
       if (audio) {
         const { addSoundTrack } = await lazy('sound', import('./sound-track.js'));
         sound = await addSoundTrack(output, audio, settings, clock, files);
@@ -72,9 +72,9 @@ export class OutputFile {
     return !this.picture.bytes;
   }
 
-  async add(frame: RawFrame, time: number, lender: SpareBuffers): Promise<void> {
+  async add(frame: Picture, time: number): Promise<void> {
     this.checkRoom();
-    await this.picture.add(frame, time, lender);
+    await this.picture.add(frame, time);
     await this.sound?.keepUp?.(time);
   }
 

@@ -1,77 +1,59 @@
-import {
-  EncodedVideoPacketSource,
-  getFirstEncodableVideoCodec,
-  Quality,
-  VideoSample,
-  VideoSampleSource,
-  type Output,
-  type VideoCodec,
-  type VideoSampleResource,
-} from 'mediabunny';
-import { FramepipeError } from '../../base/errors.js';
+import { EncodedVideoPacketSource, VideoSample, type Output, type VideoSampleResource } from 'mediabunny';
+import type { Size } from '../../base/geometry.js';
 import type { MovieFiles } from '../../media/adapters.js';
 import type { SpareBuffers } from '../../media/spare-buffers.js';
-import type { RawFrame } from '../../readback/raw-frames.js';
-import { asBt709, forbidBFrames, raiseTinyBitrate, tagVp9 } from './encoder-repairs.js';
-import { Encoder } from './encoder.js';
+import { yuvTags, type RawFrame } from '../../readback/raw-frames.js';
+import { chooseInput, inFullRange, type EncoderInput } from './encoder-input.js';
+import { asBt709, tagVp9 } from './encoder-repairs.js';
+import type { Encoder } from './encoder.js';
 import { DEFAULT_FRAME_RATE } from './frame-times.js';
 import { LentFrame } from './lent-frame.js';
-import { CODECS, type VideoCodecName, type WriterSettings } from './options.js';
+import type { WriterSettings } from './options.js';
+import { isRaw, type Picture } from './picture-taker.js';
+import { chooseCodec, startEncoder, type VideoEncoding } from './video-encoder.js';
 
-const CODEC_IDS: Record<VideoCodecName, VideoCodec> = {
-  h264: 'avc',
-  h265: 'hevc',
-  vp8: 'vp8',
-  vp9: 'vp9',
-  av1: 'av1',
-};
+type Meta = EncodedVideoChunkMetadata;
 
-interface HeldFrame {
-  readonly frame: RawFrame;
-  readonly time: number;
-  readonly lender: SpareBuffers;
+/** What a track has to know of how its pictures are made. */
+export interface PictureSupply {
+  /** Planes' buffers go back here. */
+  readonly buffers: SpareBuffers;
+  /** Whether they can be had as a canvas's frames. */
+  readonly usesCanvas?: boolean;
 }
+
+/** Stands in for the size of a live recording that has had no frame yet. */
+const USUAL_SIZE: Size = [1280, 720];
 
 /** A file's video. It holds each frame back until the next one says how long it lasts. */
 export class PictureTrack {
   /** How much later than their own times the frames lie in the file. */
   delay = 0;
-  private held?: HeldFrame;
+  private held?: { readonly picture: Picture; time: number };
   private lastDuration: number;
-  private colorSpace?: VideoColorSpaceInit;
-  private readonly encoder: Encoder<VideoSample, EncodedVideoChunkMetadata>;
+  private readonly encoder: Encoder<VideoSample, Meta>;
 
   private constructor(
     output: Output,
-    settings: WriterSettings,
-    private readonly codec: VideoCodec,
-    quality: Quality,
-    live: boolean,
+    private readonly encoding: VideoEncoding,
+    readonly input: EncoderInput,
+    private readonly buffers: SpareBuffers,
     private readonly files: MovieFiles | undefined,
   ) {
-    const { frameRate, keyFrameInterval, bFrames } = settings;
+    const { codec, settings } = encoding;
+    const { frameRate } = settings;
     this.lastDuration = 1 / (frameRate ?? DEFAULT_FRAME_RATE);
-    // Most browsers' encoders make no B-frames, and may drop frames in real time. Node's do the opposite.
-    const inOrder = !bFrames && typeof VideoEncoder === 'undefined' && (codec === 'avc' || codec === 'hevc');
     const track = new EncodedVideoPacketSource(codec);
     output.addVideoTrack(track, { frameRate });
-    this.encoder = new Encoder(track, (scratch, store) => {
-      const source = new VideoSampleSource({
-        codec,
-        quality,
-        keyFrameInterval,
-        latencyMode: live || inOrder ? 'realtime' : 'quality',
-        onEncoderConfig(config) {
-          if (live || !bFrames) forbidBFrames(config);
-          if (codec === 'avc' && !settings.bitrate) raiseTinyBitrate(config, settings.quality);
-        },
-        onEncodedPacket: (packet, meta) => {
-          if (codec === 'vp9') tagVp9(packet, this.colorSpace!);
-          store(packet, this.tagged(meta));
-        },
-      });
-      scratch.addVideoTrack(source, { frameRate });
-      return source;
+    // Some browsers' encoders report tags of their own, whatever the frames were.
+    const colorSpace = yuvTags(input.coding);
+    this.encoder = startEncoder(encoding, {
+      add(packet, meta) {
+        if (codec === 'vp9') tagVp9(packet, colorSpace);
+        const decoderConfig = meta?.decoderConfig && { ...meta.decoderConfig, colorSpace };
+        return track.add(packet, decoderConfig ? { ...meta, decoderConfig } : meta);
+      },
+      close: () => track.close(),
     });
   }
 
@@ -80,20 +62,19 @@ export class PictureTrack {
     settings: WriterSettings,
     live: boolean,
     files: MovieFiles | undefined,
+    { buffers, usesCanvas }: PictureSupply,
   ): Promise<PictureTrack> {
-    const { bitrate, container, size } = settings;
-    const quality = new Quality(bitrate ? { bitrate } : { quality: settings.quality });
-    const names = settings.codec ? [settings.codec] : CODECS[container];
-    const [width, height] = size ?? [];
-    const wanted = names.map((name) => CODEC_IDS[name]);
-    // WebKitGTK crashes if it is asked about encoders before anything else has started its media stack.
-    if (typeof VideoDecoder !== 'undefined') await VideoDecoder.isConfigSupported({ codec: 'vp8' });
-    const codec = await getFirstEncodableVideoCodec(wanted, { width, height, quality });
-    if (codec) return new PictureTrack(output, settings, codec, quality, live, files);
-    throw new FramepipeError(
-      'UNSUPPORTED',
-      `Nothing here encodes ${size?.join('×') ?? 'video'} as ${names.join(' or ')}. Use another codec or size, on a secure page.`,
-    );
+    const { bitrate, size, matrix, fullRange, namesCoding } = settings;
+    const encoding = { settings, live, codec: await chooseCodec(settings) };
+    // The probes need an encoder of the same kind, but one that keeps their colours.
+    const lavish = { ...encoding, settings: { ...settings, quality: 0.9, bitrate: bitrate && 4e6 } };
+    const input = await chooseInput(encoding.codec, (track) => startEncoder(lavish, track), {
+      matrix,
+      fullRange,
+      isNamed: namesCoding,
+      canvas: usesCanvas ? (size ?? USUAL_SIZE) : undefined,
+    });
+    return new PictureTrack(output, encoding, input, buffers, files);
   }
 
   get bytes(): number {
@@ -105,55 +86,69 @@ export class PictureTrack {
     return this.held ? this.held.time + this.lastDuration : 0;
   }
 
-  /** A frame at the same time as the one before takes its place. Its buffer goes back to `lender`. */
-  async add(frame: RawFrame, time: number, lender: SpareBuffers): Promise<void> {
-    this.colorSpace = frame.colorSpace;
+  /** A picture at the same time as the one before takes its place. A `VideoFrame` stays the caller's. */
+  async add(picture: Picture, time: number): Promise<void> {
     const { held } = this;
-    this.held = { frame: this.codec === 'vp9' ? asBt709(frame) : frame, time, lender };
-    if (held && time > held.time) await this.encode(held, time);
+    this.held = { picture: isRaw(picture) ? this.prepared(picture) : picture.clone(), time };
+    if (held && time > held.time) await this.encode(held.picture, held.time, time);
+    else if (held) this.discard(held.picture);
   }
 
-  /** Shows the last frame again from `time`. */
+  /** Writes the held picture as lasting until `time`, and holds it again from then. */
   async repeat(time: number): Promise<void> {
     const { held } = this;
     if (!held || time <= held.time) return;
-    // The encoder gives the bytes back when it has done with them.
-    const data = held.lender.take(held.frame.data.length);
-    data.set(held.frame.data);
-    this.held = { ...held, frame: { ...held.frame, data }, time };
-    await this.encode(held, time);
+    const { picture, time: from } = held;
+    held.time = time;
+    await this.encode(isRaw(picture) ? this.copyOf(picture) : picture.clone(), from, time);
   }
 
   async flush(end: number): Promise<void> {
     const { held } = this;
+    const until = held && end > held.time ? end : this.end;
+    this.held = undefined;
     try {
-      if (held) await this.encode(held, end > held.time ? end : this.end);
+      if (held) await this.encode(held.picture, held.time, until);
     } finally {
       await this.encoder.flush();
     }
   }
 
   cancel(): Promise<void> {
+    if (this.held) this.discard(this.held.picture);
     this.held = undefined;
     return this.encoder.cancel();
   }
 
-  /** Some browsers' encoders report tags of their own, whatever the frames were. */
-  private tagged(meta: EncodedVideoChunkMetadata | undefined): EncodedVideoChunkMetadata | undefined {
-    const { colorSpace } = this;
-    return meta?.decoderConfig ? { ...meta, decoderConfig: { ...meta.decoderConfig, colorSpace } } : meta;
+  private prepared(frame: RawFrame): RawFrame {
+    if (this.input.feed === 'full-range planes') return inFullRange(frame);
+    return this.encoding.codec === 'vp9' ? asBt709(frame) : frame;
   }
 
-  private encode(held: HeldFrame, end: number): Promise<void> {
-    this.lastDuration = end - held.time;
-    const times = { timestamp: held.time + this.delay, duration: this.lastDuration };
-    return this.encoder.add(new VideoSample(this.resourceOf(held), times));
+  private copyOf(frame: RawFrame): RawFrame {
+    const data = this.buffers.take(frame.data.length);
+    data.set(frame.data);
+    return { ...frame, data };
   }
 
-  private resourceOf({ frame, lender }: HeldFrame): VideoSampleResource {
-    if (!this.files) return new LentFrame(frame, lender);
+  private discard(picture: Picture): void {
+    if (isRaw(picture)) this.buffers.give(picture.data.buffer);
+    else picture.close();
+  }
+
+  /** Takes the picture over. */
+  private encode(picture: Picture, time: number, end: number): Promise<void> {
+    this.lastDuration = end - time;
+    const times = { timestamp: time + this.delay, duration: this.lastDuration };
+    return this.encoder.add(
+      isRaw(picture) ? new VideoSample(this.resourceOf(picture), times) : new VideoSample(picture, times),
+    );
+  }
+
+  private resourceOf(frame: RawFrame): VideoSampleResource {
+    if (!this.files) return new LentFrame(frame, this.buffers);
     const copy = this.files.nativePicture(frame) as VideoSampleResource;
-    lender.give(frame.data.buffer);
+    this.discard(frame);
     return copy;
   }
 }

@@ -1,8 +1,10 @@
 import { premultiply } from '../../base/geometry.js';
 import { checkOptions, type ParamSpecs } from '../../base/params.js';
 import { tickSteadily } from '../../media/time/ticker.js';
+import type { Description, Inputs, TargetOutput } from '../../core/index.js';
+import { CanvasOutlet, leavesByCanvas } from '../frames/canvas-outlet.js';
 import { RawSink } from '../frames/raw-sink.js';
-import { FRAMING, type Framing } from '../../readback/framing.js';
+import { FRAMING, inFrame, type Framing } from '../../readback/framing.js';
 import type { RawFrame, RawSettings } from '../../readback/raw-frames.js';
 import { createTrackWriter, type TrackWriter } from './track-writer.js';
 
@@ -38,6 +40,7 @@ export class StreamSink extends RawSink {
   private isRepeating = false;
   /** The newest timestamp, of a frame or a repeat. */
   private sent = -Infinity;
+  private readonly outlet: CanvasOutlet;
   private last = { timestamp: -Infinity, drawnAt: 0 };
 
   constructor(options: StreamSinkOptions = {}) {
@@ -46,6 +49,7 @@ export class StreamSink extends RawSink {
     const [red, green, blue] = premultiply(framing.background);
     this.writer = createTrackWriter(!!frameRate);
     this.settings = { ...framing, ...this.writer.coding, background: [red, green, blue] };
+    this.outlet = new CanvasOutlet(this.writer.canvas);
     this.track = this.writer.track;
     this.stream = new MediaStream([this.track]);
     if (frameRate) tickSteadily(3 * frameRate, this.life.signal, () => this.repeat(1e6 / frameRate));
@@ -56,6 +60,20 @@ export class StreamSink extends RawSink {
     super.dispose();
     this.life.abort();
     this.writer.close();
+  }
+
+  /** @internal */
+  protected override describe(inputs: Inputs): Description {
+    const [image] = inputs;
+    const context = this.context!;
+    if (!image || !leavesByCanvas(context)) return super.describe(inputs);
+    const receive: TargetOutput['receive'] = (picture, time) => {
+      if (this.disposed || !context.gpu.device.alive) return;
+      this.outlet.paint(context, picture);
+      this.writer.writeCanvas(this.timestampOf(time));
+    };
+    const recipe = inFrame(image, this.settings);
+    return { image, outputs: [{ kind: 'target', recipe, everyFrame: true, receive }] };
   }
 
   /** @internal */

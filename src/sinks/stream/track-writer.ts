@@ -1,4 +1,4 @@
-import { resizeCanvas } from '../../base/canvas.js';
+import { createCanvas2D, resizeCanvas, type AnyCanvas } from '../../base/canvas.js';
 import { FramepipeError } from '../../base/errors.js';
 import type { RawFrame, RawSettings } from '../../readback/raw-frames.js';
 
@@ -16,70 +16,92 @@ const TAGS = {
   transfer: 'iec61966-2-1',
 } as const;
 
-/** A video track that carries just the pictures that it is given. */
+/** A video track that carries just the pictures that it is given. Timestamps are in microseconds. */
 export interface TrackWriter {
   readonly track: MediaStreamTrack;
-  /** How it wants its frames. */
+  /** How it wants its raw frames. */
   readonly coding: Pick<RawSettings, 'format' | 'matrix' | 'fullRange'>;
-  /** It takes the frame's bytes. `timestamp` is in microseconds. */
+  /** An opaque 2D canvas, for pictures that stay on the GPU. */
+  readonly canvas: AnyCanvas;
+  /** It takes the frame's bytes. */
   write(frame: RawFrame, timestamp: number): void;
-  /** Sends the last frame again, if the writer was made to keep it. */
+  /** Sends what is on `canvas`. */
+  writeCanvas(timestamp: number): void;
+  /** Sends the last picture again, if there was one and the writer was made to keep it. */
   repeat(timestamp: number): void;
   /** Ends the track. A generator's clones end with it, but a canvas's cannot be reached. */
   close(): void;
 }
 
 export function createTrackWriter(keepsLast: boolean): TrackWriter {
-  if (typeof MediaStreamTrackGenerator !== 'undefined') {
-    const track = new MediaStreamTrackGenerator({ kind: 'video' });
-    const frames = track.writable.getWriter();
-    let last: VideoFrame | undefined;
-    // Writing and closing reject once the application has stopped the track.
-    const send = (frame: VideoFrame): void => void frames.write(frame).catch(() => frame.close());
-    return {
-      track,
-      // Given a canvas, Chromium would make YUV itself, and take twice as long over it.
-      coding: VIDEO,
-      write({ data, ...shape }, timestamp) {
-        const init = { ...shape, timestamp, colorSpace: TAGS, transfer: [data.buffer] };
-        const frame = new VideoFrame(data, init);
-        last?.close();
-        last = keepsLast ? frame.clone() : undefined;
-        send(frame);
-      },
-      repeat: (timestamp) => last && send(new VideoFrame(last, { timestamp })),
-      close() {
-        last?.close();
-        frames.close().catch(() => undefined);
-        track.stop();
-      },
-    };
-  }
-  if (typeof document === 'undefined')
-    throw new FramepipeError(
-      'UNSUPPORTED',
-      'There are no media streams here. Use a browser page, or a FrameSink.',
-    );
+  if (typeof MediaStreamTrackGenerator !== 'undefined')
+    return generating(new MediaStreamTrackGenerator({ kind: 'video' }), keepsLast);
+  if (typeof document !== 'undefined') return capturing(document.createElement('canvas'));
+  throw new FramepipeError(
+    'UNSUPPORTED',
+    'There are no media streams here. Use a browser page, or a FrameSink.',
+  );
+}
 
-  const canvas = document.createElement('canvas');
-  const copy = canvas.getContext('2d', { alpha: false, willReadFrequently: true })!;
+function generating(
+  track: MediaStreamTrack & { writable: WritableStream<VideoFrame> },
+  keepsLast: boolean,
+): TrackWriter {
+  const frames = track.writable.getWriter();
+  const { canvas } = createCanvas2D([1, 1], { alpha: false });
+  let last: VideoFrame | undefined;
+  function send(frame: VideoFrame): void {
+    last?.close();
+    last = keepsLast ? frame.clone() : undefined;
+    // This and `close` reject once the application has stopped the track.
+    frames.write(frame).catch(() => frame.close());
+  }
+  return {
+    track,
+    canvas,
+    coding: VIDEO,
+    write({ data, ...shape }, timestamp) {
+      const init = { ...shape, timestamp, colorSpace: TAGS, transfer: [data.buffer] };
+      send(new VideoFrame(data, init));
+    },
+    writeCanvas: (timestamp) => send(new VideoFrame(canvas, { timestamp, alpha: 'discard' })),
+    repeat: (timestamp) => last && send(new VideoFrame(last, { timestamp })),
+    close() {
+      last?.close();
+      last = undefined;
+      frames.close().catch(() => undefined);
+      track.stop();
+    },
+  };
+}
+
+function capturing(canvas: HTMLCanvasElement): TrackWriter {
+  const painter = canvas.getContext('2d', { alpha: false })!;
   // Left to notice changes by itself, WebKitGTK sends blank frames.
   const stream = canvas.captureStream(0);
   const track = stream.getVideoTracks()[0]!;
   // Firefox has the method on the stream.
   const shutter = ('requestFrame' in track ? track : stream) as CanvasCaptureMediaStreamTrack;
+  let hasPicture = false;
+  function send(): void {
+    hasPicture = true;
+    shutter.requestFrame();
+  }
   return {
     track,
+    canvas,
     coding: { ...VIDEO, format: 'RGBA' },
     write({ data, codedWidth, codedHeight }) {
       resizeCanvas(canvas, [codedWidth, codedHeight]);
-      copy.putImageData(new ImageData(new Uint8ClampedArray(data.buffer), codedWidth), 0, 0);
-      shutter.requestFrame();
+      painter.putImageData(new ImageData(new Uint8ClampedArray(data.buffer), codedWidth), 0, 0);
+      send();
     },
+    writeCanvas: send,
     repeat() {
-      // A canvas that has not been drawn on gives no frame.
-      copy.putImageData(copy.getImageData(0, 0, 1, 1), 0, 0);
-      shutter.requestFrame();
+      if (!hasPicture) return;
+      // A canvas is captured only once something has been drawn on it.
+      painter.drawImage(canvas, 0, 0);
+      send();
     },
     close: () => track.stop(),
   };

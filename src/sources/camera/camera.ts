@@ -1,5 +1,5 @@
 import type { AnyCanvas } from '../../base/canvas.js';
-import { abortable, type Abortable } from '../../base/abort.js';
+import type { Abortable } from '../../base/abort.js';
 import { disposedError, type FramepipeError } from '../../base/errors.js';
 import { scaleSize } from '../../base/geometry.js';
 import {
@@ -12,11 +12,14 @@ import {
 } from '../../core/index.js';
 import type { Pixels } from '../../media/pictures.js';
 import { holdMicrophone } from '../../media/sound/audio-session.js';
-import { checkOptions, type ParamSpecs } from '../../base/params.js';
+import { checkOptions, slowCall, type Params, type ParamSpecs } from '../../base/params.js';
 import type { Snapshot } from '../../readback/snapshot.js';
 import { readNode } from '../../readback/read-node.js';
+import { VIDEO_FRAMES, type Uploading, type VideoFrames } from '../../media/frames/upload-target.js';
+import { uploadingTo } from '../frames/upload-target.js';
 import { FrameFeed } from '../frames/frame-feed.js';
 import { Picture } from '../picture.js';
+import { SOURCE_OPTIONS } from '../source-options.js';
 import { Connection, type LiveInput } from './connection.js';
 import { CHOICE, listCameras, type CameraChoice, type CameraDevice, type Facing } from './devices.js';
 import { largestStill } from './still-photo.js';
@@ -25,8 +28,8 @@ import type { TrackFrame } from './track-frames.js';
 
 /** For {@link Camera.from}. */
 export interface StreamOptions extends SourceOptions {
-  /** How frames reach the GPU, as for a `FrameSource`. Default `planes`. */
-  videoFrames?: 'planes' | 'whole';
+  /** How frames reach the GPU, as for a `FrameSource`. Default `auto`. */
+  videoFrames?: VideoFrames;
 }
 
 /** For {@link Camera.open}. */
@@ -45,9 +48,7 @@ export interface CameraEvents {
   error: [error: FramepipeError];
 }
 
-const STREAM_OPTIONS = {
-  videoFrames: { type: 'choice', options: ['planes', 'whole'], default: 'planes' },
-} as const satisfies ParamSpecs;
+const STREAM_OPTIONS = { ...SOURCE_OPTIONS, ...VIDEO_FRAMES } as const;
 
 const OPTIONS = {
   ...CHOICE,
@@ -74,12 +75,12 @@ export class Camera extends FrameFeed<CameraEvents> {
   /** Set only while a photo is being described. */
   private photo?: Picture;
 
-  private constructor(connection: Connection, whole: boolean, options: SourceOptions) {
+  private constructor(connection: Connection, uploading: Uploading, options: SourceOptions) {
     super('Camera', options);
     this.audioTrack = connection.audioTrack;
     this.ownsAudio = !!connection.choice;
     this.releaseMicrophone = this.audioTrack && holdMicrophone();
-    this.switcher = new Switcher(connection, whole, {
+    this.switcher = new Switcher(connection, uploading, {
       check: (frame) => this.check(frame.init),
       show: (frame) => this.show(frame),
       end: (failure) => this.end(failure),
@@ -87,16 +88,18 @@ export class Camera extends FrameFeed<CameraEvents> {
   }
 
   /** Asks for a camera, and resolves once its first frame is in the graph. `dispose` releases it. */
-  static open({ context: given, signal, ...options }: CameraOptions = {}): Promise<Camera> {
-    const open = async (): Promise<Camera> => {
-      const { audio, videoFrames, ...choice } = checkOptions('Camera.open', OPTIONS, options);
+  static open(options: CameraOptions = {}): Promise<Camera> {
+    const open = async (
+      { context: given, audio, videoFrames, ...choice }: Params<typeof OPTIONS>,
+      signal?: AbortSignal,
+    ): Promise<Camera> => {
       const context = contextOf({ context: given });
-      const whole = videoFrames === 'whole';
+      const uploading = uploadingTo(context, videoFrames);
       const release = audio ? holdMicrophone() : undefined;
-      const connection = await Connection.open(choice, whole, { audio }).finally(release);
+      const connection = await Connection.open(choice, uploading, { audio }).finally(release);
       let camera: Camera | undefined;
       try {
-        camera = new Camera(connection, whole, { context });
+        camera = new Camera(connection, uploading, { context });
         await camera.switcher.attach(connection, signal);
         return camera;
       } catch (error) {
@@ -106,21 +109,22 @@ export class Camera extends FrameFeed<CameraEvents> {
         throw error;
       }
     };
-    return abortable(signal, open, (late) => late.dispose());
+    return slowCall('Camera.open', OPTIONS, options, open, (late) => late.dispose());
   }
 
   /** Takes a stream or video track that the caller owns. It has no frame until the track gives one. */
-  static from(input: LiveInput, { context: given, ...options }: StreamOptions = {}): Camera {
-    const whole = checkOptions('Camera.from', STREAM_OPTIONS, options).videoFrames === 'whole';
-    const context = contextOf({ context: given });
-    const camera = new Camera(new Connection(input, whole), whole, { context });
+  static from(input: LiveInput, options: StreamOptions = {}): Camera {
+    const settings = checkOptions('Camera.from', STREAM_OPTIONS, options);
+    const context = contextOf(settings);
+    const uploading = uploadingTo(context, settings.videoFrames);
+    const camera = new Camera(new Connection(input, uploading), uploading, { context });
     void camera.switcher.pump();
     return camera;
   }
 
   /** The cameras that there are. The browser may not answer until the page is on show. */
-  static devices({ signal }: Abortable = {}): Promise<CameraDevice[]> {
-    return abortable(signal, listCameras);
+  static devices(options: Abortable = {}): Promise<CameraDevice[]> {
+    return slowCall('Camera.devices', {}, options, listCameras);
   }
 
   /** The unfiltered track, for zoom, torch and the like. It changes with `switchTo`, which keeps a camera's `enabled`. */
@@ -143,10 +147,12 @@ export class Camera extends FrameFeed<CameraEvents> {
    * frame, and also if this rejects. With no `deviceId` or `facing`, a camera that is running stays the one.
    * A later call aborts an earlier one.
    */
-  async switchTo(source: CameraChoice | LiveInput = {}, { signal }: Abortable = {}): Promise<void> {
-    this.checkUsable();
-    await this.switcher.switchTo(source, signal).catch((error: unknown) => {
-      throw this.disposed ? disposedError(this.name) : error;
+  switchTo(source: CameraChoice | LiveInput = {}, options: Abortable = {}): Promise<void> {
+    return slowCall('switchTo', {}, options, async (_, signal) => {
+      this.checkUsable();
+      await this.switcher.switchTo(source, signal).catch((error: unknown) => {
+        throw this.disposed ? disposedError(this.name) : error;
+      });
     });
   }
 
@@ -154,8 +160,8 @@ export class Camera extends FrameFeed<CameraEvents> {
    * Takes a still at the camera's full size, and gives what `node` makes of it. Lengths in pixels grow with
    * it, so it looks like the preview. Displays, streams and recordings never see it.
    */
-  takePhoto(node: GraphNode = this, { signal }: Abortable = {}): Promise<Pixels> {
-    return abortable(signal, async () => {
+  takePhoto(node: GraphNode = this, options: Abortable = {}): Promise<Pixels> {
+    return slowCall('takePhoto', {}, options, async (_, signal) => {
       this.checkUsable();
       checkNode(node);
       const still = await largestStill(this.track);
@@ -184,7 +190,9 @@ export class Camera extends FrameFeed<CameraEvents> {
 
   /** @internal A shared screen gives no new frame until something on it moves. */
   override contextRestored(): void {
-    if (this.isKept) this.feedDecoded(this.shown!, this.timestamp);
+    // An element lets go of its frame when its track is closed.
+    if (this.isKept && (this.shown!.pixels as HTMLVideoElement).videoWidth !== 0)
+      this.feedDecoded(this.shown!, this.timestamp);
   }
 
   /** @internal */
@@ -208,10 +216,17 @@ export class Camera extends FrameFeed<CameraEvents> {
     before?.close();
     this.shown = frame;
     // A camera has few buffers, and all its readers stall while they are held. It soon gives another frame.
-    const isCopy = frame.pixels !== frame.image;
+    const isCopy = frame.pixels instanceof Uint8Array;
     this.isKept = isCopy || !this.switcher.connection.isDevice;
     this.feedDecoded(frame, timestamp);
-    this.context.guard(() => this.emit('frame', { image: frame.image, timestamp }));
+    this.context.guard(() =>
+      this.emit('frame', {
+        get image() {
+          return frame.image();
+        },
+        timestamp,
+      }),
+    );
     if (isCopy || !this.isKept) frame.close();
   }
 }

@@ -1,4 +1,5 @@
 import { coded, FramepipeError, show } from '../../base/errors.js';
+import type { Uploading } from '../../media/frames/upload-target.js';
 import { openDevice, type CameraChoice, type Facing } from './devices.js';
 import { framesOf, type TrackFrame } from './track-frames.js';
 
@@ -35,7 +36,7 @@ export class Connection {
   /** With a `choice`, the track is ours and is stopped when the connection closes. */
   constructor(
     input: LiveInput,
-    whole: boolean,
+    uploading: Uploading,
     readonly choice?: CameraChoice,
   ) {
     const tracks = !isLiveInput(input) ? [] : 'getTracks' in input ? input.getTracks() : [input];
@@ -53,18 +54,18 @@ export class Connection {
     this.deviceId = deviceId;
     this.isDevice = !!groupId;
     this.facing = (facingMode as Facing | undefined) || undefined;
-    this.frames = framesOf(track, whole, this.reading.signal);
+    this.frames = framesOf(track, uploading, this.reading.signal);
   }
 
   static async open(
     choice: CameraChoice,
-    whole: boolean,
+    uploading: Uploading,
     { audio, enabled = true }: { audio?: boolean | MediaTrackConstraints; enabled?: boolean },
   ): Promise<Connection> {
     const stream = await openDevice(choice, audio);
     for (const track of stream.getVideoTracks()) track.enabled = enabled;
     try {
-      return new Connection(stream, whole, choice);
+      return new Connection(stream, uploading, choice);
     } catch (cause) {
       // A device can go between being granted and being handed over.
       for (const track of stream.getTracks()) track.stop();

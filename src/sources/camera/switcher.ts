@@ -1,6 +1,7 @@
 import { abortable, anySignal } from '../../base/abort.js';
 import type { FramepipeError } from '../../base/errors.js';
 import { checkOptions } from '../../base/params.js';
+import type { Uploading } from '../../media/frames/upload-target.js';
 import { Connection, isLiveInput, unreadable, type LiveInput } from './connection.js';
 import { CHOICE, type CameraChoice } from './devices.js';
 import type { TrackFrame } from './track-frames.js';
@@ -22,7 +23,7 @@ export class Switcher {
 
   constructor(
     public connection: Connection,
-    private readonly whole: boolean,
+    private readonly uploading: Uploading,
     private readonly viewer: Viewer,
   ) {}
 
@@ -61,7 +62,7 @@ export class Switcher {
 
   /** A later call aborts an earlier one. */
   async switchTo(source: CameraChoice | LiveInput, signal: AbortSignal | undefined): Promise<void> {
-    const wanted = isLiveInput(source) ? new Connection(source, this.whole) : this.complete(source);
+    const wanted = isLiveInput(source) ? new Connection(source, this.uploading) : this.complete(source);
     this.switching?.abort();
     const switching = (this.switching = new AbortController());
     const cancelled = anySignal(signal, switching.signal);
@@ -138,7 +139,7 @@ export class Switcher {
   }
 
   private openNext(choice: CameraChoice): Promise<Connection> {
-    return Connection.open(choice, this.whole, { enabled: !this.isTurnedOff });
+    return Connection.open(choice, this.uploading, { enabled: !this.isTurnedOff });
   }
 
   private follow(connection: Connection, first?: TrackFrame): void {

@@ -1,8 +1,10 @@
-import type { AnyCanvas } from '../../base/canvas.js';
+import { isCanvas, type AnyCanvas } from '../../base/canvas.js';
 import { coded } from '../../base/errors.js';
-import { drawableInit, hasYuvPlanes, planesInit } from '../../media/frames/drawables.js';
 import type { DecodedFrame } from '../../media/frames/decoded-frame.js';
-import { VideoPainter, watchPresented } from '../../media/frames/video-element.js';
+import { ElementImporter } from '../../media/frames/element-importer.js';
+import { FrameImporter } from '../../media/frames/frame-importer.js';
+import type { Uploading } from '../../media/frames/upload-target.js';
+import { watchPresented } from '../../media/frames/video-element.js';
 import { tickWhileHidden } from '../../media/time/ticker.js';
 
 declare const MediaStreamTrackProcessor:
@@ -12,8 +14,8 @@ declare const MediaStreamTrackProcessor:
   | undefined;
 
 export interface TrackFrame extends DecodedFrame {
-  /** The frame as the browser gave it. */
-  readonly image: VideoFrame | AnyCanvas;
+  /** The frame as the browser gave it. Getting a `<video>`'s may cost a readback. */
+  image(): VideoFrame | AnyCanvas;
   /** In microseconds, on the track's own clock. */
   readonly timestamp: number;
 }
@@ -24,43 +26,45 @@ export interface TrackFrame extends DecodedFrame {
  */
 export function framesOf(
   track: MediaStreamTrack,
-  whole: boolean,
+  uploading: Uploading,
   signal: AbortSignal,
 ): AsyncGenerator<TrackFrame, void> {
-  if (typeof MediaStreamTrackProcessor === 'undefined') return playedFrames(track, signal);
+  if (typeof MediaStreamTrackProcessor === 'undefined')
+    return playedFrames(track, new ElementImporter(uploading.target), signal);
   const reader = new MediaStreamTrackProcessor({ track, maxBufferSize: 1 }).readable.getReader();
   // A camera has few buffers, and stalls while a forgotten reader sits on one.
   signal.addEventListener('abort', () => void reader.cancel().catch(() => undefined));
-  return processedFrames(reader, whole);
+  return processedFrames(reader, new FrameImporter(uploading, 'track'));
 }
 
 /** These come on no timer, so they keep coming in a hidden tab. */
 async function* processedFrames(
   reader: ReadableStreamDefaultReader<VideoFrame>,
-  whole: boolean,
+  importer: FrameImporter,
 ): AsyncGenerator<TrackFrame, void> {
-  let planes = new Uint8Array(0);
   for (let next; (next = (await reader.read()).value);) {
     const image = next;
-    let decoded: Omit<DecodedFrame, 'close'>;
-    try {
-      if (whole || !hasYuvPlanes(image)) decoded = { init: drawableInit(image, {}), pixels: image };
-      else {
-        if (planes.length !== image.allocationSize()) planes = new Uint8Array(image.allocationSize());
-        decoded = { init: { ...planesInit(image, {}), layout: await image.copyTo(planes) }, pixels: planes };
-      }
-    } catch (error) {
+    const frame = await importer.take(image, {}).catch((error: unknown) => {
       image.close();
       throw error;
-    }
-    yield { ...decoded, image, timestamp: image.timestamp, close: () => image.close() };
+    });
+    let isOpen = true;
+    const close = (): void => {
+      if (isOpen) frame.close();
+      isOpen = false;
+      image.close();
+    };
+    yield { ...frame, image: () => image, timestamp: image.timestamp, close };
   }
 }
 
-async function* playedFrames(track: MediaStreamTrack, signal: AbortSignal): AsyncGenerator<TrackFrame, void> {
+async function* playedFrames(
+  track: MediaStreamTrack,
+  importer: ElementImporter,
+  signal: AbortSignal,
+): AsyncGenerator<TrackFrame, void> {
   const video = Object.assign(document.createElement('video'), { muted: true, playsInline: true });
   video.srcObject = new MediaStream([track]);
-  const painter = new VideoPainter();
   let wake: (time?: number) => void = () => undefined;
   // The track is silent when it is stopped, and the element need not speak before it has a picture.
   for (const target of [track, video]) target.addEventListener('ended', () => wake(), { signal });
@@ -87,7 +91,8 @@ async function* playedFrames(track: MediaStreamTrack, signal: AbortSignal): Asyn
     if (time === undefined) return;
     // A tick may come before the first picture, and WebKit announces an empty frame as a track ends.
     if (!video.videoWidth || (document.hidden && video.readyState < video.HAVE_CURRENT_DATA)) continue;
-    const painted = painter.paint(video);
-    yield { ...painted, image: painted.pixels, timestamp: Math.round(time * 1e3) };
+    const frame = importer.take(video);
+    const image = (): AnyCanvas => (isCanvas(frame.pixels) ? frame.pixels : importer.paint(video));
+    yield { ...frame, image, timestamp: Math.round(time * 1e3) };
   }
 }

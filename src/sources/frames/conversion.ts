@@ -46,7 +46,8 @@ export function convert(
   const isAffine = !light && !shape.correction;
   const asItIs =
     row.model === 'rgb' && row.order === 'rgb' && !straight && isAffine && !shape.rotation && !shape.flip;
-  const resites = row.model === 'rgb' && opaque && shape.centredChroma && shape.chromaLocation !== 'center';
+  const resites =
+    row.model === 'rgb' && !straight && shape.centredChroma && shape.chromaLocation !== 'center';
   if (asItIs && !resites && sameNumbers(shape.display, sizeOf(shape.visible))) return images[0]!;
 
   const lines = [`vec4 color = ${decode(shape, row, textures, unit)};`];

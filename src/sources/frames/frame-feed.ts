@@ -11,13 +11,8 @@ import {
 import type { Snapshot } from '../../readback/snapshot.js';
 import type { DecodedFrame } from '../../media/frames/decoded-frame.js';
 import { convert, isOpaque } from './conversion.js';
-import {
-  drawableInit,
-  hasYuvPlanes,
-  Normaliser,
-  planesInit,
-  type Drawable,
-} from '../../media/frames/drawables.js';
+import { Normaliser, planesInit } from '../../media/frames/drawables.js';
+import type { FrameImporter } from '../../media/frames/frame-importer.js';
 import type { Bytes, FrameInit, FrameOptions } from '../../media/frames/frame-init.js';
 import { shapeOf, type FrameShape } from '../../media/frames/frame-shape.js';
 import { locatePlanes } from '../../media/frames/planes.js';
@@ -37,7 +32,6 @@ export abstract class FrameFeed<Events = unknown> extends FrameHolder<FrameShape
   private queue = Promise.resolve();
   private readonly packer = new TexelPacker();
   private readonly normaliser = new Normaliser();
-  private copied = new Uint8Array(0);
 
   /** @internal */
   override get needsSnapshot(): boolean {
@@ -83,11 +77,6 @@ export abstract class FrameFeed<Events = unknown> extends FrameHolder<FrameShape
     return (texture) => this.packer.pack(shape, texture, planes);
   }
 
-  /** @internal */
-  protected texelsOfDrawable(shape: FrameShape, image: Drawable | VideoFrame): TexelsOf {
-    return () => ({ drawable: this.normaliser.normalise(image, shape.coded) });
-  }
-
   /** @internal Uploads a frame now. It is shown now too, unless earlier ones are still on their way. */
   protected feed(shape: FrameShape, timestamp: number | undefined, texels: TexelsOf): void {
     // A movie or camera that opens while the context is lost must still know its size.
@@ -101,32 +90,32 @@ export abstract class FrameFeed<Events = unknown> extends FrameHolder<FrameShape
   /** @internal Checks and uploads what one of our own decoders gave. */
   protected feedDecoded({ init, pixels }: Omit<DecodedFrame, 'close'>, timestamp: number | undefined): void {
     const shape = this.check(init);
-    const isPlanes = pixels instanceof Uint8Array;
-    this.feed(
-      shape,
-      timestamp,
-      isPlanes ? this.texelsOf(shape, pixels, init.layout) : this.texelsOfDrawable(shape, pixels),
-    );
+    const texels: TexelsOf =
+      pixels instanceof Uint8Array
+        ? this.texelsOf(shape, pixels, init.layout)
+        : () => ({ drawable: this.normaliser.normalise(pixels, shape.coded), unmanaged: shape.unmanaged });
+    this.feed(shape, timestamp, texels);
   }
 
-  /** @internal */
-  protected feedDrawable(image: Drawable | VideoFrame, options: FrameOptions): void {
-    const init = drawableInit(image, options);
-    this.feedDecoded({ init, pixels: image }, init.timestamp);
-  }
-
-  /** @internal Its planes are uploaded a moment later. If it has none, or with `whole`, the browser converts it now. */
-  protected feedVideoFrame(frame: VideoFrame, options: FrameOptions, whole: boolean): void {
-    // WebKit draws the wrong part of a frame that is cropped at its left or top.
-    const isOffset = frame.visibleRect?.x || frame.visibleRect?.y;
-    if ((whole && !isOffset) || !hasYuvPlanes(frame)) return this.feedDrawable(frame, options);
+  /** @internal A whole frame is uploaded now, and planes a moment later. The caller keeps its frame. */
+  protected feedVideoFrame(frame: VideoFrame, options: FrameOptions, importer: FrameImporter): void {
     const init = planesInit(frame, options);
+    const whole = importer.takeWhole(frame, options);
+    if (whole) {
+      try {
+        return this.feedDecoded(whole, init.timestamp);
+      } finally {
+        whole.close();
+      }
+    }
     const shape = this.check(init);
     const own = frame.clone();
     this.feedLater(shape, init.timestamp, async () => {
       try {
-        if (this.copied.length < own.allocationSize()) this.copied = new Uint8Array(own.allocationSize());
-        return this.texelsOf(shape, this.copied, await own.copyTo(this.copied));
+        const planes = await importer.takePlanes(own, init);
+        // Nothing fills them again before the next frame's turn.
+        planes.close();
+        return this.texelsOf(shape, planes.pixels, planes.init.layout);
       } catch (cause) {
         throw coded(
           cause,

@@ -1,8 +1,7 @@
-import { replaced } from './lists.js';
-
 // The curve editor works on knots: a curve's points in 8-bit levels, from left to right.
 import type { Point } from 'framepipe';
 import { splineThrough, type ToneCurves } from 'framepipe/filters';
+import { replaced } from './lists.js';
 
 export const TOP = 255;
 

@@ -1,0 +1,52 @@
+import { createCanvas2D, resizeCanvas, type AnyCanvas, type AnyCanvas2D } from '../../base/canvas.js';
+import type { Size } from '../../base/geometry.js';
+import { isLaidOutAs } from './compare-uploads.js';
+import type { DecodedFrame } from './decoded-frame.js';
+import { drawableInit } from './drawables.js';
+import type { FrameOptions } from './frame-init.js';
+import { SpotCheck } from './spot-check.js';
+import type { UploadTarget } from './upload-target.js';
+
+/**
+ * Makes a `<video>`'s frames ready to upload. Safari keeps one on the GPU only if the element itself is uploaded, but
+ * browsers differ on its rotation, pixel aspect and alpha then. Where they show, it goes through a 2D canvas.
+ */
+export class ElementImporter {
+  private painter?: AnyCanvas2D;
+  private media?: { readonly key: string; readonly check: SpotCheck };
+
+  constructor(private readonly target: UploadTarget) {}
+
+  /** The result is to be uploaded at once, since it follows the element or holds only until the next call. */
+  take(
+    video: HTMLVideoElement,
+    options: FrameOptions = {},
+  ): DecodedFrame & { pixels: HTMLVideoElement | AnyCanvas } {
+    const pixels = this.target.isGpu && this.uploadsAsDrawn(video) ? video : this.paint(video);
+    return { init: drawableInit(pixels, options), pixels, close: () => {} };
+  }
+
+  /** A copy of the frame, until the next call. */
+  paint(video: HTMLVideoElement): AnyCanvas {
+    const painter = (this.painter ??= createCanvas2D([1, 1]));
+    resizeCanvas(painter.canvas, [video.videoWidth, video.videoHeight]);
+    painter.globalCompositeOperation = 'copy';
+    painter.drawImage(video, 0, 0, video.videoWidth, video.videoHeight);
+    return painter.canvas;
+  }
+
+  private uploadsAsDrawn(video: HTMLVideoElement): boolean {
+    const size: Size = [video.videoWidth, video.videoHeight];
+    const key = `${size.join()} ${video.currentSrc}`;
+    if (this.media?.key !== key) this.media = { key, check: new SpotCheck(true) };
+    const { check } = this.media;
+    check.count(() => {
+      const uploaded = this.target.tryUpload({ drawable: video }, size);
+      if (!uploaded) return;
+      const drawn = createCanvas2D(size, { willReadFrequently: true });
+      drawn.drawImage(video, 0, 0, ...size);
+      return isLaidOutAs(drawn.getImageData(0, 0, ...size), uploaded);
+    });
+    return check.passes;
+  }
+}
