@@ -10,6 +10,7 @@ const LAYERS = [
   ['core'],
   ['color'],
   ['readback'],
+  ['animation'],
   ['sources', 'filters', 'sinks', 'audio'],
   ['scene'],
   ['preset', 'inspect', 'engines'],

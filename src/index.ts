@@ -80,6 +80,7 @@ export {
   type Uniform,
   type Uniforms,
 } from './core/index.js';
+export * from './animation/index.js';
 export * from './preset/index.js';
 export * from './readback/index.js';
 export * from './scene/index.js';

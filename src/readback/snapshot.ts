@@ -1,11 +1,13 @@
 import { FramepipeError } from '../base/errors.js';
 import { postOrder } from '../base/traverse.js';
-import type { BaseNode, Description, Framebuffer, Recipe } from '../core/index.js';
+import { Renderer, type BaseNode, type Description, type Framebuffer, type Recipe } from '../core/index.js';
 
 /** A source whose picture a capture may see otherwise than displays do. */
 export interface Freezable {
   /** Whether it does at the moment: the picture is previewed reduced, or the newest frame is not uploaded yet. */
   readonly needsSnapshot: boolean;
+  /** The time of a frame that is not uploaded yet. */
+  readonly pendingTime?: number;
   /** Describes its newest frame at full size, and has `snapshot` hold what that needs. */
   freeze(snapshot: Snapshot): Description;
 }
@@ -22,6 +24,7 @@ export class Snapshot {
     const above: (BaseNode & Partial<Freezable>)[] = postOrder([node], ({ inputs }) => inputs);
     const descriptions = new Map<BaseNode | undefined, Description>();
     const afresh = !preview && above.some((each) => each.needsSnapshot);
+    if (afresh) Renderer.animate?.(node.context!.renderer, true);
     for (const each of above) {
       const inputs = each.inputs.map((input) => descriptions.get(input));
       descriptions.set(each, afresh ? (each.freeze?.(this) ?? each.describeFrom(inputs)) : each.resolve());

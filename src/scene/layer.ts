@@ -18,6 +18,7 @@ import {
   type GraphNode,
   type Inputs,
 } from '../core/index.js';
+import { animatorFor, type Animatable, type Animator } from '../base/keyframes.js';
 import { defaultsOf, withChanges } from '../base/params.js';
 import { depthDraws, hitModel, locateOnModel, modelOf } from './depth-draws.js';
 import { flatDraws } from './flat-draws.js';
@@ -40,13 +41,15 @@ export interface LayerHost extends BaseNode {
  * image is the layer alone on an empty scene, and the scene takes the draws from that.
  */
 export class SceneLayer extends BaseNode {
+  /** @internal */
+  animator?: Animator;
   private values: LayerParams;
 
   /** @internal */
   constructor(
     private readonly scene: LayerHost,
     readonly node: GraphNode,
-    options: LayerOptions,
+    options: Animatable<LayerOptions>,
   ) {
     super('layer', 2);
     scene.checkFeed(node);
@@ -60,7 +63,7 @@ export class SceneLayer extends BaseNode {
   }
 
   /** Changes some settings, or throws and changes none. `undefined` restores a default. */
-  set(changes: LayerOptions): this {
+  set(changes: Animatable<LayerOptions>): this {
     this.checkUsable();
     const before = this.values;
     this.values = this.checked(before, changes);
@@ -153,12 +156,15 @@ export class SceneLayer extends BaseNode {
     return { stage: createStage({ name: this.name, inputs: { image } }), at, bounds: at };
   }
 
-  private checked(current: LayerParams, changes: LayerOptions): LayerParams {
-    const params = withChanges('The layer', LAYER_PARAMS, current, changes, 'INVALID_ARGUMENT');
+  private checked(current: LayerParams, changes: Animatable<LayerOptions>): LayerParams {
+    this.animator ??= animatorFor(changes);
+    const plain = this.animator?.evaluate('The layer', LAYER_PARAMS, changes, 'INVALID_ARGUMENT') ?? changes;
+    const params = withChanges('The layer', LAYER_PARAMS, current, plain, 'INVALID_ARGUMENT');
     if (params.mask && params.mask !== current.mask) {
       params.mask.checkUsable();
       this.scene.checkFeed(params.mask);
     }
+    this.animator?.follow(this, changes);
     return params;
   }
 

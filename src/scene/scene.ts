@@ -14,6 +14,7 @@ import {
   type Inputs,
   type SourceOptions,
 } from '../core/index.js';
+import type { Animatable } from '../base/keyframes.js';
 import { checkOptions, withChanges, type Params, type ParamSpecs } from '../base/params.js';
 import { arrange } from './arrange.js';
 import { checkCamera, viewProjectionOf, type SceneCamera } from './camera.js';
@@ -72,7 +73,7 @@ export class Scene extends Source {
   }
 
   /** Puts a node in front of the layers so far. One node may be any number of layers, in any number of scenes. */
-  add(node: GraphNode, options: LayerOptions = {}): SceneLayer {
+  add(node: GraphNode, options: Animatable<LayerOptions> = {}): SceneLayer {
     this.checkUsable();
     checkNode(node);
     if (this.inputs.length >= MAX_LAYERS)

@@ -64,6 +64,7 @@ const NEW_CALLS =
 /** What a browser gets of each dependency. */
 const BUNDLES = [
   '@mediabunny/aac-encoder/dist/bundles/mediabunny-aac-encoder.mjs',
+  'bezier-easing/src/index.js',
   'eventemitter3/index.js',
   'fflate/esm/browser.js',
   'gl-matrix/gl-matrix.js',

@@ -1,6 +1,7 @@
 import { GraphNode } from '../graph/node.js';
 import { contextOf, type SourceOptions } from '../graph/source.js';
 import type { Description, Inputs } from '../graph/base-node.js';
+import { animatorFor, type Animatable, type Animator } from '../../base/keyframes.js';
 import { defaultsOf, withChanges, type Params, type ParamSpecs } from '../../base/params.js';
 import type { HistoryBuffer } from '../recipe/history-buffer.js';
 import type { Recipe } from '../recipe/recipe.js';
@@ -19,10 +20,13 @@ export const COMMON_PARAMS = {
 export type FilterParams<Specs extends ParamSpecs> = Params<Specs> & Params<typeof COMMON_PARAMS>;
 
 /** `context` matters only to generators: other filters take theirs from what feeds them. */
-export type FilterOptions<Specs extends ParamSpecs> = Partial<FilterParams<Specs>> & SourceOptions;
+export type FilterOptions<Specs extends ParamSpecs> = Partial<Animatable<FilterParams<Specs>>> &
+  SourceOptions;
 
 /** A node made by a filter's factory. `Result` is what `measure` gives for it. */
 export class Filter<Specs extends ParamSpecs = ParamSpecs, Result = unknown> extends GraphNode {
+  /** @internal */
+  animator?: Animator;
   private readonly specs: ParamSpecs;
   private values: FilterParams<Specs>;
   private readonly buffers: HistoryBuffer[] = [];
@@ -34,16 +38,19 @@ export class Filter<Specs extends ParamSpecs = ParamSpecs, Result = unknown> ext
   ) {
     const specs: ParamSpecs = { ...definition.params, ...COMMON_PARAMS };
     const { context, ...changes } = Object(options) as FilterOptions<Specs>;
+    const animator = animatorFor(changes);
+    const plain = animator?.evaluate(definition.name, specs, changes) ?? changes;
     const values = withChanges(
       definition.name,
       specs,
       defaultsOf(specs),
-      typeof options === 'object' ? changes : options,
+      typeof options === 'object' ? plain : options,
     );
     const inputCount = inputCountOf(definition);
     super(definition.name, inputCount, inputCount && !context ? undefined : contextOf({ context }));
     this.specs = specs;
     this.values = values as FilterParams<Specs>;
+    (this.animator = animator)?.follow(this, changes);
   }
 
   /** Frozen: change them with `set`. */
@@ -52,21 +59,19 @@ export class Filter<Specs extends ParamSpecs = ParamSpecs, Result = unknown> ext
   }
 
   /** Changes some parameters, or throws and changes none. `undefined` restores a default. */
-  set(changes: Partial<FilterParams<Specs>>): this {
+  set(changes: Partial<Animatable<FilterParams<Specs>>>): this {
     this.checkUsable();
     const before = this.values;
-    this.values = withChanges(
-      this.name,
-      this.specs,
-      before as Params<ParamSpecs>,
-      changes,
-    ) as FilterParams<Specs>;
+    const { name, specs } = this;
+    const plain = (this.animator ??= animatorFor(changes))?.evaluate(name, specs, changes) ?? changes;
+    this.values = withChanges(name, specs, before as Params<ParamSpecs>, plain) as FilterParams<Specs>;
     try {
       this.updateParameters();
     } catch (error) {
       this.values = before;
       throw error;
     }
+    this.animator?.follow(this, changes);
     return this;
   }
 

@@ -20,6 +20,8 @@ type OffscreenOutput = TargetOutput | HistoryOutput;
 
 /** Keeps the render graph's plan for a context's outputs, and flushes the dirty ones. */
 export class Renderer {
+  /** Sets what has keyframes to its time. Only a page that uses them has it. */
+  static animate?: (renderer: Renderer, ahead?: boolean) => void;
   /** Every source frame from before this tick has reached the outputs that must see it. */
   deliveredAt = 0;
   /** Called before each flush, by nodes that follow a clock or gather many changes into one. */
@@ -77,6 +79,7 @@ export class Renderer {
   }
 
   update(): void {
+    Renderer.animate?.(this);
     this.updaters.forEach((update) => this.host.guard(update));
   }
 

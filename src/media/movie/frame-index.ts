@@ -1,7 +1,6 @@
 import type { FrameSpan } from '../time/playable.js';
+import { EXACT, lastAtOrBefore } from '../time/search.js';
 
-/** Times this close are the same. WebCodecs rounds to microseconds. */
-const EXACT = 2e-6;
 /** Matroska rounds to milliseconds, so its frame 17 of 30 begins a little after 17/30. */
 const ROUNDING = 6e-4;
 /** How long a frame is on show that shares its time with the next, past the frames that are listed. */
@@ -64,15 +63,4 @@ export class FrameIndex {
   lists(time: number): boolean {
     return this.complete || time <= this.times.at(-1)! + EXACT;
   }
-}
-
-/** Where in ascending `times` the last is that is not after `time`, or else 0. */
-export function lastAtOrBefore(times: Float64Array, time: number): number {
-  let [low, high] = [0, times.length - 1];
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if (times[middle]! <= time + EXACT) low = middle;
-    else high = middle - 1;
-  }
-  return low;
 }

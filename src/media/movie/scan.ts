@@ -1,7 +1,8 @@
 import { EncodedPacketSink, type EncodedPacket, type InputVideoTrack } from 'mediabunny';
 import { FramepipeError } from '../../base/errors.js';
 import type { Edit } from './edit-list.js';
-import { FrameIndex, lastAtOrBefore } from './frame-index.js';
+import { lastAtOrBefore } from '../time/search.js';
+import { FrameIndex } from './frame-index.js';
 
 /** 46 hours at 60 frames a second. */
 const MAX_FRAMES = 10_000_000;

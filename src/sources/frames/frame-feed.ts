@@ -38,6 +38,11 @@ export abstract class FrameFeed<Events = unknown> extends FrameHolder<FrameShape
     return this.waiting.length > 0;
   }
 
+  /** @internal */
+  get pendingTime(): number | undefined {
+    return this.waiting.at(-1)?.time;
+  }
+
   override dispose(): void {
     super.dispose();
     for (const frame of this.waiting.splice(0)) abandon(frame, disposedError(this.name));

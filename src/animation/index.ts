@@ -1,0 +1,3 @@
+export type { Animatable, Keyframe, Keyframes, KeyframeValue } from '../base/keyframes.js';
+export { keyframesOf } from './animator.js';
+export { keyframes } from './keyframes.js';

@@ -1,0 +1,62 @@
+// What time it is at a node, for whatever changes with time but makes no frames of its own.
+import { postOrder } from '../base/traverse.js';
+import { versionOf, type BaseNode } from '../core/index.js';
+import type { Freezable } from '../readback/snapshot.js';
+
+interface Frame {
+  readonly frameAt: number;
+  readonly time: number;
+}
+
+const NO_FRAME: Frame = { frameAt: 0, time: 0 };
+
+const pinned = new WeakMap<BaseNode, number>();
+
+/**
+ * Says what time it is at a node and all above it, whatever their frames' own times, as a timeline does for a clip's
+ * layer. The nearest pin below a node counts. Call it before the flush, and with no time to undo it.
+ */
+export function pinTime(node: BaseNode, time: number | undefined): void {
+  if (pinned.get(node) === time) return;
+  if (time === undefined) pinned.delete(node);
+  else pinned.set(node, time);
+  node.context?.renderer.schedule();
+}
+
+/** The graph's times at one moment. Each node is looked at once, however many ask. */
+export class NodeTimes {
+  private readonly frames = new Map<BaseNode | undefined, Frame>([[undefined, NO_FRAME]]);
+
+  /** With `ahead`, a frame that has yet to be uploaded counts, as it does in a capture. */
+  constructor(private readonly ahead = false) {}
+
+  /** That of the node's newest source frame. A still has the time of the nearest picture that it is a part of. */
+  at(node: BaseNode): number {
+    const below = new Set([node]);
+    for (const each of below) {
+      if (pinned.has(each)) return pinned.get(each)!;
+      for (const reader of each.readers) below.add(reader);
+    }
+    for (const each of below) {
+      const { frameAt, time } = this.frameOf(each);
+      if (frameAt) return time;
+    }
+    return 0;
+  }
+
+  private frameOf(node: BaseNode): Frame {
+    const { frames } = this;
+    const unknown = (nodes: readonly (BaseNode | undefined)[]): BaseNode[] =>
+      nodes.filter((each): each is BaseNode => !frames.has(each));
+    // Through nodes, not recipes: a layer that is hidden or out of view has none, and must still come back in time.
+    for (const each of postOrder(unknown([node]), ({ inputs }) => unknown(inputs))) {
+      const pending = this.ahead ? (each as Partial<Freezable>).pendingTime : undefined;
+      let newest = pending === undefined ? NO_FRAME : { frameAt: Infinity, time: pending };
+      const consider = (frame: Frame): void => void (frame.frameAt > newest.frameAt && (newest = frame));
+      for (const input of each.inputs) consider(frames.get(input)!);
+      for (const recipe of each.ownRecipes()) consider(versionOf(recipe));
+      frames.set(each, newest);
+    }
+    return frames.get(node)!;
+  }
+}
