@@ -81,6 +81,7 @@ export {
   type Uniforms,
 } from './core/index.js';
 export * from './animation/index.js';
+export * from './audio/index.js';
 export * from './preset/index.js';
 export * from './readback/index.js';
 export * from './scene/index.js';

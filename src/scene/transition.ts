@@ -121,6 +121,25 @@ export class Transition extends Source {
     });
   }
 
+  /**
+   * How much of the picture on show, from 0 to 1, comes from scenes that have `node` in them. A mixer's channel
+   * follows this.
+   */
+  shareOf(node: GraphNode): number {
+    const has = (...inputs: (BaseNode | undefined)[]): number =>
+      Number(
+        postOrder(
+          inputs.filter((input) => !!input),
+          (each) => each.inputs,
+        ).includes(node),
+      );
+    const [first, ...rest] = this.inputs;
+    return this.steps.reduce((share, { progress }, index) => {
+      const [to, overlay] = rest.slice(2 * index);
+      return has(overlay) || share + (has(to) - share) * progress;
+    }, has(first));
+  }
+
   override dispose(): void {
     this.stop(false);
     super.dispose();

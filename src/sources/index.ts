@@ -1,4 +1,5 @@
 export { FrameHistory } from './frame-history.js';
+export { Clock, type ClockEvents, type ClockOptions } from './clock.js';
 export { FrameSource, type FrameSourceOptions } from './frame-source.js';
 export type { Drawable } from '../media/frames/drawables.js';
 export type {

@@ -65,8 +65,10 @@ export class SoundPort extends Emitter<PortEvents> {
   /** The same track for the source's whole life. */
   get track(): MediaStreamTrack {
     if (!this.outlet && this.isClosed) throw disposedError(this.name);
-    if (!this.outlet)
-      this.tap((this.outlet = new MediaStreamAudioDestinationNode(this.bus.context as AudioContext)));
+    if (!this.outlet) {
+      const output = this.bus.context as AudioContext;
+      this.tap((this.outlet = output.createMediaStreamDestination()));
+    }
     return this.outlet.stream.getAudioTracks()[0]!;
   }
 

@@ -1,0 +1,69 @@
+import { FramepipeError } from '../base/errors.js';
+import { withChanges, type ParamSpecs } from '../base/params.js';
+import { GraphNode } from '../core/index.js';
+
+/** The part of a `Transition` that a channel follows. */
+export interface TransitionLike {
+  shareOf(node: GraphNode): number;
+}
+
+/** How a {@link Channel} is mixed. */
+export interface ChannelParams {
+  /** A gain, from 0 to 16. Default 1. */
+  readonly volume: number;
+  /** Silences it, and leaves `volume` as it is. */
+  readonly muted: boolean;
+  /** How much later its sound comes, from 0 to 120 seconds. */
+  readonly delay: number;
+  /** Whether it is heard on this device too. Default: only for files and gifts, so never for a microphone. */
+  readonly monitor: boolean;
+  /** It is heard as much as its picture is on show in this transition, and so fades with it. */
+  readonly transition: TransitionLike | undefined;
+  /** The picture that it goes with in `transition`. Default: the source's own. */
+  readonly scene: GraphNode | undefined;
+}
+
+/** For {@link Mixer.add} and {@link Channel.set}. */
+export type ChannelOptions = Partial<ChannelParams>;
+
+const PARAMS = {
+  volume: { type: 'number', default: 1, limits: [0, 16] },
+  muted: { type: 'boolean', default: false },
+  delay: { type: 'number', default: 0, limits: [0, 120] },
+  monitor: { type: 'boolean', default: false },
+  transition: {
+    type: 'custom',
+    default: undefined,
+    expected: 'a Transition',
+    check: (value: unknown) => ('shareOf' in Object(value) ? (value as TransitionLike) : undefined),
+  },
+  scene: {
+    type: 'custom',
+    default: undefined,
+    expected: 'a node, such as a Scene',
+    check: (value: unknown) => (value instanceof GraphNode ? value : undefined),
+  },
+} as const satisfies ParamSpecs;
+
+export type ChannelSpecs = Omit<typeof PARAMS, 'monitor' | 'scene'> & {
+  readonly monitor: { readonly type: 'boolean'; readonly default: boolean };
+  readonly scene: Omit<typeof PARAMS.scene, 'default'> & { readonly default: GraphNode | undefined };
+};
+
+/** Two of the defaults depend on the source. */
+export function specsFor(source: unknown, monitor: boolean): ChannelSpecs {
+  const scene = PARAMS.scene.check(source);
+  return {
+    ...PARAMS,
+    monitor: { type: 'boolean', default: monitor },
+    scene: { ...PARAMS.scene, default: scene },
+  };
+}
+
+export function changed(specs: ChannelSpecs, current: ChannelParams, changes: unknown): ChannelParams {
+  const params = withChanges('Channel', specs, current, changes);
+  if (!params.transition || params.scene) return params;
+  const message =
+    'A channel with no picture cannot follow a transition alone. Name the { scene } that it goes with.';
+  throw new FramepipeError('INVALID_PARAMETER', message);
+}
