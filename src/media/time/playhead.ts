@@ -91,10 +91,7 @@ export class Playhead {
   }
 
   /** `after` runs once the loop's body has. */
-  async *frames(
-    options: FramesOptions,
-    after?: () => void,
-  ): AsyncGenerator<FramePosition, void> {
+  async *frames(options: FramesOptions, after?: () => void): AsyncGenerator<FramePosition, void> {
     const { host } = this;
     const { from, to } = await slowCall('frames', FRAMES_OPTIONS, options, (range) => Promise.resolve(range));
     const end = Math.min(to, host.duration);
