@@ -24,3 +24,13 @@ export function resizeCanvas(canvas: AnyCanvas, [width, height]: Size): void {
   if (canvas.width !== width) canvas.width = width;
   if (canvas.height !== height) canvas.height = height;
 }
+
+let showsP3: boolean | undefined;
+
+/** Whether pixels keep Display P3 on every way into WebGL and out of it. */
+export function canShowP3(): boolean {
+  return (showsP3 ??=
+    'unpackColorSpace' in WebGL2RenderingContext.prototype &&
+    createCanvas2D([1, 1], { colorSpace: 'display-p3' }).getImageData(0, 0, 1, 1).colorSpace ===
+      'display-p3');
+}

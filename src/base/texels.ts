@@ -8,4 +8,6 @@ export type Texels =
       readonly origin?: Point;
       /** Keeps the browser from converting its primaries and transfer. */
       readonly unmanaged?: boolean;
+      /** What it converts them to otherwise. Default sRGB. */
+      readonly colorSpace?: PredefinedColorSpace;
     };

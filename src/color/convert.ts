@@ -24,3 +24,8 @@ export function convertSpace(image: Recipe, from: WorkingSpace, to: WorkingSpace
   if (from === 'srgb') originals.set(conversion, image);
   return conversion;
 }
+
+/** An image as it came into the graph, if that was as sRGB. A mask's channels mean something only there. */
+export function unconverted(image: Recipe): Recipe {
+  return originals.get(image) ?? image;
+}

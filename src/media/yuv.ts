@@ -46,26 +46,3 @@ function columnsOf(name: Matrix): number[] {
   const [fromV, fromU] = [2 * (1 - red), 2 * (1 - blue)];
   return [1, 1, 1, 0, (-fromU * blue) / green, fromU, fromV, (-fromV * red) / green, 0];
 }
-
-type Chromaticities = readonly [rx: number, ry: number, gx: number, gy: number, bx: number, by: number];
-
-const SRGB: Chromaticities = [0.64, 0.33, 0.3, 0.6, 0.15, 0.06];
-const D65: vec3 = [0.3127 / 0.329, 1, 0.3583 / 0.329];
-
-/** The standard-definition primaries are missing on purpose: browsers and players show them as sRGB's. */
-const WIDE_GAMUTS: Readonly<Record<string, Chromaticities>> = {
-  bt2020: [0.708, 0.292, 0.17, 0.797, 0.131, 0.046],
-  smpte432: [0.68, 0.32, 0.265, 0.69, 0.15, 0.06],
-};
-
-/** From linear light in `primaries` to linear sRGB, if they differ. */
-export function gamutToSrgb(primaries: string): mat3 | undefined {
-  const gamut = WIDE_GAMUTS[primaries];
-  return gamut && mat3.multiply(mat3.create(), mat3.invert(mat3.create(), toXyz(SRGB))!, toXyz(gamut));
-}
-
-function toXyz([rx, ry, gx, gy, bx, by]: Chromaticities): mat3 {
-  const primaries = [rx, ry, 1 - rx - ry, gx, gy, 1 - gx - gy, bx, by, 1 - bx - by];
-  const shares = vec3.transformMat3([0, 0, 0], D65, mat3.invert(mat3.create(), primaries)!);
-  return primaries.map((value, index) => value * shares[Math.floor(index / 3)]!);
-}

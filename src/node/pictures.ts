@@ -98,7 +98,11 @@ async function decodeBySharp(
 }
 
 async function decodeByLibheif(name: string, bytes: Uint8Array): Promise<DecodedPicture> {
-  const libheif = await optional('libheif-js', 'Reading HEIC', () => import('libheif-js/wasm-bundle.js'));
+  const libheif = await optional<unknown>(
+    'libheif-js',
+    'Reading HEIC',
+    () => import('libheif-js/wasm-bundle.js'),
+  );
   const { width, height, data } = await decodeHeic(name, bytes, libheif);
   return fromStraight(new Uint8Array(data.buffer), [width, height]);
 }

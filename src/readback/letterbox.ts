@@ -1,3 +1,4 @@
+import { dithered } from '../base/dither.js';
 import {
   confine,
   isEmpty,
@@ -46,10 +47,15 @@ interface Letterbox {
   /** Premultiplied. It shows around and through the picture. */
   readonly background: Color;
   readonly mirror?: boolean;
+  /** The picture is in floats, and leaves the graph in bytes. */
+  readonly fromFloats?: boolean;
 }
 
 /** One picture on a background. */
-export function framed(image: Recipe, { name, size, placed, background, mirror }: Letterbox): Composite {
+export function framed(
+  image: Recipe,
+  { name, size, placed, background, mirror, fromFloats }: Letterbox,
+): Composite {
   const fields = { name, size, fullSize: size, content: 'premultiplied', background } as const;
   const at = confine(placed, wholeRect(size));
   if (isEmpty(at)) return composite({ ...fields, layers: [] });
@@ -58,14 +64,17 @@ export function framed(image: Recipe, { name, size, placed, background, mirror }
     window: windowOnto(placed, at, mirror),
   };
   const showsThrough = image.content !== 'opaque' && background[3] !== 0;
+  const step = {
+    uniforms: { background },
+    glsl: showsThrough ? 'return image + background * (1.0 - image.a);' : undefined,
+  };
   const stage = createStage({
     name,
     size: sizeOf(at),
     inputs: { image: read },
     presents: true,
     alpha: 'premultiplied',
-    uniforms: { background },
-    glsl: showsThrough ? 'return image + background * (1.0 - image.a);' : undefined,
+    ...(fromFloats ? dithered(sizeOf(at), step) : step),
   });
   const covers = sameNumbers(at, wholeRect(size));
   return composite({ ...fields, layers: [{ stage, at }], background: covers ? undefined : background });

@@ -9,6 +9,7 @@ import {
   type Recipe,
   type TargetOutput,
 } from '../core/index.js';
+import type { WorkingSpace } from '../media/color/gamut.js';
 import { SpareBuffers } from '../media/spare-buffers.js';
 import { FRAMING, inFrame, ownStage, type Framing } from './framing.js';
 import { readTexture, type PixelArray } from './read-texture.js';
@@ -35,6 +36,8 @@ export interface YuvCoding {
 export interface RawFrameOptions extends Framing, YuvCoding {
   /** Default `RGBA`, with straight alpha. */
   format?: RawFormat;
+  /** Converts the frame to this space. Default: the context's. */
+  colorSpace?: WorkingSpace;
 }
 
 /** Planes with no padding, top row first. It is also the `init` that `FrameSource.push` takes for its `data`. */
@@ -56,6 +59,7 @@ export const RAW_FRAME_OPTIONS = {
   ...FRAMING,
   ...YUV_CODING,
   format: { type: 'choice', options: ['RGBA', 'I420', 'NV12'], default: 'RGBA' },
+  colorSpace: { type: 'choice', options: ['srgb', 'display-p3'], default: undefined },
 } as const satisfies ParamSpecs;
 
 export type RawSettings = Params<typeof RAW_FRAME_OPTIONS>;
@@ -73,9 +77,12 @@ export function yuvTags({ matrix, fullRange }: Required<YuvCoding>): VideoColorS
   return { primaries: matrix, transfer: matrix, matrix, fullRange };
 }
 
-function conversionOf(image: Recipe, settings: RawSettings): Conversion {
-  const { format, matrix, fullRange } = settings;
-  const picture = inFrame(image, settings);
+const DISPLAY_P3 = { primaries: 'smpte432', transfer: 'iec61966-2-1' };
+
+function conversionOf(context: Context, image: Recipe, settings: RawSettings): Conversion {
+  const { format, matrix, fullRange, colorSpace: space = context.colorSpace } = settings;
+  const picture = inFrame(context, image, settings, space);
+  const wide = (space === 'display-p3' ? DISPLAY_P3 : {}) as VideoColorSpaceInit;
   const shape = { format, codedWidth: picture.size[0], codedHeight: picture.size[1] };
   if (format === 'RGBA') {
     return {
@@ -84,11 +91,11 @@ function conversionOf(image: Recipe, settings: RawSettings): Conversion {
         const stride = 4 * shape.codedWidth;
         const data = buffers.take(stride * shape.codedHeight);
         await fill(data);
-        return { ...shape, data, layout: [{ offset: 0, stride }], colorSpace: { ...SRGB } };
+        return { ...shape, data, layout: [{ offset: 0, stride }], colorSpace: { ...SRGB, ...wide } };
       },
     };
   }
-  const colorSpace = yuvTags(settings);
+  const colorSpace = { ...yuvTags(settings), ...wide };
   const root = packYuv(picture, format, matrix, fullRange);
   const staging = new SpareBuffers(2);
   return {
@@ -117,7 +124,7 @@ export function readFrameOf(
   settings: RawSettings,
   buffers?: SpareBuffers,
 ): Promise<RawFrame> {
-  const conversion = conversionFor(subject, settings, () => conversionOf(subject.image, settings));
+  const conversion = conversionFor(subject, settings, () => conversionOf(subject.context, subject.image, settings));
   return conversion.read((into) => drawAndRead(subject, conversion.root, into, { isFrame: true }), buffers);
 }
 
@@ -136,7 +143,7 @@ export function rawOutput(
   settings: RawSettings,
   receive: (read: (buffers?: SpareBuffers) => Promise<RawFrame>, time: number) => void,
 ): TargetOutput {
-  const conversion = conversionOf(image, settings);
+  const conversion = conversionOf(context, image, settings);
   return {
     kind: 'target',
     recipe: conversion.root,

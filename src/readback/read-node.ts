@@ -58,12 +58,13 @@ function rootFor({ context, image: own }: Subject, options: ReadbackOptions): Re
       `region is ${show(region)}. It must be whole pixels inside the ${image.size.join('×')} image.`,
     );
   }
-  return captureStage(image, {
+  const step: Partial<DrawOptions> = {
     size,
     inputs: { image: { image, window: region && toUv(region, image.size), edge: 'crop' } },
     format: options.float ? 'rgba32f' : 'rgba8',
     ...(options.words ? wordsStep(options) : alphaStep(image, options)),
-  });
+  };
+  return captureStage(image, step, context.precision === 'float16' && !options.float && !options.words);
 }
 
 function alphaStep(

@@ -16,6 +16,7 @@ import {
 } from '../core/index.js';
 import { onceDrawn, readTexture, type PixelArray } from './read-texture.js';
 import { Snapshot } from './snapshot.js';
+import { isTable } from './tiling/areas.js';
 import { drawInTiles } from './tiling/draw-in-tiles.js';
 
 /** An image to read back. */
@@ -128,7 +129,9 @@ function newPlan({ renderer, gpu }: Context, root: Recipe, partial: boolean): Pl
   const plan = renderer.planFor([root], partial);
   // A texel of packed YUV reads a block of pixels, of which tiling knows nothing.
   if (partial || (root as Composite).format === 'rgba32ui') return plan;
-  const fits = [...plan.passes.keys()].every(({ size }) => Math.max(...size) <= gpu.device.maxTextureSize);
+  const fits = [...plan.passes.keys()].every(
+    (pass) => isTable(pass) || Math.max(...pass.size) <= gpu.device.maxTextureSize,
+  );
   return fits ? plan : renderer.planFor([root], true);
 }
 

@@ -46,6 +46,8 @@ const BOX = {
   },
 } as const;
 
+const isLoader = (value: unknown): value is () => Promise<unknown> => typeof value === 'function';
+
 const OPTIONS = {
   previewSize: BOX,
   maxSize: BOX,
@@ -54,7 +56,7 @@ const OPTIONS = {
     type: 'custom',
     default: undefined,
     expected: 'a function that imports libheif-js',
-    check: (value) => (typeof value === 'function' ? (value as () => Promise<unknown>) : undefined),
+    check: (value: unknown) => (isLoader(value) ? value : undefined),
   },
 } as const satisfies ParamSpecs;
 

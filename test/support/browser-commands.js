@@ -3,6 +3,7 @@ import { exifJpeg } from './exif.js';
 import { ffmpeg } from './ffmpeg.js';
 import { serveFile } from './file-server.js';
 import { letterF } from './images.js';
+import { inspectPicture, pictureFile } from './picture-files.js';
 
 const servers = new Map();
 
@@ -16,5 +17,7 @@ export const commands = {
   ffmpeg: (_, lists, input) => ffmpeg(lists, input && Buffer.from(input, 'base64')).toString('base64'),
   screenshot: async ({ page }, clip) => Buffer.from(await page.screenshot({ clip })).toString('base64'),
   click: ({ page }, x, y) => page.mouse.click(x, y),
+  pictureFile: async (_, ...wanted) => (await pictureFile(...wanted)).toString('base64'),
+  inspectPicture: (_, bytes) => inspectPicture(Buffer.from(bytes, 'base64')),
   exifLetterF: async (_, orientation) => (await exifJpeg(letterF(8), orientation)).toString('base64'),
 };

@@ -3,7 +3,6 @@ import { defaultsOf, withChanges, type Params, type ParamSpecs } from '../../bas
 import { draw, type ReadOptions } from '../recipe/draw.js';
 import { scaleOf, type Recipe, type Uniform, type Uniforms } from '../recipe/recipe.js';
 import type { BuildTools, Derived, FilterDefinition, Images, StageDefinition } from './definition.js';
-import type { HistoryRequests } from './history.js';
 
 /** A generator's size when neither it nor its caller gives one. */
 export const GENERATOR_SIZE: Size = [256, 256];
@@ -18,7 +17,7 @@ export function build<Specs extends ParamSpecs>(
   definition: FilterDefinition<Specs, unknown>,
   params: Params<Specs>,
   inputs: readonly Recipe[],
-  histories: HistoryRequests,
+  shared: Pick<BuildTools, 'colorSpace' | 'histories'>,
   outputSize?: Size,
 ): Built {
   if (!('build' in definition))
@@ -26,9 +25,9 @@ export function build<Specs extends ParamSpecs>(
 
   const apply: BuildTools['apply'] = ({ definition: part }, changes, ...images) => {
     const specs = part.params ?? ({} as NonNullable<typeof part.params>);
-    return build(part, withChanges(part.name, specs, defaultsOf(specs), changes), images, histories).image;
+    return build(part, withChanges(part.name, specs, defaultsOf(specs), changes), images, shared).image;
   };
-  const result = definition.build(params, inputs as Images, { apply, outputSize, histories });
+  const result = definition.build(params, inputs as Images, { apply, outputSize, ...shared });
   const { image, data } = 'image' in result ? result : { image: result, data: undefined };
   if (!outputSize || sameNumbers(outputSize, image.fullSize)) return { image, data };
   return {

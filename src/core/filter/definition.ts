@@ -1,4 +1,5 @@
 import type { Size } from '../../base/geometry.js';
+import type { WorkingSpace } from '../../media/color/gamut.js';
 import type { Sampling } from '../gpu/gl-state.js';
 import type { Params, ParamSpecs } from '../../base/params.js';
 import type { AlphaMode, Recipe, Rescaling, Uniforms } from '../recipe/recipe.js';
@@ -60,6 +61,8 @@ export interface BuildTools {
   ) => Recipe;
   /** The size that the caller asked for. A result of another size is scaled to it. */
   readonly outputSize: Size | undefined;
+  /** The context's, which the inputs are in. */
+  readonly colorSpace: WorkingSpace;
   /** @internal */
   readonly histories: HistoryRequests;
 }

@@ -93,7 +93,8 @@ export class Filter<Specs extends ParamSpecs = ParamSpecs, Result = unknown> ext
     if (required.includes(undefined)) return {};
 
     const histories: HistoryRequests = { buffers: this.buffers, asked: 0, outputs: [] };
-    const { image, data } = build(this.definition, this.values, inputs as Recipe[], histories, outputSize);
+    const shared = { histories, colorSpace: this.context!.colorSpace };
+    const { image, data } = build(this.definition, this.values, inputs as Recipe[], shared, outputSize);
     return { image, data, outputs: histories.outputs };
   }
 }

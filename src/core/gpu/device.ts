@@ -95,13 +95,17 @@ export class Device {
   }
 
   /** Only if `checked` does it notice that memory has run out. */
-  createTexture(size: Size, format: TextureFormat, checked: boolean): Texture {
-    if (Math.max(...size) > this.maxTextureSize) {
+  /** A context's lower limit is for images, which can be tiled. A table that is uploaded need only fit the GPU. */
+  checkSize(size: Size, isUpload: boolean): void {
+    if (Math.max(...size) > this.maxTextureSize && !(isUpload && Math.max(...size) <= longestSide(this.gl))) {
       throw new FramepipeError(
         'TOO_LARGE',
         `A ${size.join('×')} image is over this GPU's limit of ${this.maxTextureSize} pixels a side. Use a smaller size.`,
       );
     }
+  }
+
+  createTexture(size: Size, format: TextureFormat, checked: boolean): Texture {
     const { gl } = this;
     const handle = gl.createTexture();
     this.bindTexture(handle);
@@ -145,6 +149,7 @@ export class Device {
       state.unpack(1, texels.rowLength ?? 0, 0, 0, false);
       return gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, ...size, gl[channels], gl[type], texels.data);
     }
+    gl.unpackColorSpace = texels.colorSpace ?? 'srgb';
     state.unpack(4, 0, ...(texels.origin ?? [0, 0]), true);
     state.pixelStore(
       gl.UNPACK_COLORSPACE_CONVERSION_WEBGL,

@@ -87,7 +87,8 @@ export class FramebufferCache {
   }
 
   /** A framebuffer with one reference and undefined contents. */
-  acquire(size: Size, format: TextureFormat): Framebuffer {
+  acquire(size: Size, format: TextureFormat, isUpload = false): Framebuffer {
+    this.device.checkSize(size, isUpload);
     const bytes = bytesOf({ size, format });
     this.checkRoom(bytes);
     let framebuffer = this.idleByKey.get(keyOf({ size, format }))?.at(-1);
@@ -100,7 +101,7 @@ export class FramebufferCache {
   /** A framebuffer with one reference that holds `texels`. It is `reusable` itself if nobody else holds that. */
   upload(size: Size, format: TextureFormat, texels: Texels, reusable?: Framebuffer): Framebuffer {
     const fits = reusable?.references === 1 && keyOf(reusable.texture) === keyOf({ size, format });
-    const framebuffer = fits ? reusable.retain() : this.acquire(size, format);
+    const framebuffer = fits ? reusable.retain() : this.acquire(size, format, true);
     try {
       this.device.use(() => this.device.upload(framebuffer.texture, texels));
       return framebuffer;

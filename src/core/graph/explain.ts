@@ -80,7 +80,7 @@ function passesOf(context: Context, node: GraphNode): { plan: Plan; passes: Pass
   if (description.error) throw description.error;
   const passes = passesFor(live, rootsOf(description));
   if (passes.length || !description.image) return { plan: live, passes, isLive: true };
-  const root = captureStage(description.image);
+  const root = captureStage(description.image, {}, context.precision === 'float16');
   const plan = context.renderer.planFor([root]);
   return { plan, passes: passesFor(plan, [root]) };
 }

@@ -1,3 +1,4 @@
+import { dithered } from '../../base/dither.js';
 import { FramepipeError } from '../../base/errors.js';
 import {
   exceedsLimits,
@@ -117,16 +118,10 @@ float alpha = max(max(color.r, color.g), max(color.b, color.a));
 return alpha < 0.5 / 255.0 ? vec4(0.0) : vec4(color.rgb / alpha, alpha);`;
 
 /** The last stage of a capture, which `explain` and `prepare` must know too. By default it gives straight alpha. */
-export function captureStage(image: Recipe, options?: Partial<DrawOptions>): Stage {
-  const glsl = image.content === 'premultiplied' ? UNPREMULTIPLY : undefined;
-  return createStage({
-    name: 'capture',
-    inputs: { image },
-    format: 'rgba8',
-    alpha: 'data',
-    glsl,
-    ...options,
-  });
+export function captureStage(image: Recipe, options: Partial<DrawOptions> = {}, fromFloats = false): Stage {
+  const step = { glsl: image.content === 'premultiplied' ? UNPREMULTIPLY : undefined, ...options };
+  if (fromFloats && image.content !== 'data') Object.assign(step, dithered(step.size ?? image.size, step));
+  return createStage({ name: 'capture', inputs: { image }, format: 'rgba8', alpha: 'data', ...step });
 }
 
 export function createStage(

@@ -1,4 +1,5 @@
 import { FramepipeError, show } from '../../base/errors.js';
+import { convertSpace, unconverted } from '../../color/convert.js';
 import { defineFilter, draw, type ReadOptions } from '../../core/index.js';
 import { liesWithin, scaleSize, sizeOf, toUv, type Rect, type Size } from '../../base/geometry.js';
 
@@ -35,14 +36,15 @@ export const alphaMask = defineFilter({
     /** Alpha up to this becomes 0, and the rest is stretched. It trims the dark rim that a small mask leaves. */
     choke: { type: 'number', default: 0, range: [0, 0.6], limits: [0, 0.9] },
   },
-  build({ alphaSide, colorRect, alphaRect, premultiplied, cutoff, choke }, [image]) {
+  build({ alphaSide, colorRect, alphaRect, premultiplied, cutoff, choke }, [packed], { colorSpace }) {
+    const image = unconverted(packed);
     const frame = image.fullSize;
     const [color, mask] =
       colorRect || alphaRect
         ? [checked('colorRect', colorRect, frame), checked('alphaRect', alphaRect, frame)]
         : halves(alphaSide, frame);
     const part = (rect: Rect): ReadOptions => ({ image, window: toUv(rect, frame), edge: 'packed' });
-    return draw({
+    const unpacked = draw({
       name: 'alphaMask',
       fullSize: scaleSize(sizeOf(color), 1),
       inputs: { color: part(color), mask: part(mask) },
@@ -55,6 +57,7 @@ export const alphaMask = defineFilter({
       },
       glsl: premultiplied ? PREMULTIPLIED : STRAIGHT,
     });
+    return image === packed ? unpacked : convertSpace(unpacked, 'srgb', colorSpace);
   },
 });
 

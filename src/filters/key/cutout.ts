@@ -1,3 +1,4 @@
+import { convertSpace } from '../../color/convert.js';
 import { defineFilter } from '../../core/index.js';
 import { rampOf } from '../ramp.js';
 import { LUMINANCE_WEIGHTS } from '../luminance.js';
@@ -33,7 +34,7 @@ export const cutout = defineFilter({
     const key = {
       name: 'cutout',
       alpha: 'premultiplied',
-      inputs: { mask },
+      inputs: { mask: convertSpace(mask, tools.colorSpace, 'srgb') },
       uniforms: {
         weights: channel === 'luminance' ? [...LUMINANCE_WEIGHTS, 0] : CHANNELS[channel],
         edges: rampOf(low, high),

@@ -27,8 +27,8 @@ export const look = defineFilter({
     /** From the original, at 0, to the whole effect. */
     intensity: INTENSITY,
   },
-  build({ look, intensity }, [image]) {
+  build({ look, intensity }, [image], { colorSpace }) {
     tables[look] ??= generateTable((color) => applyLook(color, LOOKS[look]));
-    return tables[look].applyTo(image, { name: 'look', intensity, colorSpace: 'srgb' });
+    return tables[look].applyTo(image, { name: 'look', intensity, colorSpace });
   },
 });

@@ -21,6 +21,6 @@ export const lut = defineFilter({
     /** From the original, at 0, to the whole effect. */
     intensity: INTENSITY,
   },
-  build: ({ table, intensity }, [image]) =>
-    table?.applyTo(image, { name: 'lut', intensity, colorSpace: 'srgb' }) ?? image,
+  build: ({ table, intensity }, [image], { colorSpace }) =>
+    table?.applyTo(image, { name: 'lut', intensity, colorSpace }) ?? image,
 });

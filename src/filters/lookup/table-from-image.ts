@@ -26,6 +26,11 @@ export function tableFromImage(image: PixelsLike, options: { layout?: TableLayou
       `tableFromImage was given ${show(image)}. Pass RGBA bytes as { width, height, data }, as capture() gives them.`,
     );
   }
+  if (image.colorSpace === 'display-p3')
+    throw new FramepipeError(
+      'INVALID_TABLE',
+      "A table's numbers are sRGB, and these are Display P3. Capture it with { colorSpace: 'srgb' }.",
+    );
   const size = [image.width, image.height] as const;
   const named = layout && layoutsFor(size, [layout])[0];
   const evident = smoothest(layoutsFor(size, LAYOUT_NAMES), image);

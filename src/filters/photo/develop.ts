@@ -1,6 +1,6 @@
 import { SRGB_CURVE } from '../../color/glsl.js';
 import { defineFilter, draw } from '../../core/index.js';
-import { PRIMARIES, toXyz, type WorkingSpace } from '../../media/color/gamut.js';
+import { PRIMARIES, toXyz } from '../../media/color/gamut.js';
 import { MIXER_PARAMS, mixerUniforms } from './color-mixer.js';
 import { developGlsl } from './develop-glsl.js';
 import { whiteBalanceMatrix } from './illuminant.js';
@@ -45,8 +45,7 @@ export const develop = defineFilter({
     saturation: SLIDER,
     ...MIXER_PARAMS,
   },
-  build(params, [image]) {
-    const colorSpace: WorkingSpace = 'srgb';
+  build(params, [image], { colorSpace }) {
     const { highlights, shadows, clarity } = params;
     const local = (highlights ?? shadows ?? clarity) !== undefined;
     const gain = 2 ** params.exposure;

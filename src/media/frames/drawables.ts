@@ -1,4 +1,5 @@
 import {
+  canShowP3,
   createCanvas2D,
   isCanvas,
   resizeCanvas,
@@ -6,9 +7,10 @@ import {
   type AnyCanvas2D,
 } from '../../base/canvas.js';
 import type { Size } from '../../base/geometry.js';
+import type { WorkingSpace } from '../color/gamut.js';
 import { withTags } from './color-tags.js';
 import type { ColorSpace, FrameInit, FrameOptions } from './frame-init.js';
-import { invalidFrame, MATRICES, PRIMARIES } from './frame-shape.js';
+import { invalidFrame, MATRICES, PRIMARIES, type FrameShape } from './frame-shape.js';
 import { PIXEL_FORMATS, type PixelFormat } from './pixel-formats.js';
 
 /** Pixels that the browser already holds. */
@@ -31,10 +33,16 @@ function checkSize(width: number, height: number): void {
     throw invalidFrame('The image is empty or closed. Push it while it is open and has a size.');
 }
 
-/** Describes what the browser uploads, which is already sRGB and premultiplied. */
+/** What the browser is to convert a drawable to. */
+export function spaceOf({ primaries, unmanaged }: FrameShape): WorkingSpace {
+  return primaries === 'smpte432' && !unmanaged ? 'display-p3' : 'srgb';
+}
+
+/** Describes what the browser uploads, which is premultiplied, and sRGB unless it can give `space`. */
 export function drawableInit(
   image: Drawable | VideoFrame | HTMLVideoElement,
   options: FrameOptions,
+  space: WorkingSpace = 'srgb',
 ): FrameInit {
   const isFrame = isVideoFrame(image);
   const [codedWidth, codedHeight] = isFrame
@@ -50,18 +58,18 @@ export function drawableInit(
     codedWidth,
     codedHeight,
     premultiplied: true,
-    colorSpace: undefined,
+    colorSpace: space === 'display-p3' && canShowP3() ? { primaries: 'smpte432' } : undefined,
     visibleRect: undefined,
   };
 }
 
 /** Passes a bitmap through a 2D canvas, since it does not say whether it is premultiplied. */
 export class Normaliser {
-  private scratch?: AnyCanvas2D;
+  private readonly scratches: Partial<Record<WorkingSpace, AnyCanvas2D>> = {};
 
-  normalise(image: TexImageSource, size: Size): TexImageSource {
+  normalise(image: TexImageSource, size: Size, colorSpace: WorkingSpace = 'srgb'): TexImageSource {
     if (!isInstance(image, 'ImageBitmap')) return image;
-    const scratch = (this.scratch ??= createCanvas2D(size));
+    const scratch = (this.scratches[colorSpace] ??= createCanvas2D(size, { colorSpace }));
     resizeCanvas(scratch.canvas, size);
     scratch.globalCompositeOperation = 'copy';
     scratch.drawImage(image as ImageBitmap, 0, 0, ...size);

@@ -1,3 +1,4 @@
+import { viewOf } from '../binary.js';
 import { readUpTo, type ByteReader } from '../bytes/byte-reader.js';
 
 /** A box of an MP4 or QuickTime file. */
@@ -55,10 +56,6 @@ export async function* boxesIn(reader: ByteReader, start = 0): AsyncGenerator<Bo
     yield box;
     at = box.end;
   }
-}
-
-export function viewOf(bytes: Uint8Array): DataView {
-  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
 export function createBox(type: string, body: string): Uint8Array<ArrayBuffer> {

@@ -1,6 +1,7 @@
 // Reads what the demuxer leaves out of an MP4's `moov` box: whole edit lists, and all of a track's sample descriptions.
 import { readUpTo, type ByteReader } from '../bytes/byte-reader.js';
-import { boxesIn, childrenOf, descendant, viewOf, type Box } from './boxes.js';
+import { viewOf } from '../binary.js';
+import { boxesIn, childrenOf, descendant, type Box } from './boxes.js';
 
 /** No real file has this many boxes before its `moov`. */
 const MAX_BOXES_BEFORE = 1000;

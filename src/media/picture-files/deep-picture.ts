@@ -32,7 +32,8 @@ function premultipliedPicture(words: Uint16Array, size: Size, opaque: boolean): 
           data[to++] = halves[words[from++]!]!;
       return { data };
     },
-    reduce: async (reduced) => premultipliedPicture(averaged(words, size, reduced), reduced, opaque),
+    reduce: (reduced) =>
+      Promise.resolve(premultipliedPicture(averaged(words, size, reduced), reduced, opaque)),
     close: () => {},
   };
 }

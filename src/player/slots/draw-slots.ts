@@ -11,6 +11,7 @@ import {
   type Rect,
   type Size,
 } from '../../base/geometry.js';
+import { unconverted } from '../../color/convert.js';
 import { draw, type Recipe } from '../../core/index.js';
 import type { Placement, SlotInfo, SlotTable } from '../formats/metadata.js';
 
@@ -94,7 +95,7 @@ export function drawSlots({ animation, frame, slots, contents, extent, placement
     size,
     inputs: {
       // One pixel of the frame to one of the sheet, or the engine would reduce the frame first.
-      frame: { image: frame, window: toUv(wholeRect(size), frame.size) },
+      frame: { image: unconverted(frame), window: toUv(wholeRect(size), frame.size) },
       ...Object.fromEntries(reads),
     },
     alpha: 'premultiplied',

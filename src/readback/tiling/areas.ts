@@ -12,6 +12,7 @@ import {
 import {
   latest,
   mapRect,
+  type AnyRecipe,
   type Areas,
   type Draw,
   type Plan,
@@ -23,6 +24,12 @@ import {
 export interface Misfit extends Tap {
   /** The longer side of what is needed. */
   readonly side: number;
+}
+
+/** A table is uploaded whole, whatever the context's limit. */
+export function isTable(recipe: Recipe): boolean {
+  const stored = recipe as AnyRecipe;
+  return stored.kind === 'stored' && !!stored.provider.unowned;
 }
 
 /** The pixels of each pass that are needed to draw the pixels `area` of `root`, unless some side is over `limit`. */
@@ -37,7 +44,7 @@ export function areasFor(plan: Plan, root: Recipe, area: Rect, limit: number): A
         const own = neededBy(tap, draw, wanted);
         const needed = union(own, areas.get(read.recipe) ?? own);
         const side = Math.max(needed[2], needed[3]);
-        if (side > limit) return { ...tap, side };
+        if (side > limit && !isTable(read.recipe)) return { ...tap, side };
         areas.set(read.recipe, needed);
       }
     }

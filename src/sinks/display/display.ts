@@ -28,6 +28,7 @@ import {
   type Rect,
   type Size,
 } from '../../base/geometry.js';
+import { lazy } from '../../base/lazy.js';
 import { checkOptions, withChanges, type Params, type ParamSpecs } from '../../base/params.js';
 import { layoutOf, type Layout, type Watcher } from './layout.js';
 import { presenterOf, type Viewport } from './presenter.js';
@@ -74,6 +75,8 @@ export interface DisplayEvents {
   /** After each draw, with the time of the newest source frame in it, in seconds. */
   frame: [frame: { time: number }];
 }
+
+let converter: typeof import('../../color/convert.js') | undefined;
 
 /** Shows a node on a canvas. On the context's own canvas it draws with no copy. */
 export class Display extends GraphNode<DisplayEvents> {
@@ -166,6 +169,8 @@ export class Display extends GraphNode<DisplayEvents> {
   /** @internal */
   protected describe([image]: Inputs): Description {
     if (!image) return {};
+    const onCanvas = this.inCanvasSpace(image);
+    if (!onCanvas) return { image };
     const { canvas, layout, rank, options } = this;
     const { resets } = layout;
     const { viewport, placed } = this.place(image);
@@ -174,12 +179,13 @@ export class Display extends GraphNode<DisplayEvents> {
     const background = premultiply(options.background);
     const recipe = dormant
       ? composite({ name: 'display', size: [1, 1], fullSize: [1, 1], content: 'premultiplied', layers: [] })
-      : framed(image, {
+      : framed(onCanvas, {
           name: 'display',
           size: sizeOf(viewport),
           placed,
           background,
           mirror: options.mirror,
+          fromFloats: this.context!.precision === 'float16',
         });
     const check = (): void => {
       this.measure();
@@ -201,6 +207,18 @@ export class Display extends GraphNode<DisplayEvents> {
       shown,
     };
     return { image, outputs: [output] };
+  }
+
+  /** Where the browser cannot show the context's space, there is nothing to draw until the conversion has loaded. */
+  private inCanvasSpace(image: Recipe): Recipe | undefined {
+    const context = this.context!;
+    const { colorSpace } = presenterOf(context);
+    if (colorSpace === context.colorSpace) return image;
+    if (converter) return converter.convertSpace(image, context.colorSpace, colorSpace);
+    lazy('colour profiles', import('../../color/convert.js')).then(
+      (loaded) => ((converter = loaded), this.invalidateStructure()),
+      (error: FramepipeError) => context.report(error),
+    );
   }
 
   private measure(): void {

@@ -1,4 +1,10 @@
-import { createCanvas, resizeCanvas, type AnyCanvas, type AnyCanvas2D } from '../../base/canvas.js';
+import {
+  canShowP3,
+  createCanvas,
+  resizeCanvas,
+  type AnyCanvas,
+  type AnyCanvas2D,
+} from '../../base/canvas.js';
 import { sameNumbers, type Point, type Size } from '../../base/geometry.js';
 import type { CanvasOutput, Context, Device, Output, Presenter, Recipe } from '../../core/index.js';
 
@@ -43,14 +49,20 @@ export class CanvasPresenter implements Presenter {
   private due: Surface[] = [];
   private transfers = false;
 
-  constructor(private readonly context: Context) {}
+  /** Of the canvases: the context's, if the browser can show that. */
+  readonly colorSpace: PredefinedColorSpace;
+
+  constructor(private readonly context: Context) {
+    this.colorSpace = context.colorSpace !== 'srgb' && canShowP3() ? context.colorSpace : 'srgb';
+  }
 
   /** How pixels get into a canvas that has no GL context. `null` if something else has claimed it. */
   inletOf(canvas: AnyCanvas): AnyCanvas2D | ImageBitmapRenderingContext | null {
     // Firefox moves a bitmap more slowly than it copies a canvas.
     const kinds = ['2d', 'bitmaprenderer'] as ['2d', 'bitmaprenderer'];
     if (this.canTransfer && !navigator.userAgent.includes('Firefox/')) kinds.reverse();
-    const offer = (index: 0 | 1): unknown => (canvas as OffscreenCanvas).getContext(kinds[index]);
+    const offer = (index: 0 | 1): unknown =>
+      (canvas as OffscreenCanvas).getContext(kinds[index], { colorSpace: this.colorSpace });
     return (offer(0) ?? offer(1)) as ReturnType<CanvasPresenter['inletOf']>;
   }
 
@@ -70,6 +82,7 @@ export class CanvasPresenter implements Presenter {
 
   present(draw: Draw): void {
     const { canvas } = this.device.gl;
+    this.tagGlCanvas(this.colorSpace);
     const size = sizeOf(canvas);
     const due = this.due.splice(0);
     const own = due.find((surface) => surface.canvas === canvas);
@@ -96,10 +109,11 @@ export class CanvasPresenter implements Presenter {
   }
 
   /**
-   * Draws a picture that is no output of the graph on a 2D canvas, now. A GL canvas that is on show is drawn again when
+   * Draws an sRGB picture that is no output of the graph on a 2D canvas, now. A GL canvas that is on show is drawn again when
    * the renderer next calls back.
    */
   paint(canvas: AnyCanvas, recipe: Recipe, draw: (origin: Point) => void): void {
+    this.tagGlCanvas('srgb');
     const { context } = this;
     const own = this.device.gl.canvas;
     const size = sizeOf(own);
@@ -131,7 +145,7 @@ export class CanvasPresenter implements Presenter {
     if (!this.drawAll(viewports, size, draw) || !this.device.alive) return;
     const inlet = this.inletOf(other)!;
     if ('drawImage' in inlet) return copy(canvas, inlet, size);
-    const from = (this.transfers ? canvas : staged(canvas, other)) as OffscreenCanvas;
+    const from = (this.transfers ? canvas : staged(canvas, other, this.colorSpace)) as OffscreenCanvas;
     inlet.transferFromImageBitmap(from.transferToImageBitmap());
   }
 
@@ -143,6 +157,12 @@ export class CanvasPresenter implements Presenter {
       (any, each) => draw(each, [each.corner[0], height - each.corner[1] - each.recipe.size[1]]) || any,
       false,
     );
+  }
+
+  /** Says what the numbers that are drawn next mean. A change clears the canvas. */
+  private tagGlCanvas(colorSpace: PredefinedColorSpace): void {
+    const { gl } = this.device;
+    if (this.colorSpace !== 'srgb' && gl.drawingBufferColorSpace !== colorSpace) gl.drawingBufferColorSpace = colorSpace;
   }
 
   private clearGlCanvas(): void {
@@ -160,11 +180,11 @@ function surfacesOf(viewports: readonly Viewport[]): Surface[] {
   return [...surfaces.values()];
 }
 
-function staged(from: AnyCanvas, to: AnyCanvas): OffscreenCanvas {
+function staged(from: AnyCanvas, to: AnyCanvas, colorSpace: PredefinedColorSpace): OffscreenCanvas {
   const staging = stagings.get(to) ?? (createCanvas(sizeOf(to)) as OffscreenCanvas);
   stagings.set(to, staging);
   resizeCanvas(staging, sizeOf(to));
-  copy(from, staging.getContext('2d')!, sizeOf(to));
+  copy(from, staging.getContext('2d', { colorSpace })!, sizeOf(to));
   return staging;
 }
 

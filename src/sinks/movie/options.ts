@@ -108,5 +108,5 @@ export function settingsOf(options: MovieWriterOptions): WriterSettings {
 export function rawSettingsOf(settings: WriterSettings, [width, height]: Size): RawSettings {
   const even = (side: number): number => Math.max(2, side - (side % 2));
   const { size = [even(width), even(height)], fit, background, matrix, fullRange } = settings;
-  return { format: 'I420', size, fit, background, matrix, fullRange };
+  return { format: 'I420', colorSpace: 'srgb', size, fit, background, matrix, fullRange };
 }

@@ -1,4 +1,5 @@
 import { createCanvas2D } from '../../base/canvas.js';
+import { convertSpace } from '../../color/convert.js';
 import {
   storedIn,
   type BaseNode,
@@ -48,7 +49,7 @@ export class PictureTaker {
       const { context, image } = subject;
       const settings = this.coded(settle(image));
       if (!this.wantsCanvas(context)) return readFrameOf(subject, settings, this.buffers);
-      const root = conversionFor(subject, [settings], () => inFrame(image, settings));
+      const root = conversionFor(subject, [settings], () => inFrame(context, image, settings));
       const picture = drawAndHold(subject, root);
       try {
         return this.frameOf(context, picture);
@@ -70,7 +71,7 @@ export class PictureTaker {
       return rawOutput(context, image, this.coded(settings), (read) => receive(() => read(this.buffers)));
     return {
       kind: 'target',
-      recipe: inFrame(image, settings),
+      recipe: inFrame(context, image, settings),
       everyFrame: true,
       receive: (picture) => receive(() => new Promise((resolve) => resolve(this.frameOf(context, picture)))),
     };
@@ -90,7 +91,7 @@ export class PictureTaker {
     context.gpu.device.checkAlive();
     const picture = context.gpu.cache.upload(settings.size!, 'video', { drawable: frame });
     try {
-      const image = storedIn(picture, 'frame', 'opaque');
+      const image = convertSpace(storedIn(picture, 'frame', 'opaque'), 'srgb', context.colorSpace);
       return await readFrameOf({ context, image, lasts: false }, settings, this.buffers);
     } finally {
       picture.release();

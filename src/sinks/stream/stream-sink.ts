@@ -48,7 +48,7 @@ export class StreamSink extends RawSink {
     const { frameRate, ...framing } = checkOptions('StreamSink', OPTIONS, options);
     const [red, green, blue] = premultiply(framing.background);
     this.writer = createTrackWriter(!!frameRate);
-    this.settings = { ...framing, ...this.writer.coding, background: [red, green, blue] };
+    this.settings = { ...framing, ...this.writer.coding, colorSpace: 'srgb', background: [red, green, blue] };
     this.outlet = new CanvasOutlet(this.writer.canvas);
     this.track = this.writer.track;
     this.stream = new MediaStream([this.track]);
@@ -72,7 +72,7 @@ export class StreamSink extends RawSink {
       this.outlet.paint(context, picture);
       this.writer.writeCanvas(this.timestampOf(time));
     };
-    const recipe = inFrame(image, this.settings);
+    const recipe = inFrame(context, image, this.settings);
     return { image, outputs: [{ kind: 'target', recipe, everyFrame: true, receive }] };
   }
 

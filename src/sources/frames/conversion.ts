@@ -1,17 +1,19 @@
 import { sameNumbers, sizeOf, toUv, type Rect } from '../../base/geometry.js';
-import { gamutToSrgb, yuvToRgb } from '../../media/yuv.js';
+import { convertSpace } from '../../color/convert.js';
+import { literal, SRGB_CURVE } from '../../color/glsl.js';
+import { gamutMatrix, type WorkingSpace } from '../../media/color/gamut.js';
+import { yuvToRgb } from '../../media/yuv.js';
 import { createStage, type ReadOptions, type Recipe } from '../../core/index.js';
 import { rowOf, type FrameShape } from '../../media/frames/frame-shape.js';
 import type { Component, FormatRow } from '../../media/frames/pixel-formats.js';
 import type { FrameTexture } from './textures.js';
 import { toneMapped, toneMappingHelpers } from './tone-mapping.js';
 
-const SRGB_CURVE = `vec3 srgbToLinear(vec3 c) {
-  return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), step(0.04045, c));
-}
-vec3 linearToSrgb(vec3 c) {
-  return mix(c * 12.92, 1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, c));
-}`;
+/** The standard-definition primaries are missing on purpose: browsers and players show them as sRGB's. */
+const WIDE_GAMUTS: Readonly<Record<string, 'bt2020' | 'display-p3'>> = {
+  bt2020: 'bt2020',
+  smpte432: 'display-p3',
+};
 
 /**
  * Keeps this pixel's luma, and takes its chroma from half a pixel to the right, where the browser put it.
@@ -19,18 +21,13 @@ vec3 linearToSrgb(vec3 c) {
  */
 const RESITE_CHROMA = 'color.rgb = beside.rgb + dot(color.rgb - beside.rgb, vec3(0.26, 0.65, 0.09));';
 
-/** Constants compile to faster code than uniforms, and a stream's tags seldom change. */
-function literal(type: string, values: ArrayLike<number>): string {
-  return `${type}(${Array.from(values, (value) => value.toFixed(7)).join(', ')})`;
-}
-
 export function isOpaque(shape: FrameShape): boolean {
   const row = rowOf(shape);
   return row.model === 'rgb' ? !row.hasAlpha : !row.alpha;
 }
 
 /**
- * The upright, premultiplied sRGB image that a frame's textures hold. `images` are those textures, in which a
+ * The upright, premultiplied image in `space` that a frame's textures hold. `images` are those textures, in which a
  * sample of `unit` reads as 1.
  */
 export function convert(
@@ -38,11 +35,24 @@ export function convert(
   textures: readonly FrameTexture[],
   images: readonly Recipe[],
   unit: number,
+  space: WorkingSpace,
+): Recipe {
+  // A frame that is sRGB stays so for one stage, which is where a mask or a packed alpha is read.
+  const decodedIn = shape.hdr || WIDE_GAMUTS[shape.primaries] ? space : 'srgb';
+  return convertSpace(decoded(shape, textures, images, unit, decodedIn), decodedIn, space);
+}
+
+function decoded(
+  shape: FrameShape,
+  textures: readonly FrameTexture[],
+  images: readonly Recipe[],
+  unit: number,
+  space: WorkingSpace,
 ): Recipe {
   const row = rowOf(shape);
   const opaque = isOpaque(shape);
   const straight = !opaque && !shape.premultiplied;
-  const light = lightOf(shape);
+  const light = lightOf(shape, space);
   const isAffine = !light && !shape.correction;
   const asItIs =
     row.model === 'rgb' && row.order === 'rgb' && !straight && isAffine && !shape.rotation && !shape.flip;
@@ -86,12 +96,13 @@ function corrected({ matrix, offset }: NonNullable<FrameShape['correction']>): s
   return `mix(color.rgb, ${literal('mat3', matrix)} * color.rgb + ${literal('vec3', offset)}, ${unclipped})`;
 }
 
-/** GLSL for `color.rgb` as linear sRGB, unless it can be shown as it is. */
-function lightOf({ primaries, hdr }: FrameShape): string | undefined {
-  const gamut = gamutToSrgb(primaries);
-  const toSrgb = (light: string): string =>
+/** GLSL for `color.rgb` as linear light in `space`, unless it can be shown as it is. */
+function lightOf({ primaries, hdr }: FrameShape, space: WorkingSpace): string | undefined {
+  const own = WIDE_GAMUTS[primaries] ?? 'srgb';
+  const gamut = own === space ? undefined : gamutMatrix(own, space);
+  const toSpace = (light: string): string =>
     gamut ? `max(${literal('mat3', gamut)} * ${light}, 0.0)` : light;
-  return hdr ? toneMapped(hdr, 'color.rgb', toSrgb) : gamut && toSrgb('srgbToLinear(max(color.rgb, 0.0))');
+  return hdr ? toneMapped(hdr, 'color.rgb', toSpace) : gamut && toSpace('srgbToLinear(max(color.rgb, 0.0))');
 }
 
 function decode(shape: FrameShape, row: FormatRow, textures: readonly FrameTexture[], unit: number): string {

@@ -11,7 +11,7 @@ import {
 import type { Snapshot } from '../../readback/snapshot.js';
 import type { DecodedFrame } from '../../media/frames/decoded-frame.js';
 import { convert, isOpaque } from './conversion.js';
-import { Normaliser, planesInit } from '../../media/frames/drawables.js';
+import { Normaliser, planesInit, spaceOf } from '../../media/frames/drawables.js';
 import type { FrameImporter } from '../../media/frames/frame-importer.js';
 import type { Bytes, FrameInit, FrameOptions } from '../../media/frames/frame-init.js';
 import { shapeOf, type FrameShape } from '../../media/frames/frame-shape.js';
@@ -98,7 +98,7 @@ export abstract class FrameFeed<Events = unknown> extends FrameHolder<FrameShape
     const texels: TexelsOf =
       pixels instanceof Uint8Array
         ? this.texelsOf(shape, pixels, init.layout)
-        : () => ({ drawable: this.normaliser.normalise(pixels, shape.coded), unmanaged: shape.unmanaged });
+        : () => ({ drawable: this.normaliser.normalise(pixels, shape.coded, spaceOf(shape)), unmanaged: shape.unmanaged });
     this.feed(shape, timestamp, texels);
   }
 
@@ -169,7 +169,8 @@ export abstract class FrameFeed<Events = unknown> extends FrameHolder<FrameShape
         const packed = this.packer.store(texels(texture), texture, storage);
         const format =
           isVideo(packed) && !device.isSoftware ? 'video' : storage.formats[texture.components.length]!;
-        return cache.upload(sizeOf(texture.area), format, packed, reusable?.[index]);
+        const tagged = 'drawable' in packed ? { ...packed, colorSpace: spaceOf(shape) } : packed;
+        return cache.upload(sizeOf(texture.area), format, tagged, reusable?.[index]);
       }),
     );
   }
@@ -181,7 +182,7 @@ export abstract class FrameFeed<Events = unknown> extends FrameHolder<FrameShape
       const content = name === 'pixels' && isOpaque(shape) ? 'opaque' : 'premultiplied';
       return stored({ name: this.name, size: sizeOf(area), content, provider, plane });
     });
-    return convert(shape, textures, images, storageOf(shape, this.context.gpu.device).unit);
+    return convert(shape, textures, images, storageOf(shape, this.context.gpu.device).unit, this.context.colorSpace);
   }
 }
 

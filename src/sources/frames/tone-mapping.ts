@@ -36,9 +36,15 @@ export function toneMappingHelpers(transfer: HdrTransfer): string[] {
   return [TO_LINEAR[transfer], ROLL_OFF];
 }
 
-/** GLSL for the linear sRGB, up to 1, that shows an HDR signal. `toSrgb` wraps linear light in the change of gamut. */
-export function toneMapped(transfer: HdrTransfer, signal: string, toSrgb: (light: string) => string): string {
+/** GLSL for the linear light, up to 1, that shows an HDR signal. `toSpace` wraps linear light in the change of gamut. */
+export function toneMapped(
+  transfer: HdrTransfer,
+  signal: string,
+  toSpace: (light: string) => string,
+): string {
   const light =
-    transfer === 'pq' ? toSrgb(`pqToLinear(${signal})`) : `hlgToDisplay(${toSrgb(`hlgToLinear(${signal})`)})`;
+    transfer === 'pq'
+      ? toSpace(`pqToLinear(${signal})`)
+      : `hlgToDisplay(${toSpace(`hlgToLinear(${signal})`)})`;
   return `rollOff(${light})`;
 }
