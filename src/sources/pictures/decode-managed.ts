@@ -24,7 +24,9 @@ export async function decodeManaged(
 
   const examined = await examine(name, file, options);
   const { tags, colors, decoderConverts, deep, exif } = examined;
-  if (tags.cmyk && tags.icc && !options.ignoreProfile) throw unsupportedColors(name, tags);
+  // Some browsers ignore a CMYK profile, and some a PNG's code points.
+  if (!colors && (tags.cmyk ? tags.icc : tags.codes && PNG.recognises(file)))
+    throw unsupportedColors(name, tags);
   if (deep && PNG.recognises(file))
     return { picture: await decodeDeepPng(file, orientationIn(exif)), colors, exif };
 
