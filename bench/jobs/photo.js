@@ -7,7 +7,14 @@ import { createCanvas, onGlCanvas } from '../stage.js';
 const PHOTO = [6000, 4000];
 const PREVIEW = [2048, 1365];
 
-const POINTWISE = { contrast: 0.3, whites: 0.1, blacks: -0.1, vibrance: 0.3, blueLightness: -0.3, orangeHue: 0.2 };
+const POINTWISE = {
+  contrast: 0.3,
+  whites: 0.1,
+  blacks: -0.1,
+  vibrance: 0.3,
+  blueLightness: -0.3,
+  orangeHue: 0.2,
+};
 /** The reference has no neighbourhoods, so with these the picture can only be alike. */
 const LOCAL = { highlights: -0.4, shadows: 0.4, clarity: 0.2 };
 
@@ -21,7 +28,9 @@ async function editor(name, photo, settings, minPsnr, options) {
   const filter = settings && source.pipe(develop(settings));
   (filter ?? source).pipe(new Display(canvas));
   const preview = await capture(source, { preview: true });
-  const expected = settings ? mapColors(preview, (color) => developed(color, { ...settings, exposure: exposureAt(0) })) : preview;
+  const expected = settings
+    ? mapColors(preview, (color) => developed(color, { ...settings, exposure: exposureAt(0) }))
+    : preview;
   function draw(frame) {
     if (filter) filter.set({ exposure: exposureAt(frame) });
     else source.invalidate();

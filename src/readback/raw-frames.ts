@@ -124,7 +124,9 @@ export function readFrameOf(
   settings: RawSettings,
   buffers?: SpareBuffers,
 ): Promise<RawFrame> {
-  const conversion = conversionFor(subject, settings, () => conversionOf(subject.context, subject.image, settings));
+  const conversion = conversionFor(subject, settings, () =>
+    conversionOf(subject.context, subject.image, settings),
+  );
   return conversion.read((into) => drawAndRead(subject, conversion.root, into, { isFrame: true }), buffers);
 }
 

@@ -47,7 +47,10 @@ export class FrameSource extends FrameFeed {
   push(data: unknown, options: FrameOptions = {}): void {
     if (isVideoFrame(data)) return this.feedVideoFrame(data, options, this.importer);
     if (isDrawable(data))
-      return this.feedDecoded({ init: drawableInit(data, options, this.context.colorSpace), pixels: data }, options.timestamp);
+      return this.feedDecoded(
+        { init: drawableInit(data, options, this.context.colorSpace), pixels: data },
+        options.timestamp,
+      );
     if (isPixels(data)) {
       const colorSpace = {
         primaries: (data as ImageData).colorSpace === 'display-p3' ? 'smpte432' : undefined,

@@ -162,7 +162,8 @@ export class CanvasPresenter implements Presenter {
   /** Says what the numbers that are drawn next mean. A change clears the canvas. */
   private tagGlCanvas(colorSpace: PredefinedColorSpace): void {
     const { gl } = this.device;
-    if (this.colorSpace !== 'srgb' && gl.drawingBufferColorSpace !== colorSpace) gl.drawingBufferColorSpace = colorSpace;
+    if (this.colorSpace !== 'srgb' && gl.drawingBufferColorSpace !== colorSpace)
+      gl.drawingBufferColorSpace = colorSpace;
   }
 
   private clearGlCanvas(): void {

@@ -98,7 +98,10 @@ export abstract class FrameFeed<Events = unknown> extends FrameHolder<FrameShape
     const texels: TexelsOf =
       pixels instanceof Uint8Array
         ? this.texelsOf(shape, pixels, init.layout)
-        : () => ({ drawable: this.normaliser.normalise(pixels, shape.coded, spaceOf(shape)), unmanaged: shape.unmanaged });
+        : () => ({
+            drawable: this.normaliser.normalise(pixels, shape.coded, spaceOf(shape)),
+            unmanaged: shape.unmanaged,
+          });
     this.feed(shape, timestamp, texels);
   }
 
@@ -182,7 +185,13 @@ export abstract class FrameFeed<Events = unknown> extends FrameHolder<FrameShape
       const content = name === 'pixels' && isOpaque(shape) ? 'opaque' : 'premultiplied';
       return stored({ name: this.name, size: sizeOf(area), content, provider, plane });
     });
-    return convert(shape, textures, images, storageOf(shape, this.context.gpu.device).unit, this.context.colorSpace);
+    return convert(
+      shape,
+      textures,
+      images,
+      storageOf(shape, this.context.gpu.device).unit,
+      this.context.colorSpace,
+    );
   }
 }
 
