@@ -19,7 +19,8 @@ const script = {
     id === ENTRY
       ? `export * from './index.js';
 export * as filters from './filters/index.js';
-export * as player from './player/index.js';`
+export * as player from './player/index.js';
+export * as shaders from './shaders/index.js';`
       : null,
   intro: `const scriptUrl = globalThis.document?.currentScript?.src || globalThis.location?.href;`,
   resolveImportMeta: (property, { moduleId }) => (property === 'url' ? urlOf(moduleId) : null),

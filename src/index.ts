@@ -82,6 +82,7 @@ export {
 } from './core/index.js';
 export * from './animation/index.js';
 export * from './audio/index.js';
+export * from './engines/index.js';
 export * from './preset/index.js';
 export * from './readback/index.js';
 export * from './scene/index.js';

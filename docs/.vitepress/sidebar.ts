@@ -12,6 +12,7 @@ const manual: DefaultTheme.SidebarItem[] = [
       concepts: 'Concepts',
       install: 'Installing',
       frameworks: 'React and Vue',
+      engines: 'three.js and PixiJS',
     }),
   },
   {
@@ -59,7 +60,13 @@ const manual: DefaultTheme.SidebarItem[] = [
 ];
 
 const families = readFamilies().map(({ folder, title }) => ({ text: title, link: `/filters/${folder}` }));
-const entryPoints = ['framepipe', 'framepipe/filters', 'framepipe/player', 'framepipe/node'].map((name) => ({
+const entryPoints = [
+  'framepipe',
+  'framepipe/filters',
+  'framepipe/player',
+  'framepipe/shaders',
+  'framepipe/node',
+].map((name) => ({
   text: name,
   link: `/api/${name}`,
 }));

@@ -11,7 +11,13 @@ import { polish } from './api-markdown.mjs';
 
 const OPTIONS = {
   name: 'API',
-  entryPoints: ['src/index.ts', 'src/filters/index.ts', 'src/player/index.ts', 'src/node/index.ts'],
+  entryPoints: [
+    'src/index.ts',
+    'src/filters/index.ts',
+    'src/player/index.ts',
+    'src/shaders/index.ts',
+    'src/node/index.ts',
+  ],
   tsconfig: 'tsconfig.build.json',
   plugin: ['typedoc-plugin-markdown', 'typedoc-vitepress-theme'],
   logLevel: 'Warn',

@@ -7,3 +7,4 @@ export { Mesh, type MeshData } from './mesh.js';
 export { Scene, type SceneOptions } from './scene.js';
 export { Transition, type TransitionOptions } from './transition.js';
 export type { SwitchOptions } from './transition-effects.js';
+export type { TransitionFilter } from './transition-filter.js';

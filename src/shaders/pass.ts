@@ -139,8 +139,8 @@ function inputsOf(pass: Pass, size: Size): Record<string, Recipe | ReadOptions> 
   const reads = pointwise
     ? Object.fromEntries(images.map(({ image }, index) => [`host_read${index}`, image]))
     : readsOf(images, textOf(pass) + (vertex ? textOf(vertex) : ''));
-  // The first input also decides whether the result is colour or data.
-  const reach = sameNumbers(clock.size, size) && !vertex ? undefined : 0;
+  // A reach spares a larger one from being halved. The first input also decides whether the result is colour or data.
+  const reach = clock.size.some((side, axis) => side > size[axis]!) ? 0 : undefined;
   const inputs = images[0]?.image === clock ? reads : { host_clock: { image: clock, reach }, ...reads };
   if (Object.keys(inputs).length <= MAX_READS) return inputs;
   throw new FramepipeError('TOO_LARGE', `${pass.name} reads too many images. Use fewer than ${MAX_READS}.`);

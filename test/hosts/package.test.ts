@@ -61,7 +61,7 @@ test('publint passes', async () => {
 
 test('arethetypeswrong passes, for a package of ES modules', async () => {
   const report = await tool(folder, 'attw', '--profile', 'esm-only', '--no-definitely-typed', tarball);
-  expect(report).toMatch(/framepipe\/player/);
+  expect(report).toMatch(/framepipe\/player.*framepipe\/shaders/s);
 });
 
 test('the licences of all the code that it holds ship with it', () => {
@@ -94,11 +94,13 @@ test.for(['nodenext', 'preserve'])(
       import { harrisCornerDetection, sepia } from 'framepipe/filters';
       import { createHeadlessContext } from 'framepipe/node';
       import { AlphaVideo } from 'framepipe/player';
+      import { fromShadertoy } from 'framepipe/shaders';
       const context = await createHeadlessContext();
       const tone = (await Movie.open('a.mp4', { context })).pipe(sepia({ intensity: 1 }));
       const target: Target = { receive: ({ framebuffer }) => void capture(framebuffer) };
       tone.addTarget(target).pipe(harrisCornerDetection()).pipe(new Display(new OffscreenCanvas(1, 1)));
       new Scene({ width: 1, height: 1 }).add(await AlphaVideo.open('b.mp4'), { blendMode: 'screen' });
+      tone.pipe(fromShadertoy('')({ time: 1 }));
       // @ts-expect-error
       tone.set({ intensty: 1 });`;
     writeFileSync(join(app, 'user.ts'), program);

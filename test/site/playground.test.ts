@@ -152,6 +152,54 @@ test("a shader goes live, and an error is marked on the user's line while the pi
   );
 });
 
+test('a brace or a return that is missing is marked on its line, and such text outlives a click elsewhere', async () => {
+  const { page, button, card, shows, typeShader } = await (await start()).startFlat();
+  const says = (words) => page.getByRole('status').getByText(words).waitFor();
+  await button('GLSL').click();
+  await typeShader('vec4 pixel = image;\npixel.r = 0.0;');
+  await says(/^Line 2: .*return/);
+  await typeShader('vec4 pixel = image;\nif (uv.x < 2.0) {\n  pixel = pixel.bgra;\nreturn pixel;');
+  await says(/^Line 2: .*never closed/);
+  await card('flat.png').click();
+  await card('custom1').click();
+  await says(/^Line 2: .*never closed/);
+  await page.getByRole('textbox', { name: 'GLSL' }).press('ControlOrMeta+End');
+  await page.keyboard.insertText('} return pixel;');
+  await card('flat.png').click();
+  await shows(COLOR.toReversed());
+});
+
+test('a pasted Shadertoy shader, ISF file or GL Transition is known, runs, and gets its controls', async () => {
+  const { page, button, shows, typeShader, titles, textOf } = await (await start()).startFlat();
+  const says = (words) => page.getByRole('status').getByText(words).waitFor();
+  await button('GLSL').click();
+  await typeShader(
+    'void mainImage(out vec4 c, in vec2 p) { c = texture(iChannel0, p / iResolution.xy).gbra; }',
+  );
+  await says('Compiled as Shadertoy');
+  await shows([100, 40, 200]);
+
+  await typeShader(
+    'vec4 transition(vec2 uv) { return vec4(progress, getFromColor(uv).r, 0.0, getToColor(uv).a); }',
+  );
+  await says('Compiled as a GL Transition');
+  await shows([128, 200, 0]);
+  expect(await titles()).toContain('Balloons, still');
+  expect(await textOf('Code')).toMatch(
+    /import \{ fromGlTransition \} from 'framepipe\/shaders'.*progress: 0.5/s,
+  );
+
+  const header =
+    '/*{ "INPUTS": [{ "NAME": "lane", "TYPE": "long", "VALUES": [0, 2], "LABELS": ["Red", "Blue"] }] }*/';
+  await typeShader(`${header}\nvoid main() { gl_FragColor.a = gl_FragColor[lane] = 1.0; }`);
+  await says('Compiled as ISF');
+  await page.getByLabel('Lane').selectOption('Blue');
+  await shows([0, 0, 255]);
+  expect(await titles()).toEqual(['flat.png', 'custom1']);
+  await typeShader(`\n${header.replace('long', 'audio')}`);
+  await says(/^Line 2: lane has the TYPE audio/);
+});
+
 test('movies, gifts, LUTs and raw frames are known when dropped, and a camera is let go', async () => {
   const { page, output, button, card, shows, titles, remove, ...hands } = await (await start()).startFlat();
   const mp4 = (name, buffer) => ({ name, mimeType: 'video/mp4', buffer });

@@ -33,6 +33,13 @@ export function programsOf(fragment: Translated, vertex: Translated | undefined)
   });
   const isWritten = ({ name }: Variable): boolean => !!vertex?.varyings.some((each) => each.name === name);
   const varyings = fragment.varyings.filter((varying) => varying !== output && isWritten(varying));
+  const unset = fragment.varyings.find(
+    (varying) => varying !== output && !isWritten(varying) && isRead(fragment, varying),
+  );
+  if (unset) {
+    const complaint = `No vertex shader sets ${unset.name}. Pass the text of this file's .vs as { vertex }.`;
+    throw faultAt(fragment.source, unset.line, 'INVALID_FILTER', complaint);
+  }
   const moves = vertex?.names.has('gl_Position');
   if (!vertex || !(moves || varyings.length)) return program('');
 
@@ -59,6 +66,9 @@ export function programsOf(fragment: Translated, vertex: Translated | undefined)
     },
   };
 }
+
+const isRead = ({ glsl }: Translated, { name }: Variable): boolean =>
+  glsl.split(new RegExp(`\\b${spell(name)}\\b`), 3).length > 2;
 
 const slot = (index: number): string => `host_carried[${index >> 2}].${'xyzw'[index % 4]}`;
 

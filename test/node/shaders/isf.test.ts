@@ -268,6 +268,11 @@ test.for([
   ['void main() {}', 'INVALID_FILTER', /no ISF header/],
   ['/*{\n"INPUTS": [\n{ "NAME" "a" }]}*/', 'INVALID_FILTER', /line 3: The ISF header is not JSON/],
   ['/*{ "INPUTS": []', 'INVALID_FILTER', /never ends/],
+  [
+    '/*{}*/\nvarying vec2 left;\nvoid main() { left; }',
+    'INVALID_FILTER',
+    /line 2: No vertex shader sets left/,
+  ],
   ['/*{}*/', 'INVALID_FILTER', /no main/],
   [{ INPUTS: {} }, 'INVALID_FILTER', /line 2: INPUTS must be a list/],
   [{ INPUTS: [{ TYPE: 'float' }] }, 'INVALID_FILTER', /NAME in INPUTS is undefined/],

@@ -7,7 +7,7 @@ import { computed, defineAsyncComponent } from 'vue';
 import { attempt } from '../../theme/notices.js';
 import { CATALOGUE } from '../model/catalogue.js';
 import { connect, remove, show } from '../model/edits.js';
-import { andAbove, glslOf, isFilter } from '../model/nodes.js';
+import { andAbove, glslOf, isFilter, isImported } from '../model/nodes.js';
 import { rereadOn } from '../model/reread.js';
 import { inWords } from '../model/words.js';
 import { bench } from '../model/workbench.js';
@@ -26,6 +26,14 @@ const filter = computed(() => (isFilter(props.node) ? props.node : undefined));
 const asset = computed(() => bench.assetOf(props.node));
 const entry = computed(() => CATALOGUE.find(({ name }) => name === filter.value?.name));
 const params = rereadOn([bench.revision], () => filter.value?.params);
+/** An imported shader's further images are chosen as its inputs. */
+const specs = computed(() =>
+  Object.fromEntries(
+    Object.entries(filter.value?.definition.params ?? {}).filter(
+      ([, { type }]) => type !== 'custom' || !isImported(filter.value),
+    ),
+  ),
+);
 const inputs = rereadOn([bench.cards], () => inspectNode(props.node).inputs);
 const curves = computed(() => filter.value?.name === 'toneCurve' && (params.value as unknown as ToneCurves));
 /** Those that would make no cycle. */
@@ -77,7 +85,7 @@ const connectInput = (input: number, { target }: Event): unknown =>
       <ShaderEditor v-if="glslOf(filter) !== undefined" :filter />
       <CurveEditor v-if="curves" :curves @set="set" />
       <ParamControl
-        v-for="(spec, name) in filter.definition.params"
+        v-for="(spec, name) in specs"
         v-else
         :key="name"
         :name

@@ -1,12 +1,12 @@
 <script setup lang="ts">
 import { useIntervalFn, watchThrottled } from '@vueuse/core';
-import { inspectNode, sharedContext, type Point, type Size } from 'framepipe';
+import { inspectNode, sharedContext, type Filter, type Point, type Size } from 'framepipe';
 import { Columns2, Grid2x2, Pause, Play } from 'lucide-vue-next';
 import { ref, shallowRef, useTemplateRef } from 'vue';
 import NodeCanvas from '../../theme/NodeCanvas.vue';
 import { attempt } from '../../theme/notices.js';
 import { isLost } from '../model/context.js';
-import { andAbove, feedsOf, isFilter, originOf } from '../model/nodes.js';
+import { andAbove, feedsOf, isFilter, isImported, originOf } from '../model/nodes.js';
 import { draws, passes } from '../model/passes.js';
 import { rereadOn } from '../model/reread.js';
 import { counted } from '../model/words.js';
@@ -37,13 +37,16 @@ function look(): void {
 watchThrottled([revision, comparing], look, { throttle: 100, trailing: true, flush: 'post' });
 useIntervalFn(look, 1000);
 
+/** From a filter's coordinates, or back to them. */
+const onScreen = (filter: Filter, [x, y]: Point): Point => [x, isImported(filter) ? 1 - y : y];
+
 /** The selected filter's centres, which can be dragged on the picture. */
 const handles = rereadOn([revision], () => {
   const filter = selected.value;
   if (!isFilter(filter) || comparing.value) return [];
   return Object.entries(filter.definition.params ?? {})
     .filter(([name, { type }]) => type === 'point' && !/size/i.test(name))
-    .map(([name]) => ({ filter, name, at: filter.params[name] as Point }));
+    .map(([name]) => ({ filter, name, at: onScreen(filter, filter.params[name] as Point) }));
 });
 
 function drag({ filter, name }: (typeof handles.value)[number], event: PointerEvent): void {
@@ -51,7 +54,7 @@ function drag({ filter, name }: (typeof handles.value)[number], event: PointerEv
   if (event.type === 'pointerdown') return handle.setPointerCapture(event.pointerId);
   if (!handle.hasPointerCapture(event.pointerId)) return;
   const { x, y, width, height } = frame.value!.getBoundingClientRect();
-  const shares = [(event.clientX - x) / width, (event.clientY - y) / height];
+  const shares = onScreen(filter, [(event.clientX - x) / width, (event.clientY - y) / height]);
   const at = shares.map((share) => Math.round(1000 * Math.min(Math.max(share, 0), 1)) / 1000);
   void attempt(() => bench.set(filter, { [name]: at }));
 }

@@ -2,20 +2,28 @@
 import { HighlightStyle, StreamLanguage, syntaxHighlighting } from '@codemirror/language';
 import { shader } from '@codemirror/legacy-modes/mode/clike';
 import { linter, lintGutter, type Diagnostic } from '@codemirror/lint';
-import { EditorView, lineNumbers } from '@codemirror/view';
+import { EditorView, lineNumbers, type ViewUpdate } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
 import { minimalSetup } from 'codemirror';
 import type { Filter, FramepipeError } from 'framepipe';
-import { onBeforeUnmount, onMounted, ref, useTemplateRef, watch } from 'vue';
-import { rewriteShader } from '../model/edits.js';
+import { computed, onBeforeUnmount, onMounted, ref, useTemplateRef, watch } from 'vue';
+import { notice } from '../../theme/notices.js';
+import { shaderKindOf } from '../model/custom-filter.js';
 import { glslOf } from '../model/nodes.js';
+import { draftOf, keepDraft, rewriteShader } from '../model/shader-edits.js';
 
 const props = defineProps<{ filter: Filter }>();
 const host = useTemplateRef('host');
-const complaint = ref<string>();
+const text = ref(draftOf(props.filter));
+/** Of the text as it stands. Missing while that has not been compiled. */
+const verdict = ref<{ readonly complaint?: string }>();
+const kind = computed(() => shaderKindOf(text.value));
 let editor: EditorView | undefined;
-/** The last text that was sent from here, which need not be put back when it returns as the filter's. */
-let sent: string | undefined;
+
+const KINDS = { own: '', transition: ' as a GL Transition', shadertoy: ' as Shadertoy', isf: ' as ISF' };
+const status = computed(() =>
+  verdict.value ? (verdict.value.complaint ?? `Compiled${KINDS[kind.value]}`) : 'Compiling…',
+);
 
 const COLORS = HighlightStyle.define([
   { tag: tags.keyword, color: 'var(--vp-c-brand-1)' },
@@ -28,23 +36,32 @@ const COLORS = HighlightStyle.define([
 /** Text that compiles goes live. Until then the picture keeps the last that did. */
 async function compile({ state: { doc } }: EditorView): Promise<Diagnostic[]> {
   const glsl = doc.toString();
+  const settle = (complaint?: string): void => void (glsl === text.value && (verdict.value = { complaint }));
   try {
-    if (glsl !== glslOf(props.filter)) await rewriteShader(props.filter, (sent = glsl));
-    complaint.value = undefined;
+    const isChange = glsl !== glslOf(props.filter);
+    await rewriteShader(props.filter, glsl);
+    if (isChange && notice.value?.isError) notice.value = undefined;
+    settle();
     return [];
   } catch (error) {
     const { fault, message: whole } = error as FramepipeError;
-    const { from, to, number } = doc.line(Math.max(1, fault?.line ?? 1));
+    const { from, to, number } = doc.line(Math.min(Math.max(1, fault?.line ?? 1), doc.lines));
     const message = fault?.complaint ?? whole;
-    complaint.value = fault ? `Line ${number}: ${message}` : message;
+    settle(fault ? `Line ${number}: ${message}` : message);
     return [{ from, to, message, severity: 'error' }];
   }
+}
+
+function follow({ docChanged, state }: ViewUpdate): void {
+  if (!docChanged) return;
+  keepDraft(props.filter, (text.value = state.doc.toString()));
+  verdict.value = undefined;
 }
 
 onMounted(() => {
   editor = new EditorView({
     parent: host.value!,
-    doc: glslOf(props.filter),
+    doc: text.value,
     extensions: [
       minimalSetup,
       lineNumbers(),
@@ -53,27 +70,34 @@ onMounted(() => {
       StreamLanguage.define(shader),
       syntaxHighlighting(COLORS),
       EditorView.lineWrapping,
+      EditorView.updateListener.of(follow),
       EditorView.contentAttributes.of({ 'aria-label': 'GLSL' }),
     ],
   });
 });
-onBeforeUnmount(() => editor?.destroy());
+onBeforeUnmount(() => {
+  editor?.destroy();
+  // The last keystrokes may still be waiting. If they do not compile, the draft has them.
+  if (!verdict.value) rewriteShader(props.filter, text.value).catch(() => {});
+});
 
+// Undo and redo change the text from outside.
 watch(
-  () => glslOf(props.filter),
-  (insert) => {
-    if (insert !== sent) editor?.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert } });
-    sent = undefined;
-  },
+  () => draftOf(props.filter),
+  (insert) =>
+    insert !== text.value && editor?.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert } }),
 );
 </script>
 
 <template>
   <div ref="host" class="editor" />
-  <p class="verdict code" :class="{ complaint }" role="status">{{ complaint ?? 'Compiled' }}</p>
-  <p>
+  <p class="verdict code" :class="{ complaint: verdict?.complaint, pending: !verdict }" role="status">
+    {{ status }}
+  </p>
+  <p v-if="kind === 'own'">
     Return a <code>vec4</code> with straight alpha. You have <code>uv</code>, <code>time</code>, the
     parameters below, and either <code>image</code>, which is this pixel and fuses, or <code>image(uv)</code>.
+    Or paste a whole Shadertoy shader, GL Transition or ISF file.
   </p>
 </template>
 
@@ -112,6 +136,9 @@ watch(
 }
 .verdict {
   color: var(--vp-c-success-1);
+}
+.pending {
+  color: var(--vp-c-text-2);
 }
 .complaint {
   color: var(--vp-c-danger-1);

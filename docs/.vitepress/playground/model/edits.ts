@@ -1,8 +1,7 @@
 // What the user can do to the graph. Each is one step of undo.
-import { inspectNode, sharedContext, type Filter, type GraphNode, type Point } from 'framepipe';
-import { normalBlend, pad, solidColorGenerator } from 'framepipe/filters';
+import { inspectNode, type GraphNode, type Point } from 'framepipe';
+import { normalBlend, pad } from 'framepipe/filters';
 import { kindOf, type Asset } from './assets.js';
-import { customFilter, FIRST_SHADER } from './custom-filter.js';
 import { assetsOf, exampleOf } from './examples.js';
 import type { SampleId } from './samples.js';
 import { sample } from './sketch.js';
@@ -21,13 +20,13 @@ function readersOf(node: GraphNode): Reader[] {
 }
 
 /** Gives `heir` the readers of `node`, and the output if `node` had it. */
-function handOver(node: GraphNode, heir: GraphNode, readers = readersOf(node)): void {
+export function handOver(node: GraphNode, heir: GraphNode, readers = readersOf(node)): void {
   for (const [reader, input] of readers) heir.pipe(reader, input);
   if (bench.shown.value === node) bench.shown.value = heir;
 }
 
 /** Puts what `make` builds on `node` between that and its readers. */
-function insertAfter(node: GraphNode, make: () => GraphNode): void {
+export function insertAfter(node: GraphNode, make: () => GraphNode): void {
   const readers = readersOf(node);
   const made = make();
   bench.add(made);
@@ -55,7 +54,7 @@ export async function addFilter(name: string, placement: Placement): Promise<voi
 }
 
 /** Drops a filter, and the sample pictures that came with it. */
-function dropWithFeeds(node: GraphNode): void {
+export function dropWithFeeds(node: GraphNode): void {
   const feeds = new Set(feedsOf(node));
   bench.drop(node);
   for (const feed of feeds) {
@@ -67,35 +66,6 @@ function dropWithFeeds(node: GraphNode): void {
 
 export function appendFilter(filter: GraphNode): void {
   insertAfter(bench.shown.value!, () => bench.shown.value!.pipe(filter, 0));
-}
-
-export function addShader(): void {
-  const names = bench.cards.value.map((card) => card.name);
-  let number = 1;
-  while (names.includes(`custom${number}`)) number++;
-  const anchor = bench.selected.value!;
-  bench.edit(() => insertAfter(anchor, () => anchor.pipe(customFilter(`custom${number}`, FIRST_SHADER)())));
-}
-
-/** Rejects, and changes nothing, if the GLSL does not compile. */
-export async function rewriteShader(old: Filter, glsl: string): Promise<void> {
-  const factory = customFilter(old.name, glsl);
-  // On a stand-in, the text is checked even while the filter's input is loose.
-  const standIn = solidColorGenerator({ outputSize: [1, 1] });
-  const trial = standIn.pipe(factory());
-  await sharedContext()
-    .prepare(trial)
-    .finally(() => [trial, standIn].forEach((node) => node.dispose()));
-  if (old.disposed) return;
-  bench.edit(() => {
-    const filter = factory(old.params);
-    feedsOf(old)[0]?.pipe(filter);
-    handOver(old, filter);
-    bench.succeed(old, filter);
-    bench.cards.value = bench.cards.value.map((card) => (card === old ? filter : card));
-    if (bench.selected.value === old) bench.selected.value = filter;
-    old.dispose();
-  });
 }
 
 /** The filter's first input takes its place. */

@@ -1,6 +1,6 @@
 // Questions about nodes and their wiring.
 import { inspectNode, type Filter, type GraphNode } from 'framepipe';
-import { FILTERS } from './examples.js';
+import { SHADER_TEXTS, shaderKindOf } from './custom-filter.js';
 
 export const isFilter = (node: GraphNode | undefined): node is Filter => !!node && 'definition' in node;
 
@@ -20,7 +20,9 @@ export function originOf(node: GraphNode): GraphNode {
 }
 
 export function glslOf(node: GraphNode | undefined): string | undefined {
-  return isFilter(node) && !FILTERS.has(node.name) && 'glsl' in node.definition
-    ? String(node.definition.glsl)
-    : undefined;
+  return isFilter(node) ? SHADER_TEXTS.get(node.definition) : undefined;
 }
+
+/** Whether it is a shader in one of the formats whose y axis points up. */
+export const isImported = (node: GraphNode | undefined): boolean =>
+  shaderKindOf(glslOf(node) ?? '') !== 'own';

@@ -1,13 +1,15 @@
 // Writes a sketch as a module that shows the same picture.
 import type { ParamSpecs, PresetLink, PresetNode } from 'framepipe';
 import { kindOf, type Asset } from './assets.js';
-import { settingsOf, UNIFORMS_CODE } from './custom-filter.js';
+import { customFilter, settingsOf, shaderKindOf, UNIFORMS_CODE } from './custom-filter.js';
 import { FILTERS } from './examples.js';
 import { RAW_FRAME_RATE } from './raw-clip.js';
 import { SAMPLES, sampleUrl } from './samples.js';
 import type { AssetSpec, Sketch } from './sketch.js';
 
 type SlotsOf = (asset: string) => Asset['slots'];
+
+const IMPORTERS = { transition: 'fromGlTransition', shadertoy: 'fromShadertoy', isf: 'fromIsf' };
 
 const RAW_PLAYER = `/** Loops a file of bare frames, at ${RAW_FRAME_RATE} a second. */
 function playRaw(file: ArrayBuffer, layout: FrameInit): FrameSource {
@@ -78,6 +80,12 @@ class ModuleWriter {
   }
 
   private define(name: string, glsl: string): string {
+    const text = `\`${glsl.replace(/[\\`]|\$\{/g, '\\$&')}\``;
+    const kind = shaderKindOf(glsl);
+    if (kind !== 'own') {
+      const make = this.use(IMPORTERS[kind], 'framepipe/shaders');
+      return `const ${name} = ${make}(${text});`;
+    }
     const { params = {}, alpha, inputs } = settingsOf(glsl);
     return [
       `const ${name} = ${this.use('defineFilter')}({`,
@@ -88,7 +96,7 @@ class ModuleWriter {
       `  inputs: ${literal(inputs)},`,
       `  alpha: ${literal(alpha)},`,
       `  uniforms: ${UNIFORMS_CODE},`,
-      `  glsl: \`${glsl.replace(/[\\`]|\$\{/g, '\\$&')}\`,`,
+      `  glsl: ${text},`,
       '});',
     ].join('\n');
   }
@@ -124,7 +132,8 @@ class ModuleWriter {
 
   private wire({ filter, params = {}, inputs = [] }: PresetNode): string {
     const factory = FILTERS.get(filter);
-    const specs: ParamSpecs = (factory?.definition ?? settingsOf('')).params ?? {};
+    const specs: ParamSpecs =
+      (factory ?? customFilter(filter, this.sketch.shaders[filter]!)).definition.params ?? {};
     const changed = Object.entries(params)
       .filter(([key, value]) => JSON.stringify(value) !== JSON.stringify(specs[key]?.default))
       .map(
