@@ -55,7 +55,7 @@ test('a movie is written as sRGB, beside a display that is not', async () => {
   photo.pipe(new Display(createCanvas(64, 64)));
   context.render();
   const writer = photo.pipe(new MovieWriter({ frameRate: 10 }));
-  await writer.add();
+  await writer.addFrame();
   const movie = await Movie.open(await writer.finish(), { context: setUp().context });
   await movie.seek(0);
   expectNear(await capture(movie), mapColors(color, p3ToSrgb), 4);
