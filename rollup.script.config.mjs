@@ -44,7 +44,7 @@ const notices = {
       .flatMap((id) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(id.replaceAll(sep, '/'))?.[1] ?? []);
     const all = [
       "See also the package's NOTICE.md, for the LGPL code of its dependencies and for the H.265 and AAC patents.",
-      noticeOf('@hevcjs/core', 'sources/h265, with two constants corrected'),
+      noticeOf('@hevcjs/core', 'sources/h265, with faults in transform skip and SAO corrected'),
       ...[...new Set(names)].sort().map((name) => noticeOf(name, 'framepipe.min.js')),
     ];
     this.emitFile({ type: 'asset', fileName: NOTICES, source: all.join(`\n${'='.repeat(80)}\n\n`) });

@@ -7,5 +7,6 @@ const src = fileURLToPath(new URL('../src', import.meta.url));
 export const alias = [
   { find: /^framepipe$/, replacement: `${src}/index.ts` },
   { find: /^framepipe\/(.+)$/, replacement: `${src}/$1/index.ts` },
+  { find: '#libde265', replacement: `${src}/../peers/libde265.development.js` },
   { find: '#h265-binary', replacement: `${patchedBinaryPath()}?url&inline` },
 ];

@@ -23,25 +23,30 @@ const workerModules = {
       : ts.transpile(readFileSync(id, 'utf8'), { target: 'es2022', module: 'es2022' }),
 };
 
-async function bundleWorker() {
+/** The bundled decoder's is a classic script, so that it can start from a `blob:` URL too. */
+async function bundleWorker(name, format) {
   const bundle = await rollup({
-    input: resolve('src/media/h265/worker.ts'),
+    input: resolve('src/media/h265', name),
+    external: ['#libde265'],
     plugins: [workerModules, terser()],
   });
-  const [{ code }] = (await bundle.generate({ format: 'iife' })).output;
-  return `/*! Holds the H.265 decoder of @hevcjs/core, with two constants corrected.\n\n${LICENCE}*/\n${code}`;
+  return (await bundle.generate({ format })).output[0].code;
 }
 
 /**
  * Builds the H.265 worker as one file that needs no other, and as a module that starts the same code from a
- * `blob:` URL. For the source, Vite does both by itself.
+ * `blob:` URL. The second decoder's worker keeps its import of the optional peer. For the source, Vite does all
+ * this by itself.
  */
 export function h265Worker() {
   let code;
   return {
     name: 'h265-worker',
     async buildStart() {
-      code = await bundleWorker();
+      const banner = `/*! Holds the H.265 decoder of @hevcjs/core, with faults in transform skip and SAO corrected.\n\n${LICENCE}*/`;
+      code = `${banner}\n${await bundleWorker('worker.ts', 'iife')}`;
+      const second = await bundleWorker('libde265-worker.ts', 'es');
+      this.emitFile({ type: 'asset', fileName: 'media/h265/libde265-worker.js', source: second });
       this.emitFile({ type: 'asset', fileName: `${FOLDER}/worker.js`, source: code });
       this.emitFile({ type: 'asset', fileName: `${FOLDER}/LICENSE-hevcjs.txt`, source: LICENCE });
     },

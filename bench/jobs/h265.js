@@ -54,7 +54,6 @@ async function bareDecoder(bytes) {
   function draw() {
     const decoder = new WasmDecoder(binary, (length) => (picture ??= new Uint8Array(length)));
     for (const packet of packets) decoder.decode(packet);
-    decoder.flush();
   }
   return { name: 'The bare decoder', framesPerDraw: packets.length, draw, finish() {} };
 }

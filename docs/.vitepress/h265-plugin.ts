@@ -10,5 +10,5 @@ export const h265Source = (): Plugin => ({
       ? `export default 'data:application/wasm;base64,${readFileSync(id.split('?')[0]!, 'base64')}';`
       : null,
   transform: (code, id) =>
-    id.endsWith('/h265/decoder-worker.ts') ? code.replace("URL('./worker.js'", "URL('./worker.ts'") : null,
+    id.endsWith('/h265/decoder-worker.ts') ? code.replace(/(URL\('[^']*worker)\.js'/g, "$1.ts'") : null,
 });

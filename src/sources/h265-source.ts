@@ -32,7 +32,7 @@ export interface H265SourceOptions extends SourceOptions {
 
 /** What an {@link H265Source} emits, besides `resize`. */
 export interface H265SourceEvents {
-  /** Pictures are being left out until a key picture. It is a good moment to ask the camera for one. */
+  /** Pictures are being left out until a key picture or an intra refresh. It is a good moment to ask the camera for one. */
   skip: [reason: SkipReason];
   /** The stream cannot be shown. Each later key picture is still tried. With no listener it goes to the context. */
   error: [error: FramepipeError];
@@ -52,8 +52,9 @@ const PACKET = { timestamp: { type: 'number', default: undefined } } as const sa
 export class H265Source extends FrameFeed<H265SourceEvents> {
   private readonly stream: Promise<LiveStream>;
   private readonly wholePictures: boolean;
-  private readonly splitter = new AnnexBSplitter((picture) =>
-    this.withStream((stream) => stream.add(picture)),
+  private readonly splitter = new AnnexBSplitter(
+    (picture) => this.withStream((stream) => stream.add(picture)),
+    (format) => this.withStream((stream) => stream.refuse(format)),
   );
 
   constructor({ context, ...rest }: H265SourceOptions = {}) {

@@ -1,8 +1,11 @@
-import { capture, H265Source } from 'framepipe';
+import { capture, FrameSource, H265Source, Movie } from 'framepipe';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { numberedClip, numberOn, x265 } from '../support/clips.js';
+import { toAnnexB } from '../../src/media/h265/nal-units.js';
+import { annexB, numberedClip, numberOn, x265 } from '../support/clips.js';
 import { maxDifference } from '../support/compare.js';
 import { expectError, recorder } from '../support/graph.js';
+import { alphaLayerMovie, split, withoutSlice } from '../support/h265.js';
+import { pixelAt } from '../support/images.js';
 import { ffmpeg, setUp } from '../support/page.js';
 import { spyOn, stubGlobal } from '../support/stubs.js';
 import { event } from '../support/waiting.js';
@@ -33,6 +36,24 @@ function watch(options) {
     return frames.map(({ data }) => Math.round((data[0] * 219) / 255 / 7));
   }
   return { source, target, skips, errors, numbers };
+}
+
+async function fixture(name) {
+  return new Uint8Array(await (await fetch(`/test/fixtures/h265/${name}.265`)).arrayBuffer());
+}
+
+function watchWorkers() {
+  const workers = [];
+  stubGlobal(
+    'Worker',
+    class extends Worker {
+      constructor(url, options) {
+        super(url, options);
+        workers.push(String(url));
+      }
+    },
+  );
+  return { ...watch({ decoder: 'wasm' }), workers };
 }
 
 describe('in WASM', () => {
@@ -90,13 +111,91 @@ describe('in WASM', () => {
     expect([await numbers(), skips]).toEqual([range(20, 30), ['behind']]);
   });
 
+  test.for([
+    ['tiles-one-slice-each', 18],
+    ['tiles-one-slice', 18],
+    ['dependent-slices', 18],
+    ['long-term', 4],
+    ['intra-refresh-joined-late', 68],
+  ])('%s gives every frame, as ffmpeg does', async ([name, count]) => {
+    const { source, target, skips, workers } = watchWorkers();
+    const stream = await fixture(name);
+    source.push(stream);
+    await source.flush();
+    await capture(source);
+    source.context.render();
+    const frames = await Promise.all(target.frames.splice(0));
+    expect([frames.length, skips]).toEqual([count, []]);
+    expect(workers.some((url) => url.includes('libde265'))).toBe(!/each|refresh/.test(name));
+
+    const planes = await ffmpeg(
+      [['-f', 'hevc', '-i', '-', '-fps_mode', 'passthrough', '-f', 'rawvideo', 'out']],
+      stream,
+    );
+    const reference = new FrameSource({ context: source.context });
+    const size = planes.length / count;
+    for (const index of [0, 1, count - 1]) {
+      const init = { format: 'I420', codedWidth: source.width, codedHeight: source.height };
+      reference.push(planes.subarray(index * size, (index + 1) * size), init);
+      expect(maxDifference(frames[index], await capture(reference)), `frame ${index}`).toBeLessThanOrEqual(1);
+    }
+  });
+
+  test('a lost slice that the headers do not show is a skip, and no wrong frame', async () => {
+    const { source, numbers, skips } = watch({ decoder: 'wasm' });
+    source.push(toAnnexB(withoutSlice(split(await fixture('slices-by-size')), 1, -1).flat()));
+    expect([(await numbers()).length, skips]).toEqual([1, ['damaged']]);
+  });
+
+  test('sources share a bounded number of workers, which end with the last of them', async () => {
+    const ended = spyOn(Worker.prototype, 'terminate');
+    const { source, workers } = watchWorkers();
+    const sources = [
+      source,
+      ...range(0, 5).map(
+        () => new H265Source({ context: source.context, decoder: 'wasm', maxBacklog: Infinity }),
+      ),
+    ];
+    const packets = await packetsOf();
+    for (const [index, each] of sources.entries())
+      packets.slice(0, 3 + index).forEach((packet) => each.push(packet));
+    await Promise.all(sources.map((each) => each.flush()));
+    expect(await Promise.all(sources.map((each) => numberOn(each)))).toEqual(range(2, 8));
+    expect(workers.length).toBeLessThanOrEqual(4);
+    for (const each of sources) each.dispose();
+    await expect.poll(() => ended.mock.calls.length).toBeGreaterThanOrEqual(workers.length);
+  });
+
+  test('MPEG-TS is refused once, by name', async () => {
+    const { source, errors, numbers } = watch({ decoder: 'wasm' });
+    source.push(await ffmpeg([numberedClip(x265('bframes=0'), 'out.ts')]));
+    await source.flush();
+    expect(errors.splice(0)).toMatchObject([
+      { code: 'UNSUPPORTED', message: expect.stringMatching(/MPEG-TS/) },
+    ]);
+    for (const packet of await packetsOf()) source.push(packet);
+    expect(await numbers()).toEqual(range(0, 30));
+  });
+
+  test("a movie's alpha layer is decoded", async () => {
+    const { context } = setUp();
+    const movie = await Movie.open(await alphaLayerMovie(ffmpeg), { context, decoder: 'wasm' });
+    await movie.seek(0.13);
+    const image = await capture(movie);
+    const data = [pixelAt(image, 10, 10)[3], ...pixelAt(image, 50, 10)];
+    expect(maxDifference({ data }, { data: [0, 100, 100, 100, 205] })).toBeLessThanOrEqual(2);
+  });
+
   test('a stream that it would show wrongly is refused once, and a later good one plays', async () => {
     withoutNative();
     const { source, errors } = watch();
-    for (const packet of await packetsOf('constrained-intra=1')) source.push(packet);
+    const refused = annexB('constrained-intra=1:slices=2:ctu=16:wpp=1:pools=2:keyint=10:repeat-headers=1', {
+      frames: 11,
+    });
+    source.push(await ffmpeg([refused]));
     await source.flush();
     expect(errors.splice(0)).toMatchObject([
-      { code: 'UNSUPPORTED', message: expect.stringMatching(/constrained/) },
+      { code: 'UNSUPPORTED', message: expect.stringMatching(/constrained intra prediction and SAO/) },
     ]);
     await expectError(() => capture(source), 'NO_FRAME', /H265Source/);
     for (const packet of await packetsOf('bframes=0', ['-s', '64x48'])) source.push(packet);

@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { commands } from 'vitest/browser';
 import { readsAudioData } from '../../src/media/sound/audio-data.js';
 import {
+  annexB,
   CODECS,
   expectExactFrames,
   expectTurningClip,
@@ -691,15 +692,14 @@ describe('bad input', () => {
     );
     await expectError(open(new Blob([])), 'DECODE_FAILED', /is empty/);
     await expectError(open(await encoded(['-c:v', 'mpeg4'])), 'UNSUPPORTED', /mp4v/);
-    await expectError(
-      open(await encoded(x265('constrained-intra=1')), { decoder: 'wasm' }),
-      'UNSUPPORTED',
-      /constrained intra/,
+    const unreadable = annexB('constrained-intra=1:slices=2:ctu=16:wpp=1:pools=2', { frames: 2 }).with(
+      -1,
+      'out.mp4',
     );
     await expectError(
-      open(await encoded(x265('', 'yuv422p10le')), { decoder: 'wasm' }),
+      open(await ffmpeg([unreadable]), { decoder: 'wasm' }),
       'UNSUPPORTED',
-      /4:2:2/,
+      /constrained intra/,
     );
     await expectError(open(7), 'INVALID_ARGUMENT', /Pass a URL/);
     await expectError(open(new Blob([]), { decoder: 'gpu' }), 'INVALID_ARGUMENT', /decoder/);

@@ -402,7 +402,7 @@ describe('H.265 headers', () => {
       const { id, size, crop, orderBits, deltas } = written;
       let distance = 0;
       expect(readSequenceSet(writeSequenceSet(written))).toMatchObject({
-        ...{ id, orderBits, codec: 'hev1.1.6.L93', hazard: undefined },
+        ...{ id, orderBits, codec: 'hev1.1.6.L93', profile: 'main' },
         size: [size[0] - 2 * (crop[0] + crop[1]), size[1] - 2 * (crop[2] + crop[3])],
         referenceSets: [deltas.map((delta) => ({ delta: (distance -= delta), used: true }))],
       });

@@ -25,7 +25,7 @@ export function closeOutput({ color, alpha }: Partial<Output>): void {
 
 type Pair = { -readonly [Half in keyof Output]?: Output[Half] } & { readonly hasAlpha: boolean };
 
-/** Decodes WebM's colour and alpha streams with a decoder each, and pairs their frames. */
+/** Decodes a colour and an alpha stream with a decoder each, and pairs their frames. */
 export class AlphaStreamDecoder implements Decoder {
   private readonly color: Decoder;
   private readonly alpha: Decoder;
@@ -35,6 +35,7 @@ export class AlphaStreamDecoder implements Decoder {
     Plain: DecoderClass,
     private readonly output: (frame: Output) => void,
     error: DecoderCallbacks['error'],
+    private readonly alphaRecord?: Uint8Array,
   ) {
     this.color = new Plain({ output: (frame) => this.receive('color', frame), error });
     this.alpha = new Plain({ output: (frame) => this.receive('alpha', frame), error });
@@ -43,7 +44,11 @@ export class AlphaStreamDecoder implements Decoder {
   async configure(config: DecoderConfig): Promise<void> {
     await Promise.all([
       this.color.configure(config),
-      this.alpha.configure({ ...config, colorSpace: ALPHA_TAGS }),
+      this.alpha.configure({
+        ...config,
+        description: this.alphaRecord ?? config.description,
+        colorSpace: ALPHA_TAGS,
+      }),
     ]);
   }
 

@@ -66,13 +66,13 @@ export class DecoderSession<Packet extends StreamPacket> {
   }
 
   private async start(): Promise<void> {
-    const { config, hasAlphaStream } = this.format;
+    const { config, hasAlphaStream, alphaRecord } = this.format;
     const Plain = await this.load(config);
     if (!Plain || !(await Plain.isConfigSupported(config)).supported) return this.fail({});
     if (this.isClosed) return;
     const error = (reason: unknown): void => this.fail({ reason });
     this.decoder = hasAlphaStream
-      ? new AlphaStreamDecoder(Plain, (output) => this.receive(output), error)
+      ? new AlphaStreamDecoder(Plain, (output) => this.receive(output), error, alphaRecord)
       : new Plain({ output: (color) => this.receive({ color, timestamp: color.timestamp }), error });
     await this.decoder.configure(config);
   }

@@ -14,12 +14,14 @@ export interface StreamFormat {
   readonly presentation: FrameOptions;
   /** Whether packets have `alpha`. */
   readonly hasAlphaStream?: boolean;
+  /** The alpha stream's `description`, if it is an H.265 layer. */
+  readonly alphaRecord?: Uint8Array;
 }
 
 /** What a demuxer gives the driver. */
 export interface StreamPacket extends Packet {
   readonly format: StreamFormat;
-  /** WebM's alpha, which is the luma of a second stream. */
+  /** WebM's or H.265's alpha, which is the luma of a second stream. */
   readonly alpha?: Uint8Array;
   /** Set where timestamps are only times of arrival: the picture's place in presentation order. */
   readonly order?: number;

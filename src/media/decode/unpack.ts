@@ -63,7 +63,7 @@ function geometryOf(frame: VideoFrame | PlanarFrame): FrameInit {
     return { format: frame.format ?? 'RGBA', codedWidth: width, codedHeight: height };
   }
   const { format, codedWidth, codedHeight, layout, visibleRect, premultiplied } = frame;
-  return { format, codedWidth, codedHeight, layout, visibleRect, premultiplied };
+  return { format, codedWidth, codedHeight, layout, visibleRect, ...(premultiplied && { premultiplied }) };
 }
 
 const copyOptions = ({ format }: VideoFrame): VideoFrameCopyToOptions => (format ? {} : { format: 'RGBA' });

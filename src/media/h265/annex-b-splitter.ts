@@ -1,16 +1,11 @@
-import {
-  costOf,
-  END_OF_SEQUENCE,
-  END_OF_STREAM,
-  isBaseLayer,
-  isSlice,
-  PPS,
-  typeOf,
-  VPS,
-} from './nal-units.js';
+import { containerOf, formatOfUnit, type ForeignFormat } from './foreign-formats.js';
+import * as nal from './nal-units.js';
+import { findSei, RECOVERY_POINT } from './sei.js';
 
 /** No picture is this large, so the rest of such a one is thrown away rather than kept. */
 const MAX_PICTURE_BYTES = 2 ** 25;
+
+const KEPT = [nal.VPS, nal.SPS, nal.PPS, nal.END_OF_SEQUENCE, nal.END_OF_STREAM];
 
 /** The NAL units of one picture. */
 export interface AccessUnit {
@@ -29,10 +24,20 @@ export class AnnexBSplitter {
   private picture: AccessUnit = { units: [], timestamp: 0 };
   private pictureBytes = 0;
   private hasSlice = false;
+  private hasBegun = false;
+  /** How many pictures, from the one that is arriving, have a container's headers mixed into them. */
+  private tainted = 0;
 
-  constructor(private readonly deliver: (picture: AccessUnit) => void) {}
+  /** `refuse` is called at each sign that the bytes are in another format. */
+  constructor(
+    private readonly deliver: (picture: AccessUnit) => void,
+    private readonly refuse: (format: ForeignFormat) => void = () => {},
+  ) {}
 
   write(bytes: Uint8Array, timestamp: number): void {
+    const container = this.hasBegun ? undefined : containerOf(bytes);
+    if (container) this.refuse(container);
+    this.hasBegun ||= bytes.length > 0;
     const from = Math.max(2, this.length);
     const buffer = this.append(bytes);
     let start = 0;
@@ -58,7 +63,7 @@ export class AnnexBSplitter {
     this.endUnit(this.buffer.subarray(0, this.length));
     this.length = 0;
     this.unitTimestamp = undefined;
-    if (this.hasSlice) this.deliver(this.takePicture());
+    this.endPicture();
   }
 
   private append(bytes: Uint8Array): Uint8Array {
@@ -76,23 +81,38 @@ export class AnnexBSplitter {
     let end = padded.length;
     while (end && !padded[end - 1]) end--;
     const unit = padded.slice(0, end);
-    if (this.unitTimestamp === undefined || !isBaseLayer(unit)) return;
-    this.endPictureBefore(unit);
-    const type = typeOf(unit);
-    if (isSlice(unit) && !this.hasSlice) this.picture.timestamp = this.unitTimestamp;
-    this.hasSlice ||= isSlice(unit);
-    if (isSlice(unit) || (type >= VPS && type <= PPS) || type === END_OF_SEQUENCE || type === END_OF_STREAM) {
+    if (this.unitTimestamp === undefined) return;
+    const format = formatOfUnit(unit);
+    if (format) {
+      this.tainted = this.hasSlice ? 2 : 1;
+      return this.refuse(format);
+    }
+    if (!nal.isBaseLayer(unit)) return;
+    const isRecoveryPoint = !!findSei([unit], RECOVERY_POINT);
+    if (isRecoveryPoint) this.endPicture();
+    else this.endPictureBefore(unit);
+    const type = nal.typeOf(unit);
+    if (nal.isSlice(unit) && !this.hasSlice) this.picture.timestamp = this.unitTimestamp;
+    this.hasSlice ||= nal.isSlice(unit);
+    if (nal.isSlice(unit) || isRecoveryPoint || KEPT.includes(type)) {
       this.picture.units.push(unit);
-      this.pictureBytes += costOf(unit);
+      this.pictureBytes += nal.costOf(unit);
       if (this.pictureBytes > MAX_PICTURE_BYTES) this.takePicture();
     }
   }
 
   private endPictureBefore(unit: Uint8Array): void {
-    const type = typeOf(unit);
-    // Parameter sets and delimiters, which are type 35, belong to the picture that follows them.
-    const begins = isSlice(unit) ? unit[2]! >= 0x80 : type >= VPS && type <= 35;
-    if (begins && isBaseLayer(unit) && this.hasSlice) this.deliver(this.takePicture());
+    const type = nal.typeOf(unit);
+    // Parameter sets and delimiters belong to the picture that follows them.
+    const begins = nal.isSlice(unit) ? unit[2]! >= 0x80 : type >= nal.VPS && type <= nal.DELIMITER;
+    if (begins && nal.isBaseLayer(unit)) this.endPicture();
+  }
+
+  private endPicture(): void {
+    if (!this.hasSlice) return;
+    const picture = this.takePicture();
+    if (this.tainted) this.tainted--;
+    else this.deliver(picture);
   }
 
   private takePicture(): AccessUnit {

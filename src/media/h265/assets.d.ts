@@ -9,3 +9,8 @@ declare module '*?worker&inline' {
   const InlineWorker: new () => Worker;
   export default InlineWorker;
 }
+
+/** See `peers/libde265.cjs`. */
+declare module '#libde265' {
+  export function importPeer(): Promise<Partial<typeof import('@yume-chan/libde265')> | undefined>;
+}

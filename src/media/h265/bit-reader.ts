@@ -13,7 +13,7 @@ export class BitReader {
 
   flag(): boolean {
     if (!this.left) {
-      // A 3 after two zeros is there only to keep start codes out of the data.
+      // A 3 after two zeros is an emulation prevention byte.
       if (this.zeros >= 2 && this.unit[this.next] === 3) [this.next, this.zeros] = [this.next + 1, 0];
       if (this.next >= this.unit.length) throw new RangeError('A header is cut short.');
       this.byte = this.unit[this.next++]!;
@@ -41,6 +41,11 @@ export class BitReader {
     const value = 2 ** zeros - 1 + this.bits(zeros);
     if (value > max) throw new RangeError('A header holds a number that is out of range.');
     return value;
+  }
+
+  /** Checks the 1 and the zeros that end a slice header, which shows that it was read in step. */
+  align(): void {
+    if (!this.flag() || this.bits(this.left)) throw new RangeError('A header does not end where it should.');
   }
 
   /** Signed Exp-Golomb numbers take the same bits, so this skips those too. */

@@ -1,6 +1,7 @@
-import { FramepipeError } from '../../base/errors.js';
+import { obstaclesIn, type Obstacles } from './coding-tools.js';
 import * as nal from './nal-units.js';
 import { readPictureSet, readSequenceSet, type PictureSet, type SequenceSet } from './parameter-sets.js';
+import { SliceCoverage } from './slice-coverage.js';
 import { readSliceHeader, type SliceHeader } from './slice-header.js';
 
 /** The most that a container can hold. Real ones have about a hundred, and 96 of them may be kept. */
@@ -12,25 +13,17 @@ export interface CodedPicture {
   readonly bytes: Uint8Array<ArrayBuffer>;
   readonly sequence: SequenceSet;
   readonly isKey: boolean;
-  /** Its picture order count: its place in presentation order. */
+  /** Its picture order count (POC): its place in presentation order. */
   readonly order: number;
-  /** Whether it is a key picture at which the count of pictures does not go back to 0. */
+  /** Whether `order` is counted afresh from it, so that all earlier pictures are shown first. */
+  readonly startsSequence: boolean;
+  /** Whether it is a key picture whose POC is not 0. */
   readonly isOpenKey: boolean;
-  /** Whether it can be shown as soon as it is decoded. */
-  readonly isDue: boolean;
   /** Whether a decoder must start afresh with it. */
   readonly restarts: boolean;
-  /** Whether no other picture depends on it. */
-  readonly isDisposable: boolean;
-  /** What it uses that the WASM decoder cannot be trusted with. */
-  readonly hazard?: string;
-}
-
-export function refusal(name: string, hazard: string): FramepipeError {
-  return new FramepipeError(
-    'UNSUPPORTED',
-    `${name} is H.265 with ${hazard}, which neither this browser nor the WASM decoder shows rightly. Encode it without, or as H.264.`,
-  );
+  /** Whether it could have lost a slice that its headers would not show. */
+  readonly mayLackSlices: boolean;
+  readonly obstacles: Obstacles;
 }
 
 /**
@@ -42,13 +35,23 @@ export class Inspector {
   private readonly pictures = new Map<number, PictureSet>();
   /** The newest of each parameter set, and whether the decoder has had it. */
   private readonly units = new Map<number, { unit: Uint8Array; sent: boolean }>();
-  /** The pictures that the decoder holds, by their place in the order of showing. Unset until a key picture. */
+  /** The POCs of the pictures in the decoded picture buffer. Unset until a key picture. */
   private held?: Set<number>;
-  /** The place from which the next picture's is counted. */
+  /** The POC that gives the next picture's its high bits. */
   private anchor = 0;
-  /** Whether decoding began at the last key picture, so that what it leads with cannot be decoded. */
+  /** Whether decoding began at the last key picture, so that its leading pictures cannot be decoded. */
   private joined = false;
   private sequence?: SequenceSet;
+  private readonly coverage: SliceCoverage;
+
+  /** `isLive` says that the stream comes over a link that can lose parts of it. */
+  constructor(isLive = false) {
+    this.coverage = new SliceCoverage(isLive);
+  }
+
+  get awaitsKey(): boolean {
+    return !this.held;
+  }
 
   /** Makes it wait for a key picture. */
   reset(): void {
@@ -86,6 +89,11 @@ export class Inspector {
     }
   }
 
+  /** Reads a slice's header by the parameter sets so far. */
+  headerOf(slice: Uint8Array): SliceHeader {
+    return readSliceHeader(slice, (id) => this.setsOf(id));
+  }
+
   private rememberSequence(unit: Uint8Array): number {
     const sequence = readSequenceSet(unit);
     // Streams repeat it before each key picture, which must not look like a change.
@@ -100,48 +108,58 @@ export class Inspector {
     if (!isKey && (!this.held || (this.joined && type >= nal.RASL_N))) return;
     if (!this.held && !this.sequences.size) return;
 
-    const headers = slices.map((slice) => readSliceHeader(slice, (id) => this.setsOf(id)));
+    const headers = slices.map((slice) => this.headerOf(slice));
     const first = headers[0]!;
     const { sequence } = first;
-    if (
-      headers.some(({ isFirst, order = first.order }, index) => isFirst !== !index || order !== first.order)
-    )
+    const independent = headers.filter(({ isDependent }) => !isDependent);
+    if (first.address || independent.some(({ orderLsb }) => orderLsb !== first.orderLsb))
       throw new RangeError('A picture lacks its first slice.');
+    const isCovered = this.coverage.check(headers, isKey);
     const restarts = isKey && (!this.held || sequence !== this.sequence || type < nal.IDR_W_RADL);
     if (isKey) this.joined = restarts;
     this.sequence = sequence;
 
-    const subLayer = (slices[0]![1]! & 7) - 1;
+    const subLayer = nal.subLayerOf(slices[0]!);
     const isReference = isKey || type % 2 === 1;
-    const place = this.track(first, restarts || (isKey && type !== nal.CRA), isKey);
-    if (!subLayer && isReference && (isKey || type < nal.RADL_N)) this.anchor = place;
+    const startsSequence = restarts || (isKey && type !== nal.CRA);
+    const order = this.track(first, startsSequence, isKey);
+    if (!subLayer && isReference && (isKey || type < nal.RADL_N)) this.anchor = order;
 
-    const mixed = headers.some(({ prediction = first.prediction }) => prediction !== first.prediction);
     return {
       bytes: nal.toAnnexB([...this.takeSets(isKey), ...slices.map(withoutBrokenLink)]),
-      order: place,
-      isDue: !sequence.reorders,
-      isOpenKey: isKey && !!first.order,
-      ...{ sequence, isKey, restarts },
-      isDisposable: !isReference && subLayer === sequence.highestSubLayer,
-      hazard:
-        headers.find(({ hazard }) => hazard)?.hazard ??
-        (mixed ? 'slices that predict from different pictures' : undefined),
+      ...{ sequence, isKey, restarts, order, startsSequence },
+      isOpenKey: isKey && !!first.orderLsb,
+      mayLackSlices: !isCovered,
+      obstacles: obstaclesIn(headers),
     };
   }
 
-  /** Gives the picture's place in the order of showing, and checks that what it predicts from is held. */
-  private track({ sequence, order = 0, references }: SliceHeader, isFresh: boolean, isKey: boolean): number {
-    const cycle = 2 ** sequence.orderBits;
-    const place = isFresh ? order : order + cycle * Math.floor((this.anchor - order) / cycle + 0.5);
-    const before = isFresh ? new Set() : this.held!;
-    if (!isKey && references.some(({ delta, used }) => used && !before.has(place + delta)))
+  /** Gives the picture's POC, and checks that what it predicts from is held. */
+  private track(header: SliceHeader, startsSequence: boolean, isKey: boolean): number {
+    const { orderLsb, references, longTermReferences } = header;
+    const cycle = 2 ** header.sequence.orderBits;
+    const order = startsSequence
+      ? orderLsb
+      : orderLsb + cycle * Math.floor((this.anchor - orderLsb) / cycle + 0.5);
+    const before = startsSequence ? [] : [...this.held!];
+    const wanted = [
+      ...references.map(({ delta, used }) => ({
+        used,
+        found: before.find((each) => each === order + delta),
+      })),
+      ...longTermReferences.map(({ orderLsb: lsb, cycles, used }) => ({
+        used,
+        found: before.find((each) =>
+          cycles === undefined
+            ? (each - lsb) % cycle === 0
+            : each === order - orderLsb - cycles * cycle + lsb,
+        ),
+      })),
+    ];
+    if (!isKey && wanted.some(({ used, found }) => used && found === undefined))
       throw new RangeError('A picture that this one predicts from is missing.');
-    this.held = new Set([
-      place,
-      ...references.map(({ delta }) => place + delta).filter((kept) => before.has(kept)),
-    ]);
-    return place;
+    this.held = new Set([order, ...wanted.flatMap(({ found }) => found ?? [])]);
+    return order;
   }
 
   private setsOf(id: number): [PictureSet, SequenceSet] {

@@ -7,12 +7,19 @@ import { UNTAGGED, withTags } from '../frames/color-tags.js';
 import type { DecodedFrame } from '../frames/decoded-frame.js';
 import type { ColorSpace } from '../frames/frame-init.js';
 import type { AccessUnit } from './annex-b-splitter.js';
+import type { ForeignFormat } from './foreign-formats.js';
 import { Inspector, type CodedPicture } from './inspector.js';
-import { costOf, isKeySlice } from './nal-units.js';
+import { IntraRefresh, type JoinedPicture } from './intra-refresh.js';
+import { costOfAll, isKeySlice } from './nal-units.js';
 import type { SequenceSet } from './parameter-sets.js';
 
 /** With no key picture to catch up at, a backlog is thrown away once it is this large. */
 const MAX_BACKLOG_BYTES = 2 ** 26;
+
+/** Catching up at an intra refresh costs a sweep of grey, so it is done only this many pictures later. */
+const REFRESH_SLACK = 60;
+/** A stream that has given nothing to start at in this many pictures is reported, so that a key picture can be asked for. */
+const PATIENCE = 120;
 
 /** Why pictures are left out: one was lost or damaged, or the decoder is behind. */
 export type SkipReason = 'damaged' | 'behind';
@@ -33,11 +40,16 @@ export interface LiveHost {
 
 /** Feeds the pictures of a live stream to a decoder, leaving out those that cannot or need not be shown. */
 export class LiveStream {
-  private readonly inspector = new Inspector();
+  private readonly inspector = new Inspector(true);
+  private readonly refresh = new IntraRefresh(this.inspector);
   private readonly backlog: AccessUnit[] = [];
   private backlogBytes = 0;
   private readonly decoder: LiveDecoder;
   private described?: { readonly sequence: SequenceSet; readonly format: StreamFormat };
+  /** How many of the frames to come only stand in for references. */
+  private standIns = 0;
+  /** How many pictures have been left out while there was nothing to start at. */
+  private unexplained = 0;
   private pumping?: Promise<void>;
   private lastFailure?: string;
   private disposed = false;
@@ -47,22 +59,33 @@ export class LiveStream {
     private readonly options: LiveOptions,
   ) {
     this.decoder = new LiveDecoder(options.decoding, {
-      show: (frame, timestamp) => host.show(frame, timestamp),
+      show: (frame, timestamp) => (this.standIns ? void this.standIns-- : host.show(frame, timestamp)),
       failed: (cause) => this.failedToDecode(cause),
     });
   }
 
   add(picture: AccessUnit): void {
-    const catchesUp = this.backlog.length > this.options.maxBacklog && picture.units.some(isKeySlice);
+    const excess = this.backlog.length - this.options.maxBacklog;
+    const catchesUp = picture.units.some(isKeySlice)
+      ? excess > 0
+      : excess > REFRESH_SLACK && this.refresh.startsAt(picture);
     if (catchesUp || this.backlogBytes > MAX_BACKLOG_BYTES) this.dropBacklog();
     this.backlog.push(picture);
-    this.backlogBytes += bytesIn(picture);
+    this.backlogBytes += costOfAll(picture.units);
     this.pumping ??= Promise.resolve().then(() => this.pump());
+  }
+
+  /** Reports that the bytes are in another format. */
+  refuse(format: ForeignFormat): void {
+    const message = `H265Source was given ${format}. Push raw H.265 in Annex B form, or play this with LiveStream or Movie.`;
+    this.fail(new FramepipeError('UNSUPPORTED', message));
   }
 
   /** Resolves once all that was added has been shown. */
   async flush(): Promise<void> {
     await this.pumping;
+    this.refresh.reset(true);
+    this.unexplained = 0;
     this.inspector.reset();
     await this.decoder.flush();
   }
@@ -78,15 +101,19 @@ export class LiveStream {
       this.inspector.reset();
       this.inspect(units.filter((unit) => !isKeySlice(unit)));
     }
+    this.refresh.reset();
     this.backlogBytes = 0;
     this.host.skipped('behind');
   }
 
   private async pump(): Promise<void> {
     for (let next; (next = this.backlog.shift());) {
-      this.backlogBytes -= bytesIn(next);
-      const picture = this.inspect(next.units);
-      if (picture) await this.decode(picture, next.timestamp);
+      this.backlogBytes -= costOfAll(next.units);
+      for (const each of this.refresh.admit(next)) {
+        const picture = this.disposed ? undefined : this.inspect(each.units);
+        if (picture) await this.decode(picture, each);
+        else if (++this.unexplained === PATIENCE) this.host.skipped('damaged');
+      }
     }
     this.pumping = undefined;
   }
@@ -99,15 +126,21 @@ export class LiveStream {
     }
   }
 
-  private async decode(picture: CodedPicture, timestamp: number): Promise<void> {
+  private async decode(picture: CodedPicture, { timestamp, isStandIn }: JoinedPicture): Promise<void> {
     const { bytes, sequence, isKey, isOpenKey, restarts, order } = picture;
     if (this.described?.sequence !== sequence) this.described = { sequence, format: this.formatOf(sequence) };
     const { format } = this.described;
-    if (restarts) await this.decoder.flush();
+    if (restarts) {
+      await this.decoder.flush();
+      this.standIns = 0;
+    }
+    if (isStandIn) this.standIns++;
+    // From here on, every skip has a cause that is reported at once.
+    this.unexplained = Infinity;
     await this.decoder.decode({
       ...{ format, timestamp, data: bytes, type: isKey || restarts ? 'key' : 'delta' },
       // Safari's decoder sorts frames by their timestamps, which here may be only times of arrival.
-      order: sequence.reorders ? order : undefined,
+      order: sequence.reorderDepth ? order : undefined,
       isDiscontinuous: isKey && !isOpenKey,
     });
   }
@@ -135,8 +168,4 @@ export class LiveStream {
     if (error.message !== this.lastFailure && !this.disposed) this.host.failed(error);
     this.lastFailure = error.message;
   }
-}
-
-function bytesIn({ units }: AccessUnit): number {
-  return units.reduce((sum, unit) => sum + costOf(unit), 0);
 }

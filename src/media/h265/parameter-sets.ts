@@ -1,33 +1,65 @@
-// The fields that we need of H.265's parameter sets, by its sections 7.3.2, 7.3.3, 7.3.4, 7.3.7 and E.2.1.
+// The fields that we need of H.265's parameter sets, by its sections 7.3.2 to 7.3.4.
+import type { Size } from '../../base/geometry.js';
 import type { FrameOptions } from '../frames/frame-init.js';
 import { BitReader } from './bit-reader.js';
+import {
+  readLongTermEntry,
+  readReferenceSet,
+  type LongTermReference,
+  type ReferenceSet,
+} from './reference-sets.js';
+import { readVui, skipVuiTail } from './vui.js';
 
-/** Earlier pictures that must be kept, by their distance in the order of showing. */
-export type ReferenceSet = readonly { readonly delta: number; readonly used: boolean }[];
+/** The smallest and the largest side of a kind of block, as powers of two. */
+export type BlockSizes = readonly [minLog2: number, maxLog2: number];
 
+/** A sequence parameter set (SPS). */
 export interface SequenceSet {
   readonly id: number;
   /** As WebCodecs names it. */
   readonly codec: string;
-  readonly size: readonly [width: number, height: number];
+  /** `main` is Main, Main 10 and their subsets. */
+  readonly profile: 'main' | 'range extensions' | 'other';
+  /** After cropping. */
+  readonly size: Size;
+  readonly codedSize: Size;
+  /** In coding tree blocks (CTBs). */
+  readonly sizeInCtbs: Size;
+  readonly chroma: (typeof CHROMA_FORMATS)[number];
+  readonly separatePlanes: boolean;
+  readonly lumaBits: number;
+  readonly chromaBits: number;
   /** Colour tags and pixel aspect. */
   readonly presentation: FrameOptions;
-  /** Whether pictures may come in another order than they are shown in. */
-  readonly reorders: boolean;
+  /** How many pictures may precede one in decoding order and follow it in presentation order. */
+  readonly reorderDepth: number;
   readonly highestSubLayer: number;
-  readonly separatePlanes: boolean;
-  readonly hasChroma: boolean;
+  /** How many low bits of the picture order count (POC) a slice carries. */
   readonly orderBits: number;
-  readonly treeBlocks: number;
-  readonly sampleOffsets: boolean;
+  readonly codingBlocks: BlockSizes;
+  readonly transformBlocks: BlockSizes;
+  readonly intraTransformDepth: number;
+  /** Unset if there are none. */
+  readonly pcmBlocks?: BlockSizes;
+  readonly hasScalingLists: boolean;
+  /** Sample adaptive offset. */
+  readonly sao: boolean;
   readonly referenceSets: readonly ReferenceSet[];
-  /** How many long-term pictures it lists. Unset if slices can have none. */
-  readonly longTermPictures?: number;
+  /** Unset if slices can have no long-term references. */
+  readonly longTermPictures?: readonly LongTermReference[];
   readonly temporalMotion: boolean;
-  /** What it uses that the WASM decoder cannot be trusted with. */
-  readonly hazard?: string;
+  /** Whether it turns on a tool of the range or screen content extensions, such as implicit RDPCM or palettes. */
+  readonly hasExtendedTools: boolean;
 }
 
+/** Tiles along one side of the picture. */
+export interface TileSpacing {
+  readonly count: number;
+  /** In CTBs, of all but the last. Unset if they are even. */
+  readonly sizes?: readonly number[];
+}
+
+/** A picture parameter set (PPS). */
 export interface PictureSet {
   readonly id: number;
   readonly sequenceId: number;
@@ -36,46 +68,30 @@ export interface PictureSet {
   readonly extraSliceBits: number;
   readonly cabacInit: boolean;
   readonly listLengths: readonly number[];
+  readonly constrainedIntra: boolean;
+  readonly sliceChromaOffsets: boolean;
+  /** For P slices, and for B slices. */
+  readonly weighted: readonly [boolean, boolean];
+  readonly tiles?: readonly [columns: TileSpacing, rows: TileSpacing];
+  readonly wavefronts: boolean;
+  readonly filtersAcrossTiles: boolean;
+  readonly filtersAcrossSlices: boolean;
+  readonly overridesDeblocking: boolean;
+  readonly deblocks: boolean;
+  readonly hasScalingLists: boolean;
   readonly listsModified: boolean;
-  readonly hazard?: string;
+  readonly headerExtension: boolean;
+  readonly chromaOffsetLists: boolean;
 }
 
-/** By their numbers in H.273. */
-const PRIMARIES: Partial<Record<number, string>> = { 1: 'bt709', 9: 'bt2020', 12: 'smpte432' };
-const TRANSFERS: Partial<Record<number, string>> = { 16: 'pq', 18: 'hlg' };
-const MATRICES: Partial<Record<number, string>> = {
-  0: 'rgb',
-  1: 'bt709',
-  5: 'bt470bg',
-  6: 'smpte170m',
-  9: 'bt2020-ncl',
-};
-const PIXEL_ASPECTS = [
-  1,
-  1,
-  12 / 11,
-  10 / 11,
-  16 / 11,
-  40 / 33,
-  24 / 11,
-  20 / 11,
-  32 / 11,
-  80 / 33,
-  18 / 11,
-  15 / 11,
-  64 / 33,
-  160 / 99,
-  4 / 3,
-  3 / 2,
-  2,
-];
+const CHROMA_FORMATS = ['4:0:0', '4:2:0', '4:2:2', '4:4:4'] as const;
 /** The most that any level allows. */
-const [MAX_SIDE, MAX_SAMPLES] = [16888, 35_651_584];
+const MAX_SIDE = 16888;
 
 export function readSequenceSet(unit: Uint8Array): SequenceSet {
   const reader = new BitReader(unit);
   const highestSubLayer = (reader.bits(8) >> 1) & 7;
-  const { codec, isMain } = readProfile(reader, highestSubLayer);
+  const { codec, profile } = readProfile(reader, highestSubLayer);
   const id = reader.number(15);
   const chroma = reader.number(3);
   const separatePlanes = chroma === 3 && reader.flag();
@@ -88,39 +104,34 @@ export function readSequenceSet(unit: Uint8Array): SequenceSet {
   const [lumaBits, chromaBits] = [reader.number(8) + 8, reader.number(8) + 8];
   const orderBits = reader.number(12) + 4;
   reader.skipNumbers(3 * (reader.flag() ? highestSubLayer : 0) + 1);
-  const reorders = reader.number() > 0;
+  const reorderDepth = reader.number(16);
   reader.skipNumbers(1);
-  const treeSide = 2 ** (3 + reader.number(3) + reader.number(3));
-  reader.skipNumbers(4);
-  const ownScaling = reader.flag() && skipScalingLists(reader);
-  const sampleOffsets = !!(reader.bits(2) & 1);
-  const pcm = reader.flag();
-  if (pcm) {
-    reader.bits(8);
-    reader.skipNumbers(2);
-    reader.flag();
-  }
+  const [codingBlocks, transformBlocks] = [readBlockSizes(reader, 3), readBlockSizes(reader, 2)];
+  reader.skipNumbers(1);
+  const intraTransformDepth = reader.number();
+  const hasScalingLists = reader.flag() && skipScalingLists(reader);
+  const sao = !!(reader.bits(2) & 1);
+  const pcmBlocks = reader.flag() ? readPcmBlocks(reader) : undefined;
   const referenceSets: ReferenceSet[] = [];
   for (let count = reader.number(64); count > 0; count--)
     referenceSets.push(readReferenceSet(reader, referenceSets));
-  const longTermPictures = reader.flag() ? reader.number(32) : undefined;
-  reader.bits((longTermPictures ?? 0) * (orderBits + 1));
+  const longTermPictures = reader.flag()
+    ? Array.from({ length: reader.number(32) }, () => readLongTermEntry(reader, orderBits))
+    : undefined;
   const temporalMotion = reader.bits(2) > 1;
+  const hasVui = reader.flag();
+  const presentation = hasVui ? readVui(reader, size) : {};
+  // The rest is read only where it matters, since old encoders wrote a VUI of another form.
+  if (hasVui && profile === 'range extensions') skipVuiTail(reader, highestSubLayer);
+  const hasExtendedTools = profile === 'range extensions' && readExtensions(reader);
+  const ctbSide = 2 ** codingBlocks[1];
   return {
-    ...{ id, codec, size, highestSubLayer, separatePlanes, orderBits, sampleOffsets },
-    ...{ reorders, referenceSets, longTermPictures, temporalMotion },
-    hasChroma: chroma > 0 && !separatePlanes,
-    treeBlocks: Math.ceil(width / treeSide) * Math.ceil(height / treeSide),
-    presentation: reader.flag() ? readPresentation(reader, size) : {},
-    hazard: firstOf({
-      [`${['4:0:0', '4:2:0', '4:2:2', '4:4:4'][chroma]} chroma`]: chroma !== 1,
-      [`${lumaBits}-bit luma with ${chromaBits}-bit chroma`]:
-        lumaBits !== chromaBits || ![8, 10].includes(lumaBits),
-      'a profile other than Main and Main 10': !isMain,
-      'scaling lists of its own': ownScaling,
-      'PCM blocks': pcm,
-      'pictures larger than 8K': width * height > MAX_SAMPLES,
-    }),
+    ...{ id, codec, profile, size, separatePlanes, lumaBits, chromaBits, reorderDepth, highestSubLayer },
+    ...{ codingBlocks, transformBlocks, intraTransformDepth, pcmBlocks, hasScalingLists, sao },
+    ...{ orderBits, referenceSets, longTermPictures, temporalMotion, presentation, hasExtendedTools },
+    chroma: CHROMA_FORMATS[chroma]!,
+    codedSize: [width, height],
+    sizeInCtbs: [Math.ceil(width / ctbSide), Math.ceil(height / ctbSide)],
   };
 }
 
@@ -131,61 +142,66 @@ export function readPictureSet(unit: Uint8Array): PictureSet {
   const cabacInit = !!(reader.bits(2) & 1);
   const listLengths = [reader.number(14) + 1, reader.number(14) + 1];
   reader.skipNumbers(1);
-  const constrainedIntra = reader.bits(2) > 1;
+  const [constrainedIntra, transformSkip] = [reader.flag(), reader.flag()];
   reader.skipNumbers(reader.flag() ? 3 : 2);
-  const tiles = !!(reader.bits(6) & 2);
-  if (tiles) {
-    const edges = reader.number(19) + reader.number(21);
-    if (!reader.flag()) reader.skipNumbers(edges);
-    reader.flag();
-  }
-  const controlsDeblocking = reader.bits(2) & 1;
-  if (controlsDeblocking && !(reader.bits(2) & 1)) reader.skipNumbers(2);
-  const ownScaling = skipScalingLists(reader);
+  const sliceChromaOffsets = reader.flag();
+  const weighted = [reader.flag(), reader.flag()] as const;
+  const [hasTiles, wavefronts] = [!!(reader.bits(2) & 1), reader.flag()];
+  const tiles = hasTiles ? readTiles(reader) : undefined;
+  const filtersAcrossTiles = !hasTiles || reader.flag();
+  const filtersAcrossSlices = reader.flag();
+  const controlsDeblocking = reader.flag();
+  const overridesDeblocking = controlsDeblocking && reader.flag();
+  const deblocks = !controlsDeblocking || !reader.flag();
+  if (controlsDeblocking && deblocks) reader.skipNumbers(2);
+  const hasScalingLists = skipScalingLists(reader);
+  const listsModified = reader.flag();
+  reader.skipNumbers(1);
+  const headerExtension = reader.flag();
+  const hasRangeExtension = reader.flag() && reader.bits(8) >= 0x80;
+  if (hasRangeExtension && transformSkip) reader.skipNumbers(1);
+  const chromaOffsetLists = hasRangeExtension && !!(reader.bits(2) & 1);
   return {
-    ...{ id, sequenceId, dependentSlices, outputFlag, extraSliceBits, cabacInit, listLengths },
-    listsModified: reader.flag(),
-    hazard: firstOf({
-      'constrained intra prediction': constrainedIntra,
-      'scaling lists of its own': ownScaling,
+    ...{ id, sequenceId, dependentSlices, outputFlag, extraSliceBits, cabacInit, listLengths, listsModified },
+    ...{
+      constrainedIntra,
+      sliceChromaOffsets,
+      weighted,
       tiles,
-    }),
+      wavefronts,
+      hasScalingLists,
+      headerExtension,
+    },
+    ...{ filtersAcrossTiles, filtersAcrossSlices, overridesDeblocking, deblocks, chromaOffsetLists },
   };
 }
 
-/** The first name whose condition holds. */
-function firstOf(conditions: Record<string, boolean>): string | undefined {
-  return Object.keys(conditions).find((name) => conditions[name]);
+/** Whether any of their tools is on. */
+function readExtensions(reader: BitReader): boolean {
+  const extensions = reader.flag() ? reader.bits(8) : 0;
+  return !!(extensions & 0x7f) || (extensions >= 0x80 && reader.bits(9) > 0);
 }
 
-/** Nearest first: those shown before this picture, and then those shown after it. */
-export function readReferenceSet(
-  reader: BitReader,
-  earlier: readonly ReferenceSet[],
-  inSlice = false,
-): ReferenceSet {
-  const set = [];
-  if (earlier.length && reader.flag()) {
-    const model = earlier.at(inSlice ? -1 - reader.number(earlier.length - 1) : -1)!;
-    const shift = (reader.flag() ? -1 : 1) * (reader.number() + 1);
-    for (const { delta } of [...model, { delta: 0 }]) {
-      const used = reader.flag();
-      if ((used || reader.flag()) && delta + shift) set.push({ delta: delta + shift, used });
-    }
-    return set.sort(
-      (a, b) => Math.sign(a.delta) - Math.sign(b.delta) || Math.abs(a.delta) - Math.abs(b.delta),
-    );
-  }
-  for (const [side, count] of [reader.number(16), reader.number(16)].entries()) {
-    for (let index = 0, delta = 0; index < count; index++) {
-      delta += (side ? 1 : -1) * (reader.number() + 1);
-      set.push({ delta, used: reader.flag() });
-    }
-  }
-  return set;
+function readBlockSizes(reader: BitReader, least: number): BlockSizes {
+  const min = least + reader.number(3);
+  return [min, min + reader.number(3)];
 }
 
-function readProfile(reader: BitReader, subLayers: number): { codec: string; isMain: boolean } {
+function readPcmBlocks(reader: BitReader): BlockSizes {
+  reader.bits(8);
+  const sizes = readBlockSizes(reader, 3);
+  reader.flag();
+  return sizes;
+}
+
+function readTiles(reader: BitReader): PictureSet['tiles'] {
+  const [columns, rows, isEven] = [reader.number(19) + 1, reader.number(21) + 1, reader.flag()];
+  const readSpacing = (count: number): TileSpacing =>
+    isEven ? { count } : { count, sizes: Array.from({ length: count - 1 }, () => reader.number() + 1) };
+  return [readSpacing(columns), readSpacing(rows)];
+}
+
+function readProfile(reader: BitReader, subLayers: number): Pick<SequenceSet, 'codec' | 'profile'> {
   const [space, highTier, profile] = [reader.bits(2), reader.flag(), reader.bits(5)];
   const compatible = Array.from({ length: 32 }, () => reader.flag()).reduce(
     (sum, set, bit) => sum + (set ? 2 ** bit : 0),
@@ -203,10 +219,11 @@ function readProfile(reader: BitReader, subLayers: number): { codec: string; isM
     `${highTier ? 'H' : 'L'}${level}`,
     ...hex.slice(1),
   ];
-  // The intra-only forms of Main and Main 10 are filed under the range extensions, with 10-bit and 4:2:0 limits.
-  const isMain =
-    profile <= 3 || !!(compatible & 6) || (profile === 4 && (limits[0]! & 4) > 0 && limits[1]! >= 0x80);
-  return { codec: parts.join('.').replace(/(\.0)+$/, ''), isMain };
+  const codec = parts.join('.').replace(/(\.0)+$/, '');
+  if (profile <= 3 || compatible & 6) return { codec, profile: 'main' };
+  if (profile !== 4) return { codec, profile: 'other' };
+  // The intra-only forms of Main and Main 10 are filed under the range extensions, with 10-bit, 4:2:0 and intra limits.
+  return { codec, profile: limits[0]! & 4 && (limits[1]! & 0xa0) === 0xa0 ? 'main' : 'range extensions' };
 }
 
 /** Whether there were any. */
@@ -220,29 +237,4 @@ function skipScalingLists(reader: BitReader): boolean {
   ] as const)
     for (let list = 0; list < lists; list++) reader.skipNumbers(reader.flag() ? numbers : 1);
   return true;
-}
-
-function readPresentation(reader: BitReader, [width, height]: SequenceSet['size']): FrameOptions {
-  const code = reader.flag() ? reader.bits(8) : 0;
-  const given = code === 255 ? reader.bits(16) / reader.bits(16) : PIXEL_ASPECTS[code];
-  const aspect = given && Number.isFinite(given) ? given : 1;
-  const size = {
-    displayWidth: Math.round(width * Math.max(aspect, 1)),
-    displayHeight: Math.round(height / Math.min(aspect, 1)),
-  };
-  if (reader.flag()) reader.flag();
-  if (!reader.flag()) return size;
-  const fullRange = !!(reader.bits(4) & 1);
-  const [primaries, transfer, matrix] = reader.flag()
-    ? [PRIMARIES, TRANSFERS, MATRICES].map((names) => names[reader.bits(8)])
-    : [];
-  return {
-    ...size,
-    colorSpace: {
-      fullRange,
-      primaries: primaries ?? null,
-      transfer: transfer ?? null,
-      matrix: matrix ?? null,
-    },
-  };
 }

@@ -1,16 +1,10 @@
-/** One decoded picture: 4:2:0 planes with no padding, in bytes up to 8 bits and else in 16-bit words. */
-export interface Picture {
-  readonly format: 'I420' | 'I420P10';
-  readonly width: number;
-  readonly height: number;
-  readonly data: Uint8Array<ArrayBuffer>;
-}
+import type { Allocate, Picture, PictureDecoder } from './picture.js';
 
 type Native = (...args: number[]) => number;
 
 /** What the binary of `@hevcjs/core` exports. */
 type Exports = Record<
-  | `hevc_decoder_${'create' | 'feed' | 'drain' | 'flush' | 'get_drained_frame'}`
+  | `hevc_decoder_${'create' | 'feed' | 'flush' | 'get_drained_frame'}`
   | 'malloc'
   | 'free'
   | 'emscripten_stack_init'
@@ -38,16 +32,14 @@ const PAGE_BYTES = 2 ** 16;
  * The H.265 decoder of `@hevcjs/core`, in a memory of its own. After any failure it is thrown away whole, so it
  * needs none of the C++ exception handling that the package's own loader provides.
  */
-export class WasmDecoder {
+export class WasmDecoder implements PictureDecoder {
   private readonly native: Exports;
   private readonly handle: number;
   private readonly fields: number;
 
-  /** `allocate` gives the buffer for each picture. */
   constructor(
     binary: WebAssembly.Module,
-    private readonly allocate: (length: number) => Uint8Array<ArrayBuffer> = (length) =>
-      new Uint8Array(length),
+    private readonly allocate: Allocate = (length) => new Uint8Array(length),
   ) {
     const imports: Record<string, WebAssembly.ModuleImports> = {};
     for (const { module, name } of WebAssembly.Module.imports(binary))
@@ -59,21 +51,29 @@ export class WasmDecoder {
     this.fields = this.native.malloc(48);
   }
 
-  /** Takes whole pictures in Annex B form, and gives those that are now due, in the order of showing. */
-  decode(bytes: Uint8Array): Picture[] {
+  /**
+   * Starting at a key picture whose POC is not 0, the decoder forgets that count, and may then predict from the
+   * wrong pictures. Meeting it a second time, in mid-stream, it keeps the count.
+   */
+  static startingAt(
+    key: { readonly bytes: Uint8Array; readonly isOpenKey: boolean },
+    binary: WebAssembly.Module,
+    allocate?: Allocate,
+  ): WasmDecoder {
+    const decoder = new WasmDecoder(binary, allocate);
+    if (key.isOpenKey) decoder.decode(key.bytes);
+    return decoder;
+  }
+
+  decode(bytes: Uint8Array): Picture | undefined {
     const { native, handle } = this;
     const address = native.malloc(bytes.length) || fail();
     new Uint8Array(native.memory.buffer).set(bytes, address);
     if (native.hevc_decoder_feed(handle, address, bytes.length)) fail();
     native.free(address);
-    if (native.hevc_decoder_drain(handle, this.fields)) fail();
-    return this.collect();
-  }
-
-  /** Gives the pictures that are still held back. */
-  flush(): Picture[] {
-    if (this.native.hevc_decoder_flush(this.handle)) fail();
-    return this.collect();
+    // This gives the picture at once, and keeps it as a reference.
+    if (native.hevc_decoder_flush(handle)) fail();
+    return native.hevc_decoder_get_drained_frame(handle, 0, this.fields) ? undefined : this.copyOut();
   }
 
   private importNamed(name: string): Native {
@@ -88,13 +88,6 @@ export class WasmDecoder {
       memory.grow(Math.ceil(((bytes >>> 0) * 1.1 - memory.buffer.byteLength) / PAGE_BYTES));
       return 1;
     };
-  }
-
-  private collect(): Picture[] {
-    const pictures: Picture[] = [];
-    while (!this.native.hevc_decoder_get_drained_frame(this.handle, pictures.length, this.fields))
-      pictures.push(this.copyOut());
-    return pictures;
   }
 
   private copyOut(): Picture {

@@ -1,4 +1,5 @@
 import { anySignal, withinTime } from '../../base/abort.js';
+import { isWebKitGtk } from '../webkit-gtk.js';
 import { FramepipeError } from '../../base/errors.js';
 import { silenceError } from '../bytes/download.js';
 import { Refusal } from '../decode/decoder-errors.js';
@@ -28,6 +29,8 @@ const PROBE_MS = 20_000;
 export function elementPlays({ format, edits }: MovieFile): boolean {
   const { codec } = format.config;
   if (typeof document === 'undefined' || edits.length > 1) return false;
+  // Only Apple's shows an H.265 alpha layer. The others play the file, and it is opaque.
+  if (format.alphaRecord && (!navigator.vendor.startsWith('Apple') || isWebKitGtk())) return false;
   const video = document.createElement('video');
   return ['mp4', 'webm'].some((container) => video.canPlayType(`video/${container}; codecs="${codec}"`));
 }

@@ -1,9 +1,10 @@
-import type { InputVideoTrack } from 'mediabunny';
+import { EncodedPacketSink, type InputVideoTrack } from 'mediabunny';
 import type { DecoderConfig } from '../decode/decoder.js';
 import { describeStream, type StreamFormat } from '../decode/stream.js';
 import type { ColorSpace, FrameOptions } from '../frames/frame-init.js';
 import { toBytes } from '../frames/planes.js';
 import { matrixCodeOf, spsIn } from '../h264/sequence-set.js';
+import { findAlphaLayer, type AlphaLayer } from '../h265/alpha-layer.js';
 import * as nal from '../h265/nal-units.js';
 import { isH264, isH265 } from '../h265/packet-units.js';
 import { readSequenceSet } from '../h265/parameter-sets.js';
@@ -27,12 +28,29 @@ export async function formatOf(
     matrix: matrixNamed(matrixCode) ?? matrixIn(config),
   });
   const colorSpace = mergeTags(options.colorSpace, tags, options.untaggedColorSpace);
+  const layer = await alphaLayerOf(track, config);
   return describeStream({
-    config,
+    config: layer ? { ...config, description: layer.colorRecord } : config,
     tags,
-    presentation: { ...(await uprightOf(track, options)), colorSpace },
-    hasAlphaStream: /^(vp|av01)/.test(config.codec) && (await track.canBeTransparent()),
+    presentation: {
+      ...(await uprightOf(track, options)),
+      colorSpace,
+      ...(layer?.premultiplied && { premultiplied: true }),
+    },
+    alphaRecord: layer?.alphaRecord,
+    hasAlphaStream: !!layer || (/^(vp|av01)/.test(config.codec) && (await track.canBeTransparent())),
   });
+}
+
+async function alphaLayerOf(track: InputVideoTrack, config: DecoderConfig): Promise<AlphaLayer | undefined> {
+  if (!isH265(config) || !config.description) return;
+  try {
+    const first = await new EncodedPacketSink(track).getFirstPacket();
+    return first ? findAlphaLayer(config, first.data) : undefined;
+  } catch (error) {
+    // Whether the first picture is damaged is for the decoder to say.
+    if (!(error instanceof RangeError)) throw error;
+  }
 }
 
 function matrixIn(config: DecoderConfig): ColorSpace['matrix'] {

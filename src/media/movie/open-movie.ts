@@ -85,15 +85,18 @@ function candidatesFor(
     },
   };
   if (decoder) return [decoder === 'element' ? element : decodedBy(decoder)];
-  const { config, hasAlphaStream } = file.format;
-  const first = decodedBy('native', hasAlphaStream && elementPlays(file) ? withPlanesOnly : undefined);
+  const { config, hasAlphaStream, alphaRecord } = file.format;
+  const first = decodedBy(
+    'native',
+    alphaRecord || (hasAlphaStream && elementPlays(file)) ? withPlanesOnly : undefined,
+  );
   // Firefox's <video> plays the frames that an edit list hides, so it is not used while there is another way.
   return file.hiddenLead && isH265(config)
     ? [first, decodedBy('wasm'), element]
     : [first, element, decodedBy('wasm')];
 }
 
-/** A decoder that converts WebM's alpha stream to RGB clips its faintest and strongest levels. */
+/** A decoder that converts an alpha stream to RGB clips its faintest and strongest levels. */
 function withPlanesOnly(decoding: Decoding): Decoding {
   return {
     ...decoding,

@@ -1,5 +1,6 @@
 import { EncodedPacketSink, type EncodedPacket, type InputVideoTrack } from 'mediabunny';
 import type { StreamFormat, StreamPacket } from '../decode/stream.js';
+import { splitLayers } from '../h265/alpha-layer.js';
 import { isH264 } from '../h265/packet-units.js';
 import { isOpenKey, isSkippedLeading } from './random-access.js';
 import { scanTrack, type Scan } from './scan.js';
@@ -64,7 +65,8 @@ export class PictureTrack {
       if (!data.length || (isLeading && isSkippedLeading(data, format.config))) continue;
       const isKey = packet === key || (packet.type === 'key' && (await this.isKey(packet)));
       const times = { time: timestamp, duration, timestamp: timestamp * 1e6 };
-      yield { ...times, type: isKey ? 'key' : 'delta', data, alpha: sideData.alpha, format };
+      const streams = format.alphaRecord ? splitLayers(data, format.config) : { data, alpha: sideData.alpha };
+      yield { ...times, ...streams, type: isKey ? 'key' : 'delta', format };
     }
   }
 
