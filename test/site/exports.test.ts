@@ -172,3 +172,24 @@ test('the copied TypeScript type-checks, and shows the same picture', async () =
   expect(pixelAt(black, 16, 9), 'the slot').not.toEqual(pixelAt(black, 1, 9));
   await shows(pixelAt(black, 16, 9), canvas);
 });
+
+test("a shader's time runs on a picture: on show, in a movie and in copied code", async () => {
+  const { page, button, shows, typeShader, chooseExport, titles, textOf } = await (await start()).startFlat();
+  await button('GLSL').click();
+  await typeShader('return vec4(0.0, step(1.0, time), 1.0, 1.0);');
+  await shows([0, 0, 255]);
+  await button('Play').click();
+  await shows([0, 255, 255]);
+  expect(await titles()).toEqual(['flat.png', 'custom1']);
+
+  await chooseExport('WebM movie');
+  const frames = await decodeFrames(await savedBy(button('Save')));
+  const isGreen = frames.map((frame) => meanOf(frame).data[1] > 128);
+  expect([frames.length, isGreen.indexOf(true), isGreen.lastIndexOf(false)]).toEqual([90, 30, 29]);
+  expect(await textOf('Code')).toMatch(/\.pipe\(new Clock\(\)\).*await picture\.play\(\)/s);
+
+  await typeShader('return image;');
+  await shows(COLOR);
+  expect(await textOf('Code')).not.toMatch(/Clock/);
+  await page.close();
+});

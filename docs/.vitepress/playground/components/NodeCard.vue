@@ -20,7 +20,7 @@ const moves = rereadOn([bench.cards], () => {
   if (node.disposed || bench.exporting.value) return false;
   return bench
     .assetsAbove(node)
-    .some(({ spec, clip }) => (clip ? bench.playing.value : spec.kind === 'camera'));
+    .some(({ spec, clip, timed }) => (clip || timed ? bench.playing.value : spec.kind === 'camera'));
 });
 const passes = computed(() => passesOf(props.node));
 const passLabel = computed(() => [...new Set([passes.value[0]! + 1, passes.value.at(-1)! + 1])].join('–'));

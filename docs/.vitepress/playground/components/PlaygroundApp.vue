@@ -52,7 +52,7 @@ provide(CHOOSE_FILES, chooseFiles);
 function showCode(): void {
   const note =
     'A module for any bundler. It adds a canvas to the page, and fetches the samples from this site.';
-  const text = toTypeScript(history.at(0)!, (name) => bench.assetNamed(name)?.slots);
+  const text = toTypeScript(history.at(0)!, (name) => bench.assetNamed(name));
   copy.value = { title: 'The graph as TypeScript', text, note };
 }
 

@@ -1,4 +1,4 @@
-import { Camera, Movie, Picture, type GraphNode } from 'framepipe';
+import { Camera, Clock, Movie, Picture, type GraphNode } from 'framepipe';
 import { parseCube, type ColorTable } from 'framepipe/filters';
 import { AlphaVideo } from 'framepipe/player';
 import { RawClip } from './raw-clip.js';
@@ -16,6 +16,8 @@ export interface Asset {
   readonly node?: GraphNode;
   readonly table?: ColorTable;
   readonly clip?: Clip;
+  /** While a shader below a picture reads the time, `node` is this clock, and the picture feeds it. */
+  readonly timed?: { readonly clock: Clock; readonly picture: GraphNode };
   /** For each of a gift's slots, a word or a picture's URL. */
   readonly slots?: Readonly<Record<string, string>>;
 }
@@ -49,8 +51,16 @@ export async function openAsset(spec: AssetSpec): Promise<Asset> {
   return { spec, clip, node: clip.source };
 }
 
-export function closeAsset({ clip, node }: Asset): void {
+export function closeAsset({ clip, node, timed }: Asset): void {
   (clip ?? node)?.dispose();
+  timed?.picture.dispose();
+}
+
+/** The same picture with a clock if it has none, and without if it has one. */
+export function toggleClock({ spec, node, timed }: Asset): Asset {
+  if (timed) return { spec, node: timed.picture };
+  const clock = node!.pipe(new Clock());
+  return { spec, node: clock, timed: { clock, picture: node! } };
 }
 
 async function openFile(

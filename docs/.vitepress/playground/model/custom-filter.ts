@@ -27,6 +27,12 @@ export function shaderKindOf(glsl: string): ShaderKind {
   return /\bvec4\s+transition\s*\(/.test(code) ? 'transition' : 'own';
 }
 
+/** Whether its picture changes from frame to frame, even on a still. */
+export function isAnimated(glsl: string): boolean {
+  if (shaderKindOf(glsl) === 'own') return /\btime\b/.test(withoutComments(glsl));
+  return /\b(i(Global|Channel)?Time|iFrame|iDate|TIME|FRAMEINDEX|DATE|PERSISTENT)/.test(glsl);
+}
+
 /** The fields of a custom filter that are plain data. It reads its input freely only if its GLSL asks to. */
 export function settingsOf(
   glsl: string,

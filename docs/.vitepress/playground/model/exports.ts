@@ -36,6 +36,8 @@ function framesOf(
   async function goTo(index: number): Promise<void> {
     onProgress(index / count);
     if (hasCamera(node)) await until(start + (1000 * index) / frameRate);
+    for (const { timed } of bench.assetsAbove(node))
+      await timed?.clock.seek((index + 0.5) / frameRate, { signal });
     await Promise.all(
       clips.map((clip) => clip.seek(((index + 0.5) / frameRate) % clip.duration, { signal })),
     );

@@ -7,7 +7,7 @@ import { RAW_FRAME_RATE } from './raw-clip.js';
 import { SAMPLES, sampleUrl } from './samples.js';
 import type { AssetSpec, Sketch } from './sketch.js';
 
-type SlotsOf = (asset: string) => Asset['slots'];
+type AssetOf = (name: string) => Asset | undefined;
 
 const IMPORTERS = { transition: 'fromGlTransition', shadertoy: 'fromShadertoy', isf: 'fromIsf' };
 
@@ -25,8 +25,8 @@ function playRaw(file: ArrayBuffer, layout: FrameInit): FrameSource {
   return source;
 }`;
 
-export function toTypeScript(sketch: Sketch, slotsOf: SlotsOf): string {
-  return new ModuleWriter(sketch, slotsOf).text();
+export function toTypeScript(sketch: Sketch, assetOf: AssetOf): string {
+  return new ModuleWriter(sketch, assetOf).text();
 }
 
 class ModuleWriter {
@@ -39,14 +39,14 @@ class ModuleWriter {
 
   constructor(
     private readonly sketch: Sketch,
-    private readonly slotsOf: SlotsOf,
+    private readonly assetOf: AssetOf,
   ) {}
 
   text(): string {
     const { preset, assets, shaders } = this.sketch;
     const definitions = Object.entries(shaders).map(([name, glsl]) => this.define(name, glsl));
     for (const [name, spec] of Object.entries(assets))
-      this.assetNames.set(name, this.open(spec, this.slotsOf(name)));
+      this.assetNames.set(name, this.open(spec, this.assetOf(name)));
     if (Object.values(assets).some(({ kind }) => kind === 'raw')) definitions.push(this.defineRawPlayer());
     const wiring = preset.nodes.map((node) => this.wire(node));
     const showing = [
@@ -106,7 +106,7 @@ class ModuleWriter {
     return RAW_PLAYER;
   }
 
-  private open(spec: AssetSpec, slots: Asset['slots'] = {}): string {
+  private open(spec: AssetSpec, { slots = {}, timed }: Partial<Asset> = {}): string {
     const kind = kindOf(spec);
     const name = this.variable(kind);
     const sample = spec.kind === 'sample' ? SAMPLES[spec.id] : undefined;
@@ -115,7 +115,10 @@ class ModuleWriter {
     const options = sample?.alphaSide ? `, ${literal({ alphaSide: sample.alphaSide })}` : '';
     const openers = {
       camera: () => `await ${this.use('Camera')}.open({ facing: 'user' })`,
-      picture: () => `await ${this.use('Picture')}.load(${url})`,
+      picture: () => {
+        const picture = `await ${this.use('Picture')}.load(${url})`;
+        return timed ? `(${picture}).pipe(new ${this.use('Clock')}())` : picture;
+      },
       movie: () => `await ${this.use('Movie')}.open(${url})`,
       gift: () => `await ${this.use('AlphaVideo', 'framepipe/player')}.open(${url}${options})`,
       table: () => `${this.use('parseCube', 'framepipe/filters')}(${bytes})`,
@@ -125,6 +128,7 @@ class ModuleWriter {
       `const ${name} = ${openers[kind]()};${'file' in spec ? ' // Serve your file beside the page.' : ''}`,
     );
     if (Object.keys(slots).length) this.opening.push(`await ${name}.setSlots(${literal(slots)});`);
+    if (timed) this.playing.push(`await ${name}.play();`);
     if (kind === 'movie' || kind === 'gift')
       this.playing.push(`${name}.loop = true;`, `await ${name}.play();`);
     return name;

@@ -9,12 +9,12 @@ import {
 } from 'framepipe';
 import { ref, shallowRef, triggerRef, watch } from 'vue';
 import { showError } from '../../theme/notices.js';
-import { closeAsset, openAsset, titleOf, type Asset } from './assets.js';
+import { closeAsset, kindOf, openAsset, titleOf, toggleClock, type Asset } from './assets.js';
 import { isLost } from './context.js';
-import { customFilter } from './custom-filter.js';
+import { customFilter, isAnimated } from './custom-filter.js';
 import { assetsOf, FILTERS } from './examples.js';
 import { History } from './history.js';
-import { andAbove, glslOf, isFilter } from './nodes.js';
+import { andAbove, feedsOf, glslOf, isFilter, originOf } from './nodes.js';
 import { RawClip } from './raw-clip.js';
 import type { AssetSpec, Sketch } from './sketch.js';
 
@@ -244,14 +244,38 @@ class Workbench {
     for (const [name, asset] of this.assets) {
       if (!Object.hasOwn(used, name) && this.assets.delete(name)) closeAsset(asset);
     }
+    this.fitClocks();
     if (!this.cards.value.includes(this.selected.value!)) this.selected.value = this.shown.value;
     this.runClips();
     triggerRef(this.cards);
     this.revision.value++;
   }
 
+  /** A picture has a clock for as long as an animated shader would otherwise stand still on it. */
+  private fitClocks(): void {
+    const isPicture = ({ spec }: Asset): boolean => kindOf(spec) === 'picture';
+    const wanted = this.cards.value
+      .filter((card) => isAnimated(glslOf(card) ?? '') && this.assetsAbove(card).every(isPicture))
+      .map(originOf);
+    for (const [name, asset] of this.assets) {
+      if (!isPicture(asset) || wanted.includes(asset.node!) === !!asset.timed) continue;
+      const next = toggleClock(asset);
+      this.assets.set(name, next);
+      this.replaceSource(asset.node!, next.node!);
+      asset.timed?.clock.dispose();
+    }
+  }
+
+  private replaceSource(old: GraphNode, node: GraphNode): void {
+    for (const card of this.cards.value)
+      feedsOf(card).forEach((feed, input) => feed === old && node.pipe(card, input));
+    if (this.places.has(old)) this.places.set(node, this.places.get(old)!);
+    this.cards.value = this.cards.value.map((card) => (card === old ? node : card));
+    for (const pointer of [this.shown, this.selected]) if (pointer.value === old) pointer.value = node;
+  }
+
   private runClips(): void {
-    for (const { clip } of this.assets.values()) {
+    for (const { timed, clip = timed?.clock } of this.assets.values()) {
       if (this.playing.value && !this.exporting.value) clip?.play().catch(showError);
       else clip?.pause();
     }
