@@ -22,5 +22,6 @@ export const IN_EVERY_ENGINE = [
   'slot-text',
   'sources',
   'stream',
+  'text',
   'webgl-rules',
 ].map((name) => `test/browser/${name}.test.ts`);

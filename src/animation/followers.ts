@@ -5,7 +5,7 @@ import { NodeTimes } from './node-time.js';
 /** Something that is told the time at its node before each flush and capture. */
 export interface TimeFollower {
   readonly node: BaseNode;
-  showAt(time: number): void;
+  showAt(time: number, times: NodeTimes): void;
 }
 
 let followers: IterableWeakSet<TimeFollower> | undefined;
@@ -26,5 +26,5 @@ function animate(renderer: Renderer, ahead?: boolean): void {
   const due = [...followers!]
     .filter(({ node }) => node.context?.renderer === renderer && !node.disposed)
     .map((follower) => [follower, times.at(follower.node)] as const);
-  for (const [follower, time] of due) follower.node.context?.guard(() => follower.showAt(time));
+  for (const [follower, time] of due) follower.node.context?.guard(() => follower.showAt(time, times));
 }

@@ -38,10 +38,16 @@ export class NodeTimes {
       for (const reader of each.readers) below.add(reader);
     }
     for (const each of below) {
-      const { frameAt, time } = this.frameOf(each);
-      if (frameAt) return time;
+      const time = this.ofFrame(each);
+      if (time !== undefined) return time;
     }
     return 0;
+  }
+
+  /** That of the node's newest source frame, whatever is pinned. A still has none. */
+  ofFrame(node: BaseNode): number | undefined {
+    const { frameAt, time } = this.frameOf(node);
+    return frameAt ? time : undefined;
   }
 
   private frameOf(node: BaseNode): Frame {

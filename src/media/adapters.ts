@@ -1,6 +1,7 @@
 import type { ByteReader } from './bytes/byte-reader.js';
 import type { DecoderClass } from './decode/decoder.js';
 import type { DecodeOptions, Encoding, OpenedPicture, Pixels } from './pictures.js';
+import type { TextPlatform } from './text-platform.js';
 
 /** A file that takes its name only once it is whole, so that a failed or in-place write destroys nothing. */
 export interface PendingFile {
@@ -36,6 +37,8 @@ export interface Adapters {
   readonly encodePicture?: (pixels: Pixels, encoding: Encoding) => Promise<Blob>;
   /** Opens a path or a `file:` URL, and reads nothing yet. */
   readonly openFile?: (path: string) => Promise<Blob>;
+  /** It throws if its package is missing. */
+  readonly textPlatform?: () => TextPlatform;
   /** Await this before decoding or encoding a movie. */
   readonly loadMovieFiles?: () => Promise<MovieFiles>;
 }

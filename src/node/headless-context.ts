@@ -5,6 +5,7 @@ import { FramepipeError } from '../base/errors.js';
 import { loadMovieFiles } from './movies.js';
 import { optional } from './optional.js';
 import { decodePicture, encodePicture } from './pictures.js';
+import { textPlatform } from './text.js';
 import { withXvfb } from './x-display.js';
 
 /** For {@link createHeadlessContext}. */
@@ -43,7 +44,7 @@ export async function createHeadlessContext(options: HeadlessContextOptions = {}
     return new Context(options, {
       gl,
       close,
-      adapters: { decodePicture, encodePicture, loadMovieFiles, openFile },
+      adapters: { decodePicture, encodePicture, loadMovieFiles, openFile, textPlatform },
     });
   } catch (error) {
     close();

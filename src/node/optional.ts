@@ -13,6 +13,15 @@ export async function optional<Module>(
   }
 }
 
+/** The same, for a package that is loaded with `require`. */
+export function optionalNow<Module>(installName: string, purpose: string, load: () => Module): Module {
+  try {
+    return load();
+  } catch (cause) {
+    throw explain(installName, purpose, cause);
+  }
+}
+
 function explain(installName: string, purpose: string, cause: unknown): FramepipeError {
   const name = installName.replace(/(.)@.*/, '$1');
   const reason = cause instanceof Error ? cause.message : String(cause);

@@ -22,9 +22,19 @@ import {
   type Recipe,
 } from '../core/index.js';
 
+/** An image that can be drawn afresh at a larger size, as text can. */
+export interface Enlargeable {
+  enlargedFor(shown: Size): Recipe;
+}
+
+/** The image, with as much detail as it has for `shown`. */
+export function enlargedFor(image: Recipe & Partial<Enlargeable>, shown: Size): Recipe {
+  return image.enlargedFor?.(shown) ?? image;
+}
+
 /** The image, small enough to be put on show at `shown` with one bilinear tap for each pixel. */
 export function reducedFor(image: Recipe, shown: Size): Recipe {
-  return downsampled({ name: 'image', recipe: image as AnyRecipe }, shown, true).recipe;
+  return downsampled({ name: 'image', recipe: enlargedFor(image, shown) as AnyRecipe }, shown, true).recipe;
 }
 
 /** The window that shows the part `at` of a picture that lies over `placed`. None if that is all of it, as it is. */

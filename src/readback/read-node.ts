@@ -1,8 +1,9 @@
 import { FramepipeError, show } from '../base/errors.js';
-import { liesWithin, sizeOf, toUv, type Color, type Rect, type Size } from '../base/geometry.js';
+import { liesWithin, sizeOf, toUv, UNIT_RECT, type Color, type Rect, type Size } from '../base/geometry.js';
 import { convertSpace } from '../color/convert.js';
 import { captureStage, type BaseNode, type DrawOptions, type Recipe } from '../core/index.js';
 import type { WorkingSpace } from '../media/color/gamut.js';
+import { enlargedFor } from './letterbox.js';
 import type { PixelArray } from './read-texture.js';
 import { conversionFor, drawAndRead, withSnapshot, type Choose, type Subject } from './readback.js';
 
@@ -51,16 +52,19 @@ export async function readImage(
 
 function rootFor({ context, image: own }: Subject, options: ReadbackOptions): Recipe {
   const { region, size = region && sizeOf(region), colorSpace = context.colorSpace } = options;
-  const image = convertSpace(own, context.colorSpace, colorSpace);
-  if (region && !(region.every(Number.isInteger) && liesWithin(region, image.size))) {
+  if (region && !(region.every(Number.isInteger) && liesWithin(region, own.size))) {
     throw new FramepipeError(
       'INVALID_ARGUMENT',
-      `region is ${show(region)}. It must be whole pixels inside the ${image.size.join('×')} image.`,
+      `region is ${show(region)}. It must be whole pixels inside the ${own.size.join('×')} image.`,
     );
   }
+  const window = region && toUv(region, own.size);
+  const [, , across, down] = window ?? UNIT_RECT;
+  const detailed = size ? enlargedFor(own, [size[0] / across, size[1] / down]) : own;
+  const image = convertSpace(detailed, context.colorSpace, colorSpace);
   const step: Partial<DrawOptions> = {
     size,
-    inputs: { image: { image, window: region && toUv(region, image.size), edge: 'crop' } },
+    inputs: { image: { image, window, edge: 'crop' } },
     format: options.float ? 'rgba32f' : 'rgba8',
     ...(options.words ? wordsStep(options) : alphaStep(image, options)),
   };

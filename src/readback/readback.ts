@@ -14,6 +14,7 @@ import {
   type Plan,
   type Recipe,
 } from '../core/index.js';
+import { whenLoaded } from './loading.js';
 import { onceDrawn, readTexture, type PixelArray } from './read-texture.js';
 import { Snapshot } from './snapshot.js';
 import { isTable } from './tiling/areas.js';
@@ -36,6 +37,8 @@ export async function withSnapshot<T>(
   choose: Choose = ({ image }) => image,
   preview = false,
 ): Promise<T> {
+  const loaded = whenLoaded(node);
+  if (loaded) await loaded;
   const snapshot = new Snapshot();
   // History must have seen each frame before anything reads it.
   const catchUp = (): void => node.context?.renderer.deliverFrames();

@@ -56,7 +56,8 @@ export async function loadSlot(
 
   if (has<SlotText>(value, 'text')) {
     const style = { ...slot, text: '', ...given(checkOptions('The text', TEXT, value)) };
-    return load(await drawText(style, [Math.ceil(slot.width), Math.ceil(slot.height)], options.context));
+    const node = await drawText(style, [Math.ceil(slot.width), Math.ceil(slot.height)], options.context);
+    return { node, owned: true };
   }
   if (!has<SlotPicture>(value, 'picture')) return load(value);
   const { picture, fallback } = value;

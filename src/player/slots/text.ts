@@ -1,9 +1,13 @@
-import type { Context } from '../../core/index.js';
 import type { Size } from '../../base/geometry.js';
-import type { PictureInput } from '../../sources/picture.js';
+import { defaultsOf } from '../../base/params.js';
+import type { Context, GraphNode } from '../../core/index.js';
+import { familiesOf, fontOf, platformOf, rulerFor } from '../../sources/text/fonts.js';
+import { layOut, printable } from '../../sources/text/layout.js';
+import { charactersOf } from '../../sources/text/line-breaks.js';
+import { TEXT_PARAMS, type TextParams } from '../../sources/text/options.js';
+import { PaintedText } from '../../sources/text/painted-text.js';
 import type { TextStyle } from '../formats/metadata.js';
-import { canvasPen } from './canvas-pen.js';
-import { svgPen } from './svg-pen.js';
+import { waitAtMost } from '../wait.js';
 
 /** Text for a slot. What is left out has the file's own style. */
 export interface SlotText extends TextStyle {
@@ -12,65 +16,48 @@ export interface SlotText extends TextStyle {
   readonly fontFamily?: string;
 }
 
-/** The extent of a line's ink, in ems, from its baseline. */
-export interface Ink {
-  readonly width: number;
-  readonly ascent: number;
-  readonly descent: number;
-}
-
-/** One way of drawing text in one style. */
-export interface Pen {
-  measure(text: string): Promise<Ink>;
-  draw(text: string, fontSize: number, x: number, baseline: number): PictureInput;
-}
-
-export type PenStyle = Required<Omit<SlotText, 'text' | 'fontSize'>>;
-
 const MAX_TEXT_LENGTH = 1000;
 /** Text shrinks no further than this, in pixels. What still does not fit is cut. */
 const MIN_FONT_SIZE = 6;
 const DEFAULT_SHARE_OF_HEIGHT = 0.8;
-/** How far the middle of a line lies above its baseline, in ems. */
-const MIDDLE = 0.35;
+/** After so many seconds a web font is given up on, as browsers do for a page's text. */
+const FONT_TIMEOUT = 3;
+const MEASURED_SIZE = 100;
 
 /** One line on a clear picture, in the middle from top to bottom, and as large as fits. */
-export async function drawText(
-  given: SlotText,
-  [width, height]: Size,
-  context: Context,
-): Promise<PictureInput> {
-  const { bold = false, color = 'black', textAlign = 'center', fontFamily = 'sans-serif' } = given;
-  const { fontSize = DEFAULT_SHARE_OF_HEIGHT * height } = given;
-  const style = { bold, color, textAlign, fontFamily };
-  const pen = context.adapters.decodePicture
-    ? svgPen(style, [width, height], context)
-    : canvasPen(style, [width, height]);
-  const text = given.text.slice(0, MAX_TEXT_LENGTH).replace(/\p{Cc}/gu, ' ');
-  const ink = await pen.measure(text);
+export async function drawText(given: SlotText, [width, height]: Size, context: Context): Promise<GraphNode> {
+  const { bold, color = 'black', textAlign = 'center', fontFamily } = given;
+  const style: TextParams = {
+    ...defaultsOf(TEXT_PARAMS),
+    ...{ color, textAlign, fontFamily, width, height },
+    fontWeight: bold ? 'bold' : 'normal',
+    verticalAlign: 'middle',
+    wrap: false,
+  };
+  const fontAt = (fontSize: number): string => fontOf({ ...style, fontSize }, familiesOf(style));
+  const platform = platformOf(context);
+  const whole = printable(given.text.slice(0, MAX_TEXT_LENGTH));
+  // A gift must go on, so a font that fails or never comes leaves the text in the next one of its list.
+  const loading = platform.loadFonts(fontAt(MEASURED_SIZE), whole);
+  if (loading) await waitAtMost(FONT_TIMEOUT, loading);
 
-  const fitting = width / ink.width;
-  const size = Math.min(
-    fontSize,
-    height / Math.max(ink.ascent + ink.descent, 0.1),
+  const ink = rulerFor(platform, fontAt(MEASURED_SIZE)).measureText(whole);
+  const fitting = (MEASURED_SIZE * width) / ink.width;
+  const fontSize = Math.min(
+    given.fontSize ?? DEFAULT_SHARE_OF_HEIGHT * height,
+    (MEASURED_SIZE * height) / Math.max(ink.actualBoundingBoxAscent + ink.actualBoundingBoxDescent, 10),
     Math.max(fitting, MIN_FONT_SIZE),
   );
-  // Names share one baseline, and only tall ink moves off it rather than be cut.
-  const baseline = Math.min(
-    Math.max(height / 2 + MIDDLE * size, ink.ascent * size),
-    height - ink.descent * size,
-  );
-  const x = { left: 0, center: width / 2, right: width }[textAlign];
-  return pen.draw(size > fitting ? cut(text, fitting / size) : text, size, x, baseline);
-}
-
-/** A flag, or a letter or emoji with its marks and what is joined to it. Firefox has had a segmenter only since 125. */
-const CHARACTER = /\p{RI}{2}|[^](?:[\p{M}\p{EMod}\u{e0020}-\u{e007f}]|\u200d[^]?)*/gu;
-
-function charactersOf(text: string): string[] {
-  return Intl.Segmenter
-    ? Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment)
-    : (text.match(CHARACTER) ?? []);
+  const text = fontSize > fitting ? cut(whole, fitting / fontSize) : whole;
+  const font = fontAt(fontSize);
+  const node = new PaintedText('Text', { context });
+  try {
+    node.show(layOut({ ...style, text, fontSize }, font, rulerFor(platform, font)));
+  } catch (error) {
+    node.dispose();
+    throw error;
+  }
+  return node;
 }
 
 /** About `share` of the text, in whole characters as a reader sees them. */

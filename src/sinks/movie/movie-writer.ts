@@ -5,6 +5,7 @@ import { slowCall } from '../../base/params.js';
 import { GraphNode, type Description, type Inputs, type Recipe } from '../../core/index.js';
 import type { SoundSource } from '../../media/sound/sound-source.js';
 import { tickSteadily } from '../../media/time/ticker.js';
+import { whenLoaded } from '../../readback/loading.js';
 import { Backlog } from '../frames/backlog.js';
 import type { RawSettings } from '../../readback/raw-frames.js';
 import { onGrid, timeAfter } from './frame-times.js';
@@ -98,6 +99,9 @@ export class MovieWriter<
         let adding: Promise<void> | undefined;
         let start: number | undefined;
         for await (const frame of movie.frames({ ...range, signal, exclusive: true })) {
+          // The movie must stay on this frame while a font loads.
+          const loaded = whenLoaded(this);
+          if (loaded) await abortable(signal, () => loaded);
           if (start === undefined) this.sound = soundFor(audio, 'transcode', movie);
           const time = frame.time - (start ??= frame.time);
           // A lower `frameRate` than the movie's leaves frames out.

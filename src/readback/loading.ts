@@ -1,0 +1,12 @@
+import { postOrder } from '../base/traverse.js';
+import type { BaseNode } from '../core/index.js';
+
+/** The sources whose picture waits for something, such as a font, and what each waits for. */
+export const loading = new Map<BaseNode, Promise<void>>();
+
+/** Nothing, unless a source above the node is still loading. It rejects if that fails. */
+export function whenLoaded(node: BaseNode): Promise<void> | undefined {
+  const above = loading.size ? postOrder([node], ({ inputs }) => inputs) : [];
+  const pending = above.flatMap((each) => loading.get(each) ?? []);
+  return pending.length ? Promise.all(pending).then(() => whenLoaded(node)) : undefined;
+}
