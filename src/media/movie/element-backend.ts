@@ -28,7 +28,7 @@ const PROBE_MS = 20_000;
 /** Whether a `<video>` element here claims to decode the file's picture. Not all follow a list of several edits. */
 export function elementPlays({ format, edits }: MovieFile): boolean {
   const { codec } = format.config;
-  if (typeof document === 'undefined' || edits.length > 1) return false;
+  if (!codec || typeof document === 'undefined' || edits.length > 1) return false;
   // Only Apple's shows an H.265 alpha layer. The others play the file, and it is opaque.
   if (format.alphaRecord && (!navigator.vendor.startsWith('Apple') || isWebKitGtk())) return false;
   const video = document.createElement('video');

@@ -19,7 +19,7 @@ export async function formatOf(
 ): Promise<StreamFormat> {
   const found = await track.getDecoderConfig();
   const config: DecoderConfig = {
-    codec: found?.codec ?? String(await track.getInternalCodecId()),
+    codec: found?.codec ?? '',
     codedWidth: await track.getCodedWidth(),
     codedHeight: await track.getCodedHeight(),
     description: found?.description && toBytes(found.description, "The track's record"),

@@ -49,7 +49,7 @@ export async function openMovie(
   const { decoder, videoFrames = 'auto' } = options;
   const uploading = { target, videoFrames };
   const who = decoder && `${typeof decoder === 'string' ? `the ${decoder}` : 'your'} decoder cannot decode`;
-  const codec = (await file.video.getCodec()) ?? file.format.config.codec;
+  const codec = (await file.video.getCodec()) ?? String(await file.video.getInternalCodecId());
   return {
     file,
     backendFor: (host) =>
