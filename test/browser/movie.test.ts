@@ -2,6 +2,7 @@ import { capture, Movie, unlockAudio, VideoSource } from 'framepipe';
 import { VideoSampleSink } from 'mediabunny';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { commands } from 'vitest/browser';
+import { PictureTrack } from '../../src/media/movie/picture-track.js';
 import { readsAudioData } from '../../src/media/sound/audio-data.js';
 import {
   annexB,
@@ -18,6 +19,7 @@ import {
   withPacketRuined,
   x265,
 } from '../support/clips.js';
+import { AWKWARD, expectAwkwardMovie, fixture, referenceOf } from '../support/awkward-movies.js';
 import { maxDifference, psnr } from '../support/compare.js';
 import { expectError, growth, recorder } from '../support/graph.js';
 import { flat, letterF, levelsOf, turnClockwise } from '../support/images.js';
@@ -388,17 +390,23 @@ describe('the file is honoured', () => {
 
   test.for(['default', 'native', 'element'])(
     'an edit list trims both ends, by the %s decoder',
-    async (decoder, { skip }) => {
+    async (decoder) => {
       const trim = ['-ss', '0.2', '-i', 'out.mp4', '-c', 'copy', 'cut.mp4'];
       const bytes = withEditLength(await ffmpeg([NUMBERED[decoder] ?? NUMBERED.wasm, trim]), 400);
       const movie = await Movie.open(bytes, {
         context: setUp().context,
         ...(NUMBERED[decoder] && { decoder }),
       });
-      skip(decoder === 'element' && !(await numberOn(movie)), 'A <video> ignores where an edit list starts.');
       const numbers = [];
       for await (const { index } of movie.frames()) numbers[index] = await numberOn(movie);
       expect([movie.duration, numbers]).toEqual([0.4, Array.from({ length: 12 }, (_, at) => 6 + at)]);
+
+      const laps = [];
+      movie.on('frame', () => laps.push(numberOn(movie)));
+      await Object.assign(movie, { loop: true }).play();
+      await expect.poll(() => laps.length, PATIENT).toBeGreaterThan(26);
+      movie.pause();
+      expect((await Promise.all(laps)).filter((number) => number < 6 || number > 18)).toEqual([]);
     },
   );
 
@@ -454,6 +462,62 @@ describe('the file is honoured', () => {
       width: 64,
       height: 48,
     });
+  });
+});
+
+describe('awkward files', () => {
+  const bytesOf = async (name) => new Uint8Array(await (await fetch(fixture(name))).arrayBuffer());
+
+  test.for(Object.keys(AWKWARD))('%s', async (name) => {
+    const bytes = await bytesOf(name);
+    const movie = await Movie.open(bytes, { context: setUp().context });
+    // A browser that converts frames itself repeats their chroma, and clips some colours.
+    const [chroma, decibels] = isConverted(movie) ? ['f=point:cin=center', 30] : [];
+    await expectAwkwardMovie(movie, name, await ffmpeg([referenceOf(name, chroma)], bytes), decibels);
+    expect(movie.decoder).not.toBe('element');
+  });
+
+  test('VP8 keeps its alpha', async () => {
+    const { data, width } = await capture(
+      await Movie.open(await bytesOf('vp8-alpha.webm'), { context: setUp().context }),
+    );
+    expect([data[(90 * width + 10) * 4 + 3], data.some((level, at) => at % 4 === 3 && level > 250)]).toEqual([
+      0,
+      true,
+    ]);
+  });
+
+  test('a <video> gives every frame of a long file whose rate varies', async () => {
+    const kept = [0, 1, 2, 9, 10, 11, 12, 13, 14, 15, 25, 26, 29];
+    const select = `select=${kept.map((frame) => `eq(n\\,${frame})`).join('+')}`;
+    const options = [
+      '-vf',
+      select,
+      '-fps_mode',
+      'vfr',
+      '-c:v',
+      'libvpx-vp9',
+      '-pix_fmt',
+      'yuv420p',
+      '-g',
+      '3',
+    ];
+    const bytes = await ffmpeg([numberedClip(options, 'out.webm')]);
+    // As if the file were so long that only its first frames are listed.
+    const { open } = PictureTrack;
+    spyOn(PictureTrack, 'open').mockImplementation((track, runs, name) => open(track, runs, name, -1));
+    for (const decoder of ['element', 'native']) {
+      const movie = await Movie.open(bytes, { context: setUp().context, decoder });
+      const frames = [];
+      for await (const { time, index } of movie.frames())
+        frames[index] = [Math.round(time * 30), await numberOn(movie)];
+      expect([movie.file.picture.scan.isComplete, frames]).toEqual([
+        false,
+        kept.map((frame) => [frame, frame]),
+      ]);
+      await movie.seek(20 / 30);
+      expect(await numberOn(movie)).toBe(15);
+    }
   });
 });
 
@@ -568,6 +632,46 @@ test('a decoder that the browser will not start after all gives way to the next'
   await movie.seek(0.5);
   expect([movie.decoder, await numberOn(movie)]).toEqual(['element', 15]);
   await expectError(() => Movie.open(file, { context, decoder: 'native' }), 'UNSUPPORTED', /native decoder/);
+});
+
+/** Has the browser refuse a decoder while `limit.count` are open, as Chromium does. */
+function limitDecoders(count) {
+  const limit = { count, opened: [] };
+  class Limited extends VideoDecoder {
+    constructor(init) {
+      super(init);
+      this.fail = init.error;
+    }
+    configure(config) {
+      super.configure(config);
+      if (limit.opened.filter(({ state }) => state !== 'closed').length < limit.count)
+        return void limit.opened.push(this);
+      queueMicrotask(() => {
+        if (this.state !== 'closed') this.close();
+        this.fail(new DOMException('', 'QuotaExceededError'));
+      });
+    }
+  }
+  stubGlobal('VideoDecoder', Limited);
+  return limit;
+}
+
+test('a loop needs one decoder, and a movie that finds none free plays on in another way', async () => {
+  // Learning how the browser converts may take a decoder, once.
+  await openNumbered('native').then(({ movie }) => movie.dispose());
+  const limit = limitDecoders(1);
+  const { movie, shown } = await openNumbered(undefined, NUMBERED.native);
+  await Object.assign(movie, { loop: true, playbackRate: 4 }).play();
+  await expect
+    .poll(() => shown.filter((index, at) => index < shown[at - 1]).length, PATIENT)
+    .toBeGreaterThan(2);
+  expect([movie.decoder, limit.opened.length]).toEqual(['native', 1]);
+
+  movie.pause();
+  movie.backend.active.release();
+  limit.count = 0;
+  await movie.seek(((movie.index + 15) % 30) / 30);
+  expect([movie.decoder, await numberOn(movie)]).toEqual(['element', movie.index]);
 });
 
 test('a sound decoder that the browser takes back is replaced, and no sample is lost', async ({ skip }) => {

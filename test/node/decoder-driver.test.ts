@@ -10,7 +10,11 @@ import { nextTask } from '../support/waiting.js';
 const PYRAMID = [0, 4, 2, 1, 3, 8, 6, 5, 7, 10, 9];
 
 const formatOf = (config, colorSpace = {}) =>
-  describeStream({ config: { codec: 'avc1.64001f', ...config }, tags: colorSpace, presentation: { colorSpace } });
+  describeStream({
+    config: { codec: 'avc1.64001f', ...config },
+    tags: colorSpace,
+    presentation: { colorSpace },
+  });
 
 /** It holds `depth` frames back, and gives up the least by `rank`. A frame's one sample is its picture. */
 function decoderThat({ rank = ({ data }) => data[0], depth = 2, loses = [], extra = {} } = {}) {
@@ -44,10 +48,20 @@ async function run(classes, timingOf = (picture) => ({ timestamp: picture }), fo
     { frame: (frame) => frames.push(frame), failed: (cause) => failures.push(cause) },
   );
   for (const [at, picture] of PYRAMID.entries())
-    await driver.decode({ format, type: at ? 'delta' : 'key', data: Uint8Array.of(picture), ...timingOf(picture, at) });
+    await driver.decode({
+      format,
+      type: at ? 'delta' : 'key',
+      data: Uint8Array.of(picture),
+      ...timingOf(picture, at),
+    });
   await driver.flush();
   const taken = await Promise.all(frames.map((frame) => frame.take()));
-  return { pictures: taken.map(({ pixels }) => pixels[0]), times: frames.map(({ timestamp }) => timestamp), taken, failures };
+  return {
+    pictures: taken.map(({ pixels }) => pixels[0]),
+    times: frames.map(({ timestamp }) => timestamp),
+    taken,
+    failures,
+  };
 }
 
 describe('frames come in presentation order, with their times', () => {
@@ -57,7 +71,11 @@ describe('frames come in presentation order, with their times', () => {
     ['from a decoder that sorts as the stream says', decoderThat(), undefined],
     ['from one that does not sort', decoderThat({ depth: 0 }), undefined],
     ['where timestamps are in decode order', decoderThat(), (_, at) => ({ timestamp: at })],
-    ['from one that sorts by timestamps, which are times of arrival', bySubmittedTime, (order, at) => ({ timestamp: at, order })],
+    [
+      'from one that sorts by timestamps, which are times of arrival',
+      bySubmittedTime,
+      (order, at) => ({ timestamp: at, order }),
+    ],
   ])('%s', async ([, Class, timingOf]) => {
     expect(await run([Class], timingOf)).toMatchObject({ pictures: upTo(11), times: upTo(11), failures: [] });
   });
@@ -91,7 +109,9 @@ describe('a decoder that fails before its first frame gives way, and no packet i
       }
     },
     'it gives nothing': decoderThat({ loses: PYRAMID }),
-    ...Object.fromEntries(['OperationError', 'QuotaExceededError', 'EncodingError'].map((name) => [name, late(name)])),
+    ...Object.fromEntries(
+      ['OperationError', 'QuotaExceededError', 'EncodingError'].map((name) => [name, late(name)]),
+    ),
   };
 
   test.for(Object.keys(REFUSERS))('%s', async (how) => {

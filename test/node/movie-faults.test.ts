@@ -63,7 +63,9 @@ describe('awkward files', () => {
     const [movie, expected] = [await open(bytes), ffmpeg([decode], bytes)];
     for await (const { index } of movie.frames()) {
       const alpha = (await capture(movie)).data.filter((_, at) => at % 4 === 3);
-      expect(Buffer.from(alpha).equals(expected.subarray(index * 320 * 180, (index + 1) * 320 * 180))).toBe(true);
+      expect(Buffer.from(alpha).equals(expected.subarray(index * 320 * 180, (index + 1) * 320 * 180))).toBe(
+        true,
+      );
     }
     expect([movie.index, expected[90 * 320 + 10]]).toEqual([24, 0]);
   });
@@ -113,7 +115,9 @@ describe('awkward files', () => {
       expect([movie.index, await numberOn(movie)]).toEqual([index, index]);
       await movie.seek(0.9);
     }
-    expect(await numbersOf(await open(await movie.pipe(new MovieWriter()).transcode(movie)))).toEqual(upTo(30));
+    expect(await numbersOf(await open(await movie.pipe(new MovieWriter()).transcode(movie)))).toEqual(
+      upTo(30),
+    );
   });
 
   test("a fragmented file's edit list ends it", async () => {
@@ -131,7 +135,9 @@ describe('a file that is cut short says so', () => {
     const { context } = await setUp();
     const bytes = ffmpeg([numberedClip(FRAGMENTS)]);
     const [moof, mdat, mfra] = [...boxesOf(bytes)].slice(-3);
-    const ends = [3, 9, 20].map((at) => moof.start + at).concat(mdat.start, mdat.start + 4, mdat.bodyStart, mdat.end - 1);
+    const ends = [3, 9, 20]
+      .map((at) => moof.start + at)
+      .concat(mdat.start, mdat.start + 4, mdat.bodyStart, mdat.end - 1);
     for (const end of ends) await expectCut(context, bytes.subarray(0, end));
     // The table of fragments is not needed.
     expect(await countOf(await open(bytes.subarray(0, mfra.start + 20)))).toBe(30);
@@ -153,7 +159,12 @@ describe('two calls at once', () => {
     const first = transcode();
     await expectError(transcode, 'INVALID_ARGUMENT', /being transcoded/);
     await event(movie, 'frame');
-    for (const move of [() => movie.seek(0.9), () => movie.step(5), () => movie.play(), () => movie.frames().next()])
+    for (const move of [
+      () => movie.seek(0.9),
+      () => movie.step(5),
+      () => movie.play(),
+      () => movie.frames().next(),
+    ])
       await expectError(move, 'INVALID_ARGUMENT', /being transcoded/);
     expect(await numbersOf(await open(await first))).toEqual(upTo(30));
     expect(await numbersOf(await open(await transcode()))).toEqual(upTo(30));
@@ -179,7 +190,11 @@ describe('servers', () => {
 
   test('one that goes quiet times out, and the movie is not wedged', async () => {
     const bytes = small();
-    await expectError(async () => open((await served(bytes, { quietAt: 40 })).url, { stallTimeout: 0.2 }), 'TIMED_OUT', /127.0.0.1.*sent nothing/);
+    await expectError(
+      async () => open((await served(bytes, { quietAt: 40 })).url, { stallTimeout: 0.2 }),
+      'TIMED_OUT',
+      /127.0.0.1.*sent nothing/,
+    );
     const server = await served(bytes, { quietAt: bytes.length - 100 });
     const movie = await open(server.url, { stallTimeout: 0.5 });
     await expectError(() => countOf(movie), 'TIMED_OUT', /sent nothing/);
@@ -243,7 +258,11 @@ describe('a decoder of the caller’s own', () => {
   });
 
   test('may refuse, or stop early, and neither goes unsaid', async () => {
-    await expectError(() => open(fixture('vp8-alpha.webm'), { decoder: Counter }), 'UNSUPPORTED', /your decoder/);
+    await expectError(
+      () => open(fixture('vp8-alpha.webm'), { decoder: Counter }),
+      'UNSUPPORTED',
+      /your decoder/,
+    );
     class Tired extends Counter {
       decode = (packet) => (this.count < 10 ? super.decode(packet) : undefined);
     }

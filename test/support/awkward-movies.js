@@ -23,9 +23,23 @@ export const fixture = (name) => new URL(`../fixtures/movies/${name}`, import.me
 /** ffmpeg's arguments to decode the file, which it is given as input. */
 export function referenceOf(name, chroma = 'f=bilinear:cin=left') {
   const { hidden = 0, matrix = 'smpte170m' } = AWKWARD[name];
+  // zimg places chroma exactly, but lacks one of these matrices.
+  const upsample = `setparams=colorspace=bt709,zscale=${chroma},format=yuv444p`;
   return [
-    ...['-v', 'fatal', '-ignore_editlist', hidden ? '1' : '0', '-read_ahead_limit', '-1', '-i', 'cache:pipe:0'],
-    ...['-vf', `trim=start_frame=${hidden},zscale=${chroma}:min=${matrix}:rin=tv,format=gbrp`],
+    ...[
+      '-v',
+      'fatal',
+      '-ignore_editlist',
+      hidden ? '1' : '0',
+      '-read_ahead_limit',
+      '-1',
+      '-i',
+      'cache:pipe:0',
+    ],
+    ...[
+      '-vf',
+      `trim=start_frame=${hidden},${upsample},scale=in_color_matrix=${matrix}:flags=accurate_rnd+full_chroma_int`,
+    ],
     ...['-fps_mode', 'passthrough', '-f', 'rawvideo', '-pix_fmt', 'rgba', 'out.rgba'],
   ];
 }
@@ -37,8 +51,13 @@ export async function expectAwkwardMovie(movie, name, reference, decibels = 42) 
   expect([movie.frameCount, expected.length]).toEqual([count, count]);
   const expectFrame = async (index) => {
     const shown = await capture(movie);
-    const [before, own, after] = [-1, 0, 1].map((step) => expected[index + step] && psnr(shown, expected[index + step]));
-    expect([movie.index, own > decibels && own >= Math.max(before ?? 0, after ?? 0)], `${own} dB`).toEqual([index, true]);
+    const [before, own, after] = [-1, 0, 1].map(
+      (step) => expected[index + step] && psnr(shown, expected[index + step]),
+    );
+    expect([movie.index, own > decibels && own >= Math.max(before ?? 0, after ?? 0)], `${own} dB`).toEqual([
+      index,
+      true,
+    ]);
   };
   const times = [];
   for await (const { time } of movie.frames()) await expectFrame(times.push(time) - 1);

@@ -6,7 +6,10 @@ import { createServer } from 'node:http';
  * dropped at that byte. With `quietAt` they stay open there and send no more, and `quietAt` on the result changes that.
  * Without `sized` no length is stated, and `cap` is the most bytes that a range is answered with.
  */
-export async function serveFile(bytes, { cors = true, ranges = true, breakAt = Infinity, quietAt = Infinity, sized = true, cap = Infinity } = {}) {
+export async function serveFile(
+  bytes,
+  { cors = true, ranges = true, breakAt = Infinity, quietAt = Infinity, sized = true, cap = Infinity } = {},
+) {
   const served = { requests: 0, quietAt };
   const server = createServer((request, response) => {
     served.requests++;

@@ -1,17 +1,18 @@
 import { anySignal, withinTime } from '../../base/abort.js';
 import { isWebKitGtk } from '../webkit-gtk.js';
 import { FramepipeError } from '../../base/errors.js';
-import { silenceError } from '../bytes/download.js';
 import { Refusal } from '../decode/decoder-errors.js';
 import { isVideoFrame } from '../frames/drawables.js';
 import type { Uploading } from '../frames/upload-target.js';
 import { watchFrames } from '../frames/video-element.js';
 import { silentPort } from '../sound/clip-port.js';
+import { MediaUrl } from '../media-url.js';
 import { ElementRoute } from '../sound/element-route.js';
 import { borrowElement, returnElement, unlockListeners } from '../sound/output.js';
 import { sleep } from '../time/playback-clock.js';
 import type { MovieBackend, BackendHost } from './backend.js';
 import { grabberFor, type Grab } from './element-frames.js';
+import { watchForStall } from './element-stall.js';
 import type { MovieFile } from './movie-file.js';
 import type { MovieFrame } from './movie-frame.js';
 import type { FrameSpan } from '../time/playable.js';
@@ -44,6 +45,10 @@ export class ElementBackend implements MovieBackend {
   private presented?: number;
   /** How far the times that the element gives its frames are ahead. WebKitGTK's ignore the edit list. */
   private skew?: number;
+  private loading?: Promise<void>;
+  private url?: MediaUrl;
+  /** How many seconds of hidden frames the element plays first. */
+  private lead = 0;
   private lastShown?: MovieFrame;
   /** Set while the frame that playback stopped on is being made sure of. */
   private settling?: AbortController;
@@ -54,7 +59,6 @@ export class ElementBackend implements MovieBackend {
     private readonly host: BackendHost,
     private readonly grab: Grab,
   ) {
-    this.video.src = file.mediaUrl();
     watchFrames(this.video, this.life.signal, (time) => (this.presented = time));
     this.route = new ElementRoute(this.video, host.sound, this.life.signal);
     unlockListeners.add(this.unlock);
@@ -97,6 +101,17 @@ export class ElementBackend implements MovieBackend {
     }
   }
 
+  /** The element's time for the movie's first frame. */
+  private get origin(): number {
+    return this.file.start + this.lead;
+  }
+
+  private async load(): Promise<void> {
+    const { data, lead } = await this.file.forElement();
+    this.lead = lead;
+    if (!this.life.signal.aborted) this.video.src = (this.url = new MediaUrl(data)).href;
+  }
+
   /** Past the frames that are listed, the file's packets are asked, since the rate may vary. */
   private async spanAt(time: number): Promise<FrameSpan> {
     const { frameIndex, picture, start } = this.file;
@@ -108,6 +123,7 @@ export class ElementBackend implements MovieBackend {
 
   private async goTo(time: number, signal: AbortSignal, index?: number): Promise<void> {
     const { video, file } = this;
+    await (this.loading ??= this.load());
     await this.until('loadedmetadata', signal, video.readyState > 0);
     if (signal.aborted) return;
     // Some browsers play the sound of a file whose picture they cannot decode, with no error.
@@ -119,11 +135,11 @@ export class ElementBackend implements MovieBackend {
     const found = await this.spanAt(time);
     const span = { ...found, index: index ?? found.index };
     // The middle of a frame is safe from the element's own rounding.
-    const target = file.start + (span.time + span.end) / 2;
+    const target = this.origin + (span.time + span.end) / 2;
     if (span.index && !this.canSeekTo(target)) throw this.unseekable();
     await this.seekTo(target, signal);
     await this.untilPresented(span, signal);
-    if (!signal.aborted) this.skew ??= skewOf(video, file.start + span.end);
+    if (!signal.aborted) this.skew ??= skewOf(video, this.origin + span.end);
     await this.show(span, signal);
   }
 
@@ -133,6 +149,8 @@ export class ElementBackend implements MovieBackend {
     let newest = shown.index;
     let showing = Promise.resolve();
     const follow = (time: number): void => {
+      // A loop's next lap begins with the hidden frames.
+      if (time < this.lead - 1e-3) return void (video.seeking || (video.currentTime = this.origin + 1e-3));
       const span = this.spanOf(time);
       // A frame may be announced during a seek, when it cannot be taken yet.
       if (span.index === newest || video.ended || video.paused || video.readyState < video.HAVE_CURRENT_DATA)
@@ -150,7 +168,7 @@ export class ElementBackend implements MovieBackend {
     });
     watchFrames(video, signal, follow);
     await this.start(signal);
-    this.route.keepTime(file.start, signal);
+    this.route.keepTime(this.origin, signal);
     started();
     await this.untilEnded(signal);
     await showing;
@@ -160,7 +178,7 @@ export class ElementBackend implements MovieBackend {
     const { frameIndex } = file;
     const last = frameIndex.timeOf(Infinity);
     const isInDoubt = newest < frameIndex.frameCount - 1 || this.isConverted;
-    if (isInDoubt && this.canSeekTo(file.start + last)) await this.cue(last, signal);
+    if (isInDoubt && this.canSeekTo(this.origin + last)) await this.cue(last, signal);
     await file.checkWhole();
   }
 
@@ -174,6 +192,7 @@ export class ElementBackend implements MovieBackend {
     this.settling?.abort();
     unlockListeners.delete(this.unlock);
     returnElement(this.video);
+    this.url?.revoke();
   }
 
   /** Firefox, which converts every frame, may announce one while it still draws the one before. */
@@ -209,8 +228,8 @@ export class ElementBackend implements MovieBackend {
 
   /** The frame that begins at this time of the element's. */
   private spanOf(mediaTime: number): FrameSpan {
-    const { frameIndex, start } = this.file;
-    return frameIndex.spanAt(frameIndex.snap(mediaTime - start - (this.skew ?? 0)));
+    const { frameIndex } = this.file;
+    return frameIndex.spanAt(frameIndex.snap(mediaTime - this.origin - (this.skew ?? 0)));
   }
 
   /** WebKitGTK may lose a seek that comes just as playback ends, so one that waits for no data is made again. */
@@ -250,7 +269,7 @@ export class ElementBackend implements MovieBackend {
     // Until the skew is known there has been no other seek, so any frame is the one.
     const isThere = (): boolean => {
       if (this.presented === undefined || this.skew === undefined) return this.presented !== undefined;
-      const presented = this.file.frameIndex.snap(this.presented - this.file.start - this.skew);
+      const presented = this.file.frameIndex.snap(this.presented - this.origin - this.skew);
       return presented >= time && presented < end;
     };
     while (!isThere() && performance.now() < deadline && !signal.aborted) await sleep(4, signal);
@@ -306,29 +325,6 @@ export class ElementBackend implements MovieBackend {
       signal.addEventListener('abort', () => resolve(), options);
     }).finally(() => listening.abort());
   }
-}
-
-/** Calls `stalled` if an element that waits for data gets none for as long as the file allows. */
-function watchForStall(
-  video: HTMLVideoElement,
-  { name, stallTimeout }: MovieFile,
-  signal: AbortSignal,
-  stalled: (error: FramepipeError) => void,
-): void {
-  if (stallTimeout === undefined) return;
-  let timer: ReturnType<typeof setTimeout>;
-  const restart = (): void => {
-    clearTimeout(timer);
-    timer = setTimeout(() => {
-      // A hidden page's element may not load at all until it is seen.
-      const isStarved = (video.seeking || video.readyState < video.HAVE_FUTURE_DATA) && !document.hidden;
-      if (isStarved) stalled(silenceError(name, stallTimeout));
-      else restart();
-    }, stallTimeout * 1e3);
-  };
-  restart();
-  for (const event of ['progress', 'timeupdate']) video.addEventListener(event, restart, { signal });
-  signal.addEventListener('abort', () => clearTimeout(timer));
 }
 
 /** How far the frame of an element that has just seeked is stamped ahead, if that puts it past its `end`. */

@@ -60,7 +60,7 @@ export function sourceOf(
   });
 }
 
-function patched(original: Uint8Array, start: number, patches: readonly Patch[]): Uint8Array {
+export function patched(original: Uint8Array, start: number, patches: readonly Patch[]): Uint8Array {
   const end = start + original.length;
   const due = patches.filter(({ at, bytes }) => at < end && at + bytes.length > start);
   const copy = due.length ? new Uint8Array(original) : original;

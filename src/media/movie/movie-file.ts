@@ -4,10 +4,11 @@ import type { StreamFormat } from '../decode/stream.js';
 import type { FrameOptions } from '../frames/frame-init.js';
 import { isBytes } from '../frames/planes.js';
 import { readMp4Header, type Mp4Header, type Mp4Track, type SampleDescription } from '../mp4/header.js';
-import { MediaUrl } from '../media-url.js';
+import type { FileData } from '../media-url.js';
 import { FileSound } from '../sound/file-sound.js';
 import { isCutShort } from './cut-short.js';
 import { editsOf } from './edit-list.js';
+import { elementShowsHidden, lengthened } from './element-trim.js';
 import { formatOf } from './formats.js';
 import type { FrameIndex } from './frame-index.js';
 import { sourceOf, type MovieBytes } from './movie-bytes.js';
@@ -22,7 +23,6 @@ const MAX_DESCRIPTIONS = 100;
 
 /** A demuxed movie: its tracks, their timing, and how its frames are to be shown. */
 export class MovieFile {
-  private url?: MediaUrl;
   private isCut?: boolean;
 
   private constructor(
@@ -95,9 +95,11 @@ export class MovieFile {
     return Math.max(0, -this.picture.scan.times[0]!);
   }
 
-  /** Where a media element finds the file. */
-  mediaUrl(): string {
-    return (this.url ??= new MediaUrl(this.bytes.input)).href;
+  /** What a `<video>` is to play, and by how many seconds its clock is then ahead of the file's. */
+  async forElement(): Promise<{ data: FileData; lead: number }> {
+    const { bytes, header, hiddenLead: lead } = this;
+    if (!header || !lead || !(await elementShowsHidden())) return { data: bytes.input, lead: 0 };
+    return { data: await lengthened(bytes.reader, header, lead, bytes.name), lead };
   }
 
   /** Call once the frames have run out. It throws if the file promised more. */
@@ -122,7 +124,6 @@ export class MovieFile {
     // A writer may still be reading the sound of frames that it has drawn.
     if (this.audio) this.audio.dispose(close);
     else close();
-    this.url?.revoke();
   }
 }
 

@@ -90,7 +90,7 @@ function candidatesFor(
     'native',
     alphaRecord || (hasAlphaStream && elementPlays(file)) ? withPlanesOnly : undefined,
   );
-  // Firefox's <video> plays the frames that an edit list hides, so it is not used while there is another way.
+  // Firefox's <video> needs a copy of the whole file to follow a trim, so it is not used while there is another way.
   return file.hiddenLead && isH265(config)
     ? [first, decodedBy('wasm'), element]
     : [first, element, decodedBy('wasm')];

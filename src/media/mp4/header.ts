@@ -40,6 +40,8 @@ export interface Mp4Track {
   /** What the `moov` box lists, which leaves out fragments. */
   readonly sampleCount: number;
   readonly mediaDuration: number;
+  /** Patches that make its last edit so many seconds longer. */
+  lengthen(seconds: number): Patch[];
 }
 
 export interface Mp4Header {
@@ -75,7 +77,8 @@ function trackOf(trak: Box, movieTimescale: number): Mp4Track {
   return {
     id: afterTimes(descendant(trak, 'tkhd')),
     edits,
-    patches: applied && applied < edits.length ? [countPatch(elst!, applied)] : [],
+    patches: applied && applied < edits.length ? [numberPatch(elst!, 4, applied)] : [],
+    lengthen: (seconds) => lengthPatches(elst, Math.round(seconds * movieTimescale)),
     descriptions,
     descriptionRuns: runsIn(descendant(stbl, 'stsc'), descriptions),
     sampleCount: numberAt(descendant(stbl, 'stsz') ?? descendant(stbl, 'stz2'), 8),
@@ -104,7 +107,7 @@ function descriptionsIn(stsd: Box | undefined): SampleDescription[] {
     );
     // Some phones leave out the range, which makes it QuickTime's `nclc` in all but name.
     if (colr?.body.length === 10) bytes[colr.bodyStart - entry.start + 3] = 'c'.charCodeAt(0);
-    const patches = [countPatch(stsd!, 1), { at: entries[0]!.start, bytes }];
+    const patches = [numberPatch(stsd!, 4, 1), { at: entries[0]!.start, bytes }];
     const key = entries.length > 1 ? bytes.join() : '';
     if (!known.has(key)) known.set(key, { patches, matrixCode: colr && numberAt(colr, 8, 2) });
     return known.get(key)!;
@@ -132,10 +135,17 @@ function entriesOf(list: Box | undefined, entryBytes: number): number[] {
   );
 }
 
-function countPatch(list: Box, count: number): Patch {
+function lengthPatches(elst: Box | undefined, ticks: number): Patch[] {
+  const width = isLong(elst) ? 8 : 4;
+  return entriesOf(elst, 2 * width + 4)
+    .slice(-1)
+    .map((at) => numberPatch(elst!, at + width - 4, numberAt(elst, at + width - 4) + ticks));
+}
+
+function numberPatch(box: Box, at: number, value: number): Patch {
   const bytes = new Uint8Array(4);
-  viewOf(bytes).setUint32(0, count);
-  return { at: list.bodyStart + 4, bytes };
+  viewOf(bytes).setUint32(0, value);
+  return { at: box.bodyStart + at, bytes };
 }
 
 /** Version 1 of a box has its times in 64 bits. */
