@@ -404,7 +404,7 @@ describe('the file is honoured', () => {
       const laps = [];
       movie.on('frame', () => laps.push(numberOn(movie)));
       await Object.assign(movie, { loop: true }).play();
-      await expect.poll(() => laps.length, PATIENT).toBeGreaterThan(26);
+      await expect.poll(() => laps.length, { timeout: 6000 }).toBeGreaterThan(26);
       movie.pause();
       expect((await Promise.all(laps)).filter((number) => number < 6 || number > 18)).toEqual([]);
     },
@@ -476,6 +476,26 @@ describe('awkward files', () => {
     await expectAwkwardMovie(movie, name, await ffmpeg([referenceOf(name, chroma)], bytes), decibels);
     expect(movie.decoder).not.toBe('element');
   });
+
+  test.for(['cabac=1', 'cabac=0:slices=2'])(
+    'H.264 with no IDR picture, from each of its recovery points: %s',
+    async (params) => {
+      const options = [
+        '-pix_fmt',
+        'yuv420p',
+        '-x264-params',
+        `open-gop=1:keyint=7:scenecut=0:b-adapt=0:${params}`,
+      ];
+      const cut = ['-i', 'out.mp4', '-ss', '0.1', '-c', 'copy', 'cut.mkv'];
+      const commands = [pattern(options, 'out.mp4', { frames: 37 }), cut];
+      const movie = await Movie.open(await ffmpeg(commands), { context: setUp().context, decoder: 'native' });
+      const chroma = isConverted(movie) ? 'f=point:cin=center' : undefined;
+      await expectExactFrames(
+        movie,
+        splitFrames(await ffmpeg([commands[0], toRgba('out.mp4', chroma)])).slice(7),
+      );
+    },
+  );
 
   test('VP8 keeps its alpha', async () => {
     const { data, width } = await capture(

@@ -1,6 +1,7 @@
 // Reads and rewrites H.264's sequence parameter set. Every function throws if it is damaged.
 import { BitReader } from '../h265/bit-reader.js';
 import { MATRIX_CODES, type Matrix } from '../yuv.js';
+import { binary, bytesOf, CopyingReader, escaped, expGolomb } from './bits.js';
 
 /** The profiles whose parameter sets say nothing of chroma format and depth. */
 const PLAIN_PROFILES = [66, 77, 88];
@@ -9,8 +10,21 @@ const BASELINE = 66;
 const SPS_AT = 8;
 const UNSPECIFIED = '00000010';
 
-/** A parameter set from its third byte on, in pieces that are texts of ones and zeros. */
-interface Pieces {
+/** What a sequence parameter set says of its pictures. */
+export interface Sequence {
+  readonly referenceFrames: number;
+  readonly mayReorder: boolean;
+  /** 0 for grey, and 3 for 4:4:4. */
+  readonly chromaFormat: number;
+  readonly frameNumberBits: number;
+  readonly orderType: number;
+  /** Of a slice's picture order count. 0 unless `orderType` is. */
+  readonly orderBits: number;
+  readonly hasFields: boolean;
+}
+
+/** A parameter set from its third byte on, in pieces of bits. */
+interface Pieces extends Sequence {
   /** Up to the video signal type (E.1.1). Video usability information (VUI) is added if there was none. */
   head: string;
   signalType: string;
@@ -18,8 +32,6 @@ interface Pieces {
   middle: string;
   /** With the stop bit. */
   restriction: string;
-  readonly referenceFrames: number;
-  readonly mayReorder: boolean;
 }
 
 /** The first sequence parameter set of an `avcC` record. */
@@ -27,6 +39,15 @@ export function spsIn(record: Uint8Array): Uint8Array {
   const end = SPS_AT + ((record[SPS_AT - 2]! << 8) | record[SPS_AT - 1]!);
   if ((record[5]! & 31) !== 1 || end > record.length) throw new RangeError('Expected one parameter set.');
   return record.subarray(SPS_AT, end);
+}
+
+/** That, and the record's picture parameter sets. */
+export function setsIn(record: Uint8Array): Uint8Array[] {
+  const sets = [spsIn(record)];
+  let at = SPS_AT + sets[0]!.length;
+  for (let count = record[at++]!; count > 0; count--, at += 2 + sets.at(-1)!.length)
+    sets.push(record.subarray(at + 2, at + 2 + ((record[at]! << 8) | record[at + 1]!)));
+  return sets;
 }
 
 /** A copy of an `avcC` record with another parameter set. */
@@ -41,6 +62,10 @@ export function withSps(record: Uint8Array, sps: Uint8Array): Uint8Array {
   ]);
 }
 
+export function readSequence(sps: Uint8Array): Sequence {
+  return readUpToVui(new BitReader(sps), sps[1]!);
+}
+
 /** Its `matrix_coefficients`. */
 export function matrixCodeOf(sps: Uint8Array): number {
   return parseInt(split(sps).signalType.slice(22) || UNSPECIFIED, 2);
@@ -50,7 +75,7 @@ export function matrixCodeOf(sps: Uint8Array): number {
 export function withMatrix(sps: Uint8Array, matrix: Matrix): Uint8Array {
   const pieces = split(sps);
   const old = pieces.signalType;
-  const code = MATRIX_CODES[matrix].toString(2).padStart(8, '0');
+  const code = binary(MATRIX_CODES[matrix], 8);
   const signalType = `1${old.slice(1, 5) || '1010'}1${old.slice(6, 22) || UNSPECIFIED.repeat(2)}${code}`;
   return join(sps, { ...pieces, signalType });
 }
@@ -67,36 +92,11 @@ export function withReorderLimit(sps: Uint8Array): Uint8Array {
   return join(sps, { ...pieces, restriction: `11${limits}1` });
 }
 
-function expGolomb(value: number): string {
-  const bits = (value + 1).toString(2);
-  return '0'.repeat(bits.length - 1) + bits;
-}
-
 function join(sps: Uint8Array, { head, signalType, middle, restriction }: Pieces): Uint8Array {
-  return Uint8Array.from([...sps.subarray(0, 2), ...escaped(head + signalType + middle + restriction)]);
-}
-
-/** Keeps what it reads, as a text of ones and zeros. */
-class CopyingReader extends BitReader {
-  private copied = '';
-
-  override flag(): boolean {
-    const flag = super.flag();
-    this.copied += Number(flag);
-    return flag;
-  }
-
-  /** The bits read since the last call. */
-  take(): string {
-    const { copied } = this;
-    this.copied = '';
-    return copied;
-  }
-
-  takeRest(): string {
-    while (!this.isAtEnd) this.flag();
-    return this.take().replace(/0+$/, '');
-  }
+  return Uint8Array.from([
+    ...sps.subarray(0, 2),
+    ...escaped(bytesOf(head + signalType + middle + restriction)),
+  ]);
 }
 
 function split(sps: Uint8Array): Pieces {
@@ -133,11 +133,12 @@ function skipHrd(reader: BitReader): boolean {
 }
 
 /** Follows 7.3.2.1.1. */
-function readUpToVui(reader: BitReader, profile: number): Pick<Pieces, 'referenceFrames' | 'mayReorder'> {
+function readUpToVui(reader: BitReader, profile: number): Sequence {
   reader.bits(16);
   reader.number();
+  let chromaFormat = 1;
   if (!PLAIN_PROFILES.includes(profile)) {
-    const is444 = reader.number() === 3;
+    const is444 = (chromaFormat = reader.number()) === 3;
     if (is444) reader.flag();
     reader.skipNumbers(2);
     reader.flag();
@@ -145,9 +146,9 @@ function readUpToVui(reader: BitReader, profile: number): Pick<Pieces, 'referenc
       for (let list = 0; list < (is444 ? 12 : 8); list++)
         if (reader.flag()) skipScalingList(reader, list < 6 ? 16 : 64);
   }
-  reader.number();
+  const frameNumberBits = reader.number(12) + 4;
   const orderType = reader.number();
-  if (orderType === 0) reader.number();
+  const orderBits = orderType ? 0 : reader.number(12) + 4;
   if (orderType === 1) {
     reader.flag();
     reader.skipNumbers(2);
@@ -157,10 +158,12 @@ function readUpToVui(reader: BitReader, profile: number): Pick<Pieces, 'referenc
   reader.flag();
   // The size, interlacing and crop.
   reader.skipNumbers(2);
-  if (!reader.flag()) reader.flag();
+  const hasFields = !reader.flag();
+  if (hasFields) reader.flag();
   reader.flag();
   if (reader.flag()) reader.skipNumbers(4);
-  return { referenceFrames, mayReorder: profile !== BASELINE && orderType !== 2 };
+  const mayReorder = profile !== BASELINE && orderType !== 2;
+  return { referenceFrames, mayReorder, chromaFormat, frameNumberBits, orderType, orderBits, hasFields };
 }
 
 /** A list ends early where its running value reaches 0. */
@@ -169,15 +172,4 @@ function skipScalingList(reader: BitReader, length: number): void {
     const code = reader.number();
     value = (value + (code & 1 ? (code + 1) / 2 : -code / 2)) & 255;
   }
-}
-
-/** Bytes, with a 3 wherever they would otherwise look like a start code. */
-function escaped(bits: string): number[] {
-  const bytes: number[] = [];
-  for (const group of bits.match(/.{1,8}/g)!) {
-    const byte = parseInt(group.padEnd(8, '0'), 2);
-    if (byte <= 3 && bytes.at(-1) === 0 && bytes.at(-2) === 0) bytes.push(3);
-    bytes.push(byte);
-  }
-  return bytes;
 }

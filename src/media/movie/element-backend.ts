@@ -101,6 +101,11 @@ export class ElementBackend implements MovieBackend {
     }
   }
 
+  /** Elements do not loop such a file by its edit list, and not all stop at its end. */
+  private get isTrimmed(): boolean {
+    return this.file.hiddenLead > 0 || this.file.edits[0]!.to < Infinity;
+  }
+
   /** The element's time for the movie's first frame. */
   private get origin(): number {
     return this.file.start + this.lead;
@@ -149,8 +154,7 @@ export class ElementBackend implements MovieBackend {
     let newest = shown.index;
     let showing = Promise.resolve();
     const follow = (time: number): void => {
-      // A loop's next lap begins with the hidden frames.
-      if (time < this.lead - 1e-3) return void (video.seeking || (video.currentTime = this.origin + 1e-3));
+      if (this.isPastEnd(time)) return;
       const span = this.spanOf(time);
       // A frame may be announced during a seek, when it cannot be taken yet.
       if (span.index === newest || video.ended || video.paused || video.readyState < video.HAVE_CURRENT_DATA)
@@ -170,10 +174,15 @@ export class ElementBackend implements MovieBackend {
     await this.start(signal);
     this.route.keepTime(this.origin, signal);
     started();
-    await this.untilEnded(signal);
-    await showing;
-    if (signal.aborted) return;
-    video.pause();
+    for (;;) {
+      await this.untilEnded(signal);
+      await showing;
+      if (signal.aborted) return;
+      video.pause();
+      if (!this.host.settings().loop) break;
+      await this.goTo((newest = 0), signal);
+      if (!signal.aborted) await this.start(signal);
+    }
     // An element that is behind ends without its last frame.
     const { frameIndex } = file;
     const last = frameIndex.timeOf(Infinity);
@@ -184,7 +193,7 @@ export class ElementBackend implements MovieBackend {
 
   adjust(): void {
     const { loop, playbackRate } = this.host.settings();
-    if (!this.life.signal.aborted) Object.assign(this.video, { loop, playbackRate });
+    if (!this.life.signal.aborted) Object.assign(this.video, { loop: loop && !this.isTrimmed, playbackRate });
   }
 
   dispose(): void {
@@ -226,6 +235,12 @@ export class ElementBackend implements MovieBackend {
     if (file.audio && !signal.aborted) this.blockSound(true);
   }
 
+  private isPastEnd(mediaTime: number): boolean {
+    return (
+      this.isTrimmed && mediaTime - this.origin - (this.skew ?? 0) >= this.file.frameIndex.duration - 1e-3
+    );
+  }
+
   /** The frame that begins at this time of the element's. */
   private spanOf(mediaTime: number): FrameSpan {
     const { frameIndex } = this.file;
@@ -257,6 +272,7 @@ export class ElementBackend implements MovieBackend {
       if (!loop && currentTime === before && duration - currentTime < 0.002) stuck.abort();
       before = currentTime;
     }, LOST_END_MS);
+    watchFrames(video, stuck.signal, (time) => this.isPastEnd(time) && stuck.abort());
     await this.until('ended', anySignal(signal, stuck.signal)).finally(() => {
       clearInterval(timer);
       stuck.abort();

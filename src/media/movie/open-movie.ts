@@ -90,8 +90,8 @@ function candidatesFor(
     'native',
     alphaRecord || (hasAlphaStream && elementPlays(file)) ? withPlanesOnly : undefined,
   );
-  // Firefox's <video> needs a copy of the whole file to follow a trim, so it is not used while there is another way.
-  return file.hiddenLead && isH265(config)
+  // Firefox's <video> needs a copy of the whole file to follow a trim, and fails where clips are joined.
+  return (file.hiddenLead || file.picture.runs.length > 1) && isH265(config)
     ? [first, decodedBy('wasm'), element]
     : [first, element, decodedBy('wasm')];
 }

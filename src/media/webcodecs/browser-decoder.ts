@@ -1,5 +1,5 @@
 import type { Decoder, DecoderCallbacks, DecoderConfig, Packet } from '../decode/decoder.js';
-import { mendConfig, mendKeyPacket } from './mend.js';
+import { mendConfig, PacketMender } from './mend.js';
 
 /** How many packets may wait at the decoder's door. */
 const MAX_QUEUED = 2;
@@ -10,6 +10,7 @@ const POLL_MS = 4;
 export class BrowserDecoder implements Decoder {
   private readonly decoder: VideoDecoder;
   private config!: DecoderConfig;
+  private mender?: PacketMender;
   private wake?: () => void;
 
   constructor(callbacks: DecoderCallbacks) {
@@ -31,12 +32,13 @@ export class BrowserDecoder implements Decoder {
     const { decoder } = this;
     // A decoder that has failed is closed a moment before it says why.
     if (decoder.state === 'closed') return;
-    const data = packet.type === 'key' ? mendKeyPacket(packet.data, this.config) : packet.data;
-    decoder.decode(new EncodedVideoChunk({ ...packet, data }));
+    const data = (this.mender ??= new PacketMender(this.config)).mend(packet);
+    if (data) decoder.decode(new EncodedVideoChunk({ ...packet, data }));
     while (decoder.state === 'configured' && decoder.decodeQueueSize > MAX_QUEUED) await this.dequeued();
   }
 
   flush(): Promise<void> {
+    this.mender = undefined;
     return this.decoder.flush();
   }
 

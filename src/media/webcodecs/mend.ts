@@ -1,6 +1,7 @@
 // What browsers' decoders need changed in a good stream.
-import type { DecoderConfig } from '../decode/decoder.js';
-import { spsIn, withMatrix, withReorderLimit, withSps } from '../h264/sequence-set.js';
+import type { DecoderConfig, Packet } from '../decode/decoder.js';
+import { RecoveryStart } from '../h264/recovery-start.js';
+import { setsIn, spsIn, withMatrix, withReorderLimit, withSps } from '../h264/sequence-set.js';
 import * as nal from '../h265/nal-units.js';
 import { isH264, isH265, packetOf, unitsOf } from '../h265/packet-units.js';
 import type { Matrix } from '../yuv.js';
@@ -8,7 +9,7 @@ import type { Matrix } from '../yuv.js';
 /** The nearest matrices that WebCodecs has names for. */
 const STAND_INS: Partial<Record<string, Matrix>> = { smpte240m: 'bt709', fcc: 'smpte170m' };
 /** The types of H.264 unit that a key picture needs: slices, SEI and parameter sets. */
-const [H264_SPS, H264_NEEDED] = [7, [1, 5, 6, 7, 8]];
+const [H264_IDR, H264_SPS, H264_NEEDED] = [5, 7, [1, 5, 6, 7, 8]];
 
 /** The matrix that the browser is told to convert by. */
 export function matrixTold({ colorSpace }: DecoderConfig): Matrix {
@@ -29,8 +30,36 @@ export function mendConfig(config: DecoderConfig): VideoDecoderConfig {
   };
 }
 
+/** Mends the packets of one run of decoding, from its first to a flush. */
+export class PacketMender {
+  private recovery?: RecoveryStart;
+  private firstTime?: number;
+
+  constructor(private readonly config: DecoderConfig) {}
+
+  /** Nothing, for a packet to leave out. */
+  mend({ type, data, timestamp }: Packet): Uint8Array | undefined {
+    const { config } = this;
+    const mended = type === 'key' ? mendKeyPacket(data, config) : data;
+    try {
+      if (this.firstTime === undefined && isH264(config)) {
+        this.recovery = new RecoveryStart();
+        if (config.description) this.recovery.rewrite(setsIn(config.description), false);
+      }
+      this.firstTime ??= timestamp;
+      if (!this.recovery || this.recovery.isOver) return mended;
+      const units = this.recovery.rewrite(unitsOf(mended, config), timestamp < this.firstTime);
+      return units.some((unit) => (unit[0]! & 31) <= H264_IDR) ? packetOf(units, config) : undefined;
+    } catch {
+      this.firstTime ??= timestamp;
+      this.recovery = undefined;
+      return mended;
+    }
+  }
+}
+
 /** It may bring a parameter set of its own. And Chromium denies that it is a key if other units are out of place. */
-export function mendKeyPacket(data: Uint8Array, config: DecoderConfig): Uint8Array {
+function mendKeyPacket(data: Uint8Array, config: DecoderConfig): Uint8Array {
   return orAsItIs(data, () => {
     if (!isH264(config) && !isH265(config)) return data;
     const units = unitsOf(data, config);
