@@ -404,7 +404,7 @@ describe('the file is honoured', () => {
       const laps = [];
       movie.on('frame', () => laps.push(numberOn(movie)));
       await Object.assign(movie, { loop: true }).play();
-      await expect.poll(() => laps.length, { timeout: 6000 }).toBeGreaterThan(26);
+      await expect.poll(() => laps.length, PATIENT).toBeGreaterThan(26);
       movie.pause();
       expect((await Promise.all(laps)).filter((number) => number < 6 || number > 18)).toEqual([]);
     },
@@ -486,7 +486,7 @@ describe('awkward files', () => {
         '-x264-params',
         `open-gop=1:keyint=7:scenecut=0:b-adapt=0:${params}`,
       ];
-      const cut = ['-i', 'out.mp4', '-ss', '0.1', '-c', 'copy', 'cut.mkv'];
+      const cut = ['-i', 'out.mp4', '-ss', '0.1', '-c', 'copy', 'cut.mp4'];
       const commands = [pattern(options, 'out.mp4', { frames: 37 }), cut];
       const movie = await Movie.open(await ffmpeg(commands), { context: setUp().context, decoder: 'native' });
       const chroma = isConverted(movie) ? 'f=point:cin=center' : undefined;

@@ -1,5 +1,12 @@
 import { readSequence, type Sequence } from './sequence-set.js';
-import { isReference, readPictureSet, readSliceHeader, withHeader, type PictureSet, type SliceHeader } from './slice-header.js';
+import {
+  isReference,
+  readPictureSet,
+  readSliceHeader,
+  withHeader,
+  type PictureSet,
+  type SliceHeader,
+} from './slice-header.js';
 
 const [SLICE, IDR_SLICE, SPS, PPS] = [1, 5, 7, 8];
 /** The memory management operations that drop one picture, and all of them. */

@@ -92,15 +92,7 @@ export function withHeader(
   old: SliceHeader,
   changes: Partial<SliceHeader>,
 ): Uint8Array {
-  const bitsOf = ({
-    start,
-    frameNumber,
-    order,
-    prediction,
-    marking,
-    end,
-    isCabac,
-  }: SliceHeader): string => {
+  const bitsOf = ({ start, frameNumber, order, prediction, marking, end, isCabac }: SliceHeader): string => {
     const operations = marking ? `1${marking.flat().map(expGolomb).join('')}1` : '0';
     const number = binary(frameNumber, sequence.frameNumberBits);
     const bits = [

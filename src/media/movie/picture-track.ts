@@ -122,10 +122,13 @@ export class PictureTrack {
   }
 
   private async keyFor(time: number): Promise<EncodedPacket> {
-    const { isReordered, hasSharedTimes } = this.scan;
+    const { isReordered, hasSharedTimes, end } = this.scan;
     let key = await this.keyAt(time + TICK);
     // Times in decode order do not tell which frames an open key packet leads with, nor shared ones which are before it.
-    if (hasSharedTimes || (!isReordered && this.isOpen(key))) key = await this.keyAt(key.timestamp - TICK);
+    const isInDoubt = hasSharedTimes || (!isReordered && this.isOpen(key));
+    // Firefox loses the last frame if H.264 ends just after the recovery point at which it started.
+    const isNearEnd = isH264(this.formatOf(key).config) && end - key.timestamp < 1 && this.isOpen(key);
+    if (isInDoubt || isNearEnd) key = await this.keyAt(key.timestamp - TICK);
     while (key !== this.firstKey && !(await this.startsAlpha(key)))
       key = await this.keyAt(key.timestamp - TICK);
     return key;

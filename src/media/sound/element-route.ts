@@ -71,7 +71,7 @@ export class ElementRoute {
     if (!this.source) element.volume = this.volume = port.volume || 1;
     const isIgnored = wasIgnored || element.volume !== this.volume;
     if (!this.source && port.source && (port.isTapped || isIgnored || sources.has(element))) this.join();
-    element.muted = this.isRefused || !(port.volume || port.isTapped);
+    element.muted = this.isRefused || !port.source || !(port.volume || port.isTapped);
     if (!this.source) return;
     const isHeard = !element.paused && port.speakerGain > 0;
     if (!isHeard) this.release?.();
