@@ -1,11 +1,24 @@
-import { Display, MovieWriter, Scene, Transition } from 'framepipe';
-import type { GraphNode } from 'framepipe';
+import {
+  Display,
+  Mixer,
+  MovieWriter,
+  Scene,
+  StreamSink,
+  Transition,
+} from 'framepipe';
+import type { GraphNode, MixerInput } from 'framepipe';
+import { broadcast } from './whip.js';
 
 const size = { width: 1280, height: 720 };
 
-/** Two scenes, a preview and a program, which is recorded from the start. */
+/** Two scenes, a mixer, a preview and a program, which is recorded from the start. */
 export async function openStudio(
-  sources: { host: GraphNode; slides: GraphNode },
+  sources: {
+    host: GraphNode;
+    slides: GraphNode;
+    microphone: MixerInput;
+    music: MixerInput;
+  },
   canvases: Record<'preview' | 'program', HTMLCanvasElement>,
 ) {
   const talk = new Scene(size);
@@ -21,13 +34,36 @@ export async function openStudio(
   preview.pipe(new Display(canvases.preview));
   program.pipe(new Display(canvases.program));
 
-  const writer = program.pipe(new MovieWriter());
+  const mixer = new Mixer();
+  const channels = {
+    microphone: mixer.add(sources.microphone), // never heard locally
+    music: mixer.add(sources.music, {
+      volume: 0.3,
+      transition: program,
+      scene: demo,
+    }), // fades with its scene
+  };
+
+  const writer = program.pipe(new MovieWriter({ audio: mixer }));
   await writer.start();
 
   return {
     scenes: { talk, demo },
+    channels,
     cue: (scene: Scene) => scene.pipe(preview), // piping in is a cut
     take: () => program.switchTo(preview.current!, { duration: 0.5 }),
+    async goLive(url: string, token?: string) {
+      const sink = program.pipe(new StreamSink({ frameRate: 30 })); // a still scene stays on the air
+      const end = await broadcast(
+        url,
+        [sink.track, mixer.audioTrack],
+        token,
+      ).catch((error) => {
+        sink.dispose();
+        throw error;
+      });
+      return () => end().finally(() => sink.dispose());
+    },
     finish: () => writer.finish(),
   };
 }

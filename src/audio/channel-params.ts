@@ -1,4 +1,5 @@
 import { FramepipeError } from '../base/errors.js';
+import { isKeyframes, type Keyframes } from '../base/keyframes.js';
 import { withChanges, type ParamSpecs } from '../base/params.js';
 import { GraphNode } from '../core/index.js';
 
@@ -9,8 +10,8 @@ export interface TransitionLike {
 
 /** How a {@link Channel} is mixed. */
 export interface ChannelParams {
-  /** A gain, from 0 to 16. Default 1. */
-  readonly volume: number;
+  /** A gain from 0 to 16, or keyframes of one in the mixer's time. Default 1. */
+  readonly volume: number | Keyframes<number>;
   /** Silences it, and leaves `volume` as it is. */
   readonly muted: boolean;
   /** How much later its sound comes, from 0 to 120 seconds. */
@@ -26,8 +27,20 @@ export interface ChannelParams {
 /** For {@link Mixer.add} and {@link Channel.set}. */
 export type ChannelOptions = Partial<ChannelParams>;
 
+const VOLUME = { type: 'number', default: 1, limits: [0, 16] } as const;
+
 const PARAMS = {
-  volume: { type: 'number', default: 1, limits: [0, 16] },
+  volume: {
+    type: 'custom',
+    default: 1,
+    expected: 'a finite number from 0 to 16, or keyframes',
+    check(value: unknown): ChannelParams['volume'] | undefined {
+      if (!isKeyframes(value))
+        return typeof value === 'number' && value >= 0 && value <= 16 ? value : undefined;
+      value.checkFor('Channel', 'volume', VOLUME);
+      return value as Keyframes<number>;
+    },
+  },
   muted: { type: 'boolean', default: false },
   delay: { type: 'number', default: 0, limits: [0, 120] },
   monitor: { type: 'boolean', default: false },
@@ -58,6 +71,11 @@ export function specsFor(source: unknown, monitor: boolean): ChannelSpecs {
     monitor: { type: 'boolean', default: monitor },
     scene: { ...PARAMS.scene, default: scene },
   };
+}
+
+/** A volume that is keyframes, as a gain for each time. */
+export function envelopeOf(volume: ChannelParams['volume']): ((time: number) => number) | undefined {
+  return typeof volume === 'number' ? undefined : (time) => volume.valueAt(time, VOLUME) as number;
 }
 
 export function changed(specs: ChannelSpecs, current: ChannelParams, changes: unknown): ChannelParams {

@@ -5,6 +5,7 @@ import type { SoundPort } from '../media/sound/sound-port.js';
 import type { ChannelListener, ChannelState } from '../media/sound/sound-state.js';
 import {
   changed,
+  envelopeOf,
   specsFor,
   type ChannelOptions,
   type ChannelParams,
@@ -26,6 +27,7 @@ const FADE = { fade: { type: 'number', default: 0, limits: [0, 3600] } } as cons
 interface ChannelHost {
   /** Gives nothing where there is no Web Audio. */
   createStrip(): LiveStrip | undefined;
+  time(): number;
   changed(): void;
   /** `isNews` unless the source has told of it by itself. */
   failed(error: FramepipeError, channel: Channel, isNews: boolean): void;
@@ -110,7 +112,7 @@ export class Channel {
 
   /** @internal */
   describe(): ChannelState {
-    const { transition, scene, delay } = this.values;
+    const { transition, scene, delay, volume } = this.values;
     const share = transition?.shareOf(scene!) ?? 1;
     return {
       channel: this.listener,
@@ -118,6 +120,7 @@ export class Channel {
       volume: this.gain,
       fade: this.fade,
       share,
+      envelope: envelopeOf(volume),
       delay,
     };
   }
@@ -128,13 +131,15 @@ export class Channel {
     const hasVolume = this.specs.monitor.default;
     this.strip?.update(
       this.describe(),
+      this.host.time(),
       monitor ? (hasVolume ? this.port.volume : 1) : 0,
       monitor && this.isLive,
     );
   };
 
   private get gain(): number {
-    return this.values.muted ? 0 : this.values.volume;
+    const { muted, volume } = this.values;
+    return muted ? 0 : typeof volume === 'number' ? volume : 1;
   }
 
   private readonly fail = (error: FramepipeError): void => this.host.failed(error, this, this.isLive);

@@ -71,9 +71,14 @@ export class LiveStrip {
   }
 
   /** `isHeld` keeps iOS from muting it, for a source whose own player does not see to that. */
-  update({ volume, fade, share, delay }: ChannelState, monitorGain: number, isHeld: boolean): void {
+  update(
+    { volume, fade, share, envelope, delay }: ChannelState,
+    time: number,
+    monitorGain: number,
+    isHeld: boolean,
+  ): void {
     this.volume.moveTo(volume, fade);
-    this.share.moveTo(share);
+    this.share.moveTo(share * (envelope?.(time) ?? 1));
     if (delay !== this.delaySeconds) this.setDelay(delay);
     if (monitorGain !== this.monitorGain) glide(this.monitor, (this.monitorGain = monitorGain));
     if (!isHeld) this.releasePlayback?.();

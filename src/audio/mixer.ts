@@ -35,7 +35,7 @@ const BLOCKS_OPTIONS = {
   sampleRate: { type: 'integer', default: 48000, limits: [8000, 192000] },
 } as const;
 
-/** How many times a second a live channel looks at its transition. */
+/** How many times a second a live channel looks at its transition and its keyframes. */
 const FOLLOW_RATE = 60;
 
 /** Mixes anything with sound into stereo: live through Web Audio, and frame by frame for a writer. */
@@ -44,8 +44,9 @@ export class Mixer extends SoundNode<MixerEvents> {
   readonly soundPort = new SoundPort('Mixer', () => this.describeMix());
   private added: readonly Channel[] = [];
   private live?: { readonly mix: Bus; readonly speakers: Bus; readonly meter: Meter };
-  /** Set while any channel follows a transition. */
+  /** Set while any channel follows a transition or keyframes. */
   private following?: AbortController;
+  private readonly madeAt = performance.now();
 
   constructor(options: SourceOptions = {}) {
     const { context, ...rest } = Object(options) as SourceOptions;
@@ -56,6 +57,11 @@ export class Mixer extends SoundNode<MixerEvents> {
   /** In the order in which they were added. */
   get channels(): Channel[] {
     return [...this.added];
+  }
+
+  /** The time that keyframes follow live: seconds since it was made. In a mix that is written, they follow the output's. */
+  get time(): number {
+    return (performance.now() - this.madeAt) / 1e3;
   }
 
   /** How loud the live mix is just now, after its limiter. */
@@ -72,6 +78,7 @@ export class Mixer extends SoundNode<MixerEvents> {
       throw new FramepipeError('CYCLE', 'That would put a Mixer inside itself. Add its sources instead.');
     const channel = new Channel(source, options, source instanceof Mixer, {
       createStrip: () => this.createStrip(),
+      time: () => this.time,
       changed: () => this.update(),
       failed: (error, failed, isNews) =>
         this.context.guard(() => this.emit('error', error, failed) || (isNews && this.context.report(error))),
@@ -134,7 +141,8 @@ export class Mixer extends SoundNode<MixerEvents> {
   private update(): void {
     this.added = this.added.filter((channel) => !channel.removed);
     for (const channel of this.added) channel.update();
-    const follows = !!this.live && this.added.some(({ params }) => params.transition);
+    const follows =
+      !!this.live && this.added.some(({ params }) => params.transition || typeof params.volume !== 'number');
     if (follows === !!this.following) return;
     this.following?.abort();
     this.following = follows ? new AbortController() : undefined;

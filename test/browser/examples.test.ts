@@ -1,5 +1,5 @@
 // The manual's examples that run on a page.
-import { Picture } from 'framepipe';
+import { Picture, Sound } from 'framepipe';
 import { packAlphaVideo } from 'framepipe/player';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { joinCall } from '../../examples/call.js';
@@ -7,10 +7,11 @@ import { showGifts } from '../../examples/gifts.js';
 import { showWall } from '../../examples/h265-wall.js';
 import { editPhoto } from '../../examples/photo-editor.js';
 import { openStudio } from '../../examples/studio.js';
+import { bufferOf, sine } from '../support/beeps.js';
 import { x265 } from '../support/clips.js';
 import { flat, paint, pixelAt } from '../support/images.js';
 import { collect, decodeFrames, loopback } from '../support/live.js';
-import { canvasWith, createCanvas, ffmpeg, mount, pixelsOf, screenshot } from '../support/page.js';
+import { canvasWith, click, createCanvas, ffmpeg, mount, pixelsOf, screenshot } from '../support/page.js';
 import { spyOn } from '../support/stubs.js';
 
 const [RED, GREEN, BLUE, WHITE] = [
@@ -144,7 +145,13 @@ test("the editor's sliders come from the filters, and its export has the photo's
 test('the studio takes its preview to the program, and records both', async () => {
   const [host, slides] = await Promise.all([RED, BLUE].map((color) => Picture.load(plain(16, 9, color))));
   const [preview, program] = [1, 2].map(() => mount(createCanvas(160, 90)));
-  const studio = await openStudio({ host, slides }, { preview, program });
+  const [microphone, music] = await Promise.all(
+    [400, 1000].map((hertz) => Sound.open(bufferOf(1, sine(hertz)))),
+  );
+  onTestFinished(() => [microphone, music].forEach((sound) => sound.dispose()));
+  await click();
+  await Promise.all([microphone, music].map((sound) => Object.assign(sound, { loop: true }).play()));
+  const studio = await openStudio({ host, slides, microphone, music }, { preview, program });
   const talk = [[0.3, 0.3, RED]];
   const demo = [
     [0.3, 0.3, BLUE],
@@ -153,7 +160,11 @@ test('the studio takes its preview to the program, and records both', async () =
   await shows(program, talk);
   await shows(preview, demo);
 
+  const { channels } = studio;
+  await until(() => channels.microphone.level.peak > 0.2);
+  expect(channels.music.level.peak).toBe(0);
   await studio.take();
+  await until(() => channels.music.level.peak > 0.07);
   studio.cue(studio.scenes.talk);
   await shows(program, demo);
   await shows(preview, talk);

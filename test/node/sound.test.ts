@@ -1,4 +1,4 @@
-import { Mixer, Movie, Scene, Sound, Transition } from 'framepipe';
+import { keyframes, Mixer, Movie, Scene, Sound, Transition } from 'framepipe';
 import { describe, expect, test } from 'vitest';
 import {
   amplitudeOf,
@@ -163,6 +163,18 @@ describe('Mixer', () => {
     );
     expect(amplitudeOf(mix.subarray(21 * 1024 + 21600, 21 * 1024 + 26400), 100)).toBeCloseTo(0.25, 2);
     expect(peakOf(mix.subarray(105 * 1024))).toBe(0);
+  });
+
+  test("a volume's keyframes follow the output's time", async () => {
+    const { mixer, add } = await mixerOf();
+    const fadeIn = (value) =>
+      keyframes([
+        { time: 0, value: 0 },
+        { time: 1, value },
+      ]);
+    const channel = await add(bufferOf(1, sine(440)), { volume: fadeIn(2) });
+    expect(errorOf(await mixDown(mixer, 1), (time) => 2 * time * sine(440)(time))).toBeLessThan(1e-6);
+    await expectError(() => channel.set({ volume: fadeIn(17) }), 'INVALID_PARAMETER', /volume/);
   });
 
   test("a transition fades its scenes' sound", async () => {

@@ -136,7 +136,9 @@ describe('sound that needs no change is copied', () => {
     ['ac3', 'in.mp4'],
     ['libopus', 'in.webm'],
   ])('%s', async ([codec, file]) => {
-    const original = await saved(ffmpeg(...beepingClip(30, { file, options: ['-c:a', codec] })));
+    const original = await saved(
+      ffmpeg(...beepingClip(30, { file, options: ['-c:a', codec, '-avoid_negative_ts', 'disabled'] })),
+    );
     const { movie } = await open(original);
     const blob = await movie.pipe(new MovieWriter({ container: file.slice(3) })).transcode(movie);
     expect(packetsOf((await expectInStep(blob, 3)).path)).toEqual(packetsOf(original));

@@ -35,6 +35,8 @@ export interface ChannelState {
   readonly fade: number;
   /** A further gain, for how much of a transition's picture the channel belongs to. */
   readonly share: number;
+  /** Yet another, by the mix's time. */
+  readonly envelope?: (time: number) => number;
   readonly delay: number;
 }
 

@@ -62,7 +62,10 @@ export class MixVoice implements Voice {
   }
 }
 
-type Change = Pick<ChannelState, 'volume' | 'fade' | 'share'> & { readonly frame: number };
+/** An envelope is read at this spacing, about 5 ms, so that even its steps do not click. */
+const ENVELOPE_FRAMES = 256;
+
+type Change = Pick<ChannelState, 'volume' | 'fade' | 'share' | 'envelope'> & { readonly frame: number };
 
 /** One channel of a mix. */
 class Strip {
@@ -70,12 +73,15 @@ class Strip {
   private readonly volume: Ramp;
   private readonly share: Ramp;
   private readonly changes: Change[] = [];
+  private envelope: ChannelState['envelope'];
+  /** Its gain where the last block ended. */
+  private envelopeGain?: number;
   private voice?: Voice;
   private hasFailed = false;
   private removedAt?: number;
 
   constructor(
-    { channel, volume, share }: ChannelState,
+    { channel, volume, share, envelope }: ChannelState,
     private readonly settings: RenderSettings,
     /** The next frame to make. */
     private frame: number,
@@ -84,9 +90,10 @@ class Strip {
     this.listener = channel;
     this.volume = new Ramp(volume);
     this.share = new Ramp(share);
+    this.envelope = envelope;
   }
 
-  mark(frame: number, { input, volume, fade, share, delay }: ChannelState): void {
+  mark(frame: number, { input, volume, fade, share, envelope, delay }: ChannelState): void {
     const { settings } = this;
     if (this.hasFailed) return;
     if (input?.kind === 'live') return this.fail(liveError());
@@ -95,13 +102,19 @@ class Strip {
     // A delay moves the marks, so it holds no sound.
     const shift = Math.round(delay * settings.sampleRate);
     this.voice?.mark({ frame: frame + shift, origin: this.origin + shift, state: input });
-    enqueue(this.changes, { frame, volume, fade, share });
+    enqueue(this.changes, { frame, volume, fade, share, envelope });
   }
 
   remove(frame: number): void {
     if (this.removedAt !== undefined) return;
     this.removedAt = frame;
-    enqueue(this.changes, { frame, volume: 0, fade: 0, share: 0 });
+    enqueue(this.changes, {
+      frame,
+      volume: 0,
+      fade: 0,
+      share: 0,
+      envelope: this.changes.at(-1)?.envelope ?? this.envelope,
+    });
   }
 
   isOver(frame: number): boolean {
@@ -136,12 +149,25 @@ class Strip {
         const change = changes.shift()!;
         volume.moveTo(change.volume, time, change.fade);
         share.moveTo(change.share, time);
+        this.envelope = change.envelope;
       }
       const isSteady = time >= Math.max(volume.end, share.end);
       const end = isSteady ? Math.min(BLOCK_FRAMES, (changes[0]?.frame ?? Infinity) - start) : index + 1;
       for (const gain = volume.at(time) * share.at(time); index < end; index++) gains[index] = gain;
     }
+    if (this.envelope || (this.envelopeGain ?? 1) !== 1) this.applyEnvelope(gains, start);
+    else this.envelopeGain = 1;
     return gains;
+  }
+
+  private applyEnvelope(gains: Float32Array, start: number): void {
+    const gainAt = (index: number): number =>
+      this.envelope?.((start + index) / this.settings.sampleRate) ?? 1;
+    for (let first = 0; first < BLOCK_FRAMES; first += ENVELOPE_FRAMES) {
+      const from = this.envelopeGain ?? gainAt(first);
+      const slope = ((this.envelopeGain = gainAt(first + ENVELOPE_FRAMES)) - from) / ENVELOPE_FRAMES;
+      for (let index = 0; index < ENVELOPE_FRAMES; index++) gains[first + index]! *= from + slope * index;
+    }
   }
 
   private fail(cause: unknown): undefined {
