@@ -1,4 +1,4 @@
-// npm run bench [-- --renderer=swiftshader|gl|gpu] [--parts=main,wide,counts,start-up,gifts,node,transcode]
+// npm run bench [-- --renderer=swiftshader|gl|gpu] [--parts=main,wide,counts,start-up,gifts,node,transcode,sound]
 // Each part rewrites its figures in docs/performance.md. These narrow the first three, and then nothing is written:
 //   [--only=<part of a job's name>] [--frames=N] [--filters=<pattern of names, for the job that times every filter>]
 import { execFileSync } from 'node:child_process';
@@ -77,10 +77,11 @@ const PARTS = {
     return chartAndTable('node', jobs);
   },
   transcode: () => script('transcode.mjs'),
+  sound: () => script('sound.mjs'),
 };
 
 /** These do not depend on the browser's renderer. */
-const SAME_FOR_ALL = ['counts', 'node', 'transcode'];
+const SAME_FOR_ALL = ['counts', 'node', 'transcode', 'sound'];
 
 try {
   console.log(machine);

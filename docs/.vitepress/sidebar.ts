@@ -36,6 +36,7 @@ const manual: DefaultTheme.SidebarItem[] = [
       'transparent-video': 'Transparent video',
       scenes: 'Scenes',
       displays: 'Displays',
+      sound: 'Sound',
       recording: 'Recording',
       presets: 'Presets',
       playground: 'The playground',

@@ -126,18 +126,16 @@ export class Transition extends Source {
    * follows this.
    */
   shareOf(node: GraphNode): number {
-    const has = (...inputs: (BaseNode | undefined)[]): number =>
-      Number(
-        postOrder(
-          inputs.filter((input) => !!input),
-          (each) => each.inputs,
-        ).includes(node),
-      );
-    const [first, ...rest] = this.inputs;
-    return this.steps.reduce((share, { progress }, index) => {
-      const [to, overlay] = rest.slice(2 * index);
-      return has(overlay) || share + (has(to) - share) * progress;
-    }, has(first));
+    const has = (inputs: (BaseNode | undefined)[]): number =>
+      Number(postOrder(inputs.filter(Boolean) as BaseNode[], (each) => each.inputs).includes(node));
+    const rest = [...this.inputs];
+    let share = has(rest.splice(0, 1));
+    for (const { effect, progress } of this.steps) {
+      // A stinger's overlay is heard in full.
+      const overlay = has(rest.splice(0, effect.nodes.length));
+      share = Math.max(overlay, share + (has(rest.splice(0, 1)) - share) * progress);
+    }
+    return share;
   }
 
   override dispose(): void {

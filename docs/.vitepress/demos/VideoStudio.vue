@@ -3,6 +3,7 @@ import { defineFilter, Transition } from 'framepipe';
 import type { Display, Point, Scene, SceneLayer, SwitchOptions } from 'framepipe';
 import { reactive, ref, shallowRef, useTemplateRef, watch, watchEffect } from 'vue';
 import NodeCanvas from '../theme/NodeCanvas.vue';
+import StudioMixer from './StudioMixer.vue';
 import { createMultiview, createScenes, SIZE, type Multiview } from './studio-scenes.js';
 import { useDemo } from './use-demo.js';
 
@@ -11,7 +12,8 @@ const MODES =
   `normal multiply screen overlay darken lighten color-dodge color-burn hard-light soft-light difference
   exclusion hue saturation color luminosity add subtract`.split(/\s+/);
 
-const { context, run } = useDemo();
+const demo = useDemo();
+const { context, run } = demo;
 // Preview and program are two transitions over the same scenes.
 const [preview, program] = [new Transition({ context, ...SIZE }), new Transition({ context, ...SIZE })];
 const generator = { context, outputSize: [SIZE.width, SIZE.height] } as const;
@@ -128,6 +130,7 @@ run(async () => {
         style="aspect-ratio: 8 / 3; cursor: pointer"
         @click="cue"
       />
+      <StudioMixer v-if="onAir" :demo :program :scenes />
     </div>
     <div class="stack">
       <section class="panel">

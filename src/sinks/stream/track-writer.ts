@@ -49,10 +49,11 @@ function generating(
 ): TrackWriter {
   const frames = track.writable.getWriter();
   const { canvas } = createCanvas2D([1, 1], { alpha: false });
-  let last: VideoFrame | undefined;
-  function send(frame: VideoFrame): void {
-    last?.close();
-    last = keepsLast ? frame.clone() : undefined;
+  // A frame that is made from another keeps that one's timestamp in Chromium's tracks, and WebRTC drops it.
+  let last: ((timestamp: number) => VideoFrame) | undefined;
+  function send(make: (timestamp: number) => VideoFrame, timestamp: number): void {
+    const frame = make(timestamp);
+    if (keepsLast) last = make;
     // This and `close` reject once the application has stopped the track.
     frames.write(frame).catch(() => frame.close());
   }
@@ -60,14 +61,13 @@ function generating(
     track,
     canvas,
     coding: VIDEO,
-    write({ data, ...shape }, timestamp) {
-      const init = { ...shape, timestamp, colorSpace: TAGS, transfer: [data.buffer] };
-      send(new VideoFrame(data, init));
+    write({ data, ...shape }, at) {
+      const init = { ...shape, colorSpace: TAGS, transfer: keepsLast ? [] : [data.buffer] };
+      send((timestamp) => new VideoFrame(data, { ...init, timestamp }), at);
     },
-    writeCanvas: (timestamp) => send(new VideoFrame(canvas, { timestamp, alpha: 'discard' })),
-    repeat: (timestamp) => last && send(new VideoFrame(last, { timestamp })),
+    writeCanvas: (at) => send((timestamp) => new VideoFrame(canvas, { timestamp, alpha: 'discard' }), at),
+    repeat: (at) => last && send(last, at),
     close() {
-      last?.close();
       last = undefined;
       frames.close().catch(() => undefined);
       track.stop();
