@@ -37,6 +37,7 @@ export default defineConfig({
   optimizeDeps: {
     include: [
       '@mediabunny/aac-encoder',
+      '@yume-chan/libde265',
       'eventemitter3',
       'fflate',
       'gl-matrix',
