@@ -16,7 +16,14 @@ export default tseslint.config(
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       // Vue's proxies cannot reach #private fields.
-      'no-restricted-syntax': ['error', { selector: 'PrivateIdentifier', message: 'Use `private` instead.' }],
+      'no-restricted-syntax': [
+        'error',
+        { selector: 'PrivateIdentifier', message: 'Use `private` instead.' },
+        {
+          selector: "ImportExpression[source.value=/^\\./]:not(CallExpression[callee.name='lazy'] > *)",
+          message: 'Wrap it in `lazy`, so that a chunk that fails to load gives a coded error.',
+        },
+      ],
     },
   },
   // vue-tsc checks the components' types, and Prettier their layout.

@@ -5,6 +5,7 @@
 // older on a dynamic import in a worker.
 exports.importPeer = async () => {
   try {
+    // eslint-disable-next-line @typescript-eslint/no-require-imports
     return require('@yume-chan/libde265');
   } catch {
     return undefined;

@@ -54,7 +54,11 @@ const BUNDLERS = {
     const dir = writePage(join(site, 'rollup'), 'index.js');
     const warnings = [];
     const plugins = [nodeResolve({ browser: true }), commonjs()];
-    const bundle = await rollup({ input: join(site, 'src/index.js'), plugins, onwarn: ({ code }) => warnings.push(code) });
+    const bundle = await rollup({
+      input: join(site, 'src/index.js'),
+      plugins,
+      onwarn: ({ code }) => warnings.push(code),
+    });
     await bundle.write({ dir });
     expect(warnings).not.toContain('UNRESOLVED_IMPORT');
     return serveFolder(dir);
@@ -62,7 +66,11 @@ const BUNDLERS = {
 };
 
 describe.for([
-  ['without it', async () => app, expect.stringMatching(/^UNSUPPORTED .*tiles.*npm install @yume-chan\/libde265/)],
+  [
+    'without it',
+    async () => app,
+    expect.stringMatching(/^UNSUPPORTED .*tiles.*npm install @yume-chan\/libde265/),
+  ],
   ['with it', () => createProject(folder, 'second-decoder', tarball, pinned('@yume-chan/libde265')), true],
 ])('%s', ([, createApp, outcome]) => {
   let site;
@@ -73,9 +81,12 @@ describe.for([
   });
 
   // Rollup by itself bundles no workers.
-  test.for(Object.keys(BUNDLERS).filter((name) => outcome !== true || name !== 'Rollup'))('%s', async (name) => {
-    const page = await open(await BUNDLERS[name](site));
-    await page.waitForFunction(() => 'results' in window);
-    expect(await page.evaluate(() => window.results)).toEqual([true, outcome]);
-  });
+  test.for(Object.keys(BUNDLERS).filter((name) => outcome !== true || name !== 'Rollup'))(
+    '%s',
+    async (name) => {
+      const page = await open(await BUNDLERS[name](site));
+      await page.waitForFunction(() => 'results' in window);
+      expect(await page.evaluate(() => window.results)).toEqual([true, outcome]);
+    },
+  );
 });
