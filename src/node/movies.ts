@@ -28,11 +28,15 @@ function pathOf(path: string): string {
   return path.startsWith('file:') ? fileURLToPath(path) : path;
 }
 
+/** Closes the file of a movie that was dropped with no `dispose`. Node complains if it has to. */
+const dropped = /* @__PURE__ */ new FinalizationRegistry((close: () => void) => close());
+
 function fileReader(path: string): ByteReader {
   let file: Promise<FileHandle> | undefined;
   let size: Promise<number> | undefined;
   const opened = (): Promise<FileHandle> => (file ??= open(path));
-  return {
+  const close = (): void => void file?.then((handle) => handle.close()).catch(() => {});
+  const reader: ByteReader = {
     size: () => (size ??= opened().then(async (handle) => (await handle.stat()).size)),
     async read(start, end) {
       const bytes = new Uint8Array(end - start);
@@ -43,8 +47,10 @@ function fileReader(path: string): ByteReader {
       }
       return bytes;
     },
-    close: () => void file?.then((handle) => handle.close()).catch(() => {}),
+    close,
   };
+  dropped.register(reader, close);
+  return reader;
 }
 
 async function pendingFile(path: string, targetAt: (path: string) => unknown): Promise<PendingFile> {

@@ -654,6 +654,25 @@ test('a decoder that the browser will not start after all gives way to the next'
   await expectError(() => Movie.open(file, { context, decoder: 'native' }), 'UNSUPPORTED', /native decoder/);
 });
 
+test("a decoder of the caller's own may wrap the browser's", async () => {
+  class Wrapper extends VideoDecoder {
+    decode(packet) {
+      super.decode(new EncodedVideoChunk(packet));
+    }
+  }
+  const { movie } = await openNumbered(Wrapper, numberedClip([], 'out.mp4', { frames: 90 }));
+  const numbers = [];
+  for await (const { index } of movie.frames()) numbers[index] = await numberOn(movie);
+  expect([movie.decoder, numbers]).toEqual(['custom', Array.from({ length: 90 }, (_, at) => at % 30)]);
+});
+
+test.for(['native', 'element'])('a server that goes quiet times out, by the %s decoder', async (decoder) => {
+  const bytes = await ffmpeg([numberedClip(['-movflags', '+faststart'])]);
+  const url = await serve(bytes, { quietAt: bytes.length - 100 });
+  const options = { context: setUp().context, decoder, stallTimeout: 0.5 };
+  await expectError(async () => (await Movie.open(url, options)).seek(1), 'TIMED_OUT', /sent nothing/);
+});
+
 /** Has the browser refuse a decoder while `limit.count` are open, as Chromium does. */
 function limitDecoders(count) {
   const limit = { count, opened: [] };

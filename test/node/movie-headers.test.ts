@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { Movie } from 'framepipe';
 import { BufferSource, Input, MP4 } from 'mediabunny';
@@ -82,6 +83,35 @@ describe('retagging H.264', () => {
     ];
     expect(ffmpeg([retag], stream).includes(spsOf(withMatrix(record, 'bt2020-ncl')))).toBe(true);
     expect(decode(ours).equals(decode(stream))).toBe(true);
+  });
+
+  test('says how far frames are reordered, where the header does not', () => {
+    // Main, 64×64, one reference frame, and no video usability information.
+    const sps = Uint8Array.of(0x67, 77, 0, 10, 0xf4, 0x21, 0x32);
+    const stream = Buffer.of(0, 0, 0, 1, ...h264.withReorderLimit(sps));
+    const trace = [
+      '-v',
+      'trace',
+      '-f',
+      'h264',
+      '-i',
+      '-',
+      '-c',
+      'copy',
+      '-bsf:v',
+      'trace_headers',
+      '-f',
+      'null',
+      '-',
+    ];
+    const whole = Buffer.concat([
+      stream,
+      ffmpeg([pattern(['-pix_fmt', 'yuv420p'], 'out.h264', { frames: 1 })]),
+    ]);
+    const { stderr } = spawnSync('ffmpeg', trace, { input: whole, encoding: 'utf8' });
+    expect(
+      /max_num_reorder_frames.*= (\d+)\n.*max_dec_frame_buffering.*= (\d+)/.exec(stderr).slice(1),
+    ).toEqual(['1', '1']);
   });
 
   test('adds video usability information where there is none', () => {

@@ -2,7 +2,10 @@ import type { PixelFormat } from './pixel-formats.js';
 
 /** WebCodecs' `VideoColorSpaceInit`, with the names that TypeScript's own copy lacks. */
 export interface ColorSpace {
-  /** `bt709`, `smpte170m` or `bt470bg` (both BT.601), `bt2020-ncl` or `rgb`. Untagged: BT.601 below 720 rows, else BT.709. */
+  /**
+   * `bt709`, `smpte170m` or `bt470bg` (both BT.601), `bt2020-ncl`, `smpte240m`, `fcc` or `rgb`.
+   * Untagged: BT.601 below 720 rows, else BT.709.
+   */
   matrix?: string | null;
   /** Untagged: limited range, except for `GREY`. */
   fullRange?: boolean | null;
