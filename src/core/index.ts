@@ -60,7 +60,7 @@ export {
 export { GraphNode, type Receiver } from './graph/node.js';
 export { contextOf, Source, type SourceEvents, type SourceOptions } from './graph/source.js';
 export { BorrowedFramebuffer, type Target, type TargetFrame } from './graph/target.js';
-export { GENERATOR_SIZE, uniformsOf } from './filter/build.js';
+export { build, GENERATOR_SIZE, uniformsOf } from './filter/build.js';
 export { defineFilter, type FilterFactory } from './filter/define-filter.js';
 export type {
   BuildTools,

@@ -38,7 +38,12 @@ export class Engine<Renderer> {
         `${this.factory} uses the renderer's canvas and gl. Leave those out.`,
       );
     const context = createContext({ ...options, gl: gl as WebGL2RenderingContext });
-    const watch = (): void => void (context.gpu.device.onRelease = resetState);
+    const release = (): void => {
+      // Neither engine's reset covers this.
+      (gl as WebGL2RenderingContext).unpackColorSpace = 'srgb';
+      resetState();
+    };
+    const watch = (): void => void (context.gpu.device.onRelease = release);
     watch();
     this.renderers.set(context.on('restored', watch), renderer);
     return context;

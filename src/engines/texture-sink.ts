@@ -1,4 +1,5 @@
 import type { Size } from '../base/geometry.js';
+import { convertSpace } from '../color/convert.js';
 import {
   GraphNode,
   type BaseNode,
@@ -24,7 +25,7 @@ export abstract class TextureSink extends GraphNode {
     if (!this.inputs[0]) this.takeBack();
   }
 
-  /** @internal The image as the engine wants it. It must be a drawn one. */
+  /** @internal An sRGB image as the engine wants it. It must be a drawn one. */
   protected abstract convert(image: Recipe): Recipe;
 
   /** @internal */
@@ -37,7 +38,8 @@ export abstract class TextureSink extends GraphNode {
   protected describe([image]: Inputs): Description {
     if (!image) return {};
     const receive = (framebuffer: Framebuffer): void => void (this.inputs[0] && this.lend(framebuffer));
-    return { image, outputs: [{ kind: 'target', recipe: this.convert(image), everyFrame: false, receive }] };
+    const recipe = this.convert(convertSpace(image, this.context!.colorSpace, 'srgb'));
+    return { image, outputs: [{ kind: 'target', recipe, everyFrame: false, receive }] };
   }
 
   private lend(framebuffer: Framebuffer): void {

@@ -1,6 +1,15 @@
 // Any filter with two inputs and `progress` is a type of transition.
 import { FramepipeError } from '../base/errors.js';
-import { Filter, type BaseNode, type Description, type FilterFactory, type Inputs } from '../core/index.js';
+import {
+  build,
+  Filter,
+  type BaseNode,
+  type BuildTools,
+  type Recipe,
+  type Description,
+  type FilterFactory,
+  type Inputs,
+} from '../core/index.js';
 import { nodeParamsOf } from './specs.js';
 
 /** A factory, or a filter that it made, for the sake of its parameters. */
@@ -9,34 +18,44 @@ export type TransitionFilter = Pick<FilterFactory, 'definition'>;
 export const isTransitionFilter = (value: unknown): value is TransitionFilter =>
   value instanceof Filter || (typeof value === 'function' && 'definition' in value);
 
-/** One switch's own copy, which is never connected. It keeps that switch's parameters and history. */
+/** A filter's part in one switch, with the parameters that it had at the start and a history of its own. */
 export class FilterEffect {
-  private readonly filter: Filter;
+  /** What its parameters take, where they are set. */
+  readonly nodes: readonly (BaseNode | undefined)[];
+  private readonly definition: TransitionFilter['definition'];
+  private readonly params: Filter['params'];
+  private readonly buffers: BuildTools['histories']['buffers'] = [];
 
-  constructor(type: TransitionFilter) {
+  constructor(
+    type: TransitionFilter,
+    private readonly colorSpace: BuildTools['colorSpace'],
+  ) {
     const { definition } = type;
-    const { name, params } = definition;
+    const { name, params: specs = {} } = definition;
     const inputCount =
       'build' in definition ? definition.inputCount : Object.keys(definition.inputs ?? {}).length;
-    if (inputCount !== 2 || params?.progress?.type !== 'number') {
+    if (inputCount !== 2 || specs.progress?.type !== 'number') {
       throw new FramepipeError(
         'INVALID_ARGUMENT',
         `${name} is no transition. Give a filter with two inputs and a number called progress.`,
       );
     }
-    this.filter = new Filter(definition, type instanceof Filter ? (type as Filter).params : {});
-  }
-
-  /** What its parameters take, where they are set. */
-  get nodes(): (BaseNode | undefined)[] {
-    const { definition, params } = this.filter;
-    return nodeParamsOf(definition.params).map((name) => params[name] as BaseNode | undefined);
+    this.definition = definition;
+    this.params = (type instanceof Filter ? (type as Filter) : new Filter(definition, {})).params;
+    this.nodes = nodeParamsOf(specs).map((each) => this.params[each] as BaseNode | undefined);
   }
 
   /** `images` are from, to, and those of `nodes`. */
   describe(progress: number, images: Inputs): Description {
-    const description = this.filter.set({ progress }).describeFrom(images.map((image) => ({ image })));
-    if (description.error) throw description.error;
-    return description;
+    const { definition, params, buffers, colorSpace } = this;
+    const histories = { buffers, asked: 0, outputs: [] };
+    const { image } = build(
+      definition,
+      { ...params, progress },
+      images as Recipe[],
+      { histories, colorSpace },
+      params.outputSize,
+    );
+    return { image, outputs: histories.outputs };
   }
 }

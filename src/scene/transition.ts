@@ -112,7 +112,7 @@ export class Transition extends Source {
   switchTo(node: GraphNode, options: SwitchOptions = {}): Promise<boolean> {
     return slowCall('switchTo', SWITCH_PARAMS, options, async (params, signal) => {
       const { type, clock, duration } = params;
-      const effect = effectOf(params);
+      const effect = effectOf(params, this.context);
       this.checkFeeds([node, ...effect.nodes.filter(Boolean)]);
       if (typeof clock === 'object' && clock.context) this.checkContext(clock.context, clock);
       if (type === 'cut' || (!duration && clock !== 'manual')) return this.cut(node);

@@ -1,6 +1,7 @@
 import { FramepipeError, show } from '../base/errors.js';
 import type { Size } from '../base/geometry.js';
 import { checkOptions, type ParamSpecs } from '../base/params.js';
+import { convertSpace } from '../color/convert.js';
 import { SRGB_CURVE } from '../color/glsl.js';
 import {
   createStage,
@@ -109,15 +110,18 @@ export class TextureSource extends FrameHolder<TextureShape> {
       provider: { ...provider, fetch },
     });
     const glsl = conversionOf(shape);
-    if (!glsl && !flipY) return texture;
-    return createStage({
-      name: 'texture',
-      inputs: { image: { image: texture, window: flipY ? [0, 1, 1, -1] : undefined } },
-      alpha: 'premultiplied',
-      glsl,
-      helpers: shape.linear || shape.decoded ? [SRGB_CURVE] : [],
-      rescaling: glsl ? 'never' : 'always',
-      repeatable: true,
-    });
+    const upright =
+      !glsl && !flipY
+        ? texture
+        : createStage({
+            name: 'texture',
+            inputs: { image: { image: texture, window: flipY ? [0, 1, 1, -1] : undefined } },
+            alpha: 'premultiplied',
+            glsl,
+            helpers: shape.linear || shape.decoded ? [SRGB_CURVE] : [],
+            rescaling: glsl ? 'never' : 'always',
+            repeatable: true,
+          });
+    return convertSpace(upright, 'srgb', this.context.colorSpace);
   }
 }

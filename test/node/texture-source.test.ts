@@ -24,6 +24,13 @@ test.for([false, true])(
   },
 );
 
+test('it is sRGB in a wider context too', async () => {
+  const { context } = await setUp({ colorSpace: 'display-p3' });
+  const source = new TextureSource({ context });
+  source.push(createTexture(context.gl, flat(2, 2, [255, 0, 0])), { width: 2, height: 2 });
+  expect(maxDifference(await capture(source), [234, 51, 35])).toBeLessThanOrEqual(1);
+});
+
 test('linear light is encoded after its alpha is taken out', async () => {
   const { context } = await setUp();
   const source = new TextureSource({ context });

@@ -27,6 +27,9 @@ export interface Translated {
   readonly initialisers: readonly string[];
 }
 
+/** About what WebGL2 guarantees. */
+export const MAX_VARIABLES = 200;
+
 export const BASIC_TYPE = /^(float|u?int|bool|[iub]?vec[234]|mat[234](x[234])?)$/;
 
 /** A name of the author's that cannot stay as it is. The engine takes the prefix off again in error messages. */
@@ -85,6 +88,9 @@ export function translate(source: ShaderSource, before = PREDEFINED): Translated
     initialisers.push(`${name}();`);
     return deferInitialisers(declaration, name);
   });
+  const tooMany = uniforms[MAX_VARIABLES] ?? varyings[MAX_VARIABLES];
+  if (tooMany)
+    throw faultAt(source, tooMany.line, 'TOO_LARGE', `There are over ${MAX_VARIABLES} uniforms or varyings.`);
   const glsl = spell(applyEdits(resolved, edits));
   return { source, glsl, names: identifiersIn(resolved), macros, uniforms, varyings, initialisers };
 }

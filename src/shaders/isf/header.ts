@@ -3,9 +3,9 @@ import JSON5 from 'json5';
 import { show, type ErrorCode, type FramepipeError } from '../../base/errors.js';
 import { isName } from '../glsl/declarations.js';
 import { faultAt, lineAt, type ShaderSource } from '../glsl/source.js';
+import { MAX_VARIABLES } from '../glsl/translate.js';
 
 const MAX_PASSES = 64;
-const MAX_INPUTS = 200;
 
 export type Fields = Readonly<Record<string, unknown>>;
 
@@ -42,6 +42,8 @@ export function readHeader(source: ShaderSource): Header {
   function entriesOf(key: string): [unknown, Fields][] {
     const value = fields[key] ?? {};
     if (typeof value !== 'object') throw refuse(`${key} must be an object or a list.`, `"${key}"`);
+    if (Object.keys(value).length > MAX_VARIABLES)
+      throw refuse(`There are over ${MAX_VARIABLES} ${key}.`, `"${key}"`, 'TOO_LARGE');
     return Object.entries(value).map(([name, each]) => [
       Array.isArray(value) ? (isFields(each) ? each.NAME : each) : name,
       isFields(each) ? each : {},
@@ -57,7 +59,7 @@ export function readHeader(source: ShaderSource): Header {
   const version = show(fields.ISFVSN ?? 1);
   if (!/^'?[12]\b/.test(version))
     throw refuse(`ISFVSN is ${version}. Versions 1 and 2 are supported.`, '"ISFVSN"', 'UNSUPPORTED');
-  const inputs = listOf('INPUTS', MAX_INPUTS).map((input) => ({
+  const inputs = listOf('INPUTS', MAX_VARIABLES).map((input) => ({
     ...input,
     NAME: nameOf(input.NAME, 'INPUTS', 'NAME'),
   }));

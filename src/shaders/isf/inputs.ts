@@ -4,6 +4,8 @@ import { numberList, type ParamSpec } from '../../base/params.js';
 import { valueOf, type Value } from '../pass.js';
 import type { Header, Refuse } from './header.js';
 
+const MAX_CHOICES = 1000;
+
 export interface Control {
   readonly spec: ParamSpec;
   /** The uniform for a value of the parameter. */
@@ -45,6 +47,8 @@ export function controlOf(input: Input, refuse: Refuse): Control {
   }
 
   function menu(values: unknown[]): Control {
+    if (values.length > MAX_CHOICES)
+      throw refuse(`${NAME} has over ${MAX_CHOICES} VALUES.`, near, 'TOO_LARGE');
     const items = numbers('VALUES', values.length)!;
     const labels = items.map((item, index) =>
       String((input.LABELS as string[] | undefined)?.[index] ?? item),

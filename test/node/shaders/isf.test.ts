@@ -228,6 +228,16 @@ test('two with the same names fuse with each other, and with the filters after t
   ).toBe(0);
 });
 
+test('a picture past the texture limit is captured in tiles that agree on where they are', async () => {
+  const { picture } = await setUp({ maxTextureSize: 256 });
+  const large = noise(300, 20);
+  const body =
+    'gl_FragColor = IMG_THIS_PIXEL(inputImage); gl_FragColor.rg = mod(gl_FragCoord.xy - 0.5, 200.0) / 255.0;';
+  const filter = (await picture(large)).pipe(fromIsf(isf(FILTER, body))());
+  const expected = paint(300, 20, (x, y) => [x % 200, 19 - y, pixelAt(large, x, y)[2]]);
+  expect(maxDifference(await capture(filter), expected)).toBe(0);
+});
+
 test('a transition is a type of Transition', async () => {
   const INPUTS = [image('startImage'), image('endImage'), { NAME: 'progress', TYPE: 'float' }];
   const body =
@@ -289,6 +299,7 @@ test.for([
   [{ ISFVSN: '3.0' }, 'UNSUPPORTED', /ISFVSN is '3.0'/],
   [{ PASSES: [{ TARGET: 'a', WIDTH: '$WIDE / 2' }] }, 'INVALID_FILTER', /WIDTH of a.*\$WIDE is not known/],
   [{ PASSES: [{ TARGET: 'a', WIDTH: 'alert(1)' }] }, 'INVALID_FILTER', /alert\(\) is not known/],
+  [{ IMPORTED: Array(201).fill('a') }, 'TOO_LARGE', /200 IMPORTED/],
   [{ PASSES: Array(65).fill({}) }, 'TOO_LARGE', /64 PASSES/],
 ])('%j is refused by name', async ([given, code, message]) => {
   await expectError(() => fromIsf(typeof given === 'string' ? given : isf(given, '')), code, message);

@@ -1,4 +1,4 @@
-import { capture } from 'framepipe';
+import { capture, Clock } from 'framepipe';
 import { colorInvert, flip } from 'framepipe/filters';
 import { fromShadertoy } from 'framepipe/shaders';
 import { expect, test } from 'vitest';
@@ -150,6 +150,25 @@ test('buffers feed back in floats, in order, and share the common part', async (
   for (const node of [filter, source]) node.dispose();
   context.render();
   expect(context.stats.references).toBe(0);
+});
+
+test('a clock drives a generator and its buffers, frame by frame', async () => {
+  const { context } = await setUp();
+  const clock = new Clock({ context, frameRate: 10, size: [2, 2] });
+  const filter = fromShadertoy(toy('color = texture(iChannel0, p) / 255.0;'), {
+    channels: ['A'],
+    buffers: {
+      A: {
+        glsl: toy('color = vec4(texture(iChannel0, p).x + 1.0, 100.0 * iTime, iFrame, 0);'),
+        channels: ['A'],
+      },
+    },
+  })({ context });
+  clock.pipe(filter);
+  const seen = [];
+  for await (const { index } of clock.frames({ to: 0.35 }))
+    seen[index] = pixelAt(await capture(filter), 0, 0);
+  expect(seen).toEqual([0, 1, 2, 3].map((index) => [index + 1, 10 * index, index, 255]));
 });
 
 test('a buffer is interpolated', async () => {

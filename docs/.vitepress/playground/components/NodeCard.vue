@@ -1,7 +1,7 @@
 <script setup lang="ts">
-import { Handle, Position } from '@vue-flow/core';
+import { Handle, Position, useVueFlow } from '@vue-flow/core';
 import { inspectNode, type GraphNode } from 'framepipe';
-import { computed } from 'vue';
+import { computed, watch } from 'vue';
 import { CARD } from '../model/arrange.js';
 import { colorOfPass, passesOf } from '../model/passes.js';
 import { rereadOn } from '../model/reread.js';
@@ -11,6 +11,13 @@ import SnapshotCanvas from './SnapshotCanvas.vue';
 
 const props = defineProps<{ node: GraphNode; title: string }>();
 const inputs = computed(() => (props.node.disposed ? [] : inspectNode(props.node).inputs));
+const { updateNodeInternals } = useVueFlow();
+// A shader keeps its card when its text gains or loses an input.
+watch(
+  () => inputs.value.length,
+  () => updateNodeInternals([bench.idOf(props.node)]),
+  { flush: 'post' },
+);
 const snapshot = rereadOn([bench.revision, bench.playing], () => {
   const { node } = props;
   return () => snapshotOf(node, [2 * CARD.width, CARD.height * 1.5]);

@@ -117,7 +117,7 @@ watch(
 }
 .editor :deep(.cm-scroller) {
   min-height: 10rem;
-  max-height: 45vh;
+  max-height: 32vh;
   font: 12px/1.6 var(--vp-font-family-mono);
 }
 .editor :deep(.cm-gutters) {
