@@ -38,10 +38,12 @@ export default defineConfig({
     include: [
       '@mediabunny/aac-encoder',
       '@yume-chan/libde265',
+      'bezier-easing',
       'eventemitter3',
       'fflate',
       'gl-matrix',
       'json5',
+      'lottie-web/build/player/lottie_light_canvas.js',
       'mediabunny',
       'pixi.js',
       'three',

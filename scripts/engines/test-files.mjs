@@ -1,6 +1,7 @@
 /** The files of test/browser that run in Firefox and WebKit too. */
 export const IN_EVERY_ENGINE = [
   'alpha-video-element',
+  'animated',
   'camera',
   'capabilities',
   'capture',

@@ -58,8 +58,10 @@ function isSame(a: KeyframeValue, b: KeyframeValue): boolean {
   return typeof a === 'number' ? a === b : sameNumbers(a, b as readonly number[]);
 }
 
-/** The keyframes of a filter, a layer or a channel, by parameter. Its `params` has their values at the last flush. */
+/** The keyframes of a filter, a layer or a channel, by parameter. */
 export function keyframesOf(owner: { readonly params: object }): Record<string, Keyframes> {
   const { animator } = Object(owner) as { animator?: Pick<NodeAnimator, 'curves'> };
-  return Object.fromEntries(animator?.curves ?? []);
+  // A channel keeps its keyframes in `params`, and a node only their present values.
+  const held = Object.entries(Object(owner?.params) as object).filter(([, value]) => isKeyframes(value));
+  return Object.fromEntries(animator?.curves ?? held);
 }

@@ -21,7 +21,8 @@ export async function openSound(
   adapters: Adapters,
   signal: AbortSignal | undefined,
 ): Promise<FileSound> {
-  const bytes = locateMovie(data, await adapters.loadMovieFiles?.());
+  await adapters.loadMovieFiles?.();
+  const bytes = locateMovie(data, adapters);
   const { name } = bytes;
   const input = new Input({ source: bytes.source, formats: FORMATS });
   const close = (): void => input.dispose();

@@ -1,3 +1,4 @@
+import type { DecodeStill } from './animated/animation.js';
 import type { ByteReader } from './bytes/byte-reader.js';
 import type { DecoderClass } from './decode/decoder.js';
 import type { DecodeOptions, Encoding, OpenedPicture, Pixels } from './pictures.js';
@@ -14,7 +15,6 @@ export interface PendingFile {
 /** What is `unknown` here is one of mediabunny's objects, whose types stay out of ours. */
 export interface MovieFiles extends NativeFrames {
   readonly Decoder: DecoderClass;
-  reader(path: string): ByteReader;
   target(path: string): Promise<PendingFile>;
 }
 
@@ -37,6 +37,10 @@ export interface Adapters {
   readonly encodePicture?: (pixels: Pixels, encoding: Encoding) => Promise<Blob>;
   /** Opens a path or a `file:` URL, and reads nothing yet. */
   readonly openFile?: (path: string) => Promise<Blob>;
+  /** The same, for random access. */
+  readonly fileReader?: (path: string) => ByteReader;
+  /** For the frames of an animated picture. */
+  readonly decodeStill?: DecodeStill;
   /** It throws if its package is missing. */
   readonly textPlatform?: () => TextPlatform;
   /** Await this before decoding or encoding a movie. */

@@ -2,9 +2,9 @@ import { openAsBlob } from 'node:fs';
 import { isMainThread } from 'node:worker_threads';
 import { Context, type ContextOptions } from '../core/index.js';
 import { FramepipeError } from '../base/errors.js';
-import { loadMovieFiles } from './movies.js';
+import { fileReader, loadMovieFiles } from './movies.js';
 import { optional } from './optional.js';
-import { decodePicture, encodePicture } from './pictures.js';
+import { decodePicture, decodeStill, encodePicture } from './pictures.js';
 import { textPlatform } from './text.js';
 import { withXvfb } from './x-display.js';
 
@@ -44,7 +44,15 @@ export async function createHeadlessContext(options: HeadlessContextOptions = {}
     return new Context(options, {
       gl,
       close,
-      adapters: { decodePicture, encodePicture, loadMovieFiles, openFile, textPlatform },
+      adapters: {
+        decodePicture,
+        encodePicture,
+        loadMovieFiles,
+        openFile,
+        fileReader,
+        decodeStill,
+        textPlatform,
+      },
     });
   } catch (error) {
     close();

@@ -18,7 +18,6 @@ export async function loadMovieFiles(): Promise<MovieFiles> {
   const { FilePathTarget } = await import('mediabunny');
   return {
     Decoder: (decoder ??= ffmpegDecoder(av)),
-    reader: (path) => fileReader(pathOf(path)),
     target: (path) => pendingFile(pathOf(path), (partial) => new FilePathTarget(partial)),
     ...nativeFrames(av, server),
   };
@@ -31,10 +30,10 @@ function pathOf(path: string): string {
 /** Closes the file of a movie that was dropped with no `dispose`. Node complains if it has to. */
 const dropped = /* @__PURE__ */ new FinalizationRegistry((close: () => void) => close());
 
-function fileReader(path: string): ByteReader {
+export function fileReader(path: string): ByteReader {
   let file: Promise<FileHandle> | undefined;
   let size: Promise<number> | undefined;
-  const opened = (): Promise<FileHandle> => (file ??= open(path));
+  const opened = (): Promise<FileHandle> => (file ??= open(pathOf(path)));
   const close = (): void => void file?.then((handle) => handle.close()).catch(() => {});
   const reader: ByteReader = {
     size: () => (size ??= opened().then(async (handle) => (await handle.stat()).size)),

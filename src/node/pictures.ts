@@ -70,6 +70,15 @@ export async function decodePicture(source: unknown, options: DecodeOptions): Pr
   }
 }
 
+export async function decodeStill(file: Uint8Array): Promise<Uint8Array> {
+  const open = await loadSharp();
+  return open(file, { limitInputPixels: false, failOn: 'error' })
+    .toColourspace('srgb')
+    .ensureAlpha()
+    .raw()
+    .toBuffer();
+}
+
 async function decodeBySharp(
   name: string,
   bytes: Uint8Array,

@@ -8,7 +8,7 @@ import { uploadTargetOf } from './frames/upload-target.js';
 import { SOURCE_OPTIONS } from './source-options.js';
 import type { FrameInit } from '../media/frames/frame-init.js';
 import type { BackendChain } from '../media/movie/backend-chain.js';
-import type { MovieFile } from '../media/movie/movie-file.js';
+import type { PlayableFile } from '../media/movie/backend.js';
 import { resizedFrom, type MovieFrame } from '../media/movie/movie-frame.js';
 import {
   MOVIE_OPTIONS,
@@ -16,7 +16,7 @@ import {
   type MovieInput,
   type MovieFileOptions,
 } from '../media/movie/movie-options.js';
-import type { OpenedMovie } from '../media/movie/open-movie.js';
+import type { OpenedMovie } from '../media/movie/opened-movie.js';
 import { ClipPort } from '../media/sound/clip-port.js';
 import type { FramePosition, FramesOptions, Playable } from '../media/time/playable.js';
 import { PLAYBACK_SETTINGS, RANGE, TIME, type PlaybackSettings } from '../media/time/playback-settings.js';
@@ -45,11 +45,11 @@ const TIMES = {
   count: { type: 'integer', default: 1 },
 } as const satisfies ParamSpecs;
 
-/** A video file: its picture as a source, and its sound. */
+/** A video file, or an animated GIF, WebP or APNG: its picture as a source, and its sound. */
 export class Movie extends FrameFeed<MovieEvents> implements Playable {
   /** @internal */
   readonly soundPort: ClipPort;
-  private readonly file: MovieFile;
+  private readonly file: PlayableFile;
   private readonly backend: BackendChain;
   private readonly transport: Transport<MovieFrame>;
   private settings: PlaybackSettings = defaultsOf(PLAYBACK_SETTINGS);

@@ -1,7 +1,14 @@
 import type { ClipPort } from '../sound/clip-port.js';
 import type { PlaybackSettings } from '../time/playback-settings.js';
 import type { PlaybackBackend } from '../time/transport.js';
+import type { MovieFile } from './movie-file.js';
 import type { MovieFrame } from './movie-frame.js';
+
+/** What playback needs of a file, be it video or an animated picture. */
+export type PlayableFile = Pick<
+  MovieFile,
+  'name' | 'frameIndex' | 'audio' | 'checkWhole' | 'interrupt' | 'dispose'
+>;
 
 /** The movie, as its back end sees it. */
 export interface BackendHost {

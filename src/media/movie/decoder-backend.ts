@@ -1,9 +1,8 @@
 import { coded } from '../../base/errors.js';
 import { Refusal } from '../decode/decoder-errors.js';
 import { sleep } from '../time/playback-clock.js';
-import type { MovieBackend, BackendHost } from './backend.js';
+import type { MovieBackend, BackendHost, PlayableFile } from './backend.js';
 import { FrameStream } from './frame-stream.js';
-import type { MovieFile } from './movie-file.js';
 import type { FrameReader } from './frame-reader.js';
 import type { MovieFrame } from './movie-frame.js';
 import { Playback, type Laps, type Place } from './playback.js';
@@ -33,8 +32,8 @@ export class DecoderBackend implements MovieBackend {
   };
 
   constructor(
-    private readonly file: MovieFile,
-    private readonly reader: FrameReader,
+    private readonly file: PlayableFile,
+    private readonly reader: Pick<FrameReader, 'frames' | 'release'>,
     private readonly host: BackendHost,
   ) {}
 

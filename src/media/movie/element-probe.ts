@@ -26,7 +26,7 @@ const HDR =
 export async function probeColor(firstPixel: FirstPixel): Promise<ColorProbe> {
   const probe = async (clip: string): Promise<YuvConversion | undefined> => {
     const bytes = Uint8Array.from(atob(clip), (letter) => letter.charCodeAt(0));
-    const file = await MovieFile.open(locateMovie(bytes, undefined), {});
+    const file = await MovieFile.open(locateMovie(bytes, {}), {});
     return conversionGiving(await firstPixel(file).finally(() => file.dispose()));
   };
   const fail = (): undefined => undefined;

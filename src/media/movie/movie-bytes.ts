@@ -1,6 +1,6 @@
 import { CustomSource, type Source } from 'mediabunny';
 import { FramepipeError, show } from '../../base/errors.js';
-import type { MovieFiles } from '../adapters.js';
+import type { Adapters } from '../adapters.js';
 import { blobReader, memoryReader, type ByteReader } from '../bytes/byte-reader.js';
 import { HttpReader } from '../bytes/http-reader.js';
 import { isBytes, toBytes } from '../frames/planes.js';
@@ -18,10 +18,10 @@ export interface MovieBytes {
   readonly input: MovieInput;
 }
 
-/** With `files`, a string that is not a URL is a path. `timeout` is how many seconds a server may stay silent. */
+/** In Node, a string that is not a URL is a path. `timeout` is how many seconds a server may stay silent. */
 export function locateMovie(
   input: MovieInput,
-  files: MovieFiles | undefined,
+  { fileReader }: Adapters,
   timeout: number = MOVIE_OPTIONS.stallTimeout.default,
 ): MovieBytes {
   const located = (name: string, reader: ByteReader): MovieBytes => ({
@@ -32,8 +32,8 @@ export function locateMovie(
   });
   if (typeof input === 'string' || input instanceof URL) {
     const address = String(input);
-    const isPath = files && !/^(https?|data|blob):/i.test(address);
-    return located(address.slice(0, 200), isPath ? files.reader(address) : new HttpReader(address, timeout));
+    const isPath = fileReader && !/^(https?|data|blob):/i.test(address);
+    return located(address.slice(0, 200), isPath ? fileReader(address) : new HttpReader(address, timeout));
   }
   if (input instanceof Blob) return located((input as Partial<File>).name ?? 'The file', blobReader(input));
   if (isBytes(input)) return located('The file', memoryReader(toBytes(input, 'The file')));

@@ -1,41 +1,56 @@
-import { FramepipeError } from '../../base/errors.js';
-import type { Adapters } from '../adapters.js';
+import { coded, FramepipeError } from '../../base/errors.js';
+import { lazy } from '../../base/lazy.js';
+import { animationFormatOf } from '../animated/format.js';
 import { Refusal } from '../decode/decoder-errors.js';
 import type { Decoding } from '../decode/driver.js';
 import { decodingBy, type DecodingOptions } from '../decoders.js';
 import { hasYuvPlanes } from '../frames/drawables.js';
-import type { UploadTarget } from '../frames/upload-target.js';
 import { isH265 } from '../h265/packet-units.js';
 import { BackendChain, type Candidate } from './backend-chain.js';
 import type { BackendHost } from './backend.js';
 import { DecoderBackend } from './decoder-backend.js';
 import { ElementBackend, elementPlays } from './element-backend.js';
 import { FrameReader } from './frame-reader.js';
-import { locateMovie } from './movie-bytes.js';
+import { locateMovie, type MovieBytes } from './movie-bytes.js';
 import { MovieFile } from './movie-file.js';
 import type { MovieFileOptions, MovieInput } from './movie-options.js';
+import type { OpenedMovie, Platform } from './opened-movie.js';
 
-/** What a movie is opened for. */
-export interface Platform {
-  readonly adapters: Adapters;
-  /** The most pixels that a frame may have on a side. */
-  readonly maxSize: number;
-  readonly target: UploadTarget;
-}
-
-export interface OpenedMovie {
-  readonly file: MovieFile;
-  readonly backendFor: (host: BackendHost) => BackendChain;
+/** Opens a file by what its first bytes say that it is. */
+export async function openMovie(
+  input: MovieInput,
+  platform: Platform,
+  options: MovieFileOptions,
+): Promise<OpenedMovie> {
+  const bytes = locateMovie(input, platform.adapters, options.stallTimeout);
+  const close = (): void => bytes.reader.close?.();
+  options.signal?.addEventListener('abort', close);
+  try {
+    const format = await animationFormatOf(bytes.reader);
+    if (!format) return await openVideo(bytes, platform, options);
+    if ((options.decoder ?? 'native') !== 'native')
+      throw new FramepipeError(
+        'UNSUPPORTED',
+        `${bytes.name} is a ${format}, which no video decoder reads. Leave out { decoder }.`,
+      );
+    const { openAnimation } = await lazy('animated pictures', import('./open-animation.js'));
+    return await openAnimation(bytes, format, platform).finally(close);
+  } catch (cause) {
+    close();
+    throw coded(cause, 'LOAD_FAILED', `${bytes.name} could not be read. Check the path or address.`);
+  } finally {
+    options.signal?.removeEventListener('abort', close);
+  }
 }
 
 /** Demuxes a movie. Its decoder is chosen when the first frame is asked for. */
-export async function openMovie(
-  input: MovieInput,
+async function openVideo(
+  bytes: MovieBytes,
   { adapters, maxSize, target }: Platform,
   options: MovieFileOptions,
 ): Promise<OpenedMovie> {
   const files = await adapters.loadMovieFiles?.();
-  const file = await MovieFile.open(locateMovie(input, files, options.stallTimeout), options);
+  const file = await MovieFile.open(bytes, options);
   // The first frame would be refused too, but only once a decoder had taken the memory for several.
   for (const { format } of file.picture.runs) {
     const size = [format.config.codedWidth!, format.config.codedHeight!];

@@ -1,9 +1,8 @@
 import { SoundPlayback } from '../sound/sound-playback.js';
 import { PlaybackClock, sleep } from '../time/playback-clock.js';
 import type { PlaybackSettings } from '../time/playback-settings.js';
-import type { BackendHost } from './backend.js';
+import type { BackendHost, PlayableFile } from './backend.js';
 import type { FrameStream } from './frame-stream.js';
-import type { MovieFile } from './movie-file.js';
 import type { MovieFrame } from './movie-frame.js';
 
 /** A loop's next lap starts decoding this long before it is due, in seconds of real time. */
@@ -44,7 +43,7 @@ export class Playback {
 
   /** It keeps `place` up to date, until `signal` aborts. */
   constructor(
-    private readonly file: MovieFile,
+    private readonly file: PlayableFile,
     private readonly host: BackendHost,
     private readonly place: Place,
     private readonly signal: AbortSignal,

@@ -2,19 +2,35 @@ import { bigEndian, bytesOfText, textAt, viewOf } from '../binary.js';
 import type { Container, PictureTags } from './tags.js';
 
 /** The flags of the extended header. */
-const [HAS_ICC, HAS_ALPHA, HAS_EXIF] = [0x20, 0x10, 0x08];
+export const [HAS_ICC, HAS_ALPHA, HAS_EXIF] = [0x20, 0x10, 0x08];
 
-type Chunk = readonly [type: string, body: Uint8Array];
+export type Chunk = readonly [type: string, body: Uint8Array];
 
 const littleEndian = (value: number): Uint8Array => bigEndian(value).reverse();
 
-function* chunksOf(file: Uint8Array): Generator<Chunk> {
+/** Those of a whole file, or those within one chunk. */
+export function* chunksOf(
+  file: Uint8Array,
+  start = 12,
+  end = Math.min(file.length, 8 + viewOf(file).getUint32(4, true)),
+): Generator<Chunk> {
   const view = viewOf(file);
-  for (let at = 12, end = Math.min(file.length, 8 + view.getUint32(4, true)); at + 8 <= end;) {
+  for (let at = start; at + 8 <= end;) {
     const length = view.getUint32(at + 4, true);
     yield [textAt(file, at, 4), file.subarray(at + 8, at + 8 + length)];
     at += 8 + length + (length & 1);
   }
+}
+
+export function fileOf(chunks: readonly Chunk[]): Uint8Array[] {
+  const parts = chunks.flatMap(([type, body]) => [
+    bytesOfText(type),
+    littleEndian(body.length),
+    body,
+    new Uint8Array(body.length & 1),
+  ]);
+  const length = parts.reduce((sum, part) => sum + part.length, 4);
+  return [bytesOfText('RIFF'), littleEndian(length), bytesOfText('WEBP'), ...parts];
 }
 
 /** Only a file with an extended header can have metadata. `first` is that header, or else the pixels. */
@@ -53,13 +69,6 @@ export const WEBP: Container = {
       ...old.filter(([type]) => !['VP8X', 'ICCP', 'EXIF'].includes(type)),
       ...(exif ? [['EXIF', exif] as const] : []),
     ];
-    const parts = chunks.flatMap(([type, body]) => [
-      bytesOfText(type),
-      littleEndian(body.length),
-      body,
-      new Uint8Array(body.length & 1),
-    ]);
-    const length = parts.reduce((sum, part) => sum + part.length, 4);
-    return [bytesOfText('RIFF'), littleEndian(length), bytesOfText('WEBP'), ...parts];
+    return fileOf(chunks);
   },
 };
