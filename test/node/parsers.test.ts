@@ -355,7 +355,7 @@ describe('presets', () => {
       check,
       codedAs('INVALID_PRESET', 'TOO_LARGE'),
     );
-    expect(input.readers.size).toBe(0);
+    expect([...input.readers]).toEqual([]);
   });
 });
 
