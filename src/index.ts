@@ -29,7 +29,6 @@ export {
   createContext,
   defineFilter,
   draw,
-  historyOf,
   scaleOf,
   sharedContext,
   table,
@@ -58,7 +57,6 @@ export {
   type GlName,
   type GraphNode,
   type GroupDefinition,
-  type History,
   type Images,
   type InputDefinition,
   type PassExplanation,
@@ -83,6 +81,7 @@ export {
 export * from './animation/index.js';
 export * from './audio/index.js';
 export * from './engines/index.js';
+export { historyOf, type History } from './filters/temporal/history.js';
 export * from './preset/index.js';
 export * from './readback/index.js';
 export * from './scene/index.js';

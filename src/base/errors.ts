@@ -63,6 +63,10 @@ export function coded(cause: unknown, code: ErrorCode, message: string): Framepi
   return new FramepipeError(code, `${message} (${String(cause)})`, { cause });
 }
 
+export function argumentError(message: string): FramepipeError {
+  return new FramepipeError('INVALID_ARGUMENT', message);
+}
+
 export function disposedError(name: string): FramepipeError {
   return new FramepipeError('DISPOSED', `This ${name} was disposed. Create a new one.`);
 }

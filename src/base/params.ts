@@ -149,6 +149,11 @@ function check(spec: ParamSpec, value: unknown): [accepted: unknown, expected: s
   }
 }
 
+/** An optional value of a kind that only `is` can tell. */
+export function optional<Value>(expected: string, is: (value: unknown) => value is Value): CustomSpec<Value> {
+  return { type: 'custom', default: undefined, expected, check: (value) => (is(value) ? value : undefined) };
+}
+
 export function defaultsOf<Specs extends ParamSpecs>(specs: Specs): Params<Specs> {
   return Object.fromEntries(
     Object.entries(specs).map(([name, spec]) => [name, spec.default]),
@@ -195,13 +200,8 @@ export function checkOptions<Specs extends ParamSpecs>(
 }
 
 const SIGNAL = {
-  signal: {
-    type: 'custom',
-    default: undefined,
-    expected: 'an AbortSignal',
-    check: (value) => ('aborted' in Object(value) ? (value) : undefined),
-  },
-} as const satisfies ParamSpecs;
+  signal: optional('an AbortSignal', (value): value is AbortSignal => 'aborted' in Object(value)),
+};
 
 /** Runs a slow call with its options checked, `signal` among them. It rejects, and never throws. */
 export async function slowCall<Specs extends ParamSpecs, T>(

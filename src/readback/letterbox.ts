@@ -13,7 +13,6 @@ import {
 } from '../base/geometry.js';
 import {
   composite,
-  convertedSmall,
   createStage,
   downsampled,
   type AnyRecipe,
@@ -21,6 +20,7 @@ import {
   type ReadOptions,
   type Recipe,
 } from '../core/index.js';
+import { convertedSmall } from './converted-small.js';
 
 /** An image that can be drawn afresh at a larger size, as text can. */
 export interface Enlargeable {

@@ -1,4 +1,5 @@
-import type { BuildTools, History, Uniform, Version } from '../core/index.js';
+import type { BuildTools, Uniform, Version } from '../core/index.js';
+import type { History } from '../filters/temporal/history.js';
 
 /** The parameter of every imported shader that reads the time. */
 export const TIME = { type: 'number', default: undefined, range: [0, 60], unit: 'seconds' } as const;

@@ -7,11 +7,6 @@ import type { BuildTools, Derived, FilterDefinition, Images, StageDefinition } f
 /** A generator's size when neither it nor its caller gives one. */
 export const GENERATOR_SIZE: Size = [256, 256];
 
-interface Built {
-  readonly image: Recipe;
-  readonly data?: Recipe;
-}
-
 /** Turns a definition, with values for its parameters, into recipes. */
 export function build<Specs extends ParamSpecs>(
   definition: FilterDefinition<Specs, unknown>,
@@ -19,7 +14,7 @@ export function build<Specs extends ParamSpecs>(
   inputs: readonly Recipe[],
   shared: Pick<BuildTools, 'colorSpace' | 'histories'>,
   outputSize?: Size,
-): Built {
+): { image: Recipe; data?: Recipe } {
   if (!('build' in definition))
     return { image: buildStage(definition, params, inputs as Images, outputSize) };
 
@@ -30,10 +25,7 @@ export function build<Specs extends ParamSpecs>(
   const result = definition.build(params, inputs as Images, { apply, outputSize, ...shared });
   const { image, data } = 'image' in result ? result : { image: result, data: undefined };
   if (!outputSize || sameNumbers(outputSize, image.fullSize)) return { image, data };
-  return {
-    image: draw({ name: 'resize', inputs: { image }, fullSize: outputSize }),
-    data,
-  };
+  return { image: draw({ name: 'resize', inputs: { image }, fullSize: outputSize }), data };
 }
 
 function buildStage<Specs extends ParamSpecs>(

@@ -3,7 +3,8 @@ import type { WorkingSpace } from '../../media/color/gamut.js';
 import type { Sampling } from '../gpu/gl-state.js';
 import type { Params, ParamSpecs } from '../../base/params.js';
 import type { AlphaMode, Recipe, Rescaling, Uniforms } from '../recipe/recipe.js';
-import type { HistoryRequests } from './history.js';
+import type { HistoryBuffer } from '../recipe/history-buffer.js';
+import type { HistoryOutput } from '../render/output.js';
 
 /** A value, or a function that derives it from the parameters and the inputs. */
 export type Derived<Specs extends ParamSpecs, Value> =
@@ -63,8 +64,8 @@ export interface BuildTools {
   readonly outputSize: Size | undefined;
   /** The context's, which the inputs are in. */
   readonly colorSpace: WorkingSpace;
-  /** @internal */
-  readonly histories: HistoryRequests;
+  /** @internal The filter's buffers, which outlive the build, and what this build has asked of them. */
+  readonly histories: { readonly buffers: HistoryBuffer[]; asked: number; readonly outputs: HistoryOutput[] };
 }
 
 /** A filter made of several steps. */

@@ -7,7 +7,6 @@ import type { HistoryBuffer } from '../recipe/history-buffer.js';
 import type { Recipe } from '../recipe/recipe.js';
 import { build } from './build.js';
 import { inputCountOf, type FilterDefinition } from './definition.js';
-import type { HistoryRequests } from './history.js';
 
 export const COMMON_PARAMS = {
   /** Draws the filter at this size instead of its own. */
@@ -92,7 +91,7 @@ export class Filter<Specs extends ParamSpecs = ParamSpecs, Result = unknown> ext
     if (bypass && required.length) return { image: inputs[0] };
     if (required.includes(undefined)) return {};
 
-    const histories: HistoryRequests = { buffers: this.buffers, asked: 0, outputs: [] };
+    const histories = { buffers: this.buffers, asked: 0, outputs: [] };
     const shared = { histories, colorSpace: this.context!.colorSpace };
     const { image, data } = build(this.definition, this.values, inputs as Recipe[], shared, outputSize);
     return { image, data, outputs: histories.outputs };

@@ -66,26 +66,6 @@ export function checkMemory(gl: WebGL2RenderingContext, undo: () => void): void 
   }
 }
 
-/** Returns the function that stops watching. */
-export function watchForLoss(
-  gl: WebGL2RenderingContext,
-  onLost: () => void,
-  onRestored: () => void,
-): () => void {
-  const canvas = gl.canvas as EventTarget | undefined;
-  const lost = (event: Event): void => {
-    // Without this the browser never restores the context.
-    event.preventDefault();
-    onLost();
-  };
-  canvas?.addEventListener('webglcontextlost', lost);
-  canvas?.addEventListener('webglcontextrestored', onRestored);
-  return () => {
-    canvas?.removeEventListener('webglcontextlost', lost);
-    canvas?.removeEventListener('webglcontextrestored', onRestored);
-  };
-}
-
 export function isWebGl2(value: unknown): value is WebGL2RenderingContext {
   return 'texStorage2D' in Object(value);
 }

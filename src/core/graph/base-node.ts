@@ -1,6 +1,6 @@
 import type { Context } from './context.js';
-import { Emitter } from '../../base/emitter.js';
-import { coded, disposedError, FramepipeError, show } from '../../base/errors.js';
+import { DisposableEmitter } from '../../base/disposable.js';
+import { argumentError, coded, FramepipeError, show } from '../../base/errors.js';
 import type { Recipe } from '../recipe/recipe.js';
 import { ownRecipes, patchUniforms } from '../recipe/patch-uniforms.js';
 import type { Output } from '../render/output.js';
@@ -26,7 +26,7 @@ export function rootsOf({ image, data, outputs = [] }: Description): Recipe[] {
 }
 
 /** A place in the graph: its wiring, its context and its current description. It holds no GL object. */
-export abstract class BaseNode<Events = unknown> extends Emitter<Events> {
+export abstract class BaseNode<Events = unknown> extends DisposableEmitter<Events> {
   /** @internal What feeds each input. */
   readonly inputs: (BaseNode | undefined)[];
   /** @internal Held weakly, so that a branch which leads nowhere is collected once its user lets go of it. */
@@ -39,14 +39,9 @@ export abstract class BaseNode<Events = unknown> extends Emitter<Events> {
   private own?: Recipe[];
   private ownContext?: Context;
   private feedContext?: Context;
-  private isDisposed = false;
 
-  protected constructor(
-    readonly name: string,
-    inputCount: number,
-    context?: Context,
-  ) {
-    super();
+  protected constructor(name: string, inputCount: number, context?: Context) {
+    super(name);
     this.inputs = Array.from({ length: inputCount }, () => undefined);
     this.ownContext = context;
     context?.roots.add(this);
@@ -55,10 +50,6 @@ export abstract class BaseNode<Events = unknown> extends Emitter<Events> {
   /** A source's own context. Other nodes have that of whatever feeds them, if anything does. */
   get context(): Context | undefined {
     return this.ownContext ?? this.feedContext;
-  }
-
-  get disposed(): boolean {
-    return this.isDisposed;
   }
 
   /** Recomputes everything from here down. */
@@ -171,11 +162,6 @@ export abstract class BaseNode<Events = unknown> extends Emitter<Events> {
   }
 
   /** @internal */
-  checkUsable(): void {
-    if (this.isDisposed) throw disposedError(this.name);
-  }
-
-  /** @internal */
   connect(source: BaseNode, input = this.inputs.length === 1 ? 0 : this.inputs.indexOf(undefined)): void {
     this.checkUsable();
     if (!(Number.isInteger(input) && input in this.inputs)) throw this.noSuchInput(input);
@@ -251,13 +237,13 @@ export abstract class BaseNode<Events = unknown> extends Emitter<Events> {
       : input === -1
         ? `has no free input. Name the one to replace, from 0 to ${count - 1}`
         : `has no input ${show(input)}. Use 0 to ${count - 1}`;
-    return new FramepipeError('INVALID_ARGUMENT', `${this.name} ${problem}.`);
+    return argumentError(`${this.name} ${problem}.`);
   }
 }
 
 export function checkNode(node: unknown): asserts node is BaseNode {
   if (!(node instanceof BaseNode)) {
-    throw new FramepipeError('INVALID_ARGUMENT', `${show(node)} is not a node. Pass a source or a filter.`);
+    throw argumentError(`${show(node)} is not a node. Pass a source or a filter.`);
   }
   node.checkUsable();
 }

@@ -2,16 +2,15 @@ import type { Abortable } from '../../base/abort.js';
 import type { Adapters } from '../../media/adapters.js';
 import type { WorkingSpace } from '../../media/color/gamut.js';
 import { isCanvas, type AnyCanvas } from '../../base/canvas.js';
-import { Emitter } from '../../base/emitter.js';
-import { coded, disposedError, type FramepipeError } from '../../base/errors.js';
+import { DisposableEmitter } from '../../base/disposable.js';
+import { coded, type FramepipeError } from '../../base/errors.js';
 import { Device, type Counters } from '../gpu/device.js';
 import { FramebufferCache, type CacheStats } from '../gpu/framebuffer-cache.js';
-import { closeGl, isWebGl2, openGl, watchForLoss } from '../gpu/gl-context.js';
+import { closeGl, isWebGl2, openGl } from '../gpu/gl-context.js';
 import type { GraphNode } from './node.js';
 import type { BaseNode } from './base-node.js';
 import { explain, prepare, type Explanation } from './explain.js';
-import { checkOptions, slowCall, type Params, type ParamSpecs } from '../../base/params.js';
-
+import { checkOptions, optional, slowCall, type Params, type ParamSpecs } from '../../base/params.js';
 import { GpuResources } from '../render/gpu-resources.js';
 import type { Output } from '../render/output.js';
 import { Renderer } from '../render/renderer.js';
@@ -22,18 +21,8 @@ import { postOrder } from '../../base/traverse.js';
 const RESTORE_TIMEOUT_MS = 3000;
 
 const OPTIONS = {
-  canvas: {
-    type: 'custom',
-    default: undefined,
-    expected: 'a canvas',
-    check: (value) => (isCanvas(value) ? value : undefined),
-  },
-  gl: {
-    type: 'custom',
-    default: undefined,
-    expected: 'a WebGL2 context',
-    check: (value: unknown) => (isWebGl2(value) ? value : undefined),
-  },
+  canvas: optional('a canvas', isCanvas),
+  gl: optional('a WebGL2 context', isWebGl2),
   fuse: { type: 'boolean', default: true },
   precision: { type: 'choice', options: ['unorm8', 'float16'], default: 'unorm8' },
   colorSpace: { type: 'choice', options: ['srgb', 'display-p3'], default: 'srgb' },
@@ -83,7 +72,7 @@ interface Host {
 }
 
 /** One GL context, with the graph that draws on it. */
-export class Context extends Emitter<ContextEvents> {
+export class Context extends DisposableEmitter<ContextEvents> {
   readonly colorSpace: WorkingSpace;
   readonly precision: 'unorm8' | 'float16';
   /** @internal */
@@ -99,16 +88,14 @@ export class Context extends Emitter<ContextEvents> {
   /** Temporal filters that lead to no sink. They record for as long as somebody holds them. */
   private readonly recorders = new IterableWeakSet<BaseNode>(() => this.isDisposed || this.renderer.replan());
   private readonly reported = new WeakSet<FramepipeError>();
-  private unwatch?: () => void;
   private replacement?: ReturnType<typeof setTimeout>;
-  private isDisposed = false;
 
   /** @internal */
   constructor(
     options: ContextOptions,
     private readonly host?: Host,
   ) {
-    super();
+    super('context');
     this.adapters = host?.adapters ?? {};
     this.options = checkOptions('createContext', OPTIONS, options);
     const { canvas, gl, fuse, precision } = this.options;
@@ -145,10 +132,6 @@ export class Context extends Emitter<ContextEvents> {
     this.renderer.replan();
   }
 
-  get disposed(): boolean {
-    return this.isDisposed;
-  }
-
   /** Draws all that is dirty, now. Without this it is drawn a moment later. */
   render(): void {
     this.checkUsable();
@@ -178,7 +161,7 @@ export class Context extends Emitter<ContextEvents> {
     for (const root of this.roots) root.dispose();
     this.renderer.evict();
     clearTimeout(this.replacement);
-    this.unwatch?.();
+    this.watch('removeEventListener', this.gpu.device.gl);
     this.gpu.device.dispose();
     if (this.isPrivate) closeGl(this.gpu.device.gl);
     this.host?.close();
@@ -188,11 +171,6 @@ export class Context extends Emitter<ContextEvents> {
   /** @internal */
   get gpu(): GpuResources {
     return this.renderer.gpu;
-  }
-
-  /** @internal */
-  checkUsable(): void {
-    if (this.isDisposed) throw disposedError('context');
   }
 
   /** @internal Reports each error once, however many frames it spoils. A loss has an event of its own. */
@@ -239,21 +217,27 @@ export class Context extends Emitter<ContextEvents> {
       for (const root of this.roots) root.layerSkipped();
       this.report(error);
     });
-    this.unwatch = watchForLoss(
-      gl,
-      () => this.lose(),
-      () => this.restore(gl),
-    );
+    this.watch('addEventListener', gl);
     return gpu;
   }
 
-  private lose(): void {
+  private watch(method: `${'add' | 'remove'}EventListener`, gl: WebGL2RenderingContext): void {
+    const canvas = gl.canvas as EventTarget | undefined;
+    canvas?.[method]('webglcontextlost', this.onLost);
+    canvas?.[method]('webglcontextrestored', this.onRestored);
+  }
+
+  private readonly onRestored = (): void => this.restore(this.gpu.device.gl);
+
+  private readonly onLost = (event: Event): void => {
+    // Without this the browser never restores the context.
+    event.preventDefault();
     this.gpu.device.abandon();
     for (const root of this.roots) root.contextLost();
     this.renderer.evict();
     if (this.isPrivate) this.replaceLater();
     this.guard(() => this.emit('lost'));
-  }
+  };
 
   /** A browser whose GPU process is restarting has no context to give, so it is asked again. */
   private replaceLater(): void {
@@ -265,7 +249,7 @@ export class Context extends Emitter<ContextEvents> {
 
   private restore(gl: WebGL2RenderingContext): void {
     clearTimeout(this.replacement);
-    this.unwatch?.();
+    this.watch('removeEventListener', this.gpu.device.gl);
     this.renderer.gpu = this.attach(gl, this.gpu.device.isShared);
     this.renderer.replan();
     for (const root of this.roots) this.guard(() => root.contextRestored());

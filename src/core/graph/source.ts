@@ -1,5 +1,5 @@
 import { Context, sharedContext } from './context.js';
-import { FramepipeError, show } from '../../base/errors.js';
+import { argumentError, show } from '../../base/errors.js';
 import { sameNumbers, type Size } from '../../base/geometry.js';
 import { GraphNode } from './node.js';
 
@@ -16,12 +16,8 @@ export interface SourceEvents {
 }
 
 export function contextOf({ context = sharedContext() }: SourceOptions): Context {
-  if (!(context instanceof Context)) {
-    throw new FramepipeError(
-      'INVALID_ARGUMENT',
-      `context is ${show(context)}. Pass what createContext() returned.`,
-    );
-  }
+  if (!(context instanceof Context))
+    throw argumentError(`context is ${show(context)}. Pass what createContext() returned.`);
   context.checkUsable();
   return context;
 }

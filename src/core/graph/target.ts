@@ -1,4 +1,4 @@
-import { FramepipeError, show } from '../../base/errors.js';
+import { argumentError, FramepipeError, show } from '../../base/errors.js';
 import type { Device } from '../gpu/device.js';
 import type { Framebuffer } from '../gpu/framebuffer-cache.js';
 import { drawn, storedIn } from '../recipe/draw.js';
@@ -67,8 +67,8 @@ export class BorrowedFramebuffer {
 
   /** Undoes one `retain()`. */
   release(): void {
-    const misuse = 'This framebuffer is not retained. Call release() once for each retain().';
-    if (!this.retained) throw new FramepipeError('INVALID_ARGUMENT', misuse);
+    if (!this.retained)
+      throw argumentError('This framebuffer is not retained. Call release() once for each retain().');
     this.retained--;
     this.held.release();
   }
@@ -92,8 +92,7 @@ const adapters = new WeakMap<Target, TargetAdapter>();
 
 export function adapterFor(target: Target): BaseNode {
   if (typeof (target as Partial<Target> | undefined)?.receive !== 'function') {
-    throw new FramepipeError(
-      'INVALID_ARGUMENT',
+    throw argumentError(
       `${show(target)} is not a target. Pass a node, such as sepia() with its brackets, or an object with receive().`,
     );
   }

@@ -1,4 +1,5 @@
-import { defineFilter, draw, historyOf } from '../../core/index.js';
+import { defineFilter, draw } from '../../core/index.js';
+import { historyOf } from './history.js';
 
 /** Delays the stream by some frames. Until it has that many it passes the current one on. */
 export const buffer = defineFilter({

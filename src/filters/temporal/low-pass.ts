@@ -1,4 +1,5 @@
-import { defineFilter, draw, historyOf } from '../../core/index.js';
+import { defineFilter, draw } from '../../core/index.js';
+import { historyOf } from './history.js';
 
 export const FILTER_STRENGTH = { type: 'number', default: 0.5, range: [0, 1], limits: [0, 1] } as const;
 

@@ -1,6 +1,7 @@
 import { sameNumbers, type Size } from '../../base/geometry.js';
 import { checkOptions, type ParamSpec } from '../../base/params.js';
-import { draw, GENERATOR_SIZE, historyOf, type FilterFactory, type Recipe } from '../../core/index.js';
+import { draw, GENERATOR_SIZE, type FilterFactory, type Recipe } from '../../core/index.js';
+import { historyOf } from '../../filters/temporal/history.js';
 import { NODE } from '../../scene/specs.js';
 import { readSource } from '../glsl/source.js';
 import { checkEntry, translate } from '../glsl/translate.js';

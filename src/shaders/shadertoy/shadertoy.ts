@@ -1,5 +1,6 @@
 import { checkOptions, type ParamSpec } from '../../base/params.js';
-import { GENERATOR_SIZE, historyOf, type FilterFactory, type Recipe } from '../../core/index.js';
+import { GENERATOR_SIZE, type FilterFactory, type Recipe } from '../../core/index.js';
+import { historyOf } from '../../filters/temporal/history.js';
 import { renamed } from '../glsl/translate.js';
 import { defineImported } from '../imported-filter.js';
 import { blank, bufferLike, drawPass, usesName, valuesUsedBy, type Value } from '../pass.js';

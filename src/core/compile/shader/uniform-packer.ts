@@ -62,7 +62,11 @@ export class UniformPacker {
    * Settles where each vector is read from. Up to `spareVaryings` reach the fragment shader as flat
    * varyings, which software rasterisers read much faster than uniforms. On Metal and D3D11 they cost each draw.
    */
-  link(vertex: string, fragment: string, spareVaryings: number): Linked {
+  link(
+    vertex: string,
+    fragment: string,
+    spareVaryings: number,
+  ): { vertex: string; fragment: string; flats: [name: string, value: string][] } {
     const rows = [...new Set(Array.from(fragment.matchAll(PENDING), (match) => match[1]!))].slice(
       0,
       spareVaryings,
@@ -91,10 +95,4 @@ export class UniformPacker {
     this.filledAt = tick();
     return values;
   }
-}
-
-interface Linked {
-  readonly vertex: string;
-  readonly fragment: string;
-  readonly flats: readonly (readonly [name: string, value: string])[];
 }

@@ -1,8 +1,4 @@
-import { drawn } from '../recipe/draw.js';
-import { HistoryBuffer } from '../recipe/history-buffer.js';
-import type { Recipe } from '../recipe/recipe.js';
-import type { HistoryOutput } from '../render/output.js';
-import type { BuildTools } from './definition.js';
+import { drawn, HistoryBuffer, type BuildTools, type Recipe } from '../../core/index.js';
 
 /** One image's past. */
 export interface History {
@@ -12,14 +8,6 @@ export interface History {
   readonly filled: boolean;
   /** Names what to remember of this frame, and returns it. */
   record(image: Recipe): Recipe;
-}
-
-/** The history that one build of a filter has asked for so far. */
-export interface HistoryRequests {
-  /** The filter's own, which outlive the build. */
-  readonly buffers: HistoryBuffer[];
-  asked: number;
-  readonly outputs: HistoryOutput[];
 }
 
 /**
