@@ -3,6 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { alias } from '../scripts/aliases.mjs';
 
 const root = join(import.meta.dirname, '..');
 const outDir = join(root, '.cache', 'bundled');
@@ -19,6 +20,7 @@ if (process.argv[1] === import.meta.filename) {
   await build({
     root,
     configFile: false,
+    resolve: { alias },
     logLevel: 'error',
     build: { ssr: true, outDir, rolldownOptions: { input } },
   });

@@ -48,7 +48,7 @@ const PARAMS = {
     type: 'custom',
     default: undefined,
     expected: 'a Transition',
-    check: (value: unknown) => ('shareOf' in Object(value) ? (value as TransitionLike) : undefined),
+    check: (value: unknown) => ('shareOf' in Object(value) ? (value) : undefined),
   },
   scene: {
     type: 'custom',
