@@ -27,6 +27,8 @@ export interface ChannelParams {
 /** For {@link Mixer.add} and {@link Channel.set}. */
 export type ChannelOptions = Partial<ChannelParams>;
 
+const isTransition = (value: unknown): value is TransitionLike => 'shareOf' in Object(value);
+
 const VOLUME = { type: 'number', default: 1, limits: [0, 16] } as const;
 
 const PARAMS = {
@@ -48,7 +50,7 @@ const PARAMS = {
     type: 'custom',
     default: undefined,
     expected: 'a Transition',
-    check: (value: unknown) => ('shareOf' in Object(value) ? (value) : undefined),
+    check: (value: unknown) => (isTransition(value) ? value : undefined),
   },
   scene: {
     type: 'custom',

@@ -43,10 +43,10 @@ export class Channel {
   private readonly untap?: () => void;
   private values: ChannelParams;
   private fade = 0;
-  private offlineLevel?: SoundLevel;
+  private measureOffline?: () => SoundLevel;
   private isRemoved = false;
   private readonly listener: ChannelListener = {
-    measured: (level) => (this.offlineLevel = level),
+    measured: (measure) => (this.measureOffline = measure),
     failed: (error) => this.host.failed(error, this, true),
   };
 
@@ -79,7 +79,7 @@ export class Channel {
 
   /** How loud it is in the mix just now, after its volume. While a mix is being written, it is that mix's. */
   get level(): SoundLevel {
-    return this.isRemoved ? SILENT : (this.offlineLevel ?? this.strip?.meter.level ?? SILENT);
+    return this.isRemoved ? SILENT : (this.measureOffline?.() ?? this.strip?.meter.level ?? SILENT);
   }
 
   /** True after `remove`, or once its source or mixer has been disposed. */

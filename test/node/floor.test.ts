@@ -13,6 +13,7 @@ const OPTIONAL = new RegExp(
     'HTMLVideoElement.(request|cancel)VideoFrameCallback|CanvasCaptureMediaStreamTrack.requestFrame|ImageCapture',
     'ShadowRoot.adoptedStyleSheets|CSSStyleSheet.replaceSync|Intl.Segmenter|SharedArrayBuffer',
     'WebGL2RenderingContext.(unpack|drawingBuffer)ColorSpace|ImageData.colorSpace|AudioContext.outputLatency',
+    'Navigator.permissions|Permissions|PermissionStatus',
   ].join('|')})(\\.|$)`,
 );
 

@@ -142,6 +142,13 @@ describe('Mixer', () => {
     expect(errorOf(mix.subarray(-9600), sine(200, 0.5))).toBeLessThan(1e-6);
   });
 
+  test('a sample that is not a number costs only itself', async () => {
+    const { mixer, add } = await mixerOf();
+    await add(bufferOf(0.2, (time) => ({ 0: NaN, 0.005: Infinity })[time] ?? sine(440)(time)));
+    const mix = await mixDown(mixer, 0.2);
+    expect([mix.every(Number.isFinite), errorOf(mix, sine(440)) < 1e-6]).toEqual([true, true]);
+  });
+
   test('mutes, fades, delays and removals do not click, and the meter follows', async () => {
     const { mixer, add } = await mixerOf();
     const channel = await add(bufferOf(5, sine(100, 0.5)));

@@ -42,8 +42,8 @@ export interface ChannelState {
 
 /** Hears how a channel fares while it is mixed offline. */
 export interface ChannelListener {
-  /** With nothing once the mix is over. */
-  measured?(level: SoundLevel | undefined): void;
+  /** Gives the way to measure its newest block, and nothing once the mix is over. */
+  measured?(measure: (() => SoundLevel) | undefined): void;
   failed(error: FramepipeError): void;
 }
 

@@ -33,6 +33,8 @@ export class ClipVoice implements Voice {
   private stopAt = -Infinity;
   /** How many frames have been heard since the last cut. Undefined in silence. */
   private heard?: number;
+  /** Where in the block the last fade out ends. */
+  private fadeEnd = 0;
 
   constructor(
     private readonly source: PcmSource,
@@ -58,6 +60,7 @@ export class ClipVoice implements Voice {
 
   async render(length = BLOCK_FRAMES): Promise<Planes> {
     for (const plane of this.planes) plane.copyWithin(0, BLOCK_FRAMES).fill(0, FADE_FRAMES);
+    this.fadeEnd -= BLOCK_FRAMES;
     for (let offset = 0; offset < length;) {
       while (this.nextChange <= this.frame) await this.apply(this.marks.shift()!, offset);
       const isAudible = this.frame < this.stopAt;
@@ -139,10 +142,10 @@ export class ClipVoice implements Voice {
     const heard = this.heard ?? (reader.time > 0 ? 0 : FADE_FRAMES);
     (await reader.peek(count)).forEach((from, channel) => {
       const plane = this.planes[channel]!;
-      let index = 0;
-      for (; index < count && heard + index < FADE_FRAMES; index++)
-        plane[offset + index]! += (from[index]! * (heard + index)) / FADE_FRAMES;
-      for (; index < count; index++) plane[offset + index]! += from[index]!;
+      const fading = Math.min(count, Math.max(0, FADE_FRAMES - heard, this.fadeEnd - offset));
+      for (let index = 0; index < fading; index++)
+        plane[offset + index]! += from[index]! * Math.min(1, (heard + index) / FADE_FRAMES);
+      plane.set(from.subarray(fading), offset + fading);
     });
     reader.skip(count);
     this.heard = heard + count;
@@ -152,6 +155,7 @@ export class ClipVoice implements Voice {
     if (this.heard === undefined) return;
     const gain = Math.min(1, this.heard / FADE_FRAMES);
     this.heard = undefined;
+    this.fadeEnd = offset + FADE_FRAMES;
     (await this.reader!.peek(FADE_FRAMES)).forEach((from, channel) => {
       const plane = this.planes[channel]!;
       from.forEach((sample, index) => (plane[offset + index]! += sample * gain * (1 - index / FADE_FRAMES)));

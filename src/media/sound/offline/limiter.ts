@@ -7,11 +7,17 @@ const STEP_FRAMES = 256;
 /** The time constant by which the gain comes back. It is slow enough not to distort bass. */
 const RELEASE_SECONDS = 0.15;
 
+/** It also silences samples that are not numbers, which would leave the gain one for good. */
 function peakOf(planes: Planes, start: number): number {
   let peak = 0;
-  for (const plane of planes)
-    for (let frame = start; frame < start + STEP_FRAMES; frame++)
-      peak = Math.max(peak, Math.abs(plane[frame]!));
+  for (const plane of planes) {
+    for (let frame = start; frame < start + STEP_FRAMES; frame++) {
+      const size = Math.abs(plane[frame]!);
+      if (size <= peak) continue;
+      if (size < Infinity) peak = size;
+      else plane[frame] = 0;
+    }
+  }
   return peak;
 }
 

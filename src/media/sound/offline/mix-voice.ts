@@ -76,6 +76,7 @@ class Strip {
   private envelope: ChannelState['envelope'];
   /** Its gain where the last block ended. */
   private envelopeGain?: number;
+  private readonly gains = new Float32Array(BLOCK_FRAMES);
   private voice?: Voice;
   private hasFailed = false;
   private removedAt?: number;
@@ -126,11 +127,10 @@ class Strip {
     const planes = await this.voice?.render().catch((cause: unknown) => this.fail(cause));
     if (!planes) return void this.changes.splice(0, this.changes.length - 1);
     const gains = this.gainsFrom(frame);
-    planes.forEach((plane, channel) => {
-      const total = sum[channel]!;
-      for (let index = 0; index < BLOCK_FRAMES; index++) total[index]! += plane[index]! *= gains[index]!;
-    });
-    this.listener.measured?.(levelOf(planes));
+    planes.forEach((plane, channel) => addScaled(sum[channel]!, plane, gains));
+    this.listener.measured?.(() =>
+      levelOf(planes.map((plane) => plane.map((sample, index) => sample * gains[index]!))),
+    );
   }
 
   close(): void {
@@ -140,9 +140,8 @@ class Strip {
   }
 
   private gainsFrom(start: number): Float32Array {
-    const { volume, share, changes } = this;
+    const { volume, share, changes, gains } = this;
     const { sampleRate } = this.settings;
-    const gains = new Float32Array(BLOCK_FRAMES);
     for (let index = 0; index < BLOCK_FRAMES;) {
       const time = (start + index) / sampleRate;
       while (changes.length && changes[0]!.frame <= start + index) {
@@ -153,7 +152,8 @@ class Strip {
       }
       const isSteady = time >= Math.max(volume.end, share.end);
       const end = isSteady ? Math.min(BLOCK_FRAMES, (changes[0]?.frame ?? Infinity) - start) : index + 1;
-      for (const gain = volume.at(time) * share.at(time); index < end; index++) gains[index] = gain;
+      gains.fill(volume.at(time) * share.at(time), index, end);
+      index = end;
     }
     if (this.envelope || (this.envelopeGain ?? 1) !== 1) this.applyEnvelope(gains, start);
     else this.envelopeGain = 1;
@@ -177,6 +177,10 @@ class Strip {
       coded(cause, 'DECODE_FAILED', "A channel's sound could not be read. Check its file."),
     );
   }
+}
+
+function addScaled(sum: Float32Array, samples: Float32Array, gains: Float32Array): void {
+  for (let index = 0; index < BLOCK_FRAMES; index++) sum[index]! += samples[index]! * gains[index]!;
 }
 
 function liveError(): FramepipeError {
