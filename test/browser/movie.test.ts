@@ -2,6 +2,7 @@ import { capture, Movie, unlockAudio, VideoSource } from 'framepipe';
 import { VideoSampleSink } from 'mediabunny';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { commands } from 'vitest/browser';
+import { isWebKitGtk } from '../../src/media/webkit-gtk.js';
 import { PictureTrack } from '../../src/media/movie/picture-track.js';
 import { readsAudioData } from '../../src/media/sound/audio-data.js';
 import {
@@ -666,12 +667,19 @@ test("a decoder of the caller's own may wrap the browser's", async () => {
   expect([movie.decoder, numbers]).toEqual(['custom', Array.from({ length: 90 }, (_, at) => at % 30)]);
 });
 
-test.for(['native', 'element'])('a server that goes quiet times out, by the %s decoder', async (decoder) => {
-  const bytes = await ffmpeg([numberedClip(['-movflags', '+faststart'])]);
-  const url = await serve(bytes, { quietAt: bytes.length - 100 });
-  const options = { context: setUp().context, decoder, stallTimeout: 0.5 };
-  await expectError(async () => (await Movie.open(url, options)).seek(1), 'TIMED_OUT', /sent nothing/);
-});
+test.for(['native', 'element'])(
+  'a server that goes quiet times out, by the %s decoder',
+  async (decoder, { skip }) => {
+    skip(
+      decoder === 'element' && isWebKitGtk(),
+      'Its <video> says that it has seeked though the data never came.',
+    );
+    const bytes = await ffmpeg([numberedClip(['-movflags', '+faststart'])]);
+    const url = await serve(bytes, { quietAt: bytes.length - 100 });
+    const options = { context: setUp().context, decoder, stallTimeout: 0.5 };
+    await expectError(async () => (await Movie.open(url, options)).seek(1), 'TIMED_OUT', /sent nothing/);
+  },
+);
 
 /** Has the browser refuse a decoder while `limit.count` are open, as Chromium does. */
 function limitDecoders(count) {

@@ -17,6 +17,8 @@ import type { MovieFile } from './movie-file.js';
 import type { MovieFrame } from './movie-frame.js';
 import type { FrameSpan } from '../time/playable.js';
 
+/** WebKitGTK gives the next frame for a time that is past a frame's own duration, as where the rate varies. */
+const INTO_FRAME_SECONDS = 1 / 60;
 /** How long a seek waits to hear that its frame has been presented. */
 const PRESENT_MS = 1000;
 /** How long a seek may take before it is first thought lost. */
@@ -139,8 +141,8 @@ export class ElementBackend implements MovieBackend {
       );
     const found = await this.spanAt(time);
     const span = { ...found, index: index ?? found.index };
-    // The middle of a frame is safe from the element's own rounding.
-    const target = this.origin + (span.time + span.end) / 2;
+    // Inside a frame it is safe from the element's own rounding.
+    const target = this.origin + span.time + Math.min((span.end - span.time) / 2, INTO_FRAME_SECONDS);
     if (span.index && !this.canSeekTo(target)) throw this.unseekable();
     await this.seekTo(target, signal);
     await this.untilPresented(span, signal);
