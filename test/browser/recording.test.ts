@@ -232,6 +232,8 @@ describe('live', () => {
   test.for(['live', 'frame by frame'])(
     'after its encoder fails, a movie keeps what came before: %s',
     async (mode) => {
+      // The first movie of a page also probes the encoder.
+      await setUp().feed(numbered(0)).pipe(new MovieWriter()).addFrame();
       const { encode, flush } = VideoEncoder.prototype;
       let calls = 0;
       let flushed;

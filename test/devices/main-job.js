@@ -12,7 +12,7 @@ export async function run({ movieFile, giftFile, slots, times }) {
     const movie = await Movie.open(new Blob([movieFile]), { context });
     const gift = await AlphaVideo.open(new Blob([giftFile]), { context, slots });
     const scene = new Scene({ context, width: gift.width, height: gift.height });
-    scene.add(movie);
+    scene.add(movie, { width: gift.width, height: gift.height, fit: 'cover' });
     scene.add(gift);
     scene.pipe(new Display(document.body.appendChild(document.createElement('canvas'))));
 

@@ -293,9 +293,10 @@ export class ElementBackend implements MovieBackend {
     while (!isThere() && performance.now() < deadline && !signal.aborted) await sleep(4, signal);
   }
 
+  /** A file that was cut between reordered frames has some beyond the element's end, where a seek stops. */
   private canSeekTo(time: number): boolean {
-    const { seekable } = this.video;
-    return seekable.length > 0 && seekable.end(seekable.length - 1) >= time;
+    const { seekable, duration } = this.video;
+    return seekable.length > 0 && seekable.end(seekable.length - 1) >= Math.min(time, duration);
   }
 
   private unseekable(): FramepipeError {
