@@ -3,6 +3,6 @@ import { inject } from 'vitest';
 import { PROFILES } from './profiles/index.js';
 
 /** The tests themselves cannot do without these. The main job runs in a frame that lacks them too. */
-const NEEDED = /^(Uint8Array\.(from|to)Base64|Promise\.withResolvers|Symbol\.)/;
+const NEEDED = /^(Uint8Array\.(from|to)Base64|Promise\.withResolvers|Symbol\.|Error\.)/;
 
 PROFILES[inject('device')](inject('newerFeatures').filter((feature) => !NEEDED.test(feature.join('.'))));

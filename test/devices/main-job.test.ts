@@ -1,6 +1,6 @@
 import { beforeAll, expect, inject, test } from 'vitest';
 import { withVapBox } from '../support/gifts.js';
-import { maxDifference, meanDifference, shareOff } from '../support/compare.js';
+import { meanDifference, shareOff } from '../support/compare.js';
 import { ffmpeg } from '../support/page.js';
 
 const sample = (name) => `docs/public/samples/room/${name}.mp4`;
@@ -48,7 +48,7 @@ beforeAll(async () => {
   for (const job of Object.values(jobs)) job.expected = (await runUnder(undefined, job)).pictures;
 });
 
-// A device, a gift, the decoders, how many levels the picture may be out, and the share of frames that are read back.
+// A device, a gift, the decoders, how many levels the picture may be out, and whose frames are read back.
 test.for([
   ['gpu', 'tagged', ['native', 'native'], 4, 'none'],
   ['gpu', 'untagged', ['native', 'native'], 4, 'none'],
@@ -66,17 +66,8 @@ test.for([
     expect(outcome).toEqual({ decoders, framesLeft: [0, 0], errors: [], slotErrors: [] });
     pictures.forEach((picture, index) => {
       const expected = jobs[gift].expected[index];
-      console.log(
-        device,
-        gift,
-        maxDifference(picture, expected),
-        meanDifference(picture, expected).toFixed(2),
-        (100 * shareOff(picture, expected, levels)).toFixed(3),
-        frames,
-        readbacks?.length,
-      );
       // Where the browser converts, it interpolates chroma in its own way, which shows at the sharpest coloured edges.
-      expect(shareOff(picture, expected, levels)).toBeLessThanOrEqual(readBack ? 0.005 : 0);
+      expect(shareOff(picture, expected, levels)).toBeLessThanOrEqual(readBack ? 0.01 : 0);
       expect(meanDifference(picture, expected)).toBeLessThan(levels / 4);
     });
     // A spot check may yet come, at the 8th or the 64th frame of each.

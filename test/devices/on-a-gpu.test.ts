@@ -9,7 +9,7 @@ import {
   StreamSink,
   VideoSource,
 } from 'framepipe';
-import { describe, expect, inject, test } from 'vitest';
+import { describe, expect, inject, onTestFinished, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
 import { flat, letterF, paint, pixelAt, turnClockwise } from '../support/images.js';
 import { numbered, numberOf, upTo } from '../support/numbered.js';
@@ -31,18 +31,16 @@ async function readbacksIn(work) {
 const coded = (matrix, range = 'tv') => ['-vf', `scale=out_color_matrix=${matrix}:out_range=${range}`];
 const tagged = (matrix, range = 'tv') => [
   ...coded(matrix, range),
-  '-colorspace',
-  matrix,
-  '-color_range',
-  range,
+  ...['-colorspace', matrix, '-color_range', range, '-color_primaries', 'bt709', '-color_trc', 'bt709'],
 ];
 const clipOf = (image, options, file, count = 7) => encodeMovie(Array(count).fill(image), { options, file });
 
-async function elementFor(bytes) {
+async function sourceFor(bytes) {
   const video = Object.assign(document.createElement('video'), { muted: true });
   video.src = URL.createObjectURL(new Blob([bytes]));
-  await new Promise((resolve) => video.addEventListener('loadeddata', resolve));
-  return video;
+  const source = new VideoSource(video, { context: setUp().context });
+  await until(async () => source.width && pixelAt(await capture(source), 0, 0)[3]);
+  return source;
 }
 
 describe('going in', () => {
@@ -80,10 +78,11 @@ describe('going in', () => {
       [clip, letter],
       [turned, turnClockwise(letter)],
     ]) {
-      const video = await elementFor(file);
-      const source = new VideoSource(video, { context: setUp().context });
+      const source = await sourceFor(file);
+      const { video } = source;
       const ended = new Promise((resolve) => video.addEventListener('ended', resolve));
-      expect(await readbacksIn(() => Promise.all([video.play(), ended]))).toEqual([]);
+      // It may be looked at once more, by one readback of each way.
+      expect((await readbacksIn(() => Promise.all([video.play(), ended]))).length).toBeLessThanOrEqual(2);
       const shown = await capture(source);
       const middles = (image) =>
         paint(image.width / 16, image.height / 16, (x, y) => pixelAt(image, 16 * x + 8, 16 * y + 8));
@@ -99,7 +98,7 @@ describe('going in', () => {
       this.pixelStorei(this.UNPACK_FLIP_Y_WEBGL, false);
     });
     const halves = paint(64, 64, (_, y) => (y < 32 ? [255, 255, 255] : [0, 0, 0]));
-    const source = new VideoSource(await elementFor(await clipOf(halves, [])), { context: setUp().context });
+    const source = await sourceFor(await clipOf(halves, []));
     expect(pixelAt(await capture(source), 32, 8)[0]).toBeGreaterThan(250);
   });
 
@@ -222,14 +221,16 @@ describe('going out', () => {
     const source = setUp().feed();
     const sink = source.pipe(new StreamSink());
     const received = Camera.from(sink.track, { context: setUp().context });
-    const send = async (image) => {
-      const arrived = event(received, 'frame');
-      const timer = setInterval(() => source.push(image), 30);
-      await arrived.finally(() => clearInterval(timer));
-    };
-    await send(flat(64, 64, GREEN));
+    let image = flat(64, 64, GREEN);
+    const timer = setInterval(() => source.push(image), 30);
+    onTestFinished(() => clearInterval(timer));
+    await event(received, 'frame');
     expect(maxDifference(await capture(received), GREEN)).toBeLessThanOrEqual(3);
-    expect(await readbacksIn(() => send(numbered(5)))).toEqual([]);
-    await expect.poll(async () => numberOf(await capture(received))).toBe(5);
+    image = numbered(5);
+    await until(async () => numberOf(await capture(received)) === 5);
+    let frames = 0;
+    received.on('frame', () => frames++);
+    // The camera that receives it may look at one frame more.
+    expect((await readbacksIn(() => until(() => frames >= 20))).length).toBeLessThanOrEqual(2);
   });
 });

@@ -17,10 +17,11 @@ const GROSS = 24;
 /** A playing element may move on between two looks at it. */
 const GROSS_SHARE = 0.05;
 
+/** It keeps off the last row and column, where an upload may blend a frame's padding in. */
 function gridOver({ width, height }: Pixels): Point[] {
   return Array.from({ length: GRID ** 2 }, (_, index) => [
-    Math.floor((((index % GRID) + 0.5) / GRID) * width),
-    Math.floor(((Math.floor(index / GRID) + 0.5) / GRID) * height),
+    Math.floor((((index % GRID) + 0.5) / GRID) * (width - 1)),
+    Math.floor(((Math.floor(index / GRID) + 0.5) / GRID) * (height - 1)),
   ]);
 }
 

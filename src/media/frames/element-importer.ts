@@ -38,7 +38,8 @@ export class ElementImporter {
   private uploadsAsDrawn(video: HTMLVideoElement): boolean {
     const size: Size = [video.videoWidth, video.videoHeight];
     const key = `${size.join()} ${video.currentSrc}`;
-    if (this.media?.key !== key) this.media = { key, check: new SpotCheck(true) };
+    // Chromium's is blank until its first frame has been presented.
+    if (this.media?.key !== key) this.media = { key, check: new SpotCheck(true, 1) };
     const { check } = this.media;
     check.count(() => {
       const uploaded = this.target.tryUpload({ drawable: video }, size);

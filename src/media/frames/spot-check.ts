@@ -10,7 +10,11 @@ export class SpotCheck {
   private frames = 0;
   private due = 0;
 
-  constructor(private readonly presumption: boolean) {}
+  /** `second` is the frame of the second look. */
+  constructor(
+    private readonly presumption: boolean,
+    private readonly second = SPACING,
+  ) {}
 
   get passes(): boolean {
     return this.verdict ?? this.presumption;
@@ -25,7 +29,7 @@ export class SpotCheck {
   count(look?: () => boolean | undefined): void {
     if (look && this.isDue) {
       this.verdict = look();
-      this.due = Math.max(1, this.frames) * SPACING;
+      this.due = this.frames * SPACING || this.second;
     }
     this.frames++;
   }

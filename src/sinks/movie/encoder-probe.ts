@@ -5,6 +5,7 @@ import type { Size } from '../../base/geometry.js';
 import { hasYuvPlanes } from '../../media/frames/drawables.js';
 import { errorUnder } from '../../media/frames/yuv-conversion.js';
 import type { YuvCoding } from '../../readback/raw-frames.js';
+import { tagVp9 } from './encoder-repairs.js';
 import type { Encoder, PacketSource } from './encoder.js';
 
 type Meta = EncodedVideoChunkMetadata;
@@ -38,6 +39,8 @@ export async function codingOfCanvas(
   const { matrix: named, fullRange } = encoded.config.colorSpace ?? {};
   const matrix = named === 'bt470bg' ? 'smpte170m' : named;
   if (matrix !== 'bt709' && matrix !== 'smpte170m') return;
+  // It is judged as it would be written.
+  if (encoded.config.codec.startsWith('vp09')) tagVp9(encoded.packet, { matrix, fullRange });
   return (await shows(GREEN, encoded, matrix)) ? { matrix, fullRange: !!fullRange } : undefined;
 }
 

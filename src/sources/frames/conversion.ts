@@ -1,4 +1,4 @@
-import { sameNumbers, sizeOf, toUv, type Rect } from '../../base/geometry.js';
+import { sameNumbers, sizeOf, toUv, wholeRect, type Rect, type Size } from '../../base/geometry.js';
 import { convertSpace } from '../../color/convert.js';
 import { literal, SRGB_CURVE } from '../../color/glsl.js';
 import { gamutMatrix, type WorkingSpace } from '../../media/color/gamut.js';
@@ -70,7 +70,7 @@ function decoded(
     texture.name,
     readOf(shape, row, texture, images[index]!),
   ]);
-  if (resites) reads.push(['beside', { ...reads[0]![1], window: halfPixelRight(shape) }]);
+  if (resites) reads.push(['beside', { ...reads[0]![1], ...chromaBeside(images[0]!) }]);
   return createStage({
     name: shape.format,
     size: shape.display,
@@ -86,8 +86,13 @@ function decoded(
   });
 }
 
-function halfPixelRight({ visible }: FrameShape): Rect {
-  return [0.5 / visible[2], 0, 1, 1];
+/** Half a pixel to the right, and never in the last row or column: Chromium blends a frame's padding into their chroma. */
+function chromaBeside(whole: Recipe): ReadOptions {
+  const [width, height] = whole.size;
+  const size: Size = [Math.max(1, width - 1), Math.max(1, height - 1)];
+  const inner: ReadOptions = { image: whole, window: toUv(wholeRect(size), whole.size), edge: 'crop' };
+  const image = createStage({ name: 'chroma', size, inputs: { image: inner } });
+  return { image, window: toUv([0.5, 0, width, height], size) };
 }
 
 /** A channel that the browser clipped stays at its end, so black is still black and a mask still clear. */
