@@ -5,7 +5,7 @@ import { spawnSync } from 'node:child_process';
 /** For each file, the tests whose names match. */
 const COLOUR = { movie: 'the file is honoured' };
 const GIFTS = { 'gift-player': 'each convention composites|leaves no veil|case 26|several at once' };
-const CAMERAS = { camera: 'made-up camera (planes|whole|a video element)|case 18|a still screen' };
+const CAMERAS = { camera: 'gives moving frames|case 18|a still screen' };
 const WRITERS = { recording: 'a still is recorded|through a lost context' };
 const ON_A_GPU = { 'on-a-gpu': 'going (in|out)' };
 
@@ -14,7 +14,12 @@ const CONCERNS = {
   apple: [ON_A_GPU, COLOUR, GIFTS, CAMERAS, WRITERS, { sound: 'a writer records a mix' }],
   android: [ON_A_GPU, COLOUR, GIFTS],
   'few-decoders': [GIFTS, { movie: 'playback by the native|twenty laps', recording: 'mp4 300 frames' }],
-  2022: [ON_A_GPU, GIFTS, CAMERAS, { 'alpha-video-element': 'plays', capture: 'PNG' }],
+  2022: [
+    ON_A_GPU,
+    GIFTS,
+    CAMERAS,
+    { 'alpha-video-element': 'states and events|sized by CSS', capture: 'keeps faint colours' },
+  ],
 };
 
 function passes(device, ...args) {

@@ -96,7 +96,7 @@ function isOffset({ visibleRect }: VideoFrame): boolean {
 /** The browser applies the matrix, and all else is done as for planes. */
 function faithfulFrame(frame: VideoFrame, init: FrameInit): DecodedFrame {
   const whole = wholeFrame(frame, init);
-  const colorSpace = { primaries: init.colorSpace?.primaries };
+  const colorSpace = { ...init.colorSpace, transfer: undefined };
   return {
     ...whole,
     init: { ...whole.init, layout: undefined, colorSpace, centredChroma: true, unmanaged: true },

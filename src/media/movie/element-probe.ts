@@ -50,6 +50,6 @@ export function correctionFrom({ untagged, hdr }: ColorProbe, format: StreamForm
   return {
     correction: correctionBetween(used, { matrix, fullRange }),
     // A browser that did more to the HDR clip than apply a matrix maps gamut and tones by itself.
-    colorSpace: hdr && { primaries, transfer },
+    colorSpace: { matrix: used.matrix, ...(hdr && { primaries, transfer }) },
   };
 }

@@ -1,6 +1,6 @@
 import { withinTime } from '../../base/abort.js';
 import type { Size } from '../../base/geometry.js';
-import type { StreamFormat } from '../decode/stream.js';
+import { isSubsampled, type StreamFormat } from '../decode/stream.js';
 import type { ColorSpace, FrameOptions } from '../frames/frame-init.js';
 import type { UploadTarget } from '../frames/upload-target.js';
 import { conversionGiving, correctionBetween, type YuvConversion } from '../frames/yuv-conversion.js';
@@ -43,7 +43,7 @@ export async function correctionFor(format: StreamFormat, target: UploadTarget):
   // A browser that maps HDR does so from more bits than it would give us.
   const unmanaged = transfer !== 'pq' && transfer !== 'hlg';
   const isHd = codedHeight >= 720;
-  const key = JSON.stringify([family, isHd, format.tags, colorSpace, target.isGpu]);
+  const key = JSON.stringify([probeCodec(family, format), isHd, format.tags, colorSpace, target.isGpu]);
   const probing =
     probes.get(key) ??
     decodeProbe(family, isHd, format, (drawable, size) =>
@@ -56,13 +56,19 @@ export async function correctionFor(format: StreamFormat, target: UploadTarget):
   // A browser that did more than apply a matrix has mapped gamut and tones by itself.
   if (!used) return { unmanaged };
   const correction = correctionBetween(used, { matrix, fullRange });
-  return { unmanaged, correction, colorSpace: { primaries, transfer } };
+  return { unmanaged, correction, colorSpace: { matrix: used.matrix, primaries, transfer } };
+}
+
+/** VP9's and AV1's names may go on to give tags, and a decoder may go by those. */
+function probeCodec(family: Family, format: StreamFormat): string {
+  const hasTags = (family === 'vp9' || family === 'av1') && isSubsampled(format);
+  return [CODECS[family][1], ...(hasTags ? format.config.codec.split('.').slice(4) : [])].join('.');
 }
 
 async function decodeProbe<Result>(
   family: Family,
   isHd: boolean,
-  { tags, config }: StreamFormat,
+  format: StreamFormat,
   look: (frame: VideoFrame, size: Size) => Result,
 ): Promise<Result> {
   const size: Size = isHd ? [1280, 720] : [640, 360];
@@ -72,9 +78,14 @@ async function decodeProbe<Result>(
     error: () => {},
   });
   try {
-    const { colorSpace } = config;
-    decoder.configure({ codec: CODECS[family][1], codedWidth: size[0], codedHeight: size[1], colorSpace });
-    const data = tagged(family, atob(PROBE_PACKETS[family][isHd ? 1 : 0]), tags);
+    const { colorSpace } = format.config;
+    decoder.configure({
+      codec: probeCodec(family, format),
+      codedWidth: size[0],
+      codedHeight: size[1],
+      colorSpace,
+    });
+    const data = tagged(family, atob(PROBE_PACKETS[family][isHd ? 1 : 0]), format.tags);
     await decoder.decode({ type: 'key', timestamp: 0, data });
     await withinTime(PATIENCE_MS, () => decoder.flush());
     return look(frames[0]!, size);

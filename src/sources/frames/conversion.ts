@@ -2,7 +2,7 @@ import { sameNumbers, sizeOf, toUv, wholeRect, type Rect, type Size } from '../.
 import { convertSpace } from '../../color/convert.js';
 import { literal, SRGB_CURVE } from '../../color/glsl.js';
 import { gamutMatrix, type WorkingSpace } from '../../media/color/gamut.js';
-import { yuvToRgb } from '../../media/yuv.js';
+import { LUMA_WEIGHTS, yuvToRgb } from '../../media/yuv.js';
 import { createStage, type ReadOptions, type Recipe } from '../../core/index.js';
 import { rowOf, type FrameShape } from '../../media/frames/frame-shape.js';
 import type { Component, FormatRow } from '../../media/frames/pixel-formats.js';
@@ -14,12 +14,6 @@ const WIDE_GAMUTS: Readonly<Record<string, 'bt2020' | 'display-p3'>> = {
   bt2020: 'bt2020',
   smpte432: 'display-p3',
 };
-
-/**
- * Keeps this pixel's luma, and takes its chroma from half a pixel to the right, where the browser put it.
- * The weights lie between BT.601's and BT.709's, which serves both.
- */
-const RESITE_CHROMA = 'color.rgb = beside.rgb + dot(color.rgb - beside.rgb, vec3(0.26, 0.65, 0.09));';
 
 export function isOpaque(shape: FrameShape): boolean {
   const row = rowOf(shape);
@@ -61,7 +55,7 @@ function decoded(
   if (asItIs && !resites && sameNumbers(shape.display, sizeOf(shape.visible))) return images[0]!;
 
   const lines = [`vec4 color = ${decode(shape, row, textures, unit)};`];
-  if (resites) lines.push(RESITE_CHROMA);
+  if (resites) lines.push(`color.rgb = ${resited(shape)};`);
   if (!isAffine && !opaque && !straight) lines.push('color.rgb /= max(color.a, 1e-4);');
   if (shape.correction) lines.push(`color.rgb = ${corrected(shape.correction)};`);
   if (light) lines.push(`color.rgb = linearToSrgb(${light});`);
@@ -84,6 +78,12 @@ function decoded(
     // Tone mapping costs more than reading its result back.
     repeatable: !shape.hdr,
   });
+}
+
+/** Keeps this pixel's luma, and takes its chroma from beside it, where the browser put it. */
+function resited({ matrix }: FrameShape): string {
+  const [red, blue] = LUMA_WEIGHTS[matrix === 'rgb' ? 'bt709' : matrix];
+  return `beside.rgb + dot(color.rgb - beside.rgb, ${literal('vec3', [red, 1 - red - blue, blue])})`;
 }
 
 /** Half a pixel to the right, and never in the last row or column: Chromium blends a frame's padding into their chroma. */

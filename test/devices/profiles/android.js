@@ -21,10 +21,12 @@ function imitateDecoders() {
         throw new DOMException('Operation is not supported when format is null.', 'NotSupportedError');
       return original(...args);
     });
+  const isHardware = (config) => config.hardwareAcceleration !== 'prefer-software';
   changeDecoders({
-    // One codec's decoder does not predict another's: this one takes an untagged stream for BT.709, whatever it is told.
-    configure: (config) => (/^vp09/.test(config.codec) ? { ...config, colorSpace: undefined } : config),
-    change: (frame) => (frame.format === 'I420' && opaque.add(frame), frame),
+    // One codec's decoder does not predict another's: VP9's takes no notice of the tags that it is given.
+    configure: (config) =>
+      isHardware(config) && /^vp09/.test(config.codec) ? { ...config, colorSpace: undefined } : config,
+    change: (frame, config) => (isHardware(config) && frame.format === 'I420' && opaque.add(frame), frame),
   });
 }
 
