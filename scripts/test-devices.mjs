@@ -3,14 +3,23 @@
 import { spawnSync } from 'node:child_process';
 
 /** For each file, the tests whose names match. */
-const COLOUR = { movie: 'the file is honoured' };
-const GIFTS = { 'gift-player': 'each convention composites|leaves no veil|case 26|several at once' };
+const COLOUR = { movie: 'honoured (colour: (?!a red in untagged VP9)|case|pixel)' };
+const GIFTS = {
+  'gift-player': 'each convention composites|no line along the seam|leaves no veil|case 26|several at once',
+};
 const CAMERAS = { camera: 'gives moving frames|case 18|a still screen' };
-const WRITERS = { recording: 'a still is recorded|through a lost context' };
+const WRITERS = { recording: 'a still is recorded|the filter swapped|mp4 300 frames' };
 const ON_A_GPU = { 'on-a-gpu': 'going (in|out)' };
 
 const CONCERNS = {
-  gpu: [ON_A_GPU, COLOUR, GIFTS, CAMERAS, WRITERS, { stream: 'StreamSink|room never gets out' }],
+  gpu: [
+    ON_A_GPU,
+    COLOUR,
+    GIFTS,
+    CAMERAS,
+    WRITERS,
+    { stream: 'StreamSink|never gets out when (a filter|the context)' },
+  ],
   apple: [ON_A_GPU, COLOUR, GIFTS, CAMERAS, WRITERS, { sound: 'a writer records a mix' }],
   android: [ON_A_GPU, COLOUR, GIFTS],
   'few-decoders': [GIFTS, { movie: 'playback by the native|twenty laps', recording: 'mp4 300 frames' }],

@@ -42,6 +42,8 @@ export interface ReadOptions {
   /** Mirrors left to right, after `rotation`. */
   readonly flip?: boolean;
   readonly edge?: Edge;
+  /** @internal How many pixels the parts of a packed frame have already run into each other. */
+  readonly bleed?: number;
   /** Makes the input a function, `name(uv)`, instead of this pixel's value. */
   readonly reach?: Reach;
   /** Default linear, and clamped to the edge. */
@@ -161,10 +163,10 @@ export function createStage(
 }
 
 function toRead(name: string, input: Recipe | ReadOptions): Read {
-  const { image, window, rotation, flip, edge, reach, sampling }: ReadOptions =
+  const { image, window, rotation, flip, edge, bleed, reach, sampling }: ReadOptions =
     'kind' in input ? { image: input as Recipe } : (input as ReadOptions);
   const map = window || rotation || flip ? windowMap(window ?? UNIT_RECT, rotation, flip) : undefined;
-  return { name, recipe: image as AnyRecipe, map, edge, reach, sampling };
+  return { name, recipe: image as AnyRecipe, map, edge, bleed, reach, sampling };
 }
 
 function sizesOf(options: DrawOptions, first: Recipe | undefined): { size: Size; fullSize: Size } {

@@ -89,6 +89,7 @@ export interface Read {
   /** From the stage's 0…1 coordinates to the input's. Without it they are the same. */
   readonly map?: mat2d;
   readonly edge?: Edge;
+  readonly bleed?: number;
   /** Without it the input is read once, at this pixel. */
   readonly reach?: Reach;
   readonly sampling?: Partial<Sampling>;

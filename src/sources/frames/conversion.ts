@@ -62,7 +62,8 @@ function decoded(
   if (straight || (!isAffine && !opaque)) lines.push('color.rgb = clamp(color.rgb, 0.0, 1.0) * color.a;');
   const reads = textures.map((texture, index): [string, ReadOptions] => [
     texture.name,
-    readOf(shape, row, texture, images[index]!),
+    // The browser has interpolated chroma across the seam between a gift's colour and its alpha.
+    { ...readOf(shape, row, texture, images[index]!), ...(resites && { bleed: 1 }) },
   ]);
   if (resites) reads.push(['beside', { ...reads[0]![1], ...chromaBeside(images[0]!) }]);
   return createStage({

@@ -7,6 +7,9 @@ const TO_FULL_RANGE = [table((y) => ((y - 16) * 255) / 219), table((c) => ((c - 
 
 const usesVideoToolbox = ({ codec }) => /^(avc|hev|hvc)/.test(codec);
 
+/** Chromium's decoder overlooks the range of a bitstream that names no primaries. */
+const isFullRange = (frame, config) => frame.colorSpace.fullRange || config.colorSpace?.fullRange;
+
 /** VideoToolbox is asked for full-range NV12 whatever the stream is, and each frame is labelled BT.709. */
 function imitateDecoders() {
   changeDecoders({
@@ -14,7 +17,7 @@ function imitateDecoders() {
     configure: (config) => (usesVideoToolbox(config) ? { ...config, colorSpace: undefined } : config),
     change: (frame, config) =>
       usesVideoToolbox(config)
-        ? asNv12(frame, FULL_BT709, frame.colorSpace.fullRange ? undefined : TO_FULL_RANGE)
+        ? asNv12(frame, FULL_BT709, isFullRange(frame, config) ? undefined : TO_FULL_RANGE)
         : frame,
   });
 }

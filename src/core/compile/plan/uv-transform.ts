@@ -22,6 +22,7 @@ export interface UvTransform {
   readonly crop?: Rect;
   /** The part of a packed frame. */
   readonly part?: Rect;
+  readonly bleed?: number;
 }
 
 export const NO_TRANSFORM: UvTransform = { map: IDENTITY };
@@ -29,9 +30,9 @@ export const NO_TRANSFORM: UvTransform = { map: IDENTITY };
 /** The transform for a stage's input. It is the same object when nothing differs, so coordinates can be shared. */
 export function transformThrough(
   transform: UvTransform,
-  { map, edge, reach, sampling, recipe }: Read,
+  { map, edge, reach, sampling, recipe, bleed = transform.bleed }: Read,
 ): UvTransform {
-  if (!map) return transform;
+  if (!map) return bleed === transform.bleed ? transform : { ...transform, bleed };
   let crop = transform.crop && mapRect(map, transform.crop);
   let part = transform.part && mapRect(map, transform.part);
   const window = mapRect(map, UNIT_RECT);
@@ -45,14 +46,14 @@ export function transformThrough(
     const centres = grow(shown, -Math.min(1 / width, shown[2]) / 2, -Math.min(1 / height, shown[3]) / 2);
     crop = crop ? confine(crop, centres) : centres;
   }
-  return { map: chain(transform.map, map), crop, part };
+  return { map: chain(transform.map, map), crop, part, bleed };
 }
 
 /** The clamp that keeps bilinear reads of a texture of `size` within the transform's clamps. */
-export function limitOf({ crop, part }: UvTransform, size: Size): Rect | undefined {
+export function limitOf({ crop, part, bleed = 0 }: UvTransform, size: Size): Rect | undefined {
   if (!part) return crop;
-  const [left, right] = innerCentres(part[0] * size[0], part[2] * size[0]);
-  const [top, bottom] = innerCentres(part[1] * size[1], part[3] * size[1]);
+  const [left, right] = innerCentres(part[0] * size[0] + bleed, part[2] * size[0] - 2 * bleed);
+  const [top, bottom] = innerCentres(part[1] * size[1] + bleed, part[3] * size[1] - 2 * bleed);
   const centres = toUv(between(left, top, right, bottom), size);
   return crop ? confine(crop, centres) : centres;
 }
