@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 
 /** For each file, the tests whose names match. */
-const COLOUR = { movie: 'honoured (colour: (?!a red in untagged VP9)|case|pixel)' };
+const COLOUR = { movie: 'honoured (colour|case|pixel)' };
 const GIFTS = {
   'gift-player': 'each convention composites|no line along the seam|leaves no veil|case 26|several at once',
 };

@@ -2,16 +2,12 @@ import type { vec3 } from 'gl-matrix';
 import type { Point } from '../../base/geometry.js';
 import type { Pixels } from '../pictures.js';
 import type { FrameInit } from './frame-init.js';
-import {
-  CONVERSIONS,
-  correctionBetween,
-  errorUnder,
-  ROUNDING,
-  type YuvConversion,
-} from './yuv-conversion.js';
+import { CONVERSIONS, correctionBetween, errorUnder, type YuvConversion } from './yuv-conversion.js';
 
 /** Pictures are compared at this many points a side. */
 const GRID = 48;
+/** In levels. More would show as a veil where a gift is clear. */
+const FAITHFUL = 2.5;
 /** A browser may manage colour on a 2D canvas and not in an upload. A wrong turn or alpha is further out than that. */
 const GROSS = 24;
 /** A playing element may move on between two looks at it. */
@@ -55,7 +51,7 @@ export function isConvertedAs(
       for (const across of [-2, 0, 2])
         for (const down of [-2, 0, 2])
           change = Math.max(change, Math.abs(chromaAt(channel, x + across, y + down) - yuv[channel + 1]!));
-    return { yuv, rgb: pixelAt(uploaded, [x, y]), allowed: ROUNDING + 2 * change };
+    return { yuv, rgb: pixelAt(uploaded, [x, y]), allowed: FAITHFUL + 2 * change };
   });
   const fits = (conversion: YuvConversion): boolean => {
     const errorOf = errorUnder(conversion);

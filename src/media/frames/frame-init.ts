@@ -39,6 +39,8 @@ export interface FrameOptions {
   correction?: { readonly matrix: readonly number[]; readonly offset: readonly number[] };
   /** @internal For RGB that a browser made from 4:2:0. They all take chroma to be centred, whatever `chromaLocation` is. */
   centredChroma?: boolean;
+  /** @internal How many columns at the right, and rows at the bottom, a browser may have blended undecoded padding into. */
+  spoilt?: readonly [number, number];
   /** @internal Has the browser apply a frame's matrix alone, and leave its primaries and transfer to us. */
   unmanaged?: boolean;
 }

@@ -24,6 +24,7 @@ export interface FrameShape {
   readonly premultiplied: boolean;
   readonly correction?: FrameInit['correction'];
   readonly centredChroma?: boolean;
+  readonly spoilt?: FrameInit['spoilt'];
   readonly unmanaged?: boolean;
 }
 
@@ -100,6 +101,7 @@ export function shapeOf(init: FrameInit, maxTextureSize = Infinity): FrameShape 
     premultiplied: oneOf('premultiplied', init.premultiplied ?? false, [false, true]),
     correction: init.correction,
     centredChroma: init.centredChroma,
+    spoilt: init.spoilt,
     unmanaged: init.unmanaged,
   };
 }

@@ -15,5 +15,11 @@ export function wholeFrame(frame: VideoFrame, options: FrameOptions): DecodedFra
   const isBare =
     !rotation && !flip && frame.displayWidth === displayWidth && frame.displayHeight === displayHeight;
   const bare = isBare ? frame.clone() : new VideoFrame(frame, undone);
-  return { init: drawableInit(bare, upright), pixels: bare, close: () => bare.close() };
+  const spoilt = [spoils(displayWidth, frame.codedWidth), spoils(displayHeight, frame.codedHeight)] as const;
+  return { init: { ...drawableInit(bare, upright), spoilt }, pixels: bare, close: () => bare.close() };
+}
+
+/** The rest of a macroblock is decoded, and is like the picture. What lies beyond the last one may be anything. */
+function spoils(visible: number, coded: number): number {
+  return Number(coded > visible && visible % 16 === 0);
 }

@@ -23,7 +23,7 @@ export const CONVERSIONS = /* @__PURE__ */ (['smpte170m', 'bt709', 'bt2020-ncl']
 export const PROBE_YUV: vec3 = [120, 180, 190];
 
 /** How far a browser's own rounding may take it from a conversion, in levels. */
-export const ROUNDING = 4;
+const ROUNDING = 4;
 
 /** A weight that is this near to the right one is left alone: it is out by two levels at most. */
 const NEGLIGIBLE = 0.02;

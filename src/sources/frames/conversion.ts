@@ -60,12 +60,9 @@ function decoded(
   if (shape.correction) lines.push(`color.rgb = ${corrected(shape.correction)};`);
   if (light) lines.push(`color.rgb = linearToSrgb(${light});`);
   if (straight || (!isAffine && !opaque)) lines.push('color.rgb = clamp(color.rgb, 0.0, 1.0) * color.a;');
-  const reads = textures.map((texture, index): [string, ReadOptions] => [
-    texture.name,
-    // The browser has interpolated chroma across the seam between a gift's colour and its alpha.
-    { ...readOf(shape, row, texture, images[index]!), ...(resites && { bleed: 1 }) },
-  ]);
-  if (resites) reads.push(['beside', { ...reads[0]![1], ...chromaBeside(images[0]!) }]);
+  const reads = resites
+    ? Object.entries(upsampledReads(shape, images[0]!))
+    : textures.map((texture, index) => [texture.name, readOf(shape, row, texture, images[index]!)] as const);
   return createStage({
     name: shape.format,
     size: shape.display,
@@ -87,13 +84,21 @@ function resited({ matrix }: FrameShape): string {
   return `beside.rgb + dot(color.rgb - beside.rgb, ${literal('vec3', [red, 1 - red - blue, blue])})`;
 }
 
-/** Half a pixel to the right, and never in the last row or column: Chromium blends a frame's padding into their chroma. */
-function chromaBeside(whole: Recipe): ReadOptions {
+/** The reads of RGB whose chroma a browser has interpolated: each pixel, and what lies half a pixel to its right. */
+function upsampledReads(
+  { rotation, flip, spoilt = [0, 0] }: FrameShape,
+  whole: Recipe,
+): Record<'pixels' | 'beside', ReadOptions> {
   const [width, height] = whole.size;
-  const size: Size = [Math.max(1, width - 1), Math.max(1, height - 1)];
-  const inner: ReadOptions = { image: whole, window: toUv(wholeRect(size), whole.size), edge: 'crop' };
-  const image = createStage({ name: 'chroma', size, inputs: { image: inner } });
-  return { image, window: toUv([0.5, 0, width, height], size) };
+  function read(shift: number, [right, bottom]: Size): ReadOptions {
+    const size: Size = [Math.max(1, width - right), Math.max(1, height - bottom)];
+    const inner: ReadOptions = { image: whole, window: toUv(wholeRect(size), whole.size), edge: 'crop' };
+    const image = right || bottom ? createStage({ name: 'crop', size, inputs: { image: inner } }) : whole;
+    // It has run across the seam between a gift's colour and its alpha too.
+    return { image, window: toUv([shift, 0, width, height], size), rotation, flip, bleed: 1 };
+  }
+  // Chromium blends a frame's padding into the chroma of its last row and column.
+  return { pixels: read(0, spoilt), beside: read(0.5, [1, 1]) };
 }
 
 /** A channel that the browser clipped stays at its end, so black is still black and a mask still clear. */
