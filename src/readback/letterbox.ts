@@ -22,14 +22,12 @@ import {
 } from '../core/index.js';
 import { convertedSmall } from './converted-small.js';
 
-/** An image that can be drawn afresh at a larger size, as text can. */
-export interface Enlargeable {
-  enlargedFor(shown: Size): Recipe;
-}
+/** For images that can be drawn afresh at a larger size, as text can: how to get the one for a size on show. */
+export const enlargements = new WeakMap<Recipe, (shown: Size) => Recipe>();
 
 /** The image, with as much detail as it has for `shown`. */
-export function enlargedFor(image: Recipe & Partial<Enlargeable>, shown: Size): Recipe {
-  return image.enlargedFor?.(shown) ?? image;
+export function enlargedFor(image: Recipe, shown: Size): Recipe {
+  return enlargements.get(image)?.(shown) ?? image;
 }
 
 /** The image, small enough to be put on show at `shown` with one bilinear tap for each pixel. */

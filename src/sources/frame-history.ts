@@ -9,6 +9,8 @@ import {
   type SourceOptions,
 } from '../core/index.js';
 import { sameNumbers, type Size } from '../base/geometry.js';
+import { checkOptions } from '../base/params.js';
+import { SOURCE_OPTIONS } from './source-options.js';
 
 const EMPTY: Size = [1, 1];
 
@@ -21,7 +23,7 @@ export class FrameHistory extends Source {
   private readonly recorder = new Recorder(this.buffer, this.context);
 
   constructor(options: SourceOptions = {}) {
-    super('FrameHistory', options);
+    super('FrameHistory', checkOptions('FrameHistory', SOURCE_OPTIONS, options));
   }
 
   /** @internal The graph sees two unconnected nodes, and so no cycle. */

@@ -13,6 +13,7 @@ import {
 } from '../core/index.js';
 import { adopt, isReadable, isSrgb } from './foreign-texture.js';
 import { FrameHolder, timeOf } from './frames/frame-holder.js';
+import { SOURCE_OPTIONS } from './source-options.js';
 
 const INIT = {
   width: { type: 'integer', default: undefined, limits: [1, 32768] },
@@ -58,7 +59,7 @@ function conversionOf({ premultiplied, linear, decoded }: TextureShape): string 
 /** A source that reads the caller's own 2D texture, made on `context.gl`. It is never copied, changed or deleted. */
 export class TextureSource extends FrameHolder<TextureShape> {
   constructor(options: SourceOptions = {}) {
-    super('TextureSource', options);
+    super('TextureSource', checkOptions('TextureSource', SOURCE_OPTIONS, options));
   }
 
   /** Call this each time the texture has a new frame. Targets that see every frame get it before this returns. */

@@ -1,7 +1,7 @@
-import { abortable, type Abortable } from '../../base/abort.js';
+import type { Abortable } from '../../base/abort.js';
 import type { Color, Point } from '../../base/geometry.js';
 import { checkNode, type GraphNode } from '../../core/index.js';
-import { checkOptions, numberList, type ParamSpecs } from '../../base/params.js';
+import { slowCall, numberList, type ParamSpecs } from '../../base/params.js';
 import { readNode } from '../../readback/read-node.js';
 
 /** For {@link pickKeyColor}. */
@@ -34,13 +34,9 @@ const HUES = 24;
  * The colour of the screen in a node's picture, for `greenScreen`: the median of the commonest hue along its top
  * and sides. Where there is only grey it gives `undefined`, which `set` takes as the default.
  */
-export function pickKeyColor(
-  node: GraphNode,
-  { signal, ...options }: PickOptions = {},
-): Promise<Color | undefined> {
-  return abortable(signal, async () => {
+export function pickKeyColor(node: GraphNode, options: PickOptions = {}): Promise<Color | undefined> {
+  return slowCall('pickKeyColor', OPTIONS, options, async ({ at }) => {
     checkNode(node);
-    const { at } = checkOptions('pickKeyColor', OPTIONS, options);
     const { values } = await readNode(node, { size: [SIDE, SIDE] });
     const colorAt = (index: number): Color => [
       values[4 * index]! / 255,

@@ -5,7 +5,7 @@ import {
   MAX_SLOT_PIXELS,
   MAX_SLOT_SIDE,
   type Metadata,
-  type Placement,
+  type SlotPlacement,
   type SlotInfo,
   type SlotTable,
 } from './metadata.js';
@@ -39,7 +39,7 @@ export function layoutOf(metadata: Metadata, frame: Size, name: string): Layout 
     ...(slot.fontSize && { fontSize: Math.min(slot.fontSize * down, MAX_SLOT_SIDE) }),
   }));
   checkSlots(slots, name);
-  const move = (placement: Placement): Placement => ({
+  const move = (placement: SlotPlacement): SlotPlacement => ({
     ...placement,
     at: rescale(placement.at, across, down),
     mask: inFrame("A slot's mask", placement.mask),

@@ -28,7 +28,7 @@ export interface SlotInfo extends TextStyle {
 }
 
 /** One slot on one frame. */
-export interface Placement {
+export interface SlotPlacement {
   /** An index into the list of slots. */
   readonly slot: number;
   /** In the animation's pixels. */
@@ -44,7 +44,7 @@ export interface SlotTable {
   /** The names of slots that are neither a picture nor text. */
   readonly undrawable: readonly string[];
   /** By frame number, from back to front. */
-  readonly frames: ReadonlyMap<number, readonly Placement[]>;
+  readonly frames: ReadonlyMap<number, readonly SlotPlacement[]>;
   /** How many frames the table speaks for. */
   readonly length: number;
 }

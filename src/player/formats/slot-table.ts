@@ -3,7 +3,7 @@ import {
   MAX_PLACEMENTS,
   MAX_SLOTS,
   MAX_TABLE_FRAMES,
-  type Placement,
+  type SlotPlacement,
   type SlotInfo,
   type SlotTable,
 } from './metadata.js';
@@ -35,14 +35,14 @@ export function readSlotTable(slotList: Field, frameList: Field, dialect: Dialec
     } else if (name.present) undrawable.push(name.text());
   }
 
-  const readPlacement = (entry: Field): Placement[] => {
+  const readPlacement = (entry: Field): SlotPlacement[] => {
     const slot = indexOfId.get(entry.get(dialect.id).text());
     const [at, mask] = [entry.get(dialect.at).rect(), entry.get(dialect.mask).rect()];
     if (slot === undefined || Math.min(at[2], at[3], mask[2], mask[3]) <= 0) return [];
     return [{ slot, at, mask, turned: optional(entry.get('mt')) === 90 }];
   };
 
-  const frames = new Map<number, Placement[]>();
+  const frames = new Map<number, SlotPlacement[]>();
   let length = 0;
   for (const frame of frameList.list(MAX_TABLE_FRAMES)) {
     const index = frame.get(dialect.frameNumber).number();

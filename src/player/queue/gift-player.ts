@@ -21,7 +21,7 @@ import {
   type GiftPlayerOptions,
   type PlayerSettings,
 } from './options.js';
-import { CanvasStage, SceneStage, type Stage } from './stage.js';
+import { CanvasStage, SceneStage, type GiftStage } from './stage.js';
 import { outcomeOf, watchPlayback } from './watch-playback.js';
 
 /** What a {@link GiftPlayer} emits. */
@@ -40,7 +40,7 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
   /** @internal */
   readonly soundPort = new SoundGroup('GiftPlayer');
   private settings: PlayerSettings;
-  private readonly stage: Stage;
+  private readonly stage: GiftStage;
   private readonly files: GiftFiles;
   private readonly queue = new GiftQueue();
   /** Loading or playing, oldest first. */

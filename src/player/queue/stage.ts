@@ -7,14 +7,14 @@ import type { AlphaVideo } from '../alpha-video.js';
 import type { AlphaFraming } from '../formats/metadata.js';
 
 /** Where gifts are shown. Later ones lie in front. */
-export interface Stage {
+export interface GiftStage {
   show(video: AlphaVideo, framing: AlphaFraming): void;
   hide(video: AlphaVideo): void;
   dispose(): void;
 }
 
 /** Each gift is a layer whose box is the whole scene. */
-export class SceneStage implements Stage {
+export class SceneStage implements GiftStage {
   private readonly layers = new Map<AlphaVideo, SceneLayer>();
 
   constructor(private readonly scene: Scene) {
@@ -40,7 +40,7 @@ export class SceneStage implements Stage {
 }
 
 /** One gift goes straight to the display, in one draw. Only several at once need a scene. */
-export class CanvasStage implements Stage {
+export class CanvasStage implements GiftStage {
   private readonly display: Display;
   private readonly scene: Scene;
   private readonly crowd: SceneStage;

@@ -13,7 +13,7 @@ import {
 } from '../../base/geometry.js';
 import { unconverted } from '../../color/convert.js';
 import { draw, type Recipe } from '../../core/index.js';
-import type { Placement, SlotInfo, SlotTable } from '../formats/metadata.js';
+import type { SlotPlacement, SlotInfo, SlotTable } from '../formats/metadata.js';
 
 /** Each takes a sampler, and the video's planes need the rest. */
 export const MAX_FILLED_SLOTS = 12;
@@ -61,7 +61,7 @@ export interface SlotFrame {
   /** One for each slot. */
   readonly contents: readonly (Recipe | undefined)[];
   readonly extent: Extent;
-  readonly placements: readonly Placement[];
+  readonly placements: readonly SlotPlacement[];
 }
 
 /**
@@ -135,7 +135,7 @@ function windowOf([width, height]: Size, slot: SlotInfo, at: Size): Rect {
 }
 
 /** A shrunken mask is drawn in a little, so that no pixel reads from beyond it. */
-function innerMask({ at, mask, turned }: Placement): Rect {
+function innerMask({ at, mask, turned }: SlotPlacement): Rect {
   const [across, down] = turned ? [at[3], at[2]] : sizeOf(at);
   const inset = (texels: number, pixels: number): number =>
     texels < pixels && texels >= 1 ? (pixels - texels) / (2 * (pixels - 1)) : 0;

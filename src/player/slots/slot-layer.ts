@@ -1,7 +1,7 @@
 import { abortable } from '../../base/abort.js';
 import { coded, FramepipeError, show } from '../../base/errors.js';
 import { GraphNode, type Description, type Inputs } from '../../core/index.js';
-import type { Placement, SlotTable } from '../formats/metadata.js';
+import type { SlotPlacement, SlotTable } from '../formats/metadata.js';
 import { drawSlots, extentOf, MAX_FILLED_SLOTS, type Extent } from './draw-slots.js';
 import { keyFor, loadSlot, type SlotContent, type SlotValue, type SlotValues } from './slot-value.js';
 
@@ -13,7 +13,7 @@ export class SlotLayer extends GraphNode {
   private readonly extent: Extent | undefined;
   private readonly contents: (SlotContent | undefined)[] = [];
   private readonly loads: AbortController[] = [];
-  private placements: readonly Placement[] = [];
+  private placements: readonly SlotPlacement[] = [];
 
   constructor(
     private readonly table: SlotTable,

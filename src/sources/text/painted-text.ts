@@ -11,7 +11,7 @@ import {
   type Recipe,
   type SourceOptions,
 } from '../../core/index.js';
-import type { Enlargeable } from '../../readback/letterbox.js';
+import { enlargements } from '../../readback/letterbox.js';
 import { platformOf } from './fonts.js';
 import type { TextLayout } from './layout.js';
 import { paint } from './paint.js';
@@ -91,14 +91,14 @@ export class PaintedText<Events = unknown> extends Source<Events> {
     const image = imageAt(1);
     // The same recipe for the same scale, so that a zoom needs a new plan only as it doubles.
     const images = new Map([[1, image]]);
-    const enlargedFor: Enlargeable['enlargedFor'] = (shown) => {
+    enlargements.set(image, (shown) => {
       const wanted = Math.max(shown[0] / fullSize[0], shown[1] / fullSize[1]) / SLACK;
       let scale = 1;
       while (scale < wanted && this.fits(sizeAt(2 * scale))) scale *= 2;
       if (!images.has(scale)) images.set(scale, imageAt(scale));
       return images.get(scale)!;
-    };
-    return { image: Object.assign(image, { enlargedFor }) };
+    });
+    return { image };
   }
 
   private fits([width, height]: Size): boolean {
