@@ -80,6 +80,15 @@ const JOBS = [
   { ...blur(16), file: 'jpeg' },
   { ...resize(320, 180), file: 'jpeg', maxSize: 320 },
   { ...contrast(HD), file: 'png' },
+  {
+    name: 'develop',
+    size: [6000, 4000],
+    file: 'jpeg',
+    ours: (filters) => filters.develop({ exposure: 0.5, saturation: 0.1 }),
+    // Above the toe of sRGB's curve, a gain in light is a straight line in levels.
+    sharp: (image) =>
+      image.linear(2 ** (0.5 / 2.4), 0.055 * 255 * (2 ** (0.5 / 2.4) - 1)).modulate({ saturation: 1.1 }),
+  },
 ];
 
 async function decoded(bytes) {

@@ -1,25 +1,31 @@
-import { captureBlob, Display, Picture } from 'framepipe';
-import type { Filter, GraphNode } from 'framepipe';
-import { contrast, exposure, sharpen, whiteBalance } from 'framepipe/filters';
+import { captureBlob, createContext, Display, Picture } from 'framepipe';
+import type { Filter } from 'framepipe';
+import { develop, straighten } from 'framepipe/filters';
 
-/** Shows a photo with a slider for each parameter. */
+/** Shows a photo with a slider for each adjustment. */
 export async function editPhoto(
   file: Blob,
   canvas: HTMLCanvasElement,
   panel: HTMLElement,
 ) {
-  const photo = await Picture.load(file, { previewSize: 1600 });
-  const steps: Filter[] = [whiteBalance(), exposure(), contrast(), sharpen()];
-  let result: GraphNode = photo;
-  for (const step of steps) result = result.pipe(step);
-  const display = result.pipe(new Display(canvas));
-  panel.replaceChildren(...steps.flatMap(slidersFor));
+  const context = createContext({
+    colorSpace: 'display-p3',
+    precision: 'float16',
+  });
+  const photo = await Picture.load(file, { context, previewSize: 2048 });
+  const level = photo.pipe(straighten());
+  const result = level.pipe(develop({ highlights: 0, shadows: 0, clarity: 0 }));
+  result.pipe(new Display(canvas));
+  panel.replaceChildren(...slidersFor(level), ...slidersFor(result));
 
   return {
-    save: () => captureBlob(result, { type: 'image/jpeg', quality: 0.92 }),
-    close() {
-      for (const node of [display, ...steps, photo]) node.dispose();
-    },
+    save: () =>
+      captureBlob(result, {
+        type: 'image/jpeg',
+        quality: 0.92,
+        exif: photo.exif,
+      }),
+    close: () => context.dispose(),
   };
 }
 
@@ -30,7 +36,7 @@ function slidersFor(filter: Filter) {
     const [min, max] = spec.range;
     const slider = document.createElement('input');
     Object.assign(slider, { type: 'range', name, min, max, step: 'any' });
-    slider.value = String(spec.default);
+    slider.valueAsNumber = 0;
     slider.oninput = () => filter.set({ [name]: slider.valueAsNumber });
 
     const label = document.createElement('label');

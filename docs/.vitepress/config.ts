@@ -10,6 +10,7 @@ const DEMOS = [
   { text: 'Live room', link: '/demos/room' },
   { text: 'Studio', link: '/demos/studio' },
   { text: 'Depth', link: '/demos/depth' },
+  { text: 'Photo editor', link: '/demos/photo' },
   { text: 'Camera', link: '/demos/camera' },
   { text: 'H.265 player', link: '/demos/h265' },
   { text: 'Device check', link: '/demos/device-check' },

@@ -1,11 +1,11 @@
 import { draw, type Recipe } from '../core/index.js';
 import { gamutMatrix, type WorkingSpace } from '../media/color/gamut.js';
-import { literal, SRGB_CURVE } from './glsl.js';
+import { literal, MIRRORED_CURVE } from './glsl.js';
 
-/** GLSL for the straight colour `color`, in another space. It needs `SRGB_CURVE` if the two differ. */
+/** GLSL for the straight colour `color`, in another space. It needs `MIRRORED_CURVE` if the two differ. */
 export function converted(color: string, from: WorkingSpace, to: WorkingSpace): string {
   if (from === to) return color;
-  return `linearToSrgb(${literal('mat3', gamutMatrix(from, to))} * srgbToLinear(${color}))`;
+  return `mirroredToSrgb(${literal('mat3', gamutMatrix(from, to))} * mirroredToLinear(${color}))`;
 }
 
 /** What each conversion was made from. */
@@ -20,7 +20,7 @@ export function convertSpace(image: Recipe, from: WorkingSpace, to: WorkingSpace
   const original = originals.get(image);
   if (original) return original;
   const glsl = `return ${converted('image.rgb', from, to)};`;
-  const conversion = draw({ name: `to ${to}`, inputs: { image }, helpers: [SRGB_CURVE], glsl });
+  const conversion = draw({ name: `to ${to}`, inputs: { image }, helpers: MIRRORED_CURVE, glsl });
   if (from === 'srgb') originals.set(conversion, image);
   return conversion;
 }

@@ -3,7 +3,7 @@ import { fromXyz, product, type WorkingSpace } from '../media/color/gamut.js';
 import { hasSrgbCurves, type ColorProfile } from '../media/color/profile.js';
 import { convertSpace } from './convert.js';
 import { Curves, THROUGH_CURVES } from './curves.js';
-import { SRGB_CURVE } from './glsl.js';
+import { MIRRORED_CURVE } from './glsl.js';
 
 /** Four to each 8-bit level, so that those are exact. */
 const ENTRIES = 4 * 255 + 1;
@@ -31,10 +31,10 @@ export function conversionFrom(
       name: `to ${to}`,
       inputs: curves ? { image, curves: curves.input } : { image },
       rescaling: 'onDisplay',
-      helpers: [SRGB_CURVE],
+      helpers: MIRRORED_CURVE,
       uniforms,
       glsl: `vec3 color = image.rgb;
         ${curves ? THROUGH_CURVES : 'color = srgbToLinear(color);'}
-        return linearToSrgb(gamut * color);`,
+        return mirroredToSrgb(gamut * color);`,
     });
 }

@@ -2,14 +2,17 @@ import type { Abortable } from '../base/abort.js';
 import { FramepipeError } from '../base/errors.js';
 import { checkNode, type Filter } from '../core/index.js';
 import { slowCall, type ParamSpecs } from '../base/params.js';
+import type { CaptureOptions } from './capture.js';
 import { readNode } from './read-node.js';
+
+const OPTIONS = { preview: { type: 'boolean', default: undefined } } as const satisfies ParamSpecs;
 
 /** The numbers of a filter that measures its input, such as `histogram`, as the graph stands at this call. */
 export function measure<Specs extends ParamSpecs, Result>(
   filter: Filter<Specs, Result> & ([Result] extends [never] ? never : unknown),
-  options: Abortable = {},
+  options: Abortable & Pick<CaptureOptions, 'preview'> = {},
 ): Promise<Result> {
-  return slowCall('measure', {}, options, async () => {
+  return slowCall('measure', OPTIONS, options, async ({ preview }) => {
     checkNode(filter);
     const { definition, params } = filter;
     const refuse = (): never => {
@@ -21,7 +24,7 @@ export function measure<Specs extends ParamSpecs, Result>(
     if (!('decode' in Object(definition))) refuse();
     const { values, size, fullSize } = await readNode(
       filter,
-      { float: true },
+      { float: true, preview },
       ({ data }) => data ?? refuse(),
     );
     return (definition as Required<Extract<typeof definition, { build: unknown }>>).decode(

@@ -121,23 +121,23 @@ test("a call carries the backdrop in place of the camera's green, mirrored only 
 });
 
 test("the editor's sliders come from the filters, and its export has the photo's size", async () => {
-  const canvas = mount(createCanvas(100, 10));
+  const canvas = mount(createCanvas(105, 3));
   const panel = create('form');
-  const editor = await editPhoto(await png(plain(2000, 200, [40, 60, 80])), canvas, panel);
+  const editor = await editPhoto(await png(plain(2100, 60, [40, 60, 80])), canvas, panel);
   onTestFinished(editor.close);
   const names = Array.from(panel.elements, ({ name }) => name);
-  expect(names).toEqual(['temperature', 'tint', 'exposure', 'contrast', 'sharpness']);
+  expect(names.slice(0, 4)).toEqual(['angle', 'exposure', 'temperature', 'tint']);
   await shows(canvas, [[0.5, 0.5, [40, 60, 80]]]);
 
   drag(panel.elements.exposure, 1);
-  const doubled = [[0.5, 0.5, [80, 120, 160]]];
+  const doubled = [[0.5, 0.5, [58, 85, 111]]];
   await shows(canvas, doubled);
   const file = await editor.save();
   const saved = pixelsOf(await createImageBitmap(file));
   expect([file.type, saved.width, saved.height, has(saved, doubled, 2)]).toEqual([
     'image/jpeg',
-    2000,
-    200,
+    2100,
+    60,
     true,
   ]);
 });

@@ -220,10 +220,11 @@ describe('.cube', () => {
     );
   };
   /** In the file's order: red changes fastest, and blue slowest. */
-  const entriesOf = ({ texels, cube, size }) =>
+  const entriesOf = ({ tables: { cube }, size }) =>
     Array.from({ length: size ** 3 }).flatMap((_, entry) => {
-      const at = 4 * pixelOf(cube, ...[1, size, size ** 2].map((step) => Math.floor(entry / step) % size));
-      return [...texels.subarray(at, at + 3)];
+      const at =
+        4 * pixelOf(cube.layout, ...[1, size, size ** 2].map((step) => Math.floor(entry / step) % size));
+      return [...cube.entries.subarray(at, at + 3)];
     });
 
   test('says what was written', LONG, () => {
@@ -255,7 +256,7 @@ describe('.cube', () => {
     );
     const check = (damaged) => {
       const table = filters.parseCube(damaged);
-      const [min, max] = table.domain;
+      const [min, max] = table.tables.cube.domain;
       expect([table.size, isFinite(entriesOf(table)), min.every((low, at) => low < max[at])]).toEqual([
         2,
         true,

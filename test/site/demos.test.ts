@@ -5,7 +5,7 @@ import { maxDifference } from '../support/compare.js';
 import { ffmpeg } from '../support/ffmpeg.js';
 import { flat, slice } from '../support/images.js';
 import { decodeFrames, probe } from '../support/written.js';
-import { eventually, pngFile, savedBy, useSite } from './site.js';
+import { eventually, pixelsOf, pngFile, savedBy, useSite } from './site.js';
 
 const open = useSite();
 
@@ -65,5 +65,33 @@ test('the camera page keys out a green screen, records it with sound, and takes 
     10,
   );
   expect(await sharp(await savedBy(button('Take a photo'))).metadata()).toMatchObject({ format: 'jpeg' });
+  expect(await page.getByRole('alert').count()).toBe(0);
+});
+
+test('the photo editor adjusts a photo through a mask, and saves it at full size', async () => {
+  const page = await open('demos/photo.html', { viewport: { width: 480, height: 900 } });
+  await page
+    .getByLabel('Open a photo')
+    .setInputFiles(await pngFile('grey.png', flat(2100, 100, [118, 118, 118])));
+  await page.getByText('2100×100').waitFor();
+  await page.getByLabel('Mask', { exact: true }).selectOption('linear');
+  const canvas = page.locator('canvas');
+  const middle = async () => slice(await pixelsOf(canvas, [33, 99]), [16, 50, 1, 1]);
+  const histogram = () => page.getByLabel('Histogram').innerHTML();
+  await page.getByLabel('Exposure', { exact: true }).fill('-1');
+  await eventually(async () => maxDifference(await middle(), [85, 85, 85])).toBeLessThanOrEqual(1);
+
+  const counted = await histogram();
+  await page.getByLabel('Exposure', { exact: true }).fill('1');
+  await page.getByLabel('Masked Exposure').fill('-1');
+  await eventually(histogram).not.toBe(counted);
+  await page.getByLabel('Before and after').fill('1');
+  await eventually(async () => maxDifference(await middle(), [118, 118, 118])).toBeLessThanOrEqual(1);
+
+  const saved = sharp(await savedBy(page.getByRole('button', { name: 'Save at full size' })));
+  const { data, info } = await saved.ensureAlpha().raw().toBuffer({ resolveWithObject: true });
+  expect([info.width, info.height, !!(await saved.metadata()).icc]).toEqual([2100, 100, true]);
+  expect(maxDifference(slice({ ...info, data }, [0, 0, 9, 1]), [118, 118, 118])).toBeLessThanOrEqual(2);
+  expect(maxDifference(slice({ ...info, data }, [0, 90, 9, 1]), [162, 162, 162])).toBeLessThanOrEqual(2);
   expect(await page.getByRole('alert').count()).toBe(0);
 });

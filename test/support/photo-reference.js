@@ -79,7 +79,7 @@ export function developed(color, settings, detail = 0) {
     around * (1 + (2 ** (1.5 * of('shadows')) - 1) * Math.max(1 - around / 0.7, 0) ** 3) +
     (0.7 * of('highlights') * bright ** 2) / (bright + 0.5);
   let result = (tone * lifted) / around;
-  result *= 1 + of('clarity') * (of('clarity') > 0 ? 6 : 3) * detail * (1 - dot(color, WEIGHTS));
+  result *= 1 + of('clarity') * (of('clarity') > 0 ? 6 : 3) * detail * (1 - tone / 2 ** (of('exposure') / 2));
   if (result < 1) result *= 1 + 1.4 * of('contrast') * (result - 0.424) * (1 - result);
   result *= 1 + 0.25 * of('whites') * Math.min(result, 1) ** 2;
   const toned = light.map((value) => toEncoded(tone ? value * (result / tone) ** 2 : 0));

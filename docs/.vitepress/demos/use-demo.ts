@@ -1,4 +1,4 @@
-import { createContext, type Context } from 'framepipe';
+import { createContext, type Context, type ContextOptions } from 'framepipe';
 import { onScopeDispose } from 'vue';
 import { takeFiles, useFileDrop } from '../theme/files.js';
 import { attempt, showError } from '../theme/notices.js';
@@ -12,8 +12,8 @@ export interface Demo {
   readonly onFile: (open: (file: File) => unknown) => (event: Event) => void;
 }
 
-export function useDemo(): Demo {
-  const context = createContext().on('error', showError);
+export function useDemo(options?: ContextOptions): Demo {
+  const context = createContext(options).on('error', showError);
   onScopeDispose(() => context.dispose());
   const run: Demo['run'] = (action) =>
     void attempt(async () => {

@@ -64,6 +64,8 @@ export interface BuildTools {
   readonly outputSize: Size | undefined;
   /** The context's, which the inputs are in. */
   readonly colorSpace: WorkingSpace;
+  /** The context's. With `unorm8`, the inputs lie within 0…1. */
+  readonly precision: 'unorm8' | 'float16';
   /** @internal The filter's buffers, which outlive the build, and what this build has asked of them. */
   readonly histories: { readonly buffers: HistoryBuffer[]; asked: number; readonly outputs: HistoryOutput[] };
 }

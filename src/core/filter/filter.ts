@@ -92,7 +92,7 @@ export class Filter<Specs extends ParamSpecs = ParamSpecs, Result = unknown> ext
     if (required.includes(undefined)) return {};
 
     const histories = { buffers: this.buffers, asked: 0, outputs: [] };
-    const shared = { histories, colorSpace: this.context!.colorSpace };
+    const shared = { histories, colorSpace: this.context!.colorSpace, precision: this.context!.precision };
     const { image, data } = build(this.definition, this.values, inputs as Recipe[], shared, outputSize);
     return { image, data, outputs: histories.outputs };
   }

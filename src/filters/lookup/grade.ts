@@ -1,7 +1,7 @@
 import type { ParamSpec } from '../../base/params.js';
 import { converted } from '../../color/convert.js';
 import { THROUGH_CURVES, type Curves } from '../../color/curves.js';
-import { SRGB_CURVE } from '../../color/glsl.js';
+import { MIRRORED_CURVE } from '../../color/glsl.js';
 import { draw, table, type Recipe, type Uniforms } from '../../core/index.js';
 import type { WorkingSpace } from '../../media/color/gamut.js';
 import { exactly } from '../reduction/blocks.js';
@@ -112,7 +112,7 @@ export function grade(
       }),
     },
     rescaling: 'onDisplay',
-    helpers: colorSpace === 'srgb' ? [] : [SRGB_CURVE],
+    helpers: colorSpace === 'srgb' ? [] : MIRRORED_CURVE,
     uniforms: { intensity, ...(shaper && shaperUniforms(shaper)), ...(cube && cubeUniforms(cube)) },
     glsl: lines.join('\n'),
   });

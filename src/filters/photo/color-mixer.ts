@@ -62,32 +62,32 @@ const HUES = [0, 0.5, 1, 2, 3, 4, 4.5, 5, 6];
 /** What a slider at 1 does: it turns by 30°, doubles the saturation, or lightens by about a stop. */
 const STRENGTHS = { Hue: 0.5, Saturation: 1, Lightness: 0.4 } as const;
 
-function rampsFrom(first: number): string {
-  const starts = HUES.slice(first, first + 4);
-  const slopes = starts.map((start, index) => 1 / (HUES[first + index + 1]! - start));
-  return `clamp((hue - ${literal('vec4', starts)}) * ${literal('vec4', slopes)}, 0.0, 1.0)`;
-}
-
 /**
- * GLSL that turns `hue` into `vec3 mixer`, the changes of hue, saturation and lightness there, and `float orange`,
- * that colour's share in them. Each is red's setting, and then a ramp from every colour's setting to the next one's.
+ * GLSL that turns `hue` into `vec3 mixer`, the turn, the factor on saturation and the change of lightness there, and `float orange`,
+ * that colour's share in them. Each runs straight from one colour's setting to the next, so it is a sum of hinges.
  */
 export function mixerGlsl(): string {
+  const hinges = (first: number): string =>
+    `max(vec4(hue), ${literal('vec4', HUES.slice(first, first + 4))})`;
   const sums = Object.keys(STRENGTHS).map((name) => `dot(warm, warm${name}) + dot(cool, cool${name})`);
-  return `vec4 warm = ${rampsFrom(0)}, cool = ${rampsFrom(4)};
-    vec3 mixer = atRed + vec3(${sums.join(', ')});
-    float orange = warm.x - warm.y;`;
+  return `vec4 warm = ${hinges(0)}, cool = ${hinges(4)};
+    vec3 mixer = mixerOffset + vec3(${sums.join(', ')});
+    float orange = 2.0 * (warm.x + warm.z) - 4.0 * warm.y;`;
 }
 
-export function mixerUniforms(params: Params<typeof MIXER_PARAMS>): Uniforms {
-  const atRed: number[] = [];
-  const uniforms: Record<string, Uniform> = { atRed };
+export function mixerUniforms(params: Params<typeof MIXER_PARAMS>, saturation: number): Uniforms {
+  const mixerOffset: number[] = [];
+  const uniforms: Record<string, Uniform> = { mixerOffset };
   for (const name of Object.keys(STRENGTHS) as (keyof typeof STRENGTHS)[]) {
-    const settings = COLORS.map((color) => params[`${color}${name}`] * STRENGTHS[name]);
-    const rises = settings.map((setting, index) => settings[(index + 1) % COLORS.length]! - setting);
-    atRed.push(settings[0]!);
-    uniforms[`warm${name}`] = rises.slice(0, 4);
-    uniforms[`cool${name}`] = rises.slice(4);
+    const settings = [...COLORS, COLORS[0]].map((color) => {
+      const change = params[`${color}${name}`] * STRENGTHS[name];
+      return name === 'Saturation' ? (1 + change) * (1 + saturation) : change;
+    });
+    const slopes = COLORS.map((_, at) => (settings[at + 1]! - settings[at]!) / (HUES[at + 1]! - HUES[at]!));
+    const bends = slopes.map((slope, at) => slope - (slopes[at - 1] ?? 0));
+    mixerOffset.push(bends.reduce((offset, bend, at) => offset - bend * HUES[at]!, settings[0]!));
+    uniforms[`warm${name}`] = bends.slice(0, 4);
+    uniforms[`cool${name}`] = bends.slice(4);
   }
   return uniforms;
 }

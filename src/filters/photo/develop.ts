@@ -1,10 +1,9 @@
 import { SRGB_CURVE } from '../../color/glsl.js';
 import { defineFilter, draw } from '../../core/index.js';
-import { PRIMARIES, toXyz } from '../../media/color/gamut.js';
 import { MIXER_PARAMS, mixerUniforms } from './color-mixer.js';
 import { developGlsl } from './develop-glsl.js';
 import { whiteBalanceMatrix } from './illuminant.js';
-import { DETAIL_HELPERS, localDetail } from './local-detail.js';
+import { DETAIL_CODE, localDetail } from './local-detail.js';
 import { SLIDER } from './slider.js';
 
 const LOCAL_SLIDER = { type: 'number', default: undefined, range: [-1, 1], limits: [-1, 1] } as const;
@@ -45,36 +44,35 @@ export const develop = defineFilter({
     saturation: SLIDER,
     ...MIXER_PARAMS,
   },
-  build(params, [image], { colorSpace }) {
+  build(params, [image], tools) {
     const { highlights, shadows, clarity } = params;
-    const local = (highlights ?? shadows ?? clarity) !== undefined;
     const gain = 2 ** params.exposure;
-    const xyz = toXyz(PRIMARIES[colorSpace]);
+    const opaque = image.content === 'opaque';
+    const isLocal = (highlights ?? shadows ?? clarity) !== undefined;
+    // Naming a sampling gives the detail a framebuffer, which is kept while a slider moves.
+    const detail = isLocal && ({ image: localDetail(image), sampling: { wrap: 'clamp' } } as const);
     return draw({
       name: 'develop',
-      // Naming a sampling gives the detail a framebuffer, which is kept while a slider moves.
-      inputs: local
-        ? { image, detail: { image: localDetail(image), sampling: { wrap: 'clamp' } } }
-        : { image },
-      helpers: [SRGB_CURVE, ...DETAIL_HELPERS],
+      inputs: !detail ? { image } : opaque ? { image: detail } : { image, detail },
+      alpha: 'straight',
+      opaque,
+      helpers: [SRGB_CURVE, DETAIL_CODE],
       uniforms: {
         balance: Array.from(
-          whiteBalanceMatrix(params.temperature, params.tint, colorSpace),
+          whiteBalanceMatrix(params.temperature, params.tint, tools.colorSpace),
           (value) => value * gain,
         ),
-        weights: [xyz[1], xyz[4], xyz[7]],
         toneScale: Math.sqrt(gain),
         shadows: 2 ** (1.5 * (shadows ?? 0)) - 1,
         highlights: 0.7 * (highlights ?? 0),
-        clarity: clarity && clarity > 0 ? 6 * clarity : 3 * (clarity ?? 0),
+        clarity: (clarity && clarity > 0 ? 6 * clarity : 3 * (clarity ?? 0)) / Math.sqrt(gain),
         contrast: 1.4 * params.contrast,
         whites: 0.25 * params.whites,
         blacks: 0.12 * params.blacks,
-        vibrance: params.vibrance,
-        saturation: 1 + params.saturation,
-        ...mixerUniforms(params),
+        vibrance: 0.5 * params.vibrance,
+        ...mixerUniforms(params, params.saturation),
       },
-      glsl: developGlsl(local),
+      glsl: developGlsl(isLocal ? (opaque ? 'image' : 'detail') : undefined, tools),
     });
   },
 });

@@ -2,7 +2,7 @@
  * Photography
  *
  * A photographer's tools: adjustments in linear light, straightening, and masks that confine any filter to a part of
- * the picture. [The photo editor](../guides/photo-editor.md) puts them together.
+ * the picture.
  */
 
 export { develop } from './develop.js';

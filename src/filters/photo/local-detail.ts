@@ -15,13 +15,10 @@ const LAST_LEVEL = TILES[0] * TILES[1] - 1;
 const EDGE = 0.25;
 
 /** The results lie within ±0.06, so magnified like this they lose little in a byte. */
-const DETAIL_CODE = `vec2 packDetail(vec2 detail) { return detail * 8.0 + 128.0 / 255.0; }
-float unpackDetail(float code) { return (code - 128.0 / 255.0) / 8.0; }`;
+export const DETAIL_CODE = `vec2 packDetail(vec2 detail) { return detail * 8.0 + 128.0 / 255.0; }
+float unpackDetail(float code) { return (code - 128.0 / 255.0) * 0.125; }`;
 
-/** For a stage that reads the result: `unpackDetail(detail.r)`. */
-export const DETAIL_HELPERS = [LUMINANCE, DETAIL_CODE];
-
-const OPAQUE = { alpha: 'straight', opaque: true, helpers: DETAIL_HELPERS } as const;
+const OPAQUE = { alpha: 'straight', opaque: true, helpers: [LUMINANCE, DETAIL_CODE] } as const;
 const NEAREST = { filter: 'nearest' } as const;
 
 /** Declares `tile` and `cell`, for a texel of the grid. */
@@ -48,12 +45,13 @@ const BLUR = `${PLACE_IN_GRID}
   }
   return sum;`;
 
-const SLICE = `float place = clamp(luminance(image.rgb), 0.0, 1.0) * ${LAST_LEVEL}.0, level = floor(place);
+const SLICE = `float place = clamp(luminance(image.rgb) / max(image.a, 1e-4), 0.0, 1.0) * ${LAST_LEVEL}.0, level = floor(place);
   float row = floor((level + 0.5) / ${TILES[0]}.0);
   vec2 corner = vec2(level - row * ${TILES[0]}.0, row) * cells;
   vec2 pair = grid((corner + clamp(uv * cells, vec2(0.5), cells - 0.5)) / gridSize).rg;
-  return vec4(vec3(mix(pair.x, pair.y, place - level)), 1.0);`;
+  return vec4(image.rgb, mix(pair.x, pair.y, place - level));`;
 
+/** The image's colour with its detail in place of alpha, so that for an opaque image one read gives both. */
 export function localDetail(image: Recipe): Recipe {
   const { fullSize } = image;
   const cells = scaleSize(fullSize, CELLS / Math.max(...fullSize));
@@ -83,6 +81,7 @@ export function localDetail(image: Recipe): Recipe {
   return draw({
     ...common,
     name: 'develop (detail)',
+    alpha: 'data',
     size: image.size,
     inputs: { image, grid: { image: grid, reach: Infinity } },
     glsl: SLICE,
