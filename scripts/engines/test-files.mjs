@@ -17,6 +17,7 @@ export const IN_EVERY_ENGINE = [
   'main-job',
   'measure',
   'movie',
+  'photographs',
   'recording',
   'scene',
   'shaders',

@@ -113,12 +113,12 @@ export interface Effect {
 }
 
 /** Throws if the type lacks what it needs. */
-export function effectOf(params: SwitchParams, { colorSpace }: Context): Effect {
+export function effectOf(params: SwitchParams, context: Context): Effect {
   const { type, easing } = params;
   const eased = (linear: number): number =>
     easing === 'linear' ? linear : linear * linear * (3 - 2 * linear);
   if (typeof type !== 'string') {
-    const filter = new FilterEffect(type, colorSpace);
+    const filter = new FilterEffect(type, context);
     return {
       nodes: filter.nodes,
       at(progress, size, from, to, extras) {

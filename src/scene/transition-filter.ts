@@ -28,7 +28,7 @@ export class FilterEffect {
 
   constructor(
     type: TransitionFilter,
-    private readonly colorSpace: BuildTools['colorSpace'],
+    private readonly context: Pick<BuildTools, 'colorSpace' | 'precision'>,
   ) {
     const { definition } = type;
     const { name, params: specs = {} } = definition;
@@ -47,13 +47,14 @@ export class FilterEffect {
 
   /** `images` are from, to, and those of `nodes`. */
   describe(progress: number, images: Inputs): Description {
-    const { definition, params, buffers, colorSpace } = this;
+    const { definition, params, buffers } = this;
+    const { colorSpace, precision } = this.context;
     const histories = { buffers, asked: 0, outputs: [] };
     const { image } = build(
       definition,
       { ...params, progress },
       images as Recipe[],
-      { histories, colorSpace },
+      { histories, colorSpace, precision },
       params.outputSize,
     );
     return { image, outputs: histories.outputs };

@@ -6,6 +6,8 @@ import { FramepipeError, loadPreset, savePreset } from 'framepipe';
 import * as filters from 'framepipe/filters';
 import { afterEach, describe, expect, test } from 'vitest';
 import { pixelOf } from '../../src/filters/lookup/layout.js';
+import { examine } from '../../src/media/picture-files/examine.js';
+import { exifForExport } from '../../src/media/picture-files/exif.js';
 import { createBox } from '../../src/media/mp4/boxes.js';
 import { layoutOf } from '../../src/player/formats/layout.js';
 import { readEmbedded } from '../../src/player/formats/read-metadata.js';
@@ -20,6 +22,7 @@ import { FRAME, vapJson, withVapBox, yyevaJson } from '../support/gifts.js';
 import { setUp } from '../support/headless.js';
 import { noise } from '../support/images.js';
 import { mutator } from '../support/mutate.js';
+import { pictureFile } from '../support/picture-files.js';
 
 const SCALE = Number(process.env.FUZZ ?? 1);
 const LONG = { timeout: 120_000 * SCALE };
@@ -265,6 +268,22 @@ describe('.cube', () => {
     };
     return fuzz(({ bytes }) => bytes(file), check, codedAs('INVALID_TABLE'));
   });
+});
+
+describe("a picture's tags", () => {
+  test.for([['camera', 'jpeg'], ['camera', 'webp'], ['p3', 'tiff'], ['p3.heic']])(
+    'damaged: %s %s',
+    LONG,
+    async (wanted) => {
+      const file = await pictureFile(...wanted);
+      const check = async (damaged) => {
+        const { colors = 'srgb', exif } = await examine('It', damaged, { colorSpace: 'display-p3' });
+        expect(typeof colors === 'string' || isFinite(colors.toXyz)).toBe(true);
+        if (exif) expect(exifForExport(exif, [1, 1], 'srgb', true).length).toBeLessThan(65_528);
+      };
+      await fuzz(({ bytes }) => bytes(file), check, codedAs('DECODE_FAILED', 'TOO_LARGE'));
+    },
+  );
 });
 
 describe('.acv', () => {
