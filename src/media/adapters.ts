@@ -1,4 +1,3 @@
-import type { DecodeStill } from './animated/animation.js';
 import type { ByteReader } from './bytes/byte-reader.js';
 import type { DecoderClass } from './decode/decoder.js';
 import type { DecodeOptions, Encoding, OpenedPicture, Pixels } from './pictures.js';
@@ -29,6 +28,9 @@ export interface NativeFrames {
   /** The same for an `AudioSample`. */
   nativeSound(sample: unknown): Promise<unknown>;
 }
+
+/** Straight sRGB, four bytes a pixel. */
+export type DecodeStill = (file: Uint8Array<ArrayBuffer>) => Promise<Uint8Array | Uint8ClampedArray>;
 
 /** What a context uses for files and codecs where the browser's are missing. */
 export interface Adapters {

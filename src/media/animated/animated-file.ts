@@ -1,9 +1,10 @@
 import { createCanvas2D } from '../../base/canvas.js';
 import { coded, FramepipeError } from '../../base/errors.js';
 import { sizeOf } from '../../base/geometry.js';
+import type { DecodeStill } from '../adapters.js';
 import type { ByteReader } from '../bytes/byte-reader.js';
 import { checkPicture } from '../pictures.js';
-import type { Animation, DecodeStill } from './animation.js';
+import type { Animation } from './animation.js';
 import { readApng } from './apng.js';
 import type { AnimationFormat } from './format.js';
 import { readGif } from './gif.js';

@@ -20,6 +20,3 @@ export interface Animation {
   readonly frames: readonly AnimationFrame[];
   readonly isCutShort: boolean;
 }
-
-/** Straight sRGB, four bytes a pixel. */
-export type DecodeStill = (file: Uint8Array<ArrayBuffer>) => Promise<Uint8Array | Uint8ClampedArray>;

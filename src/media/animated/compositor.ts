@@ -1,6 +1,7 @@
 import { confine, isEmpty, sameNumbers, wholeRect, type Rect } from '../../base/geometry.js';
+import type { DecodeStill } from '../adapters.js';
 import { joined } from '../binary.js';
-import type { Animation, AnimationFrame, DecodeStill } from './animation.js';
+import type { Animation, AnimationFrame } from './animation.js';
 
 /** The most memory that checkpoints take. */
 const CHECKPOINT_BYTES = 2 ** 25;

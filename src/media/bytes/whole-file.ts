@@ -1,5 +1,4 @@
 import { coded, FramepipeError } from '../../base/errors.js';
-import type { Adapters } from '../adapters.js';
 import { fetchOk } from '../fetch.js';
 
 /** A URL (in Node, a path), or a file's bytes. */
@@ -16,7 +15,7 @@ export function isFileInput(value: unknown): value is FileInput {
 interface Reading {
   /** For messages. */
   readonly name: string;
-  readonly adapters: Adapters;
+  readonly adapters: { readonly openFile?: (path: string) => Promise<Blob> };
   readonly maxBytes: number;
   readonly signal?: AbortSignal;
 }

@@ -43,7 +43,7 @@ const OPTIONS = {
     type: 'custom',
     default: undefined,
     expected: 'something with a time, such as a Movie',
-    check: (value: unknown) => ('time' in Object(value) ? (value as Timed) : undefined),
+    check: (value: unknown) => ('time' in Object(value) ? value : undefined),
   },
   delay: { type: 'number', default: 0 },
 } as const satisfies ParamSpecs;
@@ -66,8 +66,9 @@ function checkCues(cues: unknown): readonly Cue[] {
 }
 
 /** White on a black outline reads on any picture. The sizes suit the one that is followed. */
-function styleFor({ width, height }: Partial<Timed> = {}): TextStyleOptions {
-  const fontSize = width && height ? Math.max(8, Math.round(Math.min(width, height) / 18)) : 48;
+function styleFor({ width, height }: Partial<Timed> = {}, givenSize?: number): TextStyleOptions {
+  const fontSize =
+    givenSize ?? (width && height ? Math.max(8, Math.round(Math.min(width, height) / 18)) : 48);
   return {
     fontSize,
     strokeWidth: fontSize / 16,
@@ -97,7 +98,7 @@ export class Captions extends TextSource {
     const cues = checkCues(given);
     const repertoire = [...new Set(cues.map(({ text }) => text).join(''))].join('');
     const context = style.context ?? (follow as SourceOptions | undefined)?.context;
-    super({ ...styleFor(follow), ...style, context }, 'Captions', repertoire);
+    super({ ...styleFor(follow, style.fontSize), ...style, context }, 'Captions', repertoire);
     [this.cues, this.follow, this.delay] = [cues, follow, checked.delay];
     this.starts = Float64Array.from(cues, ({ start }) => start);
     let reach = -Infinity;

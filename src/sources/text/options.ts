@@ -82,8 +82,7 @@ const FONT_FILE = {
     type: 'custom',
     default: undefined,
     expected: "a weight such as 700, or a range such as '100 900'",
-    check: (value: unknown) =>
-      /^(normal|bold|\d+( \d+)?)$/.test(String(value)) ? (value as string) : undefined,
+    check: (value: unknown) => (/^(normal|bold|\d+( \d+)?)$/.test(String(value)) ? value : undefined),
   },
   style: { type: 'choice', options: FONT_STYLES, default: undefined },
 } as const satisfies ParamSpecs;
@@ -144,7 +143,7 @@ export const TEXT_PARAMS = {
     check(value: unknown) {
       const sides = numberList(typeof value === 'number' ? [value, value] : value, 2);
       if (!sides?.every((side) => side >= 0)) return;
-      return typeof value === 'number' ? value : (sides as readonly [number, number]);
+      return typeof value === 'number' ? value : sides;
     },
   },
   width: SIDE,
