@@ -30,10 +30,8 @@ export interface Keyframes<Value = KeyframeValue> {
 
 /** Settings in which any number, point or colour may be {@link Keyframes}. */
 export type Animatable<Settings> = {
-  [Name in keyof Settings]: Settings[Name] | KeyframesOf<Extract<Settings[Name], KeyframeValue>>;
+  [Name in keyof Settings]: Settings[Name] | ([Extract<Settings[Name], KeyframeValue>] extends [never] ? never : Keyframes<Extract<Settings[Name], KeyframeValue>>);
 };
-
-type KeyframesOf<Value> = [Value] extends [never] ? never : Keyframes<Value>;
 
 /** Keeps one node's keyframes, and sets its parameters from them. */
 export interface Animator {

@@ -90,6 +90,7 @@ NOTE another
     [SRT.replace('00:00:04,000', '00:00:0x'), /Line 7 .* Write its times/],
     [SRT.replace('00:00:04', '00:00:02'), /Line 7 .* ends before it starts/],
     [SRT.replace('03,000', '03:12'), /Line 7 .* count frames/],
+    ['', /empty file/],
     ['<!doctype html>', /Use SRT or WebVTT/],
   ])('with a fault name its line: %#', (file, message) =>
     expectError(() => parseCaptions(file), 'DECODE_FAILED', message),

@@ -140,10 +140,10 @@ export const TEXT_PARAMS = {
     type: 'custom',
     default: 0,
     expected: 'a number of pixels, or [across, down]',
-    check(value: unknown) {
+    check(value: unknown): TextStyleOptions['padding'] {
       const sides = numberList(typeof value === 'number' ? [value, value] : value, 2);
       if (!sides?.every((side) => side >= 0)) return;
-      return typeof value === 'number' ? value : sides;
+      return typeof value === 'number' ? value : [sides[0]!, sides[1]!];
     },
   },
   width: SIDE,

@@ -42,10 +42,10 @@ export function parseCaptions(file: string): Cue[] {
   const timings = lines.flatMap((line, index) =>
     TIMING.test(line) || LIKE_TIMING.test(line) ? [index] : [],
   );
-  if (!timings.length && !isVtt && lines.some(Boolean))
+  if (!timings.length && !isVtt)
     throw new FramepipeError(
       'DECODE_FAILED',
-      'The captions have no line such as 00:00:01,000 --> 00:00:02,000. Use SRT or WebVTT.',
+      `The captions ${lines.some(Boolean) ? 'have no line such as 00:00:01,000 --> 00:00:02,000' : 'are an empty file'}. Use SRT or WebVTT.`,
     );
 
   const cues = timings.map((at, index): Cue => {
