@@ -33,6 +33,7 @@ const OPTIONS = {
     'LAYER_PARAMS',
     'OPTIONS',
     'PARAMS',
+    'TEXT_PARAMS',
     'ValueOfType',
     'Stored',
     'Stage',

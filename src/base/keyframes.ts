@@ -30,7 +30,11 @@ export interface Keyframes<Value = KeyframeValue> {
 
 /** Settings in which any number, point or colour may be {@link Keyframes}. */
 export type Animatable<Settings> = {
-  [Name in keyof Settings]: Settings[Name] | ([Extract<Settings[Name], KeyframeValue>] extends [never] ? never : Keyframes<Extract<Settings[Name], KeyframeValue>>);
+  [Name in keyof Settings]:
+    | Settings[Name]
+    | ([Extract<Settings[Name], KeyframeValue>] extends [never]
+        ? never
+        : Keyframes<Extract<Settings[Name], KeyframeValue>>);
 };
 
 /** Keeps one node's keyframes, and sets its parameters from them. */

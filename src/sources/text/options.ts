@@ -82,7 +82,10 @@ const FONT_FILE = {
     type: 'custom',
     default: undefined,
     expected: "a weight such as 700, or a range such as '100 900'",
-    check: (value: unknown) => (/^(normal|bold|\d+( \d+)?)$/.test(String(value)) ? value : undefined),
+    check: (value: unknown) =>
+      ['number', 'string'].includes(typeof value) && /^(normal|bold|\d+( \d+)?)$/.test(String(value))
+        ? value
+        : undefined,
   },
   style: { type: 'choice', options: FONT_STYLES, default: undefined },
 } as const satisfies ParamSpecs;
