@@ -27,7 +27,10 @@ export async function fetchOk(
 }
 
 /** Browsers hide why a request failed. If the server answers one that needs no CORS, that was the reason. */
-async function isBlockedByCors(url: string | URL, signal: AbortSignal | null | undefined): Promise<boolean> {
+export async function isBlockedByCors(
+  url: string | URL,
+  signal: AbortSignal | null | undefined,
+): Promise<boolean> {
   if (typeof location === 'undefined') return false;
   const answer = await fetch(url, { method: 'HEAD', mode: 'no-cors', signal }).catch(() => undefined);
   return answer?.type === 'opaque';

@@ -4,9 +4,12 @@ import type { BaseNode } from '../core/index.js';
 /** The sources whose picture waits for something, such as a font, and what each waits for. */
 export const loading = new Map<BaseNode, Promise<void>>();
 
+/** The sources that make no frames while nothing is watching, each with what wakes it and may have to be waited for. */
+export const sleepers = new Map<BaseNode, () => Promise<void> | undefined>();
+
 /** Nothing, unless a source above the node is still loading. It rejects if that fails. */
 export function whenLoaded(node: BaseNode): Promise<void> | undefined {
-  const above = loading.size ? postOrder([node], ({ inputs }) => inputs) : [];
-  const pending = above.flatMap((each) => loading.get(each) ?? []);
+  const above = loading.size || sleepers.size ? postOrder([node], ({ inputs }) => inputs) : [];
+  const pending = above.flatMap((each) => loading.get(each) ?? sleepers.get(each)?.() ?? []);
   return pending.length ? Promise.all(pending).then(() => whenLoaded(node)) : undefined;
 }

@@ -28,6 +28,7 @@ export { Picture, type PictureInput, type PictureOptions } from './picture.js';
 export { TextureSource, type TextureInit } from './texture-source.js';
 export { VideoSource, type VideoSourceEvents } from './video-source.js';
 export * from './camera/index.js';
+export * from './live/index.js';
 export * from './text/index.js';
 export type {
   Decoder,

@@ -1,5 +1,8 @@
 // Reads and rewrites H.264's sequence parameter set. Every function throws if it is damaged.
+import type { Size } from '../../base/geometry.js';
+import type { FrameOptions } from '../frames/frame-init.js';
 import { BitReader } from '../h265/bit-reader.js';
+import { readVui } from '../h265/vui.js';
 import { MATRIX_CODES, type Matrix } from '../yuv.js';
 import { binary, bytesOf, CopyingReader, escaped, expGolomb } from './bits.js';
 
@@ -21,6 +24,8 @@ export interface Sequence {
   /** Of a slice's picture order count. 0 unless `orderType` is. */
   readonly orderBits: number;
   readonly hasFields: boolean;
+  /** Once cropped. */
+  readonly size: Size;
 }
 
 /** A parameter set from its third byte on, in pieces of bits. */
@@ -64,6 +69,16 @@ export function withSps(record: Uint8Array, sps: Uint8Array): Uint8Array {
 
 export function readSequence(sps: Uint8Array): Sequence {
   return readUpToVui(new BitReader(sps), sps[1]!);
+}
+
+/** Its codec as WebCodecs names it, its size, and its colour tags and pixel aspect. */
+export function describeSps(sps: Uint8Array): { codec: string; size: Size; presentation: FrameOptions } {
+  const reader = new BitReader(sps);
+  const { size } = readUpToVui(reader, sps[1]!);
+  if (Math.min(...size) < 1) throw new RangeError('A picture has no size.');
+  const level = ((sps[1]! << 16) | (sps[2]! << 8) | sps[3]!).toString(16).padStart(6, '0');
+  // Its usability information begins as H.265's does.
+  return { codec: `avc1.${level}`, size, presentation: reader.flag() ? readVui(reader, size) : {} };
 }
 
 /** Its `matrix_coefficients`. */
@@ -157,13 +172,28 @@ function readUpToVui(reader: BitReader, profile: number): Sequence {
   const referenceFrames = reader.number(16);
   reader.flag();
   // The size, interlacing and crop.
-  reader.skipNumbers(2);
+  const [columns, rows] = [reader.number() + 1, reader.number() + 1];
   const hasFields = !reader.flag();
   if (hasFields) reader.flag();
   reader.flag();
-  if (reader.flag()) reader.skipNumbers(4);
+  const [cutX, cutY] = reader.flag()
+    ? [reader.number() + reader.number(), reader.number() + reader.number()]
+    : [0, 0];
+  const size = [
+    16 * columns - cutX * (chromaFormat % 3 ? 2 : 1),
+    (16 * rows - cutY * (chromaFormat === 1 ? 2 : 1)) * (hasFields ? 2 : 1),
+  ] as const;
   const mayReorder = profile !== BASELINE && orderType !== 2;
-  return { referenceFrames, mayReorder, chromaFormat, frameNumberBits, orderType, orderBits, hasFields };
+  return {
+    referenceFrames,
+    mayReorder,
+    chromaFormat,
+    frameNumberBits,
+    orderType,
+    orderBits,
+    hasFields,
+    size,
+  };
 }
 
 /** A list ends early where its running value reaches 0. */

@@ -17,7 +17,10 @@ function lengthBytesOf(config: DecoderConfig): number | undefined {
 /** It throws if a unit is cut short. */
 export function unitsOf(data: Uint8Array, config: DecoderConfig): Uint8Array[] {
   const lengthBytes = lengthBytesOf(config);
-  if (lengthBytes) return splitPacket(data, lengthBytes);
+  return lengthBytes ? splitPacket(data, lengthBytes) : splitAnnexB(data);
+}
+
+export function splitAnnexB(data: Uint8Array): Uint8Array[] {
   const starts = [];
   for (let at = 1; (at = data.indexOf(1, at + 1)) > 0;)
     if (!data[at - 1] && !data[at - 2]) starts.push(at + 1);

@@ -17,7 +17,14 @@ import { Recorder } from './record/recorder.js';
 import type { LiveState, LiveStats } from './status.js';
 
 /** In seconds. A raw stream has no timestamps to smooth it by. HLS's comes from its segments. */
-const LATENCIES: Record<LiveFormat, number> = { flv: 0.3, mpegts: 0.3, fmp4: 0.3, hls: 0.3, h264: 0, h265: 0 };
+const LATENCIES: Record<LiveFormat, number> = {
+  flv: 0.3,
+  mpegts: 0.3,
+  fmp4: 0.3,
+  hls: 0.3,
+  h264: 0,
+  h265: 0,
+};
 /** In seconds: how often it looks at who is watching, and at what can be let go of. */
 const HOUSEKEEPING = 0.1;
 /** In seconds: a stream has stalled if it shows nothing for this long, or for three of its frames. */
@@ -59,7 +66,12 @@ export class LiveSession {
   private readonly recorders = new Set<Recorder>();
   private readonly messages: SeiMessage[] = [];
   private readonly stopper = new AbortController();
-  private readonly counts = { bytes: new RecentRate(), frames: new RecentRate(), dropped: 0, reconnections: 0 };
+  private readonly counts = {
+    bytes: new RecentRate(),
+    frames: new RecentRate(),
+    dropped: 0,
+    reconnections: 0,
+  };
   /** The time of the present connection's first picture. */
   private connectedFrom?: number;
   /** The newest frame that was shown, or would have been, and when. */
@@ -77,7 +89,11 @@ export class LiveSession {
     const { clock, counts } = this;
     const warn = (error: FramepipeError): void => host.warn(error);
     this.latency = options.latency;
-    this.sound = new SoundPlayer(host.soundPort, { position: () => this.position, blocked: () => host.soundBlocked(), warn });
+    this.sound = new SoundPlayer(host.soundPort, {
+      position: () => this.position,
+      blocked: () => host.soundBlocked(),
+      warn,
+    });
     const pictures = (this.pictures = new Pictures(
       this.buffer,
       {

@@ -114,7 +114,7 @@ export class BufferPlayer {
   }
 }
 
-function bufferOf({ channels, sampleRate }: PcmBlock, name: string): AudioBuffer {
+export function bufferOf({ channels, sampleRate }: PcmBlock, name: string): AudioBuffer {
   const planes = remix(channels, Math.min(channels.length, 2));
   try {
     const buffer = new AudioBuffer({ length: framesIn(planes), numberOfChannels: planes.length, sampleRate });

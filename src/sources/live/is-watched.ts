@@ -6,6 +6,7 @@ import type { BaseNode } from '../../core/index.js';
 export function isWatched(node: BaseNode): boolean {
   const isOnShow = (output: object): boolean => !(output as { dormant?: boolean }).dormant && !isHidden();
   return postOrder([node], ({ activeReaders }) => activeReaders).some(
-    (below) => below.isSink && below.resolve().outputs?.some((output) => output.kind !== 'canvas' || isOnShow(output)),
+    (below) =>
+      below.isSink && below.resolve().outputs?.some((output) => output.kind !== 'canvas' || isOnShow(output)),
   );
 }

@@ -11,13 +11,14 @@ import { isSocket, socketBytes, type SocketLike } from '../../media/live/net/soc
 import type { LiveSession, SessionHost } from '../../media/live/session.js';
 import type { LiveState, LiveStats } from '../../media/live/status.js';
 import { SoundPort } from '../../media/sound/sound-port.js';
+import { sleepers } from '../../readback/loading.js';
 import { FrameFeed } from '../frames/frame-feed.js';
 import { uploadingTo } from '../frames/upload-target.js';
 import { isWatched } from './is-watched.js';
 import { OPTIONS, RECORD_OPTIONS, SETTINGS, type LiveStreamOptions } from './options.js';
 
 /** An `http(s)` or `ws(s)` URL, a `WebSocket`, or a stream of bytes. The last two are taken over. */
-export type LiveInput = string | URL | SocketLike | ReadableStream<Uint8Array>;
+export type LiveStreamInput = string | URL | SocketLike | ReadableStream<Uint8Array>;
 
 /** What a {@link LiveStream} emits, besides `resize`. */
 export interface LiveStreamEvents {
@@ -66,7 +67,7 @@ export class LiveStream extends FrameFeed<LiveStreamEvents> {
   }
 
   /** Tells the format from the bytes. It resolves once the first frame is in the graph, and is then playing. */
-  static open(input: LiveInput, options: LiveStreamOptions = {}): Promise<LiveStream> {
+  static open(input: LiveStreamInput, options: LiveStreamOptions = {}): Promise<LiveStream> {
     return slowCall('LiveStream.open', OPTIONS, options, async (values, signal) => {
       const { latency, volume, muted, videoFrames, headers } = values;
       const context = contextOf(options);
@@ -78,6 +79,7 @@ export class LiveStream extends FrameFeed<LiveStreamEvents> {
         stream.checkUsable();
         const uploading = uploadingTo(context, videoFrames);
         stream.session = new LiveSession(source, stream.asHost(), { ...values, native, uploading });
+        sleepers.set(stream, () => stream.session.wake());
         return new Promise((resolve, reject) => (stream.opening = { resolve, reject }));
       };
       await abortable(signal, start).catch((error: unknown) => {
@@ -159,14 +161,10 @@ export class LiveStream extends FrameFeed<LiveStreamEvents> {
   override dispose(): void {
     if (this.disposed) return;
     super.dispose();
+    sleepers.delete(this);
     this.opening?.reject(disposedError(this.name));
     (this.session as LiveSession | undefined)?.dispose();
     this.soundPort.close();
-  }
-
-  /** @internal */
-  wake(): Promise<void> | undefined {
-    return this.session.wake();
   }
 
   /** @internal */
@@ -197,7 +195,9 @@ export class LiveStream extends FrameFeed<LiveStreamEvents> {
         tell(() => this.emit('state', state));
         tell(() => this.emit(state));
         if (!this.width && state === 'ended')
-          this.opening?.reject(new FramepipeError('DECODE_FAILED', 'The stream gave no frame. Check its encoder.'));
+          this.opening?.reject(
+            new FramepipeError('DECODE_FAILED', 'The stream gave no frame. Check its encoder.'),
+          );
         if (!this.width) return;
         this.opening?.resolve();
         this.opening = undefined;
@@ -217,7 +217,7 @@ export class LiveStream extends FrameFeed<LiveStreamEvents> {
 }
 
 /** A socket is listened to at once, so that no message is missed while code loads. */
-function sourceOf(input: LiveInput, hasHeaders: boolean): LiveSource {
+function sourceOf(input: LiveStreamInput, hasHeaders: boolean): LiveSource {
   const refuse = (message: string): never => {
     throw new FramepipeError('INVALID_ARGUMENT', message);
   };
@@ -229,6 +229,8 @@ function sourceOf(input: LiveInput, hasHeaders: boolean): LiveSource {
   if (input instanceof ReadableStream)
     return input.locked ? refuse('The ReadableStream is locked. Pass one that nothing else reads.') : input;
   const remedy =
-    input instanceof Blob || isBytes(input) ? 'Open a file with Movie.open' : 'Pass a URL, a WebSocket or a ReadableStream';
+    input instanceof Blob || isBytes(input)
+      ? 'Open a file with Movie.open'
+      : 'Pass a URL, a WebSocket or a ReadableStream';
   return refuse(`LiveStream.open was given ${show(input)}. ${remedy}.`);
 }

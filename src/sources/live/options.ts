@@ -44,7 +44,12 @@ export const OPTIONS = {
   ...SOURCE_OPTIONS,
   ...SETTINGS,
   ...VIDEO_FRAMES,
-  headers: { type: 'custom', default: undefined, expected: 'an object of header names and values', check: checkHeaders },
+  headers: {
+    type: 'custom',
+    default: undefined,
+    expected: 'an object of header names and values',
+    check: checkHeaders,
+  },
   credentials: { type: 'choice', options: ['omit', 'same-origin', 'include'], default: 'same-origin' },
   reconnect: { type: 'boolean', default: true },
   stallTimeout: { type: 'number', default: 15, limits: [0.001, 1e6] },

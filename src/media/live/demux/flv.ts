@@ -94,7 +94,8 @@ export class FlvDemuxer implements Demuxer {
     const isEnhanced = body[0]! >= 0x80;
     const [id, type] = isEnhanced ? [ascii(body, 1, 4), body[0]! & 15] : [body[0]! & 15, body[1]!];
     const hasFrames = type === FRAMES || (isEnhanced && type === FRAMES_WITH_NO_DELAY);
-    if (((body[0]! >> 4) & 7) === COMMAND_FRAME || (isEnhanced && !hasFrames && type !== SEQUENCE_START)) return;
+    if (((body[0]! >> 4) & 7) === COMMAND_FRAME || (isEnhanced && !hasFrames && type !== SEQUENCE_START))
+      return;
     const codec = VIDEO_CODECS.get(id);
     if (!codec) return this.output.unknownCodec('picture', isEnhanced ? String(id) : `FLV codec ${id}`);
     const start = isEnhanced && type === FRAMES ? 8 : 5;

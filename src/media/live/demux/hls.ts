@@ -63,7 +63,11 @@ export async function readHls(playlist: Playlist, output: DemuxerOutput, options
   }
 }
 
-async function readTracks(input: Input, output: DemuxerOutput, { check, latency }: HlsOptions): Promise<void> {
+async function readTracks(
+  input: Input,
+  output: DemuxerOutput,
+  { check, latency }: HlsOptions,
+): Promise<void> {
   const video = await input.getPrimaryVideoTrack();
   if (!video) throw unknownFormatError('has no H.264 or H.265 video');
   const segment = await video.getLiveRefreshInterval();
@@ -72,10 +76,17 @@ async function readTracks(input: Input, output: DemuxerOutput, { check, latency 
   // A segment may have been waiting for a whole refresh of the playlist.
   const margin = 2 * (segment ?? 0);
   const now = { skipLiveWait: true };
-  const from = segment === null ? -Infinity : (await video.computeDuration(now)) - Math.max(margin, latency ?? 0);
-  const open = async (track: InputTrack, send: Reader['send'] | undefined, time: number): Promise<Reader[]> => {
+  const from =
+    segment === null ? -Infinity : (await video.computeDuration(now)) - Math.max(margin, latency ?? 0);
+  const open = async (
+    track: InputTrack,
+    send: Reader['send'] | undefined,
+    time: number,
+  ): Promise<Reader[]> => {
     const sink = new EncodedPacketSink(track);
-    return send ? [{ sink, send, next: (await sink.getKeyPacket(time, now)) ?? (await sink.getFirstPacket()) }] : [];
+    return send
+      ? [{ sink, send, next: (await sink.getKeyPacket(time, now)) ?? (await sink.getFirstPacket()) }]
+      : [];
   };
   const readers = await open(video, await pictureSender(video, output), from);
   const start = segment === null ? from : (readers[0]?.next?.timestamp ?? from);
@@ -89,7 +100,10 @@ async function readTracks(input: Input, output: DemuxerOutput, { check, latency 
   }
 }
 
-async function pictureSender(track: InputVideoTrack, output: DemuxerOutput): Promise<Reader['send'] | undefined> {
+async function pictureSender(
+  track: InputVideoTrack,
+  output: DemuxerOutput,
+): Promise<Reader['send'] | undefined> {
   const codec = await track.getCodec();
   if (codec !== 'avc' && codec !== 'hevc') return void output.unknownCodec('picture', codec ?? 'unknown');
   const description = (await track.getDecoderConfig())?.description;
@@ -105,7 +119,10 @@ async function pictureSender(track: InputVideoTrack, output: DemuxerOutput): Pro
   };
 }
 
-async function soundSender(track: InputAudioTrack, output: DemuxerOutput): Promise<Reader['send'] | undefined> {
+async function soundSender(
+  track: InputAudioTrack,
+  output: DemuxerOutput,
+): Promise<Reader['send'] | undefined> {
   const codec = await track.getCodec();
   if (codec !== 'aac' && codec !== 'mp3' && codec !== 'opus')
     return void output.unknownCodec('sound', codec ?? 'unknown');
@@ -115,7 +132,11 @@ async function soundSender(track: InputAudioTrack, output: DemuxerOutput): Promi
   if (codec === 'aac' && description) format = aacFormat(toBytes(description, "The track's record"));
   const packer = new SoundPacker(output);
   return ({ data, timestamp }) => {
-    const header = format ? { format, start: 0 } : codec === 'aac' ? readAdtsHeader(data) : readMp3Header(data);
+    const header = format
+      ? { format, start: 0 }
+      : codec === 'aac'
+        ? readAdtsHeader(data)
+        : readMp3Header(data);
     packer.send(header.format, data.slice(header.start), timestamp);
   };
 }

@@ -184,7 +184,11 @@ function lengthOf({ kind, queue: { bytes } }: Channel): number {
 }
 
 function stampAt(bytes: Uint8Array, at: number): number {
-  return ((bytes[at]! >> 1) & 7) * 2 ** 30 + (uint(bytes, at + 1, 2) >> 1) * 2 ** 15 + (uint(bytes, at + 3, 2) >> 1);
+  return (
+    ((bytes[at]! >> 1) & 7) * 2 ** 30 +
+    (uint(bytes, at + 1, 2) >> 1) * 2 ** 15 +
+    (uint(bytes, at + 3, 2) >> 1)
+  );
 }
 
 function readFrameHeader(

@@ -3,9 +3,17 @@ import { describeStream, type StreamFormat } from '../../decode/stream.js';
 import { UNTAGGED, withTags } from '../../frames/color-tags.js';
 import type { ColorSpace } from '../../frames/frame-init.js';
 import { toAnnexB } from '../../h265/nal-units.js';
-import type { DemuxerOutput, PicturePacket, PictureUnits, SoundPacket, Track, VideoCodec } from '../packets.js';
+import { RECOVERY_POINT } from '../../h265/sei.js';
+import type {
+  DemuxerOutput,
+  PicturePacket,
+  PictureUnits,
+  SoundPacket,
+  Track,
+  VideoCodec,
+} from '../packets.js';
 import { orLost, sameBytes } from './byte-queue.js';
-import { readSei, RECOVERY_POINT, USER_DATA, type SeiMessage } from './sei.js';
+import { readSei, USER_DATA, type SeiMessage } from './sei.js';
 import { isSame } from './sound-formats.js';
 import { Timeline } from './timeline.js';
 import { UNIT_KINDS, type SequenceFacts } from './unit-kinds.js';
@@ -73,7 +81,8 @@ export class Packetizer implements DemuxerOutput {
       const type = isKey ? 'key' : 'delta';
       this.output.picture({ format, data, type, time, decodeTime, timestamp, isDiscontinuous });
     }
-    for (const message of messages) if (USER_DATA.includes(message.type)) this.output.sei?.({ ...message, time });
+    for (const message of messages)
+      if (USER_DATA.includes(message.type)) this.output.sei?.({ ...message, time });
   }
 
   sound(packet: SoundPacket): void {
@@ -94,7 +103,10 @@ export class Packetizer implements DemuxerOutput {
 
   unknownCodec(track: Track, name: string): void {
     if (track === 'picture')
-      throw new FramepipeError('UNSUPPORTED', `The stream's video is ${name}. Set its encoder to H.264 or H.265.`);
+      throw new FramepipeError(
+        'UNSUPPORTED',
+        `The stream's video is ${name}. Set its encoder to H.264 or H.265.`,
+      );
     if (this.refusedSound) return;
     const message = `The stream's sound is ${(this.refusedSound = name)}. Set its encoder to AAC, MP3, Opus or G.711.`;
     this.output.warn(new FramepipeError('UNSUPPORTED', message));

@@ -1,30 +1,56 @@
-import { AnnexBSplitter, H265_RULES, type UnitRules } from '../../h265/annex-b-splitter.js';
-import { typeOf } from '../../h265/nal-units.js';
+import { PREFIX_SEI, typeOf, DELIMITER, VPS } from '../../h265/nal-units.js';
+import { splitAnnexB } from '../../h265/packet-units.js';
 import type { Demuxer, DemuxerOutput, VideoCodec } from '../packets.js';
+import { ByteQueue, MAX_UNIT_BYTES, tooLarge } from './byte-queue.js';
 import { UNIT_KINDS } from './unit-kinds.js';
 
-const { avc, hevc } = UNIT_KINDS;
-const PREFIX_SEI = 39;
-
-const RULES: Record<VideoCodec, UnitRules> = {
-  avc: {
-    isSlice: avc.isSlice,
-    keeps: (unit) => unit.length > 1,
-    // SEI, parameter sets and delimiters, or a slice that starts at the first macroblock.
-    begins: (unit) => (avc.isSlice(unit) ? unit[1]! >= 0x80 : [6, 7, 8, 9].includes(unit[0]! & 31)),
-  },
-  hevc: {
-    isSlice: hevc.isSlice,
-    keeps: (unit) => H265_RULES.keeps(unit) || hevc.isSei(unit),
-    begins: (unit) => H265_RULES.begins(unit) || typeOf(unit) === PREFIX_SEI,
-  },
+/** Parameter sets, delimiters and SEI belong to the picture that follows them. */
+const LEADS: Record<VideoCodec, (unit: Uint8Array) => boolean> = {
+  avc: (unit) => (unit[0]! & 31) >= 6 && (unit[0]! & 31) <= 9,
+  hevc: (unit) => (typeOf(unit) >= VPS && typeOf(unit) <= DELIMITER) || typeOf(unit) === PREFIX_SEI,
 };
+/** So many bytes of a unit tell whether it begins a picture. */
+const HEAD_BYTES = 3;
 
-/** H.264 or H.265 with no container. A picture's time is that of its arrival. */
-export function rawDemuxer(codec: VideoCodec, output: DemuxerOutput): Demuxer {
-  const splitter = new AnnexBSplitter(
-    ({ units, timestamp }) => output.picture({ codec, units, decodeTime: timestamp, delay: 0 }),
-    RULES[codec],
-  );
-  return { write: (bytes) => splitter.write(bytes, performance.now() / 1e3), end: () => splitter.end() };
+/** H.264 or H.265 with no container. A picture is whole once the next begins, and has the time of that. */
+export class RawDemuxer implements Demuxer {
+  private readonly queue = new ByteQueue();
+  /** How far the queue has been searched for start codes. */
+  private searched = 2;
+  private hasSlice = false;
+
+  constructor(
+    private readonly codec: VideoCodec,
+    private readonly output: DemuxerOutput,
+  ) {}
+
+  write(chunk: Uint8Array): void {
+    const { queue, codec } = this;
+    const { isSlice, headerBytes } = UNIT_KINDS[codec];
+    queue.push(chunk);
+    for (let { bytes } = queue, one; (one = bytes.indexOf(1, this.searched)) >= 0;) {
+      if (one + HEAD_BYTES >= bytes.length) return void (this.searched = one);
+      this.searched = one + 1;
+      if (bytes[one - 1] || bytes[one - 2]) continue;
+      const head = bytes.slice(one + 1, one + 1 + HEAD_BYTES);
+      // A picture's first slice has a set bit after its header.
+      if (this.hasSlice && (isSlice(head) ? head[headerBytes]! >= 0x80 : LEADS[codec](head))) {
+        this.send(one - 2);
+        [{ bytes }, this.searched] = [queue, 3];
+      }
+      this.hasSlice ||= isSlice(head);
+    }
+    this.searched = Math.max(2, queue.length);
+    if (queue.length > MAX_UNIT_BYTES) throw tooLarge('a picture');
+  }
+
+  end(): void {
+    this.send(this.queue.length);
+  }
+
+  private send(length: number): void {
+    const units = splitAnnexB(this.queue.take(length));
+    this.hasSlice = false;
+    this.output.picture({ codec: this.codec, units, decodeTime: performance.now() / 1e3, delay: 0 });
+  }
 }

@@ -1,3 +1,5 @@
+import { unescaped } from '../../h264/bits.js';
+
 /** User data that an encoder put with a frame. */
 export interface SeiMessage {
   /** That of its frame, in seconds. */
@@ -10,15 +12,13 @@ export interface SeiMessage {
   readonly data: Uint8Array;
 }
 
-export const RECOVERY_POINT = 6;
 export const USER_DATA = [4, 5, 100, 242, 243];
 const [UNREGISTERED, UUID_BYTES] = [5, 16];
 const MAX_MESSAGES = 64;
 
 /** The whole messages in the body of an SEI unit. */
 export function readSei(escaped: Uint8Array): Omit<SeiMessage, 'time'>[] {
-  // A 3 after two zeros is there only to keep start codes out of the data.
-  const bytes = escaped.filter((byte, at) => byte !== 3 || escaped[at - 1] !== 0 || escaped[at - 2] !== 0);
+  const bytes = unescaped(escaped);
   const messages = [];
   let at = 0;
   const readSum = (): number => {

@@ -47,7 +47,8 @@ export function refuseOthers(bytes: Uint8Array): void {
   if (uint(bytes, 0, 4) === 0x1a45dfa3) throw recordingError('a WebM or Matroska file');
   if (uint(bytes, 0, 4) === 0x1ba) throw unknownFormatError('is an MPEG programme stream');
   if (/^(moof|styp)$/.test(ascii(bytes, 4, 4))) {
-    const message = 'The stream is fragmented MP4 with no header. Have the server send its init segment first.';
+    const message =
+      'The stream is fragmented MP4 with no header. Have the server send its init segment first.';
     throw new FramepipeError('DECODE_FAILED', message);
   }
 }

@@ -58,7 +58,11 @@ export function readMp3Header(bytes: Uint8Array): FrameHeader {
   const length = Math.floor(((divisor > 1 ? 72e3 : 144e3) * bitrate) / sampleRate) + ((bits >> 9) & 1);
   if (((bits >>> 16) & 0xffe6) !== 0xffe2 || !(length > 4)) throw new RangeError('Expected MP3.');
   const numberOfChannels = ((bits >> 6) & 3) === 3 ? 1 : 2;
-  return { format: { kind: 'mp3', config: { codec: 'mp3', sampleRate, numberOfChannels } }, start: 0, length };
+  return {
+    format: { kind: 'mp3', config: { codec: 'mp3', sampleRate, numberOfChannels } },
+    start: 0,
+    length,
+  };
 }
 
 function samplesIn(data: Uint8Array, { kind, config }: SoundFormat): number {

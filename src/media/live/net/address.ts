@@ -18,13 +18,18 @@ export function checkAddress(address: string | URL): URL {
   try {
     url = new URL(address, globalThis.document?.baseURI ?? here?.href);
   } catch {
-    const message = 'The address is not a URL. Pass a whole http(s) or ws(s) one. For a file, use Movie.open.';
+    const message =
+      'The address is not a URL. Pass a whole http(s) or ws(s) one. For a file, use Movie.open.';
     throw new FramepipeError('INVALID_ARGUMENT', message);
   }
   if (/^(blob|data|file):$/.test(url.protocol))
-    throw new FramepipeError('UNSUPPORTED', `A ${url.protocol} URL is not a live stream. Open it with Movie.open.`);
+    throw new FramepipeError(
+      'UNSUPPORTED',
+      `A ${url.protocol} URL is not a live stream. Open it with Movie.open.`,
+    );
   if (!/^(http|ws)s?:$/.test(url.protocol)) {
-    const remedy = 'Have a media server, such as MediaMTX or SRS, pass it on as HTTP-FLV, fragmented MP4 or HLS.';
+    const remedy =
+      'Have a media server, such as MediaMTX or SRS, pass it on as HTTP-FLV, fragmented MP4 or HLS.';
     throw new FramepipeError('UNSUPPORTED', `A web page cannot read ${url.protocol}// streams. ${remedy}`);
   }
   if (here?.origin.startsWith('https:') && !url.protocol.endsWith('s:') && !LOOPBACK.test(url.hostname)) {
@@ -38,5 +43,8 @@ export function checkAddress(address: string | URL): URL {
 export class Interruption extends FramepipeError {}
 
 export function interruption(name: string, problem: string): Interruption {
-  return new Interruption('LOAD_FAILED', `${name} ${problem}. Check the address, the server and the network.`);
+  return new Interruption(
+    'LOAD_FAILED',
+    `${name} ${problem}. Check the address, the server and the network.`,
+  );
 }

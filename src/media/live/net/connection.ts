@@ -23,7 +23,8 @@ export interface ConnectionHost {
   identified(format: sniff.LiveFormat): void;
 }
 
-export const sourceName = (source: LiveSource): string => (source instanceof URL ? nameOf(source) : 'The stream');
+export const sourceName = (source: LiveSource): string =>
+  source instanceof URL ? nameOf(source) : 'The stream';
 
 /** Reads one connection to its end. It gives true if the stream itself has said that it is over. */
 export async function readConnection(
@@ -62,7 +63,11 @@ export async function readConnection(
   // Movie.open reads no raw stream.
   if (length < ENDLESS_BYTES && !format.startsWith('h26')) throw sniff.recordingError('a file');
   const demuxer = await loadDemuxer(format, host.output);
-  for (let chunk: Uint8Array | undefined = queue.bytes; chunk && !signal.aborted; chunk = await reader.next()) {
+  for (
+    let chunk: Uint8Array | undefined = queue.bytes;
+    chunk && !signal.aborted;
+    chunk = await reader.next()
+  ) {
     host.received(chunk.length);
     demuxer.write(chunk);
   }

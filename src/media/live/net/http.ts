@@ -25,7 +25,8 @@ export class HttpClient {
     const login = `${root.username}:${root.password}`.replace(/%([\da-f]{2})/gi, (_, code: string) =>
       String.fromCharCode(parseInt(code, 16)),
     );
-    if (login !== ':' && !this.headers.has('Authorization')) this.headers.set('Authorization', `Basic ${btoa(login)}`);
+    if (login !== ':' && !this.headers.has('Authorization'))
+      this.headers.set('Authorization', `Basic ${btoa(login)}`);
   }
 
   async request(address: string | URL): Promise<Response> {
@@ -34,11 +35,17 @@ export class HttpClient {
     const { signal, access } = this;
     // A playlist may point anywhere, and the caller's secrets are for the server that they named.
     const headers = url.origin === this.root.origin ? this.headers : undefined;
-    const response = await fetch(url, { signal, headers, credentials: access.credentials }).catch(async () => {
-      if (!(await isBlockedByCors(url, signal))) throw interruption(nameOf(url), 'could not be reached');
-      const remedy = 'Have its server send Access-Control-Allow-Origin, and allow any headers or credentials.';
-      throw new FramepipeError('BLOCKED_ORIGIN', `${nameOf(url)} does not allow this page to read it. ${remedy}`);
-    });
+    const response = await fetch(url, { signal, headers, credentials: access.credentials }).catch(
+      async () => {
+        if (!(await isBlockedByCors(url, signal))) throw interruption(nameOf(url), 'could not be reached');
+        const remedy =
+          'Have its server send Access-Control-Allow-Origin, and allow any headers or credentials.';
+        throw new FramepipeError(
+          'BLOCKED_ORIGIN',
+          `${nameOf(url)} does not allow this page to read it. ${remedy}`,
+        );
+      },
+    );
     if (response.ok) return response;
     response.body?.cancel().catch(() => {});
     throw statusError(nameOf(url), response.status);
@@ -79,7 +86,10 @@ export class ChunkReader {
     if (done) return;
     if (value instanceof ArrayBuffer) return new Uint8Array(value);
     if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
-    throw new FramepipeError('INVALID_ARGUMENT', 'The stream gave something other than bytes. Enqueue Uint8Arrays.');
+    throw new FramepipeError(
+      'INVALID_ARGUMENT',
+      'The stream gave something other than bytes. Enqueue Uint8Arrays.',
+    );
   }
 
   cancel(): void {

@@ -91,6 +91,9 @@ export class Receiver {
     const left = (): number => (this.pictures?.latest ?? start) + stallTimeout * 1e3 - performance.now();
     while (!signal.aborted && left() > 0) await sleep(left(), signal);
     const problem = `${sourceName(this.source)} sent no picture for ${stallTimeout} s.`;
-    throw new Interruption('TIMED_OUT', `${problem} Check that it is being published, with video and key frames.`);
+    throw new Interruption(
+      'TIMED_OUT',
+      `${problem} Check that it is being published, with video and key frames.`,
+    );
   }
 }

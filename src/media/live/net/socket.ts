@@ -5,7 +5,10 @@ import { interruption, nameOf } from './address.js';
 export interface SocketLike {
   binaryType: string;
   readonly readyState: number;
-  addEventListener(type: 'message' | 'close' | 'error', listener: (event: never) => void): void;
+  addEventListener(
+    type: 'message' | 'close' | 'error',
+    listener: (event: { type: string; data?: unknown }) => void,
+  ): void;
   close(): void;
 }
 
@@ -17,7 +20,8 @@ export function isSocket(value: unknown): value is SocketLike {
 
 export function connectSocket(url: URL): ReadableStream<Uint8Array> {
   if (typeof WebSocket === 'undefined') {
-    const message = "There is no WebSocket here. Use Node 22 or later, or pass a socket from the 'ws' package.";
+    const message =
+      "There is no WebSocket here. Use Node 22 or later, or pass a socket from the 'ws' package.";
     throw new FramepipeError('UNSUPPORTED', message);
   }
   return socketBytes(new WebSocket(url.href.replace(/#.*/, '')), nameOf(url));
@@ -35,7 +39,7 @@ export function socketBytes(socket: SocketLike, name = 'The socket'): ReadableSt
         if (hasData) controller.close();
         else controller.error(interruption(name, 'closed before it sent a stream'));
       };
-      socket.addEventListener('message', ({ data }: MessageEvent<unknown>) => {
+      socket.addEventListener('message', ({ data }) => {
         // Text is a server's own business with the page.
         if (isOver || typeof data === 'string') return;
         hasData = true;

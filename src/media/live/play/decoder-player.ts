@@ -39,7 +39,9 @@ export class DecoderPlayer implements PicturePlayer {
   ) {
     const decoding = decodingBy(options);
     const asked = options.decoder;
-    const names: LiveDecoderName[] = asked ? [typeof asked === 'string' ? asked : 'custom'] : ['native', 'wasm'];
+    const names: LiveDecoderName[] = asked
+      ? [typeof asked === 'string' ? asked : 'custom']
+      : ['native', 'wasm'];
     let latest: LiveDecoderName | undefined;
     const decoders = decoding.decoders.map<(typeof decoding.decoders)[0]>((load, index) => (config) => {
       latest = names[index];
@@ -77,7 +79,8 @@ export class DecoderPlayer implements PicturePlayer {
 
   private present(position: number): void {
     const { frames, shownAt } = this;
-    const isDue = (frame: PendingFrame | undefined): boolean => !!frame && frame.timestamp <= position * 1e6 + 1;
+    const isDue = (frame: PendingFrame | undefined): boolean =>
+      !!frame && frame.timestamp <= position * 1e6 + 1;
     while (isDue(frames[1])) this.drop(frames.shift());
     // The first is better than no picture, however early or late it is.
     if (this.isShowing || !frames[0] || !(isDue(frames[0]) || shownAt === undefined)) return;

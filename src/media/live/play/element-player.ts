@@ -1,6 +1,8 @@
 import { FramepipeError } from '../../../base/errors.js';
 import type { StreamFormat } from '../../decode/stream.js';
-import { VideoPainter, watchFrames } from '../../frames/video-element.js';
+import { ElementImporter } from '../../frames/element-importer.js';
+import type { UploadTarget } from '../../frames/upload-target.js';
+import { watchFrames } from '../../frames/video-element.js';
 import { FragmentWriter } from '../record/fragment-writer.js';
 import { mediaSourceClass } from './media-source.js';
 import type { PacketBuffer } from './packet-buffer.js';
@@ -20,7 +22,7 @@ export class ElementPlayer implements PicturePlayer {
   private readonly video = document.createElement('video');
   private readonly source = new (mediaSourceClass()!)();
   private readonly stopper = new AbortController();
-  private readonly painter = new VideoPainter();
+  private readonly importer: ElementImporter;
   private track?: { readonly writer: FragmentWriter; readonly sink: SourceBuffer };
   /** The number of the next packet for the element. */
   private next: number;
@@ -32,7 +34,9 @@ export class ElementPlayer implements PicturePlayer {
     private readonly host: PictureHost,
     private readonly format: StreamFormat,
     first: number,
+    target: UploadTarget,
   ) {
+    this.importer = new ElementImporter(target);
     this.next = first;
     this.start().catch((cause: unknown) => this.fail(cause));
   }
@@ -84,7 +88,11 @@ export class ElementPlayer implements PicturePlayer {
     const { droppedVideoFrames } = video.getVideoPlaybackQuality();
     host.dropped(droppedVideoFrames - this.dropped);
     this.dropped = droppedVideoFrames;
-    host.show(this.painter.paint(video), time);
+    try {
+      host.show(this.importer.take(video), time);
+    } catch (cause) {
+      this.fail(cause);
+    }
   }
 
   private supply(writer: FragmentWriter, sink: SourceBuffer, position: number, isComplete: boolean): void {
@@ -94,14 +102,17 @@ export class ElementPlayer implements PicturePlayer {
     for (let packet; (packet = buffer.at(this.next))?.format === this.format; this.next++) {
       const following = buffer.at(this.next + 1);
       if (!following && !isComplete) break;
-      packets.push(writer.fragmentOf(packet, following));
+      packets.push(writer.fragmentOf(packet!, following));
     }
     const keep = Math.min(video.currentTime, position - writer.origin) - MAX_PAST / 2;
     const key = (buffer.at(buffer.keyFor(position) ?? -1)?.time ?? 0) - writer.origin;
     if (packets.length) sink.appendBuffer(writer.join(packets));
     else if (isComplete && source.readyState === 'open') source.endOfStream();
     // Taking a key picture out takes all that follows from it.
-    else if (video.buffered.length && video.buffered.start(0) < Math.min(keep - MAX_PAST / 2, key - MAX_PAST / 2))
+    else if (
+      video.buffered.length &&
+      video.buffered.start(0) < Math.min(keep - MAX_PAST / 2, key - MAX_PAST / 2)
+    )
       sink.remove(0, Math.min(keep, key - 1));
   }
 
@@ -111,9 +122,11 @@ export class ElementPlayer implements PicturePlayer {
     if (!buffered.length || video.seeking || video.ended) return;
     const [start, end] = [buffered.start(buffered.length - 1), buffered.end(buffered.length - 1)];
     const adrift = Math.max(start, Math.min(time, end - HEADROOM)) - video.currentTime;
-    if (Math.abs(adrift) > MAX_ADRIFT || (video.currentTime < start && adrift > 0)) video.currentTime += adrift;
+    if (Math.abs(adrift) > MAX_ADRIFT || (video.currentTime < start && adrift > 0))
+      video.currentTime += adrift;
     const behind = Math.min(time, end) - video.currentTime;
-    const rate = Math.abs(behind) < 0.03 ? 1 : behind > 0.2 ? 1.5 : behind < -0.2 ? 0.5 : behind > 0 ? 1.1 : 0.9;
+    const rate =
+      Math.abs(behind) < 0.03 ? 1 : behind > 0.2 ? 1.5 : behind < -0.2 ? 0.5 : behind > 0 ? 1.1 : 0.9;
     if (video.playbackRate !== rate) video.playbackRate = rate;
     if (video.paused) video.play().catch(() => {});
   }

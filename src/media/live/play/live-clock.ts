@@ -71,7 +71,8 @@ export class LiveClock {
       picture.notedAt - sound.notedAt < sound.memory &&
       bySound > byPicture - MAX_SOUND_LAG;
     const wanted = waits ? Math.min(byPicture, bySound) : byPicture;
-    if (!(Math.abs(wanted - this.offset) <= Math.min(SLACK, (picture.lead.value - wanted) / 4))) this.offset = wanted;
+    if (!(Math.abs(wanted - this.offset) <= Math.min(SLACK, (picture.lead.value - wanted) / 4)))
+      this.offset = wanted;
     return now + this.offset;
   }
 }

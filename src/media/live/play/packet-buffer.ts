@@ -79,7 +79,10 @@ export class PacketBuffer {
   private drop(pictureCount: number, soundsBefore: number): void {
     const { pictures, sounds, keys } = this;
     const kept = sounds.findIndex(({ time }) => time >= soundsBefore);
-    const dropped = [...pictures.splice(0, pictureCount), ...sounds.splice(0, kept < 0 ? sounds.length : kept)];
+    const dropped = [
+      ...pictures.splice(0, pictureCount),
+      ...sounds.splice(0, kept < 0 ? sounds.length : kept),
+    ];
     for (const packet of dropped) this.bytes -= costOf(packet);
     this.gone += pictureCount;
     while (keys[0]! < this.gone) keys.shift();

@@ -93,8 +93,9 @@ export class Pictures {
       refused: (cause, refused) => this.refused(cause, refused),
     };
     this.forElement = decoder === 'element' || format === this.forElement ? format : undefined;
-    if (!this.forElement && decoder !== 'element') return new DecoderPlayer(buffer, host, { ...options, decoder });
-    if (this.Element) return new this.Element(buffer, host, format, key);
+    if (!this.forElement && decoder !== 'element')
+      return new DecoderPlayer(buffer, host, { ...options, decoder });
+    if (this.Element) return new this.Element(buffer, host, format, key, options.uploading.target);
     this.failedKey = key;
     if (!elementPlays(format)) return void this.refused(new Refusal(), format);
     lazy('Media Source', import('./element-player.js')).then(

@@ -81,7 +81,10 @@ function batchDecoder(output: SoundOutput): SoundDecoder {
   const decode = async (packets: SoundPacket[], time: number, seconds: number): Promise<void> => {
     const { writeMovie } = await lazy('sound', import('../record/write-movie.js'));
     let end = 0;
-    const gapless = packets.map((packet) => ({ ...packet, time: (end += packet.duration) - packet.duration }));
+    const gapless = packets.map((packet) => ({
+      ...packet,
+      time: (end += packet.duration) - packet.duration,
+    }));
     const { buffer } = await writeMovie({ pictures: [], sounds: gapless });
     const { sampleRate: own } = packets[0]!.format.config;
     // AAC at a low rate may hold a second, higher half.
@@ -101,7 +104,10 @@ function batchDecoder(output: SoundOutput): SoundDecoder {
       const packets = [...leadIn, ...batch];
       const { time } = batch[0]!;
       [leadIn, batch] = [packets.slice(-LEAD_IN_PACKETS), []];
-      last = last.then(() => decode(packets, time, seconds)).catch((cause) => isClosed || output.failed(cause)).then();
+      last = last
+        .then(() => decode(packets, time, seconds))
+        .catch((cause) => isClosed || output.failed(cause))
+        .then();
     },
     close: () => void (isClosed = true),
   };

@@ -1,6 +1,6 @@
 import { splitAnnexB } from '../../h265/packet-units.js';
 import { boxesOf } from '../../mp4/boxes.js';
-import { mendKeyPacket } from '../../webcodecs/mend.js';
+import { PacketMender } from '../../webcodecs/mend.js';
 import { ByteQueue } from '../demux/byte-queue.js';
 import { readTracks, type Mp4Track } from '../demux/mp4-tracks.js';
 import type { PicturePacket } from '../packets.js';
@@ -20,21 +20,29 @@ export class FragmentWriter {
   private constructor(
     readonly header: Uint8Array<ArrayBuffer>,
     private readonly track: Mp4Track,
+    private readonly mender: PacketMender,
     /** The stream's time that is 0 in the fragments. */
     readonly origin: number,
   ) {}
 
   static async open(key: PicturePacket): Promise<FragmentWriter> {
-    const { buffer } = await writeMovie({ pictures: [{ ...key, data: dataOf(key) }], sounds: [] }, 'fragmented');
+    // An element goes by the parameter sets' colour tags, and browsers guess missing ones differently.
+    const mender = (): PacketMender => new PacketMender(key.format.config);
+    const { buffer } = await writeMovie(
+      { pictures: [{ ...key, data: mender().mend(key)! }], sounds: [] },
+      'fragmented',
+    );
     const moov = [...boxesOf(new Uint8Array(buffer))].find(({ type }) => type === 'moov')!;
     const origin = Math.min(key.decodeTime, key.time);
-    return new FragmentWriter(new Uint8Array(buffer, 0, moov.end), readTracks(moov)[0]!, origin);
+    return new FragmentWriter(new Uint8Array(buffer, 0, moov.end), readTracks(moov)[0]!, mender(), origin);
   }
 
   /** In pieces, for `join`. */
   fragmentOf(packet: PicturePacket, following: PicturePacket | undefined): Uint8Array[] {
     const ticks = (time: number): number => Math.round((time - this.origin) * this.track.timescale);
-    const units = splitAnnexB(dataOf(packet));
+    const data = this.mender.mend(packet);
+    if (!data) return [];
+    const units = splitAnnexB(data);
     const size = units.reduce((sum, unit) => sum + 4 + unit.length, 0);
     const start = ticks(packet.decodeTime);
     const duration = ticks(following?.decodeTime ?? packet.decodeTime + 0.04) - start;
@@ -54,11 +62,6 @@ export class FragmentWriter {
     for (const piece of fragments.flat()) queue.push(piece);
     return queue.take();
   }
-}
-
-/** An element goes by the parameter sets' colour tags, and browsers guess missing ones differently. */
-function dataOf({ type, data, format }: PicturePacket): Uint8Array {
-  return type === 'key' ? mendKeyPacket(data, format.config) : data;
 }
 
 /** Four bytes for each. */

@@ -40,7 +40,9 @@ export async function writeMovie(
     await video!.add(new EncodedPacket(data, type, timestamp, period), { decoderConfig: configOf(picture!) });
   }
   for (const { data, time, duration } of sounds)
-    await audio!.add(new EncodedPacket(data, 'key', time - start, duration), { decoderConfig: sound!.config });
+    await audio!.add(new EncodedPacket(data, 'key', time - start, duration), {
+      decoderConfig: sound!.config,
+    });
   await output.finalize();
   return { buffer: output.target.buffer!, type: output.format.mimeType };
 }
