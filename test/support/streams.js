@@ -29,7 +29,7 @@ export const CONTAINER = {
 /** As `numbered` draws them, from frame `first` on. */
 export const numberedInput = (size = '64x48', first = 0, rate = RATE) => [
   ...['-f', 'lavfi', '-i'],
-  `color=s=16x2:r=${rate},format=gray,geq='255*mod(floor((N+${first})/pow(2,X)),2)',scale=${size}:flags=neighbor,format=yuv420p`,
+  `color=s=16x2:r=${rate},format=gray,geq='255*mod(floor((N+${first})/pow(2,X)),2)',scale=${size}:flags=neighbor,setsar=1,format=yuv420p`,
 ];
 export const BEEPS = [
   ...['-f', 'lavfi', '-i'],
