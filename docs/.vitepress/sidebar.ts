@@ -19,7 +19,7 @@ const manual: DefaultTheme.SidebarItem[] = [
     text: 'Guides',
     items: links({
       'guides/gifts': 'Gifts in a live room',
-      'guides/h265-wall': 'An H.265 wall',
+      'guides/live-streams': 'A wall of live streams',
       'guides/call': 'A camera into a call',
       'guides/photo-editor': 'A photo editor',
       'guides/studio': 'A studio',
@@ -33,6 +33,7 @@ const manual: DefaultTheme.SidebarItem[] = [
     items: links({
       sources: 'Pictures and frames',
       movies: 'Movies and video',
+      live: 'Live streams',
       cameras: 'Cameras',
       'transparent-video': 'Transparent video',
       text: 'Text and captions',

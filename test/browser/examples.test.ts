@@ -4,14 +4,13 @@ import { packAlphaVideo } from 'framepipe/player';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { joinCall } from '../../examples/call.js';
 import { showGifts } from '../../examples/gifts.js';
-import { showWall } from '../../examples/h265-wall.js';
+import { showWall } from '../../examples/live-wall.js';
 import { editPhoto } from '../../examples/photo-editor.js';
 import { openStudio } from '../../examples/studio.js';
 import { bufferOf, sine } from '../support/beeps.js';
-import { x265 } from '../support/clips.js';
 import { flat, paint, pixelAt } from '../support/images.js';
 import { collect, decodeFrames, loopback } from '../support/live.js';
-import { canvasWith, click, createCanvas, ffmpeg, mount, pixelsOf, screenshot } from '../support/page.js';
+import { canvasWith, click, createCanvas, ffmpeg, liveStream, mount, pixelsOf, screenshot } from '../support/page.js';
 import { spyOn } from '../support/stubs.js';
 
 const [RED, GREEN, BLUE, WHITE] = [
@@ -83,19 +82,16 @@ test('a gift plays after a broken one, over the page, with its avatar, and stops
   expect(warn.mock.calls).toEqual([[expect.stringContaining('failed')]]);
 });
 
-test('the wall gives each stream a tile, and clears one whose socket closes', async () => {
-  const sockets = ['red', 'lime', 'blue'].map((color) => ({ color, send: vi.fn() }));
+test('the wall gives each stream a tile, and clears one whose connection is cut', async () => {
+  const colors = ['red', 'lime', 'blue'];
+  const streams = await Promise.all(colors.map((color) => liveStream({ color, seconds: 5 })));
   const canvas = mount(createCanvas(128, 128));
   canvas.style.background = 'white';
-  onTestFinished(showWall(canvas, sockets));
-  for (const { color, onmessage } of sockets) {
-    const input = ['-f', 'lavfi', '-i', `color=${color}:s=64x64`, '-frames:v', '1'];
-    onmessage({ data: (await ffmpeg([[...input, ...x265('bframes=0'), 'out.hevc']])).buffer });
-  }
+  onTestFinished(showWall(canvas, streams.map(({ url }) => url)));
   const tiles = (...colors) =>
     colors.map((color, index) => [0.25 + (index % 2) / 2, 0.25 + (index >> 1) / 2, color]);
   await pageShows(canvas, tiles(RED, GREEN, BLUE, WHITE));
-  sockets[1].onclose();
+  await streams[1].stop();
   await pageShows(canvas, tiles(RED, WHITE, BLUE, WHITE));
 });
 

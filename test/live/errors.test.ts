@@ -14,7 +14,8 @@ const endless = (bytes) => (viewer) => viewer.send(bytes());
 const encoded = (codec, format) => () =>
   ffmpeg([[...numberedInput(), '-t', '1', '-c:v', codec, ...CONTAINER[format], 'out']]);
 const short = (options?) => () => streamOf({ seconds: 1, ...options });
-const mp4Header = () => ((bytes) => bytes.subarray(0, bytes.indexOf('moof') - 4))(short({ format: 'fmp4' })());
+const mp4Header = () =>
+  ((bytes) => bytes.subarray(0, bytes.indexOf('moof') - 4))(short({ format: 'fmp4' })());
 
 test.for([
   ['a 401', status(401), 'LOAD_FAILED', /answered 401.*token/],
@@ -71,7 +72,11 @@ test('an https page is told that it may not read plain http', async () => {
   const { checkAddress } = await import('../../src/media/live/net/address.js');
   stubGlobal('location', new URL('https://console.example/'));
   for (const url of ['http://camera.example/a.flv?key=1', 'ws://camera.example/a.flv'])
-    await expectError(() => checkAddress(url), 'BLOCKED_ORIGIN', /a\.flv\. Serve the stream over https or wss/);
+    await expectError(
+      () => checkAddress(url),
+      'BLOCKED_ORIGIN',
+      /a\.flv\. Serve the stream over https or wss/,
+    );
   expect(checkAddress('http://127.0.0.1/a.flv').host).toBe('127.0.0.1');
 });
 
@@ -85,7 +90,10 @@ test('a server that sends no picture times out, and an abort or a disposed conte
     [() => context.dispose(), 'DISPOSED'],
   ] as const) {
     const tag = `?${code}`;
-    const opening = LiveStream.open(url + tag, { context, signal: code === 'ABORTED' ? stopper.signal : undefined });
+    const opening = LiveStream.open(url + tag, {
+      context,
+      signal: code === 'ABORTED' ? stopper.signal : undefined,
+    });
     await until(() => viewers.at(-1)?.request.url.endsWith(tag));
     stop();
     await expectError(() => opening, code, /./);
@@ -98,8 +106,17 @@ test('headers and a password reach the server, and unknown sound leaves the pict
   const speex = (tag) => (tag.type === 8 ? { ...tag, body: Buffer.of(0xb2, 1, 2) } : tag);
   const pieces = flvPieces(tagsOf(streamOf({ sound: 'aac', seconds: 20 })), speex);
   const { url, viewers } = await serve((viewer) => viewer.play(pieces, { from: 0.5 }));
-  const { stream, more } = await watch(url.replace('//', '//me:p%40ss@'), { context, headers: { 'X-Key': '7' } });
-  expect(await event(stream, 'error')).toMatchObject({ code: 'UNSUPPORTED', message: /sound is FLV codec 11/ });
+  const { stream, more } = await watch(url.replace('//', '//me:p%40ss@'), {
+    context,
+    headers: { 'X-Key': '7' },
+  });
+  expect(await event(stream, 'error')).toMatchObject({
+    code: 'UNSUPPORTED',
+    message: /sound is FLV codec 11/,
+  });
   await more(3);
-  expect(viewers[0].request.headers).toMatchObject({ 'x-key': '7', authorization: `Basic ${btoa('me:p@ss')}` });
+  expect(viewers[0].request.headers).toMatchObject({
+    'x-key': '7',
+    authorization: `Basic ${btoa('me:p@ss')}`,
+  });
 });

@@ -4,7 +4,16 @@ import { describe, expect, test } from 'vitest';
 import { setUp } from '../support/headless.js';
 import { random } from '../support/images.js';
 import { numberOf } from '../support/numbered.js';
-import { asCodec12, flvOf, flvPieces, piecesOf, RATE, repeated, streamOf, tagsOf } from '../support/streams.js';
+import {
+  asCodec12,
+  flvOf,
+  flvPieces,
+  piecesOf,
+  RATE,
+  repeated,
+  streamOf,
+  tagsOf,
+} from '../support/streams.js';
 import { event, nextTask, until } from '../support/waiting.js';
 import { expectOnTime, expectRising, expectWholeRecording, serve, watch } from './watching.js';
 
@@ -59,7 +68,10 @@ describe('the buffer', () => {
 
   test('runs on through timestamps that jump either way and wrap, with its sound in step', async () => {
     const shifts = [2 ** 32 - 500, 3_600_000, 0];
-    const shifted = (tag) => ({ ...tag, time: (tag.time + shifts[Math.min(2, Math.floor(tag.time / 1000))]) % 2 ** 32 });
+    const shifted = (tag) => ({
+      ...tag,
+      time: (tag.time + shifts[Math.min(2, Math.floor(tag.time / 1000))]) % 2 ** 32,
+    });
     const pieces = flvPieces(plain(), shifted);
     const { stream, frames, reach } = await play((viewer) => viewer.play(pieces));
     const recording = stream.record({ last: 10 });
@@ -73,7 +85,11 @@ describe('the buffer', () => {
   test('follows a change of size and of codec, and records a file for each', async () => {
     const wide = tagsOf(streamOf({ size: '128x48', first: 1000, seconds: 1 }));
     const h265 = repeated('h265-aac.flv', 15).map(asCodec12);
-    const pieces = flvPieces([...tagsOf(streamOf({ first: 500, seconds: 1 })), ...later(wide, 1000), ...later(h265, 2000)]);
+    const pieces = flvPieces([
+      ...tagsOf(streamOf({ first: 500, seconds: 1 })),
+      ...later(wide, 1000),
+      ...later(h265, 2000),
+    ]);
     const { stream, frames } = await play((viewer) => viewer.play(pieces));
     const recording = stream.record({ last: 10 });
     await until(() => frames.filter(({ number }) => number < 50).length > 5);
@@ -81,7 +97,8 @@ describe('the buffer', () => {
     expect(stream.stats.videoCodec).toMatch(/^hev1/);
     const files = await recording.finish();
     const firsts = [];
-    for (const file of files) firsts.push((await expectWholeRecording(file, { period: firsts[1] ? 50 : 2 ** 16 }))[0]);
+    for (const file of files)
+      firsts.push((await expectWholeRecording(file, { period: firsts[1] ? 50 : 2 ** 16 }))[0]);
     expect(firsts).toEqual([500, 1000, 0]);
   });
 
@@ -162,15 +179,33 @@ describe('a stream that nothing watches', () => {
   function withSei(tag) {
     if (tag.type !== 9 || tag.body[1] !== 1) return tag;
     const text = Buffer.from(`\0\0\x01${tag.time + tag.body.readIntBE(2, 3)}`);
-    const unit = Buffer.from([6, 5, 16 + text.length, ...Array(16).fill(0xab), 0, 0, 3, ...text.subarray(2), 0x80]);
-    const body = Buffer.concat([tag.body.subarray(0, 5), Buffer.of(0, 0, 0, unit.length), unit, tag.body.subarray(5)]);
+    const unit = Buffer.from([
+      6,
+      5,
+      16 + text.length,
+      ...Array(16).fill(0xab),
+      0,
+      0,
+      3,
+      ...text.subarray(2),
+      0x80,
+    ]);
+    const body = Buffer.concat([
+      tag.body.subarray(0, 5),
+      Buffer.of(0, 0, 0, unit.length),
+      unit,
+      tag.body.subarray(5),
+    ]);
     return { ...tag, body };
   }
 
   test('decodes nothing, while its events and recordings go on, until a capture wakes it', async () => {
     const pieces = flvPieces(plain(), withSei);
     const { context } = await setUp();
-    const stream = await LiveStream.open((await serve((viewer) => viewer.play(pieces))).url, { context, history: 1 });
+    const stream = await LiveStream.open((await serve((viewer) => viewer.play(pieces))).url, {
+      context,
+      history: 1,
+    });
     const messages = [];
     stream.on('sei', (message) => message.uuid === 'ab'.repeat(16) && messages.push(message));
     await until(() => !stream.stats.decoder);

@@ -20,9 +20,11 @@ export async function watch(source, options) {
   onTestFinished(() => stream.dispose());
   const [frames, states] = [[], []];
   stream.on('state', (state) => states.push(state));
-  const sink = stream.pipe(new FrameSink()).on('frame', ({ data, codedWidth: width, codedHeight: height, timestamp }) => {
-    frames.push({ number: numberOf({ data, width, height }), time: timestamp / 1e6, width });
-  });
+  const sink = stream
+    .pipe(new FrameSink())
+    .on('frame', ({ data, codedWidth: width, codedHeight: height, timestamp }) => {
+      frames.push({ number: numberOf({ data, width, height }), time: timestamp / 1e6, width });
+    });
   const reach = (number) => until(() => frames.at(-1)?.number >= number);
   const more = (count) => ((goal) => until(() => frames.length >= goal))(frames.length + count);
   return { stream, sink, frames, states, reach, more };

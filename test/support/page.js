@@ -70,6 +70,14 @@ export async function ffmpeg(lists, input) {
   return Uint8Array.fromBase64(await commands.ffmpeg(lists, input && new Uint8Array(input).toBase64()));
 }
 
+/** Has the test machine send FLV in real time, for one test. The options are those of `streamOf`, `h265` and `cors`. */
+export async function liveStream(options) {
+  const url = await commands.serveStream(options);
+  const stop = () => commands.stopServing(url);
+  onTestFinished(stop);
+  return { url, stop };
+}
+
 /** Encodes images as a movie. `options` are ffmpeg's for the output, and `then` are further commands. */
 export async function encodeMovie(frames, { rate = 30, options = [], file = 'out.mp4', then = [] } = {}) {
   const input = rgbaInput(frames[0], rate);

@@ -40,9 +40,9 @@ const made = new Map();
 
 /** A whole stream's bytes. `container` and `options` are ffmpeg's for the output. */
 export function streamOf({ format = 'flv', video = 'h264', sound, seconds = 40, ...more } = {}) {
-  const { size, first, gop = RATE, options = [], container = CONTAINER[format] } = more;
+  const { size, first, color, gop = RATE, options = [], container = CONTAINER[format] } = more;
   const args = [
-    ...numberedInput(size, first),
+    ...(color ? ['-f', 'lavfi', '-i', `color=${color}:s=64x64:r=${RATE}`] : numberedInput(size, first)),
     ...(sound ? [...BEEPS, ...SOUND[sound]] : []),
     ...[...VIDEO[video], '-g', String(gop), '-t', String(seconds), ...options, ...container, 'out'],
   ];

@@ -6,6 +6,8 @@
 
 export { bulgeDistortion } from './bulge-distortion.js';
 export { crop } from './crop.js';
+export { fisheyePanorama } from './fisheye-panorama.js';
+export { fisheyePerspective } from './fisheye-perspective.js';
 export { flip } from './flip.js';
 export { glassSphere } from './glass-sphere.js';
 export { lanczosResampling } from './lanczos-resampling.js';

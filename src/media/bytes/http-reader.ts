@@ -34,6 +34,15 @@ export class HttpReader implements ByteReader {
     return this.file.size;
   }
 
+  get hasSize(): boolean {
+    return this.file.size !== undefined;
+  }
+
+  /** Whatever has come from `at` on, with no need of the size. Nothing, at the end. */
+  readSome(at: number): Promise<Uint8Array> {
+    return this.bytesAt(at, at + READ_AHEAD);
+  }
+
   async read(start: number, end: number): Promise<Uint8Array> {
     const bytes = new Uint8Array(end - start);
     for (let at = start; at < end;) {

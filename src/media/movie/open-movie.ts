@@ -15,6 +15,7 @@ import { locateMovie, type MovieBytes } from './movie-bytes.js';
 import { MovieFile } from './movie-file.js';
 import type { MovieFileOptions, MovieInput } from './movie-options.js';
 import type { OpenedMovie, Platform } from './opened-movie.js';
+import { remuxRecording } from './stream-recording.js';
 
 /** Opens a file by what its first bytes say that it is. */
 export async function openMovie(
@@ -26,6 +27,11 @@ export async function openMovie(
   const close = (): void => bytes.reader.close?.();
   options.signal?.addEventListener('abort', close);
   try {
+    const remuxed = await remuxRecording(bytes, platform.adapters, options.signal);
+    if (remuxed) {
+      close();
+      return await openVideo({ ...locateMovie(remuxed, {}), name: bytes.name }, platform, options);
+    }
     const format = await animationFormatOf(bytes.reader);
     if (!format) return await openVideo(bytes, platform, options);
     if ((options.decoder ?? 'native') !== 'native')

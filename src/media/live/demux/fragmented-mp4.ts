@@ -116,7 +116,7 @@ export class FragmentedMp4Demuxer implements Demuxer {
         const delay = ((run.next(0x800) ?? 0) | 0) / track.timescale;
         if (at < 0 || at + size > mdat.body.length) throw new RangeError('A sample lies outside its box.');
         const data = mdat.body.subarray(at, (at += size));
-        if (size) samples.push({ track, data, decodeTime: time / track.timescale, delay });
+        if (size) samples.push({ track, data, decodeTime: time / track.timescale + track.shift, delay });
         time += duration;
       }
     }

@@ -109,11 +109,11 @@ async function pictureSender(
   const description = (await track.getDecoderConfig())?.description;
   const record = description && readCodecRecord(codec, toBytes(description, "The track's record"));
   if (record) output.picture({ ...record, decodeTime: 0, delay: 0 });
-  let decodeTime = 0;
+  let decodeTime = -Infinity;
   return ({ data, timestamp, duration }) => {
     // The demuxer gives no decode times. These keep step with the pictures, and are early enough for B-frames.
     const isAdrift = Math.abs(timestamp - decodeTime) > 0.5 + 8 * duration;
-    decodeTime = isAdrift ? timestamp - 2 * duration : Math.min(decodeTime + duration, timestamp);
+    decodeTime = isAdrift ? timestamp - 2 * duration : decodeTime + Math.max(duration, 1e-3);
     const units = record ? splitPacket(data, record.lengthBytes) : splitAnnexB(data);
     output.picture({ codec, units, decodeTime, delay: timestamp - decodeTime });
   };

@@ -16,6 +16,8 @@ export interface Mp4Track {
   /** The type of its sample entry. */
   readonly name: string;
   readonly timescale: number;
+  /** In seconds: what its edit list adds to its times. */
+  readonly shift: number;
   /** For samples that give none. */
   readonly duration: number;
   readonly size: number;
@@ -27,27 +29,41 @@ export interface Mp4Track {
 /** It throws a `RangeError` at damage. */
 export function readTracks(moov: Box): Mp4Track[] {
   const defaults = childrenOf(descendant(moov, 'mvex')).filter(({ type }) => type === 'trex');
+  const movieScale = afterDates(descendant(moov, 'mvhd')?.body ?? new Uint8Array(0)) || 1;
   return childrenOf(moov)
     .filter(({ type }) => type === 'trak')
     .slice(0, 64)
     .map((trak) => {
       const bodyOf = (path: string): Uint8Array => descendant(trak, path)?.body ?? new Uint8Array(0);
-      // Version 1 has two longer dates first.
-      const afterDates = (body: Uint8Array): number => uint(body, body[0] ? 20 : 12, 4);
       const id = afterDates(bodyOf('tkhd'));
       const trex = defaults.find(({ body }) => uint(body, 4, 4) === id)?.body ?? new Uint8Array(0);
       const [entry] = childrenOf(descendant(trak, 'mdia/minf/stbl/stsd'), 8);
+      const timescale = afterDates(bodyOf('mdia/mdhd')) || 1;
       return {
         id,
         handler: ascii(bodyOf('mdia/hdlr'), 8, 4),
         name: entry?.type ?? 'no',
-        timescale: afterDates(bodyOf('mdia/mdhd')) || 1,
+        timescale,
+        shift: shiftOf(bodyOf('edts/elst'), movieScale, timescale),
         duration: uint(trex, 12, 4),
         size: uint(trex, 16, 4),
         record: entry && recordOf(entry),
         sound: entry && soundOf(entry),
       };
     });
+}
+
+/** Version 1 has longer dates. */
+function afterDates(body: Uint8Array): number {
+  return uint(body, body[0] ? 20 : 12, 4);
+}
+
+/** A live track's list may have an empty edit, and then one that says where to begin. */
+function shiftOf(list: Uint8Array, movieScale: number, timescale: number): number {
+  const width = list[0] ? 8 : 4;
+  const isEmpty = list[8 + width] === 255;
+  const wait = isEmpty ? uint(list, 8, width) / movieScale : 0;
+  return wait - uint(list, 8 + width + (isEmpty ? 2 * width + 4 : 0), width) / timescale;
 }
 
 function recordOf(entry: Box): CodecRecord | undefined {

@@ -15,6 +15,13 @@ export function recordingError(what: string): FramepipeError {
   return new FramepipeError('UNSUPPORTED', `This is ${what}, not a live stream. Open it with Movie.open.`);
 }
 
+export function liveError(): FramepipeError {
+  return new FramepipeError(
+    'UNSUPPORTED',
+    'This is a live stream, not a movie. Open it with LiveStream.open.',
+  );
+}
+
 export function unknownFormatError(what = 'is in no known format'): FramepipeError {
   const remedy = 'Have the server send FLV, MPEG-TS, fragmented MP4, HLS, or raw H.264 or H.265.';
   return new FramepipeError('UNSUPPORTED', `The stream ${what}. ${remedy}`);

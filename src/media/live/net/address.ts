@@ -32,7 +32,11 @@ export function checkAddress(address: string | URL): URL {
       'Have a media server, such as MediaMTX or SRS, pass it on as HTTP-FLV, fragmented MP4 or HLS.';
     throw new FramepipeError('UNSUPPORTED', `A web page cannot read ${url.protocol}// streams. ${remedy}`);
   }
-  if (here?.origin.startsWith('https:') && /^(http|ws):$/.test(url.protocol) && !LOOPBACK.test(url.hostname)) {
+  if (
+    here?.origin.startsWith('https:') &&
+    /^(http|ws):$/.test(url.protocol) &&
+    !LOOPBACK.test(url.hostname)
+  ) {
     const remedy = 'Serve the stream over https or wss, or through a proxy on this origin.';
     throw new FramepipeError('BLOCKED_ORIGIN', `An https page may not read ${nameOf(url)}. ${remedy}`);
   }

@@ -48,7 +48,7 @@ export async function readConnection(
     await readRest(reader, queue);
     const { readHls } = await lazy('HLS', import('../demux/hls.js'));
     const fetch = async (url: string): Promise<Uint8Array> => {
-      const bytes = await client.download(url);
+      const { bytes } = await client.download(url);
       host.received(bytes.length);
       return bytes;
     };

@@ -1,4 +1,5 @@
 import { FramepipeError } from '../../../base/errors.js';
+import { silenceError } from '../../bytes/download.js';
 import { isBlockedByCors } from '../../fetch.js';
 import { ByteQueue, tooLarge } from '../demux/byte-queue.js';
 import { checkAddress, interruption, nameOf } from './address.js';
@@ -29,10 +30,10 @@ export class HttpClient {
       this.headers.set('Authorization', `Basic ${btoa(login)}`);
   }
 
-  async request(address: string | URL): Promise<Response> {
+  async request(address: string | URL, signal = this.signal): Promise<Response> {
     const url = checkAddress(address);
     url.username = url.password = '';
-    const { signal, access } = this;
+    const { access } = this;
     // A playlist may point anywhere, and the caller's secrets are for the server that they named.
     const headers = url.origin === this.root.origin ? this.headers : undefined;
     const response = await fetch(url, { signal, headers, credentials: access.credentials }).catch(
@@ -51,11 +52,29 @@ export class HttpClient {
     throw statusError(nameOf(url), response.status);
   }
 
-  async download(address: string): Promise<Uint8Array> {
-    const { body, url } = await this.request(address);
-    const queue = new ByteQueue();
-    if (body) await readRest(new ChunkReader(body, nameOf(new URL(url))), queue);
-    return queue.take();
+  /** `url` is where redirects led. `timeout` is how many seconds the server may stay silent. */
+  async download(address: string | URL, timeout?: number): Promise<{ url: string; bytes: Uint8Array }> {
+    const stopper = new AbortController();
+    this.signal?.addEventListener('abort', () => stopper.abort(), { signal: stopper.signal });
+    if (this.signal?.aborted) stopper.abort();
+    const name = nameOf(checkAddress(address));
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const heard = (): void => {
+      clearTimeout(timer);
+      if (timeout) timer = setTimeout(() => stopper.abort(), timeout * 1e3);
+    };
+    try {
+      heard();
+      const { body, url } = await this.request(address, stopper.signal);
+      const queue = new ByteQueue();
+      if (body) await readRest(new ChunkReader(body, name), queue, heard);
+      return { url, bytes: queue.take() };
+    } catch (error) {
+      throw timeout && stopper.signal.aborted ? silenceError(name, timeout) : error;
+    } finally {
+      clearTimeout(timer);
+      stopper.abort();
+    }
   }
 }
 
@@ -97,8 +116,9 @@ export class ChunkReader {
   }
 }
 
-export async function readRest(reader: ChunkReader, queue: ByteQueue): Promise<void> {
+export async function readRest(reader: ChunkReader, queue: ByteQueue, heard?: () => void): Promise<void> {
   for (let chunk; (chunk = await reader.next()); queue.push(chunk)) {
+    heard?.();
     if (queue.length + chunk.length <= MAX_FILE_BYTES) continue;
     reader.cancel();
     throw tooLarge('a playlist or segment', MAX_FILE_BYTES);
