@@ -19,6 +19,17 @@ export async function inFreshPage(browser, url, use, options) {
   return use(page).finally(() => page.close());
 }
 
+/** Gives a function that starts counting the whole browser's CPU. Its result gives the milliseconds since. */
+export async function cpuMeter(browser) {
+  const system = await browser.newBrowserCDPSession();
+  const processes = async () => (await system.send('SystemInfo.getProcessInfo')).processInfo;
+  return async () => {
+    const before = new Map((await processes()).map(({ id, cpuTime }) => [id, cpuTime]));
+    return async () =>
+      1e3 * (await processes()).reduce((sum, { id, cpuTime }) => sum + cpuTime - (before.get(id) ?? 0), 0);
+  };
+}
+
 /** A sentence of Markdown that names the browser and its renderer. */
 export async function describeMachine(browser) {
   const page = await browser.newPage();

@@ -7,7 +7,7 @@ import { parseArgs } from 'node:util';
 import { chromium } from 'playwright';
 import { launchOptions } from '../scripts/chromium.mjs';
 import { ffmpeg } from '../test/support/ffmpeg.js';
-import { describeMachine, inFreshPage } from './browser.mjs';
+import { cpuMeter, describeMachine, inFreshPage } from './browser.mjs';
 import { serve } from './server.mjs';
 import { median } from './statistics.js';
 
@@ -49,14 +49,8 @@ const metadata = {
   info: { v: 2, f: FRAMES, w: 720, h: 1280, fps: 30, videoW: 1440, videoH: 1280, ...rects },
 };
 const browser = await chromium.launch(launchOptions(options.renderer));
-const system = await browser.newBrowserCDPSession();
+const startCounting = await cpuMeter(browser);
 const size = options.size.split('x').map(Number);
-
-/** Milliseconds, by process. */
-async function cpuTimes() {
-  const { processInfo } = await system.send('SystemInfo.getProcessInfo');
-  return new Map(processInfo.map(({ id, cpuTime }) => [id, cpuTime * 1e3]));
-}
 
 const inPage = (use) =>
   inFreshPage(browser, server.url, use, { viewport: { width: size[0], height: size[1] } });
@@ -67,9 +61,9 @@ async function measure(page, name, settings) {
   // The first turn loads the player's code, and does not count.
   while (starts.length <= STARTS)
     starts.push(await page.evaluate((args) => window.bench.timeFirstFrames(...args), [name, gift]));
-  const before = await cpuTimes();
+  const cpuSince = await startCounting();
   const frames = await page.evaluate((gift) => window.bench.countFrames(gift), gift);
-  const cpu = [...(await cpuTimes())].reduce((sum, [id, time]) => sum + time - (before.get(id) ?? 0), 0);
+  const cpu = await cpuSince();
   const [cold, warm] = [0, 1].map((at) => median(starts.slice(1).map((times) => times[at])));
   return { frames, cpu: cpu / frames, warm, cold };
 }

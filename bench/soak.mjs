@@ -1,4 +1,4 @@
-// Runs a 16-tile wall, a call and the gift queue on one context, loses it three times and hides the tab for a
+// Runs an 18-tile wall, a call and the gift queue on one context, loses it three times and hides the tab for a
 // spell. It plots memory, and fails if that grows or anything goes wrong. docs/testing.md has the method.
 // node bench/soak.mjs [--minutes=20] [--renderer=swiftshader|gl|gpu] [--plot=.cache/soak.svg]
 import { execFileSync } from 'node:child_process';
@@ -7,6 +7,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { ffmpeg } from '../test/support/ffmpeg.js';
 import { giftMaker } from '../test/support/gifts.js';
+import { serveStream } from '../test/support/stream-servers.js';
+import { flvPieces, tagsOf } from '../test/support/streams.js';
 import { serve } from './server.mjs';
 import { plot } from './soak/plot.mjs';
 import { launchUnattended } from './soak/unattended.mjs';
@@ -45,6 +47,7 @@ async function makeFiles() {
     slot: await slotted({}, brief),
     page: Buffer.from('<html>'),
     h264: clip('-crf', '4', 'out.mp4'),
+    flv: clip('-crf', '4', '-bf', '0', '-g', '4', 'out.flv'),
     h265: clip('-x265-params', 'log-level=none:crf=4:bframes=0:keyint=5:aud=1:repeat-headers=1', 'out.hevc'),
   };
 }
@@ -59,7 +62,10 @@ async function eventually(read, holds) {
   }
 }
 
-const server = await serve({ folder: 'soak', files: await makeFiles() });
+const files = await makeFiles();
+// Each connection is cut after its five seconds, so that the live tiles reconnect all the time.
+const camera = await serveStream((viewer) => viewer.play(flvPieces(tagsOf(files.flv))).then(viewer.cut));
+const server = await serve({ folder: 'soak', files: { ...files, camera: Buffer.from(camera.url) } });
 const { send, close } = launchUnattended(options.renderer);
 try {
   const tab = await send('Target.createTarget', { url: server.url });
@@ -164,6 +170,7 @@ try {
     'memory is flat': quarters.every(({ flat }) => flat),
     'the context came back three times': last.restored === LOSSES.length,
     'every tile is right': !wrongTiles.length,
+    'the live tiles kept coming back': last.reconnections > options.minutes * 10,
     'the call went on, hidden too':
       framesAt(RETURN) > framesAt(HIDING + 1) && last.callFrames > framesAt(LOSSES.at(-1) + 5),
     'every gift settled as it should': last.gifts === queued && !last.wrongOutcomes,
@@ -177,4 +184,5 @@ try {
 } finally {
   await close();
   await server.close();
+  camera.close();
 }

@@ -1,4 +1,4 @@
-import { Display, FrameSource, H265Source, Movie } from 'framepipe';
+import { Display, FrameSource, H265Source, LiveStream, Movie } from 'framepipe';
 import { createCanvas } from '../stage.js';
 import { shows } from './look.js';
 
@@ -36,7 +36,7 @@ const PLANES = {
 const initOf = (format, [codedWidth, codedHeight]) => ({ format, codedWidth, codedHeight });
 
 /** Each opens a stream of one size: a source, and what gives it its next frame if it needs that. */
-async function kindsOf(context) {
+async function kindsOf(context, tally) {
   const stream = new Uint8Array(await (await fetch('/files/h265')).arrayBuffer());
   const starts = [...stream.keys()].filter((at) => stream.subarray(at, at + 4).join() === '0,0,1,70');
   const packets = starts.map((start, index) => stream.subarray(start, starts[index + 1]));
@@ -50,7 +50,14 @@ async function kindsOf(context) {
     await source.play();
     return { source };
   };
+  const camera = await (await fetch('/files/camera')).text();
+  const live = (url) => async () => {
+    const source = await LiveStream.open(url, { context });
+    return { source: source.on('connecting', () => tally.reconnections++) };
+  };
   return [
+    live(camera),
+    live(camera.replace('http', 'ws')),
     ...Object.entries(PLANES).map(([format, planesOf]) =>
       pushed((size) => {
         const planes = planesOf(size[0] * size[1]);
@@ -80,10 +87,10 @@ async function kindsOf(context) {
   ];
 }
 
-/** Sixteen tiles, each on its own canvas. */
+/** Eighteen tiles, each on its own canvas. */
 export async function startWall(context, parent) {
-  const kinds = await kindsOf(context);
-  const tally = { wallFrames: 0 };
+  const tally = { wallFrames: 0, reconnections: 0 };
+  const kinds = await kindsOf(context, tally);
   async function openTile(index) {
     const stream = await kinds[index]();
     const canvas = Object.assign(document.createElement('canvas'), {

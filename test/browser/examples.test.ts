@@ -10,7 +10,15 @@ import { openStudio } from '../../examples/studio.js';
 import { bufferOf, sine } from '../support/beeps.js';
 import { flat, paint, pixelAt } from '../support/images.js';
 import { collect, decodeFrames, loopback } from '../support/live.js';
-import { canvasWith, click, createCanvas, ffmpeg, liveStream, mount, pixelsOf, screenshot } from '../support/page.js';
+import {
+  canvasWith,
+  click,
+  createCanvas,
+  liveStream,
+  mount,
+  pixelsOf,
+  screenshot,
+} from '../support/page.js';
 import { spyOn } from '../support/stubs.js';
 
 const [RED, GREEN, BLUE, WHITE] = [
@@ -87,7 +95,12 @@ test('the wall gives each stream a tile, and clears one whose connection is cut'
   const streams = await Promise.all(colors.map((color) => liveStream({ color, seconds: 5 })));
   const canvas = mount(createCanvas(128, 128));
   canvas.style.background = 'white';
-  onTestFinished(showWall(canvas, streams.map(({ url }) => url)));
+  onTestFinished(
+    showWall(
+      canvas,
+      streams.map(({ url }) => url),
+    ),
+  );
   const tiles = (...colors) =>
     colors.map((color, index) => [0.25 + (index % 2) / 2, 0.25 + (index >> 1) / 2, color]);
   await pageShows(canvas, tiles(RED, GREEN, BLUE, WHITE));

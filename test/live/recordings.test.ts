@@ -2,9 +2,9 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { LiveStream, Movie } from 'framepipe';
+import { capture, LiveStream, Movie } from 'framepipe';
 import { expect, test } from 'vitest';
-import { numberOn } from '../support/clips.js';
+import { numberOf } from '../support/numbered.js';
 import { expectError } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
 import {
@@ -26,7 +26,7 @@ async function expectExact(source, context, count = 3 * RATE) {
   expect(movie.duration).toBeCloseTo(count / RATE, 2);
   for (const number of [count - 1, 0, 26, 24, 37, 25, 1]) {
     await movie.seek((number + 0.5) / RATE);
-    expect(await numberOn(movie)).toBe(number);
+    expect(numberOf(await capture(movie))).toBe(number);
   }
   movie.dispose();
 }

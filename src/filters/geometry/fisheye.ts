@@ -43,7 +43,7 @@ export function lensUniforms(params: Params<typeof LENS>, image: Recipe): Unifor
     center,
     radii: [radius * shorter, (radius * shorter) / height],
     halfAngle: (lensAngle * RADIANS) / 2,
-    toLens: mat3.fromQuat(new Float32Array(9), quat.rotateY(turn, turn, pan * RADIANS)) as Float32Array,
+    toLens: mat3.fromQuat(new Float32Array(9), quat.rotateY(turn, turn, pan * RADIANS)),
     elevation: (ELEVATIONS[mount] / 2 + tilt) * RADIANS,
   };
 }

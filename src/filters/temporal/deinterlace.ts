@@ -1,4 +1,5 @@
-import { defineFilter, draw, historyOf } from '../../core/index.js';
+import { defineFilter, draw } from '../../core/index.js';
+import { historyOf } from './history.js';
 
 /**
  * Takes the combing out of interlaced video, frame for frame. One field is kept. The other stays where nothing has moved,

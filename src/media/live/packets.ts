@@ -38,6 +38,9 @@ export interface PicturePacket extends StreamPacket {
   readonly decodeTime: number;
 }
 
+/** The memory that a packet takes. */
+export const costOf = ({ data }: { readonly data: Uint8Array }): number => data.length + 512;
+
 export type Track = 'picture' | 'sound';
 
 /** Where a demuxer's results go. Bytes are given for good. */

@@ -8,11 +8,12 @@ import type { LiveFormat } from './demux/sniff.js';
 import type { LiveSource } from './net/connection.js';
 import { Receiver, type ReceiverOptions } from './net/receiver.js';
 import type { PicturePacket, SoundPacket } from './packets.js';
-import { LiveClock, realTime } from './play/live-clock.js';
+import { LiveClock } from './play/live-clock.js';
 import { PacketBuffer } from './play/packet-buffer.js';
 import { Pictures, type PicturesOptions } from './play/pictures.js';
 import { RecentRate } from './play/recent.js';
 import { SoundPlayer } from './play/sound-player.js';
+import { realTime } from './real-time.js';
 import { Recorder } from './record/recorder.js';
 import type { LiveState, LiveStats } from './status.js';
 

@@ -1,6 +1,7 @@
 import { PREFIX_SEI, typeOf, DELIMITER, VPS } from '../../h265/nal-units.js';
 import { splitAnnexB } from '../../h265/packet-units.js';
 import type { Demuxer, DemuxerOutput, VideoCodec } from '../packets.js';
+import { realTime } from '../real-time.js';
 import { ByteQueue, MAX_UNIT_BYTES, tooLarge } from './byte-queue.js';
 import { UNIT_KINDS } from './unit-kinds.js';
 
@@ -51,6 +52,6 @@ export class RawDemuxer implements Demuxer {
   private send(length: number): void {
     const units = splitAnnexB(this.queue.take(length));
     this.hasSlice = false;
-    this.output.picture({ codec: this.codec, units, decodeTime: performance.now() / 1e3, delay: 0 });
+    this.output.picture({ codec: this.codec, units, decodeTime: realTime(), delay: 0 });
   }
 }

@@ -93,7 +93,7 @@ export class Receiver {
     const problem = `${sourceName(this.source)} sent no picture for ${stallTimeout} s.`;
     throw new Interruption(
       'TIMED_OUT',
-      `${problem} Check that it is being published, with video and key frames.`,
+      `${problem} Check that it is being published, with key frames, and that no more than six streams share an HTTP/1.1 server.`,
     );
   }
 }

@@ -3,7 +3,7 @@ import { isReclaimed, Refusal } from '../../decode/decoder-errors.js';
 import { DecoderDriver } from '../../decode/driver.js';
 import type { PendingFrame, StreamFormat } from '../../decode/stream.js';
 import { decodingBy, type DecodingOptions } from '../../decoders.js';
-import { realTime } from './live-clock.js';
+import { realTime } from '../real-time.js';
 import type { PacketBuffer } from './packet-buffer.js';
 import type { LiveDecoderName, PictureHost, PicturePlayer } from './picture-player.js';
 

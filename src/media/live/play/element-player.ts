@@ -99,10 +99,10 @@ export class ElementPlayer implements PicturePlayer {
     const { buffer, video, source } = this;
     const packets = [];
     // A picture lasts until the next, so it waits for that.
-    for (let packet; (packet = buffer.at(this.next))?.format === this.format; this.next++) {
+    for (let packet; (packet = buffer.at(this.next)) && packet.format === this.format; this.next++) {
       const following = buffer.at(this.next + 1);
       if (!following && !isComplete) break;
-      packets.push(writer.fragmentOf(packet!, following));
+      packets.push(writer.fragmentOf(packet, following));
     }
     const keep = Math.min(video.currentTime, position - writer.origin) - MAX_PAST / 2;
     const key = (buffer.at(buffer.keyFor(position) ?? -1)?.time ?? 0) - writer.origin;

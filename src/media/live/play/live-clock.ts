@@ -8,9 +8,6 @@ const MAX_SOUND_LAG = 2;
 /** The clock is left alone within this much of where it should be, so that sound plays on with no joint. */
 const SLACK = 0.03;
 
-/** Real time, in seconds. */
-export const realTime = (): number => performance.now() / 1e3;
-
 /** How far a track's time runs ahead of real time. */
 class Edge {
   readonly lead = new RecentMax();

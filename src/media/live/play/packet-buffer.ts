@@ -1,9 +1,7 @@
-import type { PicturePacket, SoundPacket } from '../packets.js';
+import { costOf, type PicturePacket, type SoundPacket } from '../packets.js';
 
 /** Past this the oldest packets go, even those that have not been played. */
 const MAX_BYTES = 2 ** 27;
-
-export const costOf = ({ data }: { readonly data: Uint8Array }): number => data.length + 512;
 
 /** A stream's packets, from a key picture in the recent past to the newest. */
 export class PacketBuffer {

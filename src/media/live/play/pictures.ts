@@ -6,7 +6,7 @@ import type { DecodingOptions } from '../../decoders.js';
 import type { DecodedFrame } from '../../frames/decoded-frame.js';
 import { DecoderPlayer } from './decoder-player.js';
 import type { ElementPlayer } from './element-player.js';
-import { realTime } from './live-clock.js';
+import { realTime } from '../real-time.js';
 import { elementPlays } from './media-source.js';
 import type { PacketBuffer } from './packet-buffer.js';
 import type { PictureHost, PicturePlayer } from './picture-player.js';

@@ -4,7 +4,7 @@ import { bufferOf } from '../../sound/buffer-player.js';
 import { framesIn, type PcmBlock } from '../../sound/pcm.js';
 import type { SoundPort } from '../../sound/sound-port.js';
 import type { SoundFormat, SoundPacket } from '../packets.js';
-import { realTime } from './live-clock.js';
+import { realTime } from '../real-time.js';
 import { openSoundDecoder, type SoundDecoder } from './sound-decoders.js';
 
 /** In seconds: how far ahead of the clock sound is queued. */

@@ -1,7 +1,6 @@
 import { coded, FramepipeError } from '../../../base/errors.js';
 import { lazy } from '../../../base/lazy.js';
-import type { PicturePacket, SoundPacket } from '../packets.js';
-import { costOf } from '../play/packet-buffer.js';
+import { costOf, type PicturePacket, type SoundPacket } from '../packets.js';
 import { divide, MAX_RECORDED_BYTES, type Take } from './takes.js';
 
 /** Gathers a live stream's packets, and makes files of them. */

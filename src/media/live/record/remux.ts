@@ -6,9 +6,8 @@ import type { Playlist } from '../demux/hls.js';
 import { loadDemuxer } from '../demux/load.js';
 import { Packetizer } from '../demux/packetizer.js';
 import { liveError } from '../demux/sniff.js';
-import type { PicturePacket, SoundPacket } from '../packets.js';
-import { realTime } from '../play/live-clock.js';
-import { costOf } from '../play/packet-buffer.js';
+import { costOf, type PicturePacket, type SoundPacket } from '../packets.js';
+import { realTime } from '../real-time.js';
 import { divide, MAX_RECORDED_BYTES, type Take } from './takes.js';
 import { writeMovie } from './write-movie.js';
 

@@ -1,0 +1,71 @@
+import { createContext, Display, LiveStream } from 'framepipe';
+import mpegts from 'mpegts.js';
+
+const [WIDTH, HEIGHT] = [1278, 720];
+const stage = document.querySelector('#stage');
+const epoch = () => performance.timeOrigin + performance.now();
+mpegts.LoggingControl.enableAll = false;
+
+/** Each starts a wall in its lowest-latency setting, and calls `shown` as a frame goes to the screen. */
+const PLAYERS = {
+  Framepipe(urls, shown) {
+    const canvas = stage.appendChild(
+      Object.assign(document.createElement('canvas'), { width: WIDTH, height: HEIGHT }),
+    );
+    const context = createContext({ canvas });
+    urls.forEach(async (url, index) => {
+      const stream = await LiveStream.open(url, { context, latency: 0 });
+      const viewport = [(index % 3) / 3, Math.floor(index / 3) / 3, 1 / 3, 1 / 3];
+      stream.pipe(new Display(canvas, { viewport })).on('frame', () => shown(index, stream.time));
+    });
+    return () => context.dispose();
+  },
+  'mpegts.js'(urls, shown) {
+    const players = urls.map((url, index) => {
+      const size = { width: WIDTH / 3, height: HEIGHT / 3 };
+      const video = stage.appendChild(
+        Object.assign(document.createElement('video'), { muted: true, ...size }),
+      );
+      const player = mpegts.createPlayer(
+        { type: 'flv', isLive: true, hasAudio: false, url },
+        {
+          ...{ enableStashBuffer: false, lazyLoad: false },
+          ...{
+            liveBufferLatencyChasing: true,
+            liveBufferLatencyMaxLatency: 0.5,
+            liveBufferLatencyMinRemain: 0.05,
+          },
+          ...{ liveSync: true, liveSyncMaxLatency: 0.15, liveSyncTargetLatency: 0.08 },
+        },
+      );
+      player.attachMediaElement(video);
+      player.load();
+      player.play().catch(() => {});
+      video.requestVideoFrameCallback(function next(_, { mediaTime }) {
+        video.requestVideoFrameCallback(next);
+        shown(index, mediaTime);
+      });
+      return player;
+    });
+    return () => players.forEach((player) => player.destroy());
+  },
+};
+
+let frames, stop;
+
+window.bench = {
+  /** Resolves with each tile's wait for its first frame, in milliseconds. */
+  start(name, urls) {
+    stop?.();
+    stage.replaceChildren();
+    frames = urls.map(() => []);
+    const began = epoch();
+    return new Promise((resolve) => {
+      stop = PLAYERS[name](urls, (index, time) => {
+        if (frames[index].at(-1)?.time !== time) frames[index].push({ time, at: epoch() });
+        if (frames.every(({ length }) => length)) resolve(frames.map(([{ at }]) => at - began));
+      });
+    });
+  },
+  frames: () => frames,
+};

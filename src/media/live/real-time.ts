@@ -1,0 +1,2 @@
+/** In seconds. */
+export const realTime = (): number => performance.now() / 1e3;
