@@ -18,11 +18,10 @@ async function open(served, options = {}) {
 /** Each frame has the number that goes with its time. */
 async function expectNumberedFrames(stream, slack) {
   const frames = [];
-  const sink = stream.pipe(new FrameSink()).on('frame', ({ data, codedWidth, codedHeight, timestamp }) => {
+  stream.pipe(new FrameSink()).on('frame', ({ data, codedWidth, codedHeight, timestamp }) => {
     frames.push([numberOf({ data, width: codedWidth, height: codedHeight }), timestamp / 1e6]);
   });
   await until(() => frames.length > 20 && frames.at(-1)[0] > RATE);
-  sink.dispose();
   // Two B-frames put the first picture at 0.08 s.
   for (const [number, time] of frames.filter(([, time]) => time < 19))
     expect(Math.abs(number - Math.round((time - 0.08) * RATE))).toBeLessThanOrEqual(slack);
@@ -69,8 +68,8 @@ test('plays them with no WebCodecs, as on plain HTTP', async () => {
 
 test('plays H.265 and G.711', async () => {
   const stream = await open({ h265: true });
-  await until(async () => numberOf(await capture(stream)) > 10);
-  expect(['native', 'wasm']).toContain(stream.stats.decoder);
+  const decoder = await until(async () => numberOf(await capture(stream)) > 10 && stream.stats.decoder);
+  expect(['native', 'wasm']).toContain(decoder);
   stream.dispose();
   await expectBeepsInStep(await open({ sound: 'alaw' }));
 });

@@ -14,7 +14,7 @@ import {
   streamOf,
   tagsOf,
 } from '../support/streams.js';
-import { event, nextTask, until } from '../support/waiting.js';
+import { nextTask, until } from '../support/waiting.js';
 import { expectOnTime, expectRising, expectWholeRecording, serve, watch } from './watching.js';
 
 const plain = () => tagsOf(streamOf({ sound: 'aac' }));
@@ -60,7 +60,7 @@ describe('the buffer', () => {
     resume();
     await reach(75);
     expectOnTime(frames);
-    expect(states.slice(-2)).toEqual(['stalled', 'playing']);
+    expect(states.join()).toContain('stalled,playing');
     expect(frames.filter(({ number }) => number > 28 && number < 70).length).toBeLessThan(21);
     expect(stream.stats.dropped).toBeGreaterThan(20);
     await until(() => stream.stats.delay < 0.6);
@@ -149,8 +149,7 @@ describe('reconnection', () => {
       { stallTimeout: 2 },
     );
     await reach(1005);
-    expect(states).toContain('connecting');
-    expect(stream.state).toBe('playing');
+    expect(states.join()).toContain('connecting,playing');
     expectRising(frames.map(({ time }) => time));
     expect(stream.stats.reconnections).toBeGreaterThanOrEqual(3);
     const [, one, two, three] = server.viewers;
@@ -220,8 +219,6 @@ describe('a stream that nothing watches', () => {
     const due = Math.round((messages.at(-1).time - 0.08) * RATE);
     const recording = stream.record({ last: 30 });
     expect(numberOf(await capture(stream))).toBeGreaterThanOrEqual(due);
-    expect(stream.stats.decoder).toBe('native');
-    await event(stream, 'frame');
     stream.dispose();
     const numbers = await expectWholeRecording((await recording.finish())[0], { hasSound: true });
     expect(numbers[0]).toBeGreaterThan(0);

@@ -24,7 +24,7 @@ export async function openSoundDecoder(format: SoundFormat, output: SoundOutput)
   const { kind, config } = format;
   if (kind === 'alaw' || kind === 'ulaw')
     return { wait: 0, decode: (packet) => output.block(expandG711(packet)), close() {} };
-  const mayDecode = 'AudioDecoder' in globalThis && readsAudioData();
+  const mayDecode = typeof AudioDecoder !== 'undefined' && readsAudioData();
   const isSupported = mayDecode && (await AudioDecoder.isConfigSupported(config)).supported;
   return isSupported ? packetDecoder(format, output) : batchDecoder(output);
 }
