@@ -10,15 +10,7 @@ import { openStudio } from '../../examples/studio.js';
 import { bufferOf, sine } from '../support/beeps.js';
 import { flat, paint, pixelAt } from '../support/images.js';
 import { collect, decodeFrames, loopback } from '../support/live.js';
-import {
-  canvasWith,
-  click,
-  createCanvas,
-  liveStream,
-  mount,
-  pixelsOf,
-  screenshot,
-} from '../support/page.js';
+import { canvasWith, click, createCanvas, liveStream, mount, pixelsOf, screenshot } from '../support/page.js';
 import { spyOn } from '../support/stubs.js';
 
 const [RED, GREEN, BLUE, WHITE] = [

@@ -54,6 +54,7 @@ test('each slow call rejects for an unknown option, and never throws', async () 
     Picture: () => fp.Picture.load(noise(2, 2), given),
     Movie: () => fp.Movie.open(file, given),
     Sound: () => fp.Sound.open(file, given),
+    LiveStream: () => fp.LiveStream.open(new ReadableStream(), given),
     Camera: () => fp.Camera.open(given),
     AlphaVideo: () => player.AlphaVideo.open(file, given),
     checkAsset: () => player.checkAsset(file, given),
