@@ -1,9 +1,5 @@
-import type { Params } from '../../base/params.js';
 import { defineFilter } from '../../core/index.js';
-import { LENS, lensUniforms, LOOK, RADIANS, sizeAt } from './fisheye.js';
-
-const degreesAcross = ({ mount, lensAngle }: Params<typeof LENS>): number =>
-  mount === 'wall' ? lensAngle : 360;
+import { dewarped, LENS, RADIANS } from './fisheye.js';
 
 /**
  * Unrolls a fisheye picture into a strip with upright verticals: all the way round from a ceiling or a floor, and as far
@@ -16,14 +12,15 @@ export const fisheyePanorama = defineFilter({
     /** From the strip's top to its bottom. */
     verticalAngle: { type: 'number', default: 90, range: [30, 180], limits: [1, 180], unit: 'degrees' },
   },
-  inputs: { image: { reach: Infinity } },
-  size: (params, [image]) => sizeAt(image, Math.max(0.25, degreesAcross(params) / params.verticalAngle)),
-  alpha: 'premultiplied',
-  uniforms: (params, [image]) => ({
-    ...lensUniforms(params, image),
-    span: [degreesAcross(params) * RADIANS, params.verticalAngle * RADIANS],
-  }),
-  helpers: [LOOK],
-  glsl: `vec2 angles = (uv - 0.5) * span - vec2(0.0, elevation);
-    return look(vec3(sin(angles.x) * cos(angles.y), sin(angles.y), cos(angles.x) * cos(angles.y)));`,
+  build(params, [image]) {
+    const across = params.mount === 'wall' ? params.lensAngle : 360;
+    return dewarped(image, params, {
+      name: 'fisheyePanorama',
+      aspectRatio: Math.max(0.25, across / params.verticalAngle),
+      span: () => [across * RADIANS, params.verticalAngle * RADIANS],
+      directionAt: ([x, y], up) =>
+        [Math.sin(x), Math.tan(y - up), Math.cos(x)].map((part) => part * Math.cos(y - up)),
+      glsl: 'vec3(sin(offset.x), 0.0, cos(offset.x)) * cos(offset.y - elevation) + vec3(0.0, sin(offset.y - elevation), 0.0)',
+    });
+  },
 });
