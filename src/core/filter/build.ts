@@ -12,7 +12,7 @@ export function build<Specs extends ParamSpecs>(
   definition: FilterDefinition<Specs, unknown>,
   params: Params<Specs>,
   inputs: readonly Recipe[],
-  shared: Pick<BuildTools, 'colorSpace' | 'precision' | 'histories'>,
+  shared: Omit<BuildTools, 'apply' | 'outputSize'>,
   outputSize?: Size,
 ): { image: Recipe; data?: Recipe } {
   if (!('build' in definition))
