@@ -44,6 +44,7 @@ const manual: DefaultTheme.SidebarItem[] = [
       recording: 'Recording',
       presets: 'Presets',
       playground: 'The playground',
+      color: 'Colour, depth and metadata',
       'large-photos': 'Large photos',
     }),
   },
