@@ -13,6 +13,7 @@ const LAYERS = [
   ['animation'],
   ['sources', 'filters', 'sinks', 'audio'],
   ['scene'],
+  ['timeline'],
   ['preset', 'inspect', 'engines'],
   ['player', 'vision', 'shaders', 'node'],
   ['cli'],

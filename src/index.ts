@@ -87,3 +87,4 @@ export * from './readback/index.js';
 export * from './scene/index.js';
 export * from './sinks/index.js';
 export * from './sources/index.js';
+export * from './timeline/index.js';

@@ -38,6 +38,7 @@ const manual: DefaultTheme.SidebarItem[] = [
       'transparent-video': 'Transparent video',
       text: 'Text and captions',
       scenes: 'Scenes',
+      timeline: 'Timeline',
       keyframes: 'Keyframes',
       displays: 'Displays',
       sound: 'Sound',

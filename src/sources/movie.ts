@@ -1,9 +1,10 @@
 import { abortable, type Abortable } from '../base/abort.js';
-import { contextOf, type Context, type SourceOptions } from '../core/index.js';
-import { coded, contextLostError, disposedError, type FramepipeError } from '../base/errors.js';
+import { contextOf, type Context, type Description, type SourceOptions } from '../core/index.js';
+import { coded, contextLostError, disposedError, FramepipeError } from '../base/errors.js';
 import { lazy } from '../base/lazy.js';
 import { checkOptions, defaultsOf, slowCall, withChanges, type ParamSpecs } from '../base/params.js';
 import { FrameFeed } from './frames/frame-feed.js';
+import { originalPlanes } from './frames/original-planes.js';
 import { uploadTargetOf } from './frames/upload-target.js';
 import { SOURCE_OPTIONS } from './source-options.js';
 import type { FrameInit } from '../media/frames/frame-init.js';
@@ -21,6 +22,7 @@ import { ClipPort } from '../media/sound/clip-port.js';
 import type { FramePosition, FramesOptions, Playable } from '../media/time/playable.js';
 import { PLAYBACK_SETTINGS, RANGE, TIME, type PlaybackSettings } from '../media/time/playback-settings.js';
 import { Transport } from '../media/time/transport.js';
+import { originals, type Original } from '../readback/originals.js';
 
 export type { FramesOptions, MovieDecoder, MovieInput };
 
@@ -56,8 +58,17 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
   private firstInit?: FrameInit;
   /** How many `frames()` are running. */
   private steppers = 0;
+  /** How many `cue` calls are running. */
+  private cues = 0;
+  /** Where the transport's frame is: in the graph, waiting for `present`, or given up by `suspend`. */
+  private frameState: 'shown' | 'cued' | 'suspended' = 'shown';
 
-  private constructor(opened: OpenedMovie, context: Context) {
+  private constructor(
+    opened: OpenedMovie,
+    context: Context,
+    /** @internal Opens its file a second time. */
+    readonly reopen: (signal?: AbortSignal) => Promise<Movie>,
+  ) {
     super('Movie', { context });
     this.file = opened.file;
     this.soundPort = new ClipPort(this.name, this.file.audio ?? undefined, {
@@ -95,7 +106,8 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
         maxSize: context.gpu.device.maxTextureSize,
         target: uploadTargetOf(context),
       };
-      const movie = new Movie(await openMovie(source, platform, { ...settings, signal }), context);
+      const opened = await openMovie(source, platform, { ...settings, signal });
+      const movie = new Movie(opened, context, (later) => open(settings, later));
       await abortable(signal, () => movie.transport.seek(0, signal)).catch((error: unknown) => {
         movie.dispose();
         throw error;
@@ -264,8 +276,58 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
 
   /** @internal */
   override contextRestored(): void {
-    if (this.transport.shown) this.uploadFrame(this.transport.shown);
+    if (this.transport.shown && this.frameState !== 'suspended') this.uploadFrame(this.transport.shown);
   }
+
+  /** @internal */
+  async cue(time: number): Promise<void> {
+    this.pause();
+    this.cues++;
+    await this.seek(time).finally(() => this.cues--);
+  }
+
+  /** @internal */
+  present(): void {
+    if (this.frameState !== 'cued' || this.disposed) return;
+    const frame = this.transport.shown!;
+    this.frameState = 'shown';
+    this.uploadFrame(frame);
+    this.context.guard(() => this.emit('frame', { time: frame.time, index: frame.index }));
+  }
+
+  /** @internal */
+  suspend(): void {
+    const { transport } = this;
+    const release = (): Promise<void> => {
+      const { time, index, init } = transport.shown!;
+      // It lasts no time, so that any seek decodes again.
+      transport.hold({ time, end: time, index, init, pixels: new Uint8Array(), close: () => {} });
+      this.frameState = 'suspended';
+      this.backend.release();
+      this.replace(undefined);
+      return Promise.resolve();
+    };
+    transport.pause();
+    // Only disposal rejects it.
+    transport.run(release).catch(() => {});
+  }
+
+  /** @internal */
+  protected override describe(): Description {
+    if (this.frameState === 'suspended') {
+      const message = `${this.file.name} is in a Timeline that is elsewhere, so it has no frame. Seek it, or open the file twice.`;
+      return { error: new FramepipeError('NO_FRAME', message) };
+    }
+    const description = super.describe();
+    if (description.image) originals.set(description.image, this.original);
+    return description;
+  }
+
+  private readonly original: Original = (settings, buffers) => {
+    if (this.frameState !== 'shown' || this.disposed) return;
+    const { init, pixels } = this.transport.shown!;
+    return originalPlanes({ init: resizedFrom(this.firstInit!, init), pixels }, settings, buffers);
+  };
 
   private change(changes: Partial<PlaybackSettings>): void {
     this.settings = withChanges('Movie', PLAYBACK_SETTINGS, this.settings, changes, 'INVALID_ARGUMENT');
@@ -275,8 +337,8 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
 
   private show(frame: MovieFrame): void {
     this.transport.hold(frame);
-    this.uploadFrame(frame);
-    this.context.guard(() => this.emit('frame', { time: frame.time, index: frame.index }));
+    this.frameState = 'cued';
+    if (!this.cues) this.present();
   }
 
   private uploadFrame({ init, pixels, time }: MovieFrame): void {

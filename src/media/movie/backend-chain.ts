@@ -45,6 +45,12 @@ export class BackendChain implements MovieBackend {
     this.active?.adjust();
   }
 
+  /** Gives up the back end, with its decoder. The next task makes another. */
+  release(): void {
+    this.active?.dispose();
+    this.active = undefined;
+  }
+
   dispose(): void {
     this.isDisposed = true;
     this.active?.dispose();
@@ -63,8 +69,7 @@ export class BackendChain implements MovieBackend {
       } catch (error) {
         if (!(error instanceof Refusal) || this.isDisposed) throw error;
         reasons.push(...error.reasons);
-        this.active?.dispose();
-        this.active = undefined;
+        this.release();
         this.index = (this.index + 1) % this.candidates.length;
       }
     }

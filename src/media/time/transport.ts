@@ -154,7 +154,7 @@ export class Transport<Frame extends HeldFrame> {
   }
 
   /** Playback stops for the task, and goes on after the last one. */
-  private run<Result>(task: () => Promise<Result>): Promise<Result> {
+  run<Result>(task: () => Promise<Result>): Promise<Result> {
     this.interrupt();
     this.atEnd = false;
     this.tasks++;

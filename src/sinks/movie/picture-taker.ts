@@ -10,6 +10,7 @@ import {
 } from '../../core/index.js';
 import { SpareBuffers } from '../../media/spare-buffers.js';
 import { inFrame } from '../../readback/framing.js';
+import { originals } from '../../readback/originals.js';
 import { rawOutput, readFrameOf, type RawFrame, type RawSettings } from '../../readback/raw-frames.js';
 import { conversionFor, drawAndHold, withSnapshot } from '../../readback/readback.js';
 import { CanvasOutlet, leavesByCanvas } from '../frames/canvas-outlet.js';
@@ -48,7 +49,8 @@ export class PictureTaker {
     return withSnapshot<Picture>(node, async (subject) => {
       const { context, image } = subject;
       const settings = this.coded(settle(image));
-      if (!this.wantsCanvas(context)) return readFrameOf(subject, settings, this.buffers);
+      if (!this.wantsCanvas(context))
+        return originals.get(image)?.(settings, this.buffers) ?? readFrameOf(subject, settings, this.buffers);
       const root = conversionFor(subject, [settings], () => inFrame(context, image, settings));
       const picture = drawAndHold(subject, root);
       try {

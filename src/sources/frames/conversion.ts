@@ -15,6 +15,10 @@ const WIDE_GAMUTS: Readonly<Record<string, 'bt2020' | 'display-p3'>> = {
   smpte432: 'display-p3',
 };
 
+export function isWideGamut({ primaries }: FrameShape): boolean {
+  return primaries in WIDE_GAMUTS;
+}
+
 export function isOpaque(shape: FrameShape): boolean {
   const row = rowOf(shape);
   return row.model === 'rgb' ? !row.hasAlpha : !row.alpha;
@@ -32,7 +36,7 @@ export function convert(
   space: WorkingSpace,
 ): Recipe {
   // A frame that is sRGB stays so for one stage, which is where a mask or a packed alpha is read.
-  const decodedIn = shape.hdr || WIDE_GAMUTS[shape.primaries] ? space : 'srgb';
+  const decodedIn = shape.hdr || isWideGamut(shape) ? space : 'srgb';
   return convertSpace(decoded(shape, textures, images, unit, decodedIn), decodedIn, space);
 }
 
