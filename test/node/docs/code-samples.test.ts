@@ -72,6 +72,10 @@ test(
 test('every example that a page includes is run by a test', () => {
   const textOf = (paths) => paths.map((path) => readFileSync(path, 'utf8')).join('');
   const included = textOf(PAGES).match(/(?<=^<<< @\/\.\.\/)examples\/[\w-]+/gm);
-  const tests = textOf(['test/node/docs/examples.test.ts', 'test/browser/examples.test.ts']);
+  const tests = textOf(
+    readdirSync('test', { recursive: true }).flatMap((name) =>
+      name.endsWith('.test.ts') ? `test/${name}` : [],
+    ),
+  );
   expect(included.filter((example) => !tests.includes(`/${example}.`))).toEqual([]);
 });
