@@ -7,7 +7,7 @@ const COLOUR = { movie: 'honoured (colour|case|pixel)' };
 const GIFTS = {
   'gift-player': 'each convention composites|no line along the seam|leaves no veil|case 26|several at once',
 };
-const CAMERAS = { camera: 'gives moving frames|case 18|a still screen' };
+const CAMERAS = { camera: 'gives moving frames|case 18|a still screen|unknown device or option' };
 const WRITERS = { recording: 'a still is recorded|the filter swapped|mp4 300 frames' };
 const ON_A_GPU = { 'on-a-gpu': 'going (in|out)' };
 

@@ -289,6 +289,16 @@ describe('errors', () => {
     await expectError(() => camera.switchTo({ facing: 'back' }), 'INVALID_ARGUMENT', /environment/);
     await expectError(() => camera.switchTo(new MediaStream()), 'INVALID_ARGUMENT', /no live video/);
     await expectError(() => Camera.from(7, { context }), 'INVALID_ARGUMENT', /MediaStream/);
+    const odd = { odd: true };
+    const calls = [
+      Camera.open(odd),
+      Camera.open(null),
+      Camera.devices(odd),
+      camera.switchTo({}, odd),
+      camera.takePhoto(camera, odd),
+    ];
+    for (const { reason } of await Promise.allSettled(calls)) expect(reason.code).toBe('INVALID_ARGUMENT');
+    await expectError(() => new VideoSource(document.createElement('video'), odd), 'INVALID_ARGUMENT', /odd/);
     await event(camera, 'frame');
   });
 

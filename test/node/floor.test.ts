@@ -1,9 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { relative } from 'node:path';
+import { deflateSync, inflateSync } from 'node:zlib';
 import { parse, tokTypes } from 'acorn';
 import ts from 'typescript';
 import { describe, expect, it } from 'vitest';
+import { deflater, inflater } from '../../src/base/zlib.ts';
 import { lacking } from '../support/floor.js';
+import { without } from '../support/stubs.js';
 
 /** What may be missing. The code asks before it uses these, and the profile of 2022 runs without them. */
 const OPTIONAL = new RegExp(
@@ -81,6 +84,16 @@ describe('Safari 15.4, Chrome 98 and Firefox 115', () => {
     expect(tooNew.map(({ name }) => name)).toContain('OffscreenCanvas');
     const unasked = tooNew.filter(({ name }) => !OPTIONAL.test(name));
     expect([...new Set(unasked.map(({ file, name }) => `${name} in ${file}`))]).toEqual([]);
+  });
+
+  it('compress and inflate with no compression streams', async () => {
+    without('CompressionStream', 'DecompressionStream');
+    const through = async (bytes, coder) =>
+      Buffer.from(await new Response(new Blob([bytes]).stream().pipeThrough(await coder())).arrayBuffer());
+    const text = readFileSync('package-lock.json');
+    expect((await through(deflateSync(text), inflater)).equals(text)).toBe(true);
+    expect(inflateSync(await through(text, deflater)).equals(text)).toBe(true);
+    await expect(through(deflateSync(text).subarray(0, 999), inflater)).rejects.toThrow();
   });
 
   it('are asked about every dependency', () => {
