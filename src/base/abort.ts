@@ -33,13 +33,6 @@ export function anySignal(...signals: (AbortSignal | undefined)[]): AbortSignal 
   return any.signal;
 }
 
-/** `AbortSignal.timeout`, which older browsers lack. Its timer keeps Node running. */
-export function timeoutSignal(milliseconds: number): AbortSignal {
-  const timeout = new AbortController();
-  setTimeout(() => timeout.abort(new DOMException('The time ran out.', 'TimeoutError')), milliseconds);
-  return timeout.signal;
-}
-
 /** Rejects with `ABORTED` if `work` takes longer than this, and leaves no timer behind. */
 export function withinTime<T>(milliseconds: number, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const timeout = new AbortController();

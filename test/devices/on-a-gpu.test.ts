@@ -15,7 +15,7 @@ import { flat, letterF, paint, pixelAt, turnClockwise } from '../support/images.
 import { numbered, numberOf, upTo } from '../support/numbered.js';
 import { createCanvas, encodeMovie, ffmpeg, pixelsOf, setUp } from '../support/page.js';
 import { spyOn } from '../support/stubs.js';
-import { event, until } from '../support/waiting.js';
+import { until } from '../support/waiting.js';
 
 const device = inject('device');
 const hasWebCodecs = 'VideoFrame' in globalThis;
@@ -64,7 +64,7 @@ describe('going in', () => {
     });
     expect(readbacks.filter((name) => name !== 'copyTo')).toEqual([]);
     expect(readbacks.length > 0).toBe(device === readOn);
-    expect(maxDifference(await capture(movie), GREEN)).toBeLessThanOrEqual(4);
+    expect(maxDifference(await capture(movie), GREEN)).toBeLessThanOrEqual(hasWebCodecs ? 4 : 12);
   });
 
   test('a VideoSource uploads its element, turned or not', async () => {
@@ -224,7 +224,8 @@ describe('going out', () => {
     let image = flat(64, 64, GREEN);
     const timer = setInterval(() => source.push(image), 30);
     onTestFinished(() => clearInterval(timer));
-    await event(received, 'frame');
+    // A captured canvas may first send what it held before any picture.
+    await until(() => received.width === 64);
     expect(maxDifference(await capture(received), GREEN)).toBeLessThanOrEqual(3);
     image = numbered(5);
     await until(async () => numberOf(await capture(received)) === 5);

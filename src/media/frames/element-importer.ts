@@ -7,13 +7,16 @@ import type { FrameOptions } from './frame-init.js';
 import { SpotCheck } from './spot-check.js';
 import type { UploadTarget } from './upload-target.js';
 
+/** After so many, a blank picture is the video's own. */
+const MAX_BLANKS = 4;
+
 /**
  * Makes a `<video>`'s frames ready to upload. Safari keeps one on the GPU only if the element itself is uploaded, but
  * browsers differ on its rotation, pixel aspect and alpha then. Where they show, it goes through a 2D canvas.
  */
 export class ElementImporter {
   private painter?: AnyCanvas2D;
-  private media?: { readonly key: string; readonly check: SpotCheck };
+  private media?: { readonly key: string; check: SpotCheck; blanks: number };
 
   constructor(private readonly target: UploadTarget) {}
 
@@ -38,16 +41,19 @@ export class ElementImporter {
   private uploadsAsDrawn(video: HTMLVideoElement): boolean {
     const size: Size = [video.videoWidth, video.videoHeight];
     const key = `${size.join()} ${video.currentSrc}`;
-    // Chromium's is blank until its first frame has been presented.
-    if (this.media?.key !== key) this.media = { key, check: new SpotCheck(true, 1) };
-    const { check } = this.media;
+    if (this.media?.key !== key) this.media = { key, check: new SpotCheck(true), blanks: 0 };
+    const { media } = this;
+    const { check } = media;
     check.count(() => {
       const uploaded = this.target.tryUpload({ drawable: video }, size);
       if (!uploaded) return;
+      // Chromium's is blank until its first frame has been presented, and the looks are counted from then.
+      if (!uploaded.data.some(Boolean) && media.blanks++ < MAX_BLANKS)
+        return void (media.check = new SpotCheck(true));
       const drawn = createCanvas2D(size, { willReadFrequently: true });
       drawn.drawImage(video, 0, 0, ...size);
       return isLaidOutAs(drawn.getImageData(0, 0, ...size), uploaded);
     });
-    return check.passes;
+    return check.passes && check === media.check;
   }
 }

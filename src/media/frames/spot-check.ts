@@ -10,11 +10,7 @@ export class SpotCheck {
   private frames = 0;
   private due = 0;
 
-  /** `second` is the frame of the second look. */
-  constructor(
-    private readonly presumption: boolean,
-    private readonly second = SPACING,
-  ) {}
+  constructor(private readonly presumption: boolean) {}
 
   get passes(): boolean {
     return this.verdict ?? this.presumption;
@@ -29,7 +25,7 @@ export class SpotCheck {
   count(look?: () => boolean | undefined): void {
     if (look && this.isDue) {
       this.verdict = look();
-      this.due = this.frames * SPACING || this.second;
+      this.due = Math.max(1, this.frames) * SPACING;
     }
     this.frames++;
   }
