@@ -1,7 +1,7 @@
 import { framesIn, type Planes } from '../pcm.js';
 
 /** 1 dB below full scale, which leaves room for what a lossy codec adds. */
-export const CEILING = 0.891;
+const CEILING = 0.891;
 /** The gain is set at this spacing, and moves in a straight line between: about 5 ms. */
 const STEP_FRAMES = 256;
 /** The time constant by which the gain comes back. It is slow enough not to distort bass. */

@@ -1,14 +1,23 @@
-import { coded, FramepipeError } from '../../../base/errors.js';
-import { levelOf, silence, type Planes } from '../pcm.js';
-import { Ramp } from '../ramp.js';
-import type { ChannelListener, ChannelState } from '../sound-state.js';
+import { silence, type Planes } from '../pcm.js';
+import type { ChannelState, ClipState, MixState } from '../sound-state.js';
 import { ClipVoice } from './clip-voice.js';
 import { Limiter } from './limiter.js';
-import { BLOCK_FRAMES, enqueue, type Mark, type RenderSettings, type Voice } from './voice.js';
+import { Submix } from './submix.js';
+import { BLOCK_FRAMES, type Mark, type RenderSettings, type Voice } from './voice.js';
+
+/** At a lower rate, blocks and fades would last too long. */
+const LOWEST_SUBMIX_RATE = 32000;
+
+/** It begins at `frame`. A clip's sound before its time 0 begins then too. */
+export function voiceFor(state: ClipState | MixState, settings: RenderSettings, frame: number): Voice {
+  return state.kind === 'mix'
+    ? new MixVoice(settings, frame)
+    : new ClipVoice(state.source, settings, frame, Math.max(0, -frame));
+}
 
 /** The limited sum of some channels. One that fails falls silent, and the others go on. */
-export class MixVoice implements Voice {
-  private readonly strips = new Map<ChannelListener, Strip>();
+class MixVoice implements Voice {
+  private readonly submixes = new Map<number, Submix>();
   private readonly limiter: Limiter;
   /** The limiter looks one block ahead. */
   private ahead?: Planes;
@@ -23,18 +32,19 @@ export class MixVoice implements Voice {
   }
 
   mark({ frame, origin, state }: Mark): void {
+    const { submixes } = this;
     const channels = state?.kind === 'mix' ? state.channels : [];
-    const gone = new Set(this.strips.values());
-    for (const each of channels) {
+    const rates = channels.map((channel) => this.rateOf(channel));
+    for (const rate of rates)
+      if (!submixes.has(rate)) submixes.set(rate, new Submix(rate, this.settings, this.frame, voiceFor));
+    for (const [rate, submix] of submixes) {
       // Files start with the output, or else when they are added.
-      const strip =
-        this.strips.get(each.channel) ??
-        new Strip(each, this.settings, this.frame, this.isMarked ? frame : origin);
-      this.strips.set(each.channel, strip);
-      strip.mark(frame, each);
-      gone.delete(strip);
+      submix.mark(
+        frame,
+        this.isMarked ? frame : origin,
+        channels.filter((_, index) => rates[index] === rate),
+      );
     }
-    for (const strip of gone) strip.remove(frame);
     this.isMarked = true;
   }
 
@@ -45,147 +55,29 @@ export class MixVoice implements Voice {
   }
 
   close(): void {
-    for (const strip of this.strips.values()) strip.close();
-    this.strips.clear();
+    for (const submix of this.submixes.values()) submix.close();
+    this.submixes.clear();
+  }
+
+  private rateOf({ channel, input }: ChannelState): number {
+    for (const [rate, submix] of this.submixes) if (submix.has(channel)) return rate;
+    const rate = input?.kind === 'clip' ? input.source.format.sampleRate : 0;
+    return rate >= LOWEST_SUBMIX_RATE ? rate : this.settings.sampleRate;
   }
 
   private async sum(): Promise<Planes> {
-    const sum = silence(this.settings.numberOfChannels, BLOCK_FRAMES);
-    const { frame } = this;
+    let sum: Planes | undefined;
     this.frame += BLOCK_FRAMES;
-    // In turn, so that rounding is the same in every run. Decoders work ahead by themselves.
-    for (const [channel, strip] of [...this.strips]) {
-      await strip.addTo(sum, frame);
-      if (strip.isOver(frame) && this.strips.delete(channel)) strip.close();
+    for (const [rate, submix] of [...this.submixes]) {
+      const block = await submix.render();
+      sum?.forEach((total, channel) => add(total, block[channel]!));
+      sum ??= block;
+      if (submix.isEmpty) this.submixes.delete(rate);
     }
-    return sum;
+    return sum ?? silence(this.settings.numberOfChannels, BLOCK_FRAMES);
   }
 }
 
-/** An envelope is read at this spacing, about 5 ms, so that even its steps do not click. */
-const ENVELOPE_FRAMES = 256;
-
-type Change = Pick<ChannelState, 'volume' | 'fade' | 'share' | 'envelope'> & { readonly frame: number };
-
-/** One channel of a mix. */
-class Strip {
-  private readonly listener: ChannelListener;
-  private readonly volume: Ramp;
-  private readonly share: Ramp;
-  private readonly changes: Change[] = [];
-  private envelope: ChannelState['envelope'];
-  /** Its gain where the last block ended. */
-  private envelopeGain?: number;
-  private readonly gains = new Float32Array(BLOCK_FRAMES);
-  private voice?: Voice;
-  private hasFailed = false;
-  private removedAt?: number;
-
-  constructor(
-    { channel, volume, share, envelope }: ChannelState,
-    private readonly settings: RenderSettings,
-    /** The next frame to make. */
-    private frame: number,
-    private readonly origin: number,
-  ) {
-    this.listener = channel;
-    this.volume = new Ramp(volume);
-    this.share = new Ramp(share);
-    this.envelope = envelope;
-  }
-
-  mark(frame: number, { input, volume, fade, share, envelope, delay }: ChannelState): void {
-    const { settings } = this;
-    if (this.hasFailed) return;
-    if (input?.kind === 'live') return this.fail(liveError());
-    if (input?.kind === 'clip') this.voice ??= new ClipVoice(input.source, settings, this.frame);
-    if (input?.kind === 'mix') this.voice ??= new MixVoice(settings, this.frame);
-    // A delay moves the marks, so it holds no sound.
-    const shift = Math.round(delay * settings.sampleRate);
-    this.voice?.mark({ frame: frame + shift, origin: this.origin + shift, state: input });
-    enqueue(this.changes, { frame, volume, fade, share, envelope });
-  }
-
-  remove(frame: number): void {
-    if (this.removedAt !== undefined) return;
-    this.removedAt = frame;
-    enqueue(this.changes, {
-      frame,
-      volume: 0,
-      fade: 0,
-      share: 0,
-      envelope: this.changes.at(-1)?.envelope ?? this.envelope,
-    });
-  }
-
-  isOver(frame: number): boolean {
-    return frame > (this.removedAt ?? Infinity) + 2 * BLOCK_FRAMES;
-  }
-
-  async addTo(sum: Planes, frame: number): Promise<void> {
-    this.frame = frame + BLOCK_FRAMES;
-    const planes = await this.voice?.render().catch((cause: unknown) => this.fail(cause));
-    if (!planes) return void this.changes.splice(0, this.changes.length - 1);
-    const gains = this.gainsFrom(frame);
-    planes.forEach((plane, channel) => addScaled(sum[channel]!, plane, gains));
-    this.listener.measured?.(() =>
-      levelOf(planes.map((plane) => plane.map((sample, index) => sample * gains[index]!))),
-    );
-  }
-
-  close(): void {
-    this.voice?.close();
-    this.voice = undefined;
-    this.listener.measured?.(undefined);
-  }
-
-  private gainsFrom(start: number): Float32Array {
-    const { volume, share, changes, gains } = this;
-    const { sampleRate } = this.settings;
-    for (let index = 0; index < BLOCK_FRAMES;) {
-      const time = (start + index) / sampleRate;
-      while (changes.length && changes[0]!.frame <= start + index) {
-        const change = changes.shift()!;
-        volume.moveTo(change.volume, time, change.fade);
-        share.moveTo(change.share, time);
-        this.envelope = change.envelope;
-      }
-      const isSteady = time >= Math.max(volume.end, share.end);
-      const end = isSteady ? Math.min(BLOCK_FRAMES, (changes[0]?.frame ?? Infinity) - start) : index + 1;
-      gains.fill(volume.at(time) * share.at(time), index, end);
-      index = end;
-    }
-    if (this.envelope || (this.envelopeGain ?? 1) !== 1) this.applyEnvelope(gains, start);
-    else this.envelopeGain = 1;
-    return gains;
-  }
-
-  private applyEnvelope(gains: Float32Array, start: number): void {
-    const gainAt = (index: number): number =>
-      this.envelope?.((start + index) / this.settings.sampleRate) ?? 1;
-    for (let first = 0; first < BLOCK_FRAMES; first += ENVELOPE_FRAMES) {
-      const from = this.envelopeGain ?? gainAt(first);
-      const slope = ((this.envelopeGain = gainAt(first + ENVELOPE_FRAMES)) - from) / ENVELOPE_FRAMES;
-      for (let index = 0; index < ENVELOPE_FRAMES; index++) gains[first + index]! *= from + slope * index;
-    }
-  }
-
-  private fail(cause: unknown): undefined {
-    this.hasFailed = true;
-    this.close();
-    this.listener.failed(
-      coded(cause, 'DECODE_FAILED', "A channel's sound could not be read. Check its file."),
-    );
-  }
-}
-
-function addScaled(sum: Float32Array, samples: Float32Array, gains: Float32Array): void {
-  for (let index = 0; index < BLOCK_FRAMES; index++) sum[index]! += samples[index]! * gains[index]!;
-}
-
-function liveError(): FramepipeError {
-  return new FramepipeError(
-    'INVALID_ARGUMENT',
-    'A channel of the Mixer is live, so it is left out of sound that is made frame by frame. Remove it, or record with start().',
-  );
+function add(sum: Float32Array, samples: Float32Array): void {
+  for (let index = 0; index < BLOCK_FRAMES; index++) sum[index]! += samples[index]!;
 }

@@ -1,7 +1,7 @@
 import { framesIn, slice, type PcmBlock, type Planes } from '../pcm.js';
 import type { ClipState, MixState, SoundState } from '../sound-state.js';
 import { ClipVoice } from './clip-voice.js';
-import { MixVoice } from './mix-voice.js';
+import { voiceFor } from './mix-voice.js';
 import type { PcmReader } from './pcm-reader.js';
 import { BLOCK_FRAMES, type RenderSettings, type Voice } from './voice.js';
 
@@ -17,10 +17,7 @@ export class SoundRenderer {
     lead = 0,
   ) {
     this.frame = -this.frameAt(lead);
-    this.voice =
-      first.kind === 'clip'
-        ? new ClipVoice(first.source, settings, this.frame, -this.frame)
-        : new MixVoice(settings, this.frame);
+    this.voice = voiceFor(first, settings, this.frame);
   }
 
   /** Where the next block begins. */
