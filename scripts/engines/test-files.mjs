@@ -22,6 +22,7 @@ export const IN_EVERY_ENGINE = [
   'scene',
   'shaders',
   'slot-text',
+  'sound',
   'sources',
   'stream',
   'text',

@@ -79,11 +79,15 @@ export class BufferPlayer {
     for await (const block of this.port.loop ? looped(source, from) : source.blocks(from, source.duration)) {
       const position = Math.abs(block.time - joint) < 0.002 ? joint : block.time;
       joint = endOf({ ...block, time: position });
+      const isFirst = origin === undefined;
       origin ??= this.originFor(from);
       await clock.reach(position - QUEUED_SECONDS * clock.rate, signal);
       if (signal.aborted || output.state !== 'running') return;
-      const heard = (output.currentTime - (output.outputLatency || 0) - origin) * clock.rate;
-      if (Math.abs(heard - clock.now) > DRIFT_SECONDS * clock.rate) clock.now = heard;
+      // A track gets the sound before the speakers do, and a broadcast's sync counts for more than its preview's.
+      const { isTapped } = this.port;
+      const heard = (output.currentTime - (isTapped ? 0 : output.outputLatency || 0) - origin) * clock.rate;
+      if ((isFirst && isTapped) || Math.abs(heard - clock.now) > DRIFT_SECONDS * clock.rate)
+        clock.now = heard;
       if (joint > position) this.schedule(bufferOf(block, source.name), origin + position / clock.rate);
       this.queuedUntil = joint;
     }
