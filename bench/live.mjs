@@ -26,7 +26,7 @@ const names = options.only ? [options.only] : ['Framepipe', 'mpegts.js'];
 const epoch = () => performance.timeOrigin + performance.now();
 
 const input = `-f lavfi -i testsrc2=s=640x360:r=${RATE}:d=${seconds + SETTLING_SECONDS + 5}`;
-const output = `-preset veryfast -tune zerolatency -pix_fmt yuv420p -g ${2 * RATE} -b:v 600k -flvflags no_duration_filesize`;
+const output = `-c:v libx264 -preset veryfast -tune zerolatency -pix_fmt yuv420p -g ${2 * RATE} -b:v 600k -flvflags no_duration_filesize`;
 const pieces = flvPieces(tagsOf(ffmpeg([`${input} ${output} out.flv`.split(' ')])));
 pieces[0].bytes = Buffer.from(pieces[0].bytes).fill(1, 4, 5);
 

@@ -47,7 +47,7 @@ async function makeFiles() {
     slot: await slotted({}, brief),
     page: Buffer.from('<html>'),
     h264: clip('-crf', '4', 'out.mp4'),
-    flv: clip('-crf', '4', '-bf', '0', '-g', '4', 'out.flv'),
+    flv: clip('-c:v', 'libx264', '-crf', '4', '-bf', '0', '-g', '4', 'out.flv'),
     h265: clip('-x265-params', 'log-level=none:crf=4:bframes=0:keyint=5:aud=1:repeat-headers=1', 'out.hevc'),
   };
 }

@@ -60,7 +60,8 @@ window.bench = {
     stage.replaceChildren();
     frames = urls.map(() => []);
     const began = epoch();
-    return new Promise((resolve) => {
+    return new Promise((resolve, reject) => {
+      setTimeout(reject, 15_000, new Error(`${name} showed no frame in some tile.`));
       stop = PLAYERS[name](urls, (index, time) => {
         if (frames[index].at(-1)?.time !== time) frames[index].push({ time, at: epoch() });
         if (frames.every(({ length }) => length)) resolve(frames.map(([{ at }]) => at - began));
