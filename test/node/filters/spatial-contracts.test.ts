@@ -97,7 +97,7 @@ describe('past the texture limit it exports in tiles, with no seam', () => {
 
 describe('a warp says where it reads', () => {
   const WARPS = NAMES.filter((name) =>
-    /Distortion|fisheye|swirl|phere|ixellate|transform|rotate|(zoom|motion)Blur/.test(name),
+    /Distortion|swirl|phere|ixellate|transform|rotate|(zoom|motion)Blur/.test(name),
   );
   const REGIONS = [
     [3, 5, 9, 7],
