@@ -83,6 +83,8 @@ const JOBS = [
   {
     name: 'develop',
     size: [6000, 4000],
+    // sharp saturates in another space, and clips each channel by itself.
+    alike: 28,
     file: 'jpeg',
     ours: (filters) => filters.develop({ exposure: 0.5, saturation: 0.1 }),
     // Above the toe of sRGB's curve, a gain in light is a straight line in levels.
@@ -169,14 +171,14 @@ async function timeEach(run, frames) {
   return spent / frames;
 }
 
-async function race(contenders, frames) {
+async function race(contenders, frames, alike = ALIKE) {
   const results = [];
   let ours;
   // This also warms them up.
   for (const { name, run, pixels } of contenders) {
     const picture = await pixels(await run?.(), ours);
     const quality = ours && psnr(picture, ours);
-    results.push({ name, psnr: quality, right: !ours || quality >= ALIKE });
+    results.push({ name, psnr: quality, right: !ours || quality >= alike });
     ours ??= picture;
   }
   const times = contenders.map(() => []);
@@ -208,7 +210,7 @@ async function runJobs(only = '') {
       const contenders = await (job.file ? onFiles : onPixels)(job, image, { context, library, folder });
       tables.push({
         name: nameOf(job),
-        results: await race(contenders, Math.ceil(TURN_PIXELS / (size[0] * size[1]))),
+        results: await race(contenders, Math.ceil(TURN_PIXELS / (size[0] * size[1])), job.alike),
       });
     }
     return tables;

@@ -21,7 +21,8 @@ async function encodeUntagged(
   const canvas = createCanvas([width, height]);
   const bitmap = await createImageBitmap(new ImageData(data, width, height), { premultiplyAlpha: 'none' });
   (canvas as OffscreenCanvas).getContext('bitmaprenderer')!.transferFromImageBitmap(bitmap);
-  if ('toBlob' in canvas)
+  // Firefox's OffscreenCanvas has a `toBlob` too, which never calls back.
+  if (!('convertToBlob' in canvas))
     return new Promise((resolve) => canvas.toBlob((blob) => resolve(blob ?? new Blob()), type, quality));
   return canvas.convertToBlob({ type, quality }).catch(async (cause: unknown) => {
     // WebKit rejects a type that it lacks, where others give a PNG. Then it rejects a single pixel too.

@@ -1,6 +1,6 @@
 import { capture, defineFilter, Display, Movie, MovieWriter } from 'framepipe';
 import { expect, test } from 'vitest';
-import { commands } from 'vitest/browser';
+import { commands, server } from 'vitest/browser';
 import { canShowP3 } from '../../src/base/canvas.js';
 import { expectError } from '../support/graph.js';
 import { flat, slice, statisticsOf } from '../support/images.js';
@@ -16,7 +16,8 @@ testPhotographs({
   fileOf,
   inspect: async (blob) => commands.inspectPicture(new Uint8Array(await blob.arrayBuffer()).toBase64()),
   heic: { libheif: () => import('libheif-js/wasm-bundle.js') },
-  types: ['image/png', 'image/jpeg', 'image/webp'],
+  // WebKit writes no WebP.
+  types: ['image/png', 'image/jpeg', ...(server.browser === 'webkit' ? [] : ['image/webp'])],
 });
 
 function wideCanvas() {

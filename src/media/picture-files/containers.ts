@@ -1,7 +1,7 @@
 import { HEIF } from './heif.js';
 import { JPEG } from './jpeg.js';
 import { PNG } from './png.js';
-import type { Bytes } from '../binary.js';
+import { joined } from '../binary.js';
 import type { Container, Metadata } from './tags.js';
 import { TIFF } from './tiff.js';
 import { WEBP } from './webp.js';
@@ -17,5 +17,6 @@ export async function withMetadata(
   type = '',
 ): Promise<Blob | undefined> {
   const parts = await containerOf(file)?.rewrite?.(file, metadata);
-  return parts && new Blob(parts as Bytes[], { type });
+  // Firefox tells a blob's kind from its first part alone.
+  return parts && new Blob([joined(parts)], { type });
 }
