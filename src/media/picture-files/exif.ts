@@ -9,13 +9,13 @@ const [COLOR_SPACE, WIDTH, HEIGHT] = [0xa001, 0xa002, 0xa003];
 const [SRGB, SEE_THE_PROFILE] = [1, 0xffff];
 
 /**
- * What is kept of the first directory: description, make, model, resolution, software, date, artist, rating,
+ * What is kept of the first directory: description, make, model, resolution, software, date, artist, chroma siting, rating,
  * copyright, and Windows' title, comment, author, keywords and subject. The rest describes the old pixels, or is XMP
  * or IPTC, which may hold a location.
  */
 const KEPT = [
-  0x010e, 0x010f, 0x0110, 0x011a, 0x011b, 0x0128, 0x0131, 0x0132, 0x013b, 0x4746, 0x8298, 0x9c9b, 0x9c9c,
-  0x9c9d, 0x9c9e, 0x9c9f,
+  0x010e, 0x010f, 0x0110, 0x011a, 0x011b, 0x0128, 0x0131, 0x0132, 0x013b, 0x0213, 0x4746, 0x8298, 0x9c9b,
+  0x9c9c, 0x9c9d, 0x9c9e, 0x9c9f,
 ];
 
 /**

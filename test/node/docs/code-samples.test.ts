@@ -63,6 +63,7 @@ test(
     const files = [
       'test/node/docs/given-names.d.ts',
       ...types,
+      'src/node/libheif.d.ts',
       ...examples.map((name) => join('examples', name)),
     ];
     expect(problemsIn(samples, files)).toEqual([expect.stringMatching(/^wrong\.md\.1\.ts\(3,9\).*intensty/)]);
