@@ -38,6 +38,7 @@ export {
   type BorrowedFramebuffer,
   type BuildTools,
   type CacheStats,
+  type Content,
   type Context,
   type ContextEvents,
   type ContextOptions,
@@ -82,6 +83,7 @@ export * from './animation/index.js';
 export * from './audio/index.js';
 export * from './engines/index.js';
 export { historyOf, type History } from './filters/temporal/history.js';
+export type { WorkingSpace } from './media/color/gamut.js';
 export * from './preset/index.js';
 export * from './readback/index.js';
 export * from './scene/index.js';

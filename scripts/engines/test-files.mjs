@@ -13,6 +13,7 @@ export const IN_EVERY_ENGINE = [
   'gaussian-blur',
   'gift-player',
   'h265-source',
+  'imported-shaders',
   'limits',
   'main-job',
   'measure',

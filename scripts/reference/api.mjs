@@ -27,7 +27,7 @@ const OPTIONS = {
   excludeExternals: true,
   excludeInternal: true,
   excludeProtected: true,
-  // Tables that a public type is derived from, and the engine's side of a `Recipe`.
+  // Tables that a public type is derived from.
   intentionallyNotExported: [
     'COMMON_PARAMS',
     'LAYER_PARAMS',
@@ -35,9 +35,6 @@ const OPTIONS = {
     'PARAMS',
     'TEXT_PARAMS',
     'ValueOfType',
-    'Stored',
-    'Stage',
-    'Composite',
   ],
   router: 'structure',
   sort: ['kind', 'static-first', 'source-order'],

@@ -247,7 +247,8 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
    * Pauses, and puts each frame in the graph in turn, as fast as they are asked for. None is dropped: it throws if
    * a seek, a play or another `frames` moves the movie. Targets and writers see each one after the loop's body has run.
    */
-  async *frames({ exclusive, ...options }: FramesOptions = {}): AsyncGenerator<FramePosition, void> {
+  async *frames(given: FramesOptions = {}): AsyncGenerator<FramePosition, void> {
+    const { exclusive, ...options } = given;
     this.checkUsable();
     const { from, to } = await slowCall('frames', RANGE, options, (range) => Promise.resolve(range));
     if (from >= Math.min(to, this.duration)) return;

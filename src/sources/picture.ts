@@ -14,7 +14,6 @@ import {
 import { checkPicture, reducedToFit, type DecodedPicture, type PixelsLike } from '../media/pictures.js';
 import { lazy } from '../base/lazy.js';
 import { checkOptions, numberList, type ParamSpecs } from '../base/params.js';
-import type { Freezable } from '../readback/snapshot.js';
 import { decodeInBrowser } from './pictures/decode-in-browser.js';
 
 /** A URL (in Node, a path), a file's bytes, or anything drawable. */
@@ -66,7 +65,7 @@ async function within(picture: DecodedPicture, box: Size): Promise<DecodedPictur
 }
 
 /** A still image. It keeps its pixels in main memory, so it comes back by itself after a lost context. */
-export class Picture extends Source implements Freezable {
+export class Picture extends Source {
   /** Nothing can be piped into it. */
   readonly takesInput = false;
   private uploaded?: Framebuffer;

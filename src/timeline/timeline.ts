@@ -255,7 +255,8 @@ export class Timeline extends Source<TimelineEvents> implements Playable {
   }
 
   /** Pauses, and puts each frame in the graph in turn, as a movie's `frames` does. */
-  async *frames({ exclusive, ...options }: FramesOptions = {}): AsyncGenerator<FramePosition, void> {
+  async *frames(given: FramesOptions = {}): AsyncGenerator<FramePosition, void> {
+    const { exclusive, ...options } = given;
     this.checkUsable();
     const { from, to } = await slowCall('frames', RANGE, options, (range) => Promise.resolve(range));
     if (from >= Math.min(to, this.duration)) return;

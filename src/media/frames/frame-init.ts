@@ -36,7 +36,7 @@ export interface FrameOptions {
   /** In microseconds. Default the time of the push. */
   timestamp?: number;
   /** @internal For RGB that a browser made from YUV by the wrong rule: `matrix * rgb + offset` puts it right. */
-  correction?: { readonly matrix: readonly number[]; readonly offset: readonly number[] };
+  correction?: Correction;
   /** @internal For RGB that a browser made from 4:2:0. They all take chroma to be centred, whatever `chromaLocation` is. */
   centredChroma?: boolean;
   /** @internal How many columns at the right, and rows at the bottom, a browser may have blended undecoded padding into. */
@@ -59,3 +59,9 @@ export interface FrameInit extends FrameOptions {
 
 /** Raw bytes, in a buffer or any view of one. */
 export type Bytes = ArrayBufferLike | ArrayBufferView;
+
+/** An affine map of RGB. */
+export interface Correction {
+  readonly matrix: readonly number[];
+  readonly offset: readonly number[];
+}

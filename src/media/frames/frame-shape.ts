@@ -1,7 +1,7 @@
 import { FramepipeError, show } from '../../base/errors.js';
 import { exceedsLimits, liesWithin, type Rect, type Size } from '../../base/geometry.js';
 import { LUMA_WEIGHTS, type Matrix } from '../yuv.js';
-import type { ChromaLocation, FrameInit } from './frame-init.js';
+import type { ChromaLocation, Correction, FrameInit } from './frame-init.js';
 import { PIXEL_FORMATS, type FormatRow, type PixelFormat } from './pixel-formats.js';
 
 export type HdrTransfer = 'pq' | 'hlg';
@@ -22,9 +22,9 @@ export interface FrameShape {
   readonly hdr?: HdrTransfer;
   readonly chromaLocation: ChromaLocation;
   readonly premultiplied: boolean;
-  readonly correction?: FrameInit['correction'];
+  readonly correction?: Correction;
   readonly centredChroma?: boolean;
-  readonly spoilt?: FrameInit['spoilt'];
+  readonly spoilt?: readonly [number, number];
   readonly unmanaged?: boolean;
 }
 

@@ -1,6 +1,6 @@
 import { mat3, vec3 } from 'gl-matrix';
 import { yuvToRgb, type Matrix } from '../yuv.js';
-import type { FrameOptions } from './frame-init.js';
+import type { Correction } from './frame-init.js';
 
 /** One way of turning 8-bit YUV into RGB. */
 export interface YuvConversion {
@@ -56,7 +56,7 @@ export function conversionGiving(rgb: ArrayLike<number>): YuvConversion | undefi
 }
 
 /** From the RGB of one conversion to that of another, unless they are as good as the same. */
-export function correctionBetween(used: YuvConversion, wanted: YuvConversion): FrameOptions['correction'] {
+export function correctionBetween(used: YuvConversion, wanted: YuvConversion): Correction | undefined {
   const [from, to] = [affineOf(used), affineOf(wanted)];
   if ([...from.matrix].every((weight, at) => Math.abs(weight - to.matrix[at]!) < NEGLIGIBLE)) return;
   const matrix = mat3.multiply(mat3.create(), to.matrix, mat3.invert(mat3.create(), from.matrix)!);

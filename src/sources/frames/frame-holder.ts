@@ -7,7 +7,7 @@ import {
   type Recipe,
   type TextureProvider,
 } from '../../core/index.js';
-import type { Freezable, Snapshot } from '../../readback/snapshot.js';
+import type { Snapshot } from '../../readback/snapshot.js';
 
 export interface HeldFrame<Shape> {
   /** All that its recipe depends on, as plain data. */
@@ -24,7 +24,7 @@ export function timeOf(timestamp: number | undefined): number {
 }
 
 /** A source whose picture is its current frame, in textures. */
-export abstract class FrameHolder<Shape, Events = unknown> extends Source<Events> implements Freezable {
+export abstract class FrameHolder<Shape, Events = unknown> extends Source<Events> {
   /** Nothing can be piped into it. */
   readonly takesInput = false;
   /** @internal */
@@ -35,7 +35,7 @@ export abstract class FrameHolder<Shape, Events = unknown> extends Source<Events
   /** Set while it has no frame only because the context was lost, so that a scene holds its targets back. */
   private loss?: FramepipeError;
 
-  /** @internal */
+  /** @internal With `freeze`, this makes it `Freezable`. */
   get needsSnapshot(): boolean {
     return false;
   }

@@ -35,6 +35,9 @@ function problemsIn(samples, files) {
     '.',
   );
   Object.assign(options, {
+    // As in a user's page.
+    module: ts.ModuleKind.ESNext,
+    moduleResolution: ts.ModuleResolutionKind.Bundler,
     allowJs: true,
     checkJs: true,
     jsx: ts.JsxEmit.ReactJSX,
