@@ -24,7 +24,8 @@ const CONCERNS = {
   android: [ON_A_GPU, COLOUR, GIFTS],
   'few-decoders': [GIFTS, { movie: 'playback by the native|twenty laps', recording: 'mp4 300 frames' }],
   2022: [
-    ON_A_GPU,
+    // A <video> is probed with H.264 alone, which does not predict untagged VP9: see docs/browsers.md.
+    { 'on-a-gpu': 'going (in (?!untagged VP9)|out)' },
     GIFTS,
     CAMERAS,
     { 'alpha-video-element': 'states and events|sized by CSS', capture: 'keeps faint colours' },
