@@ -132,8 +132,11 @@ export class FileSound implements PcmSource {
     const { track } = this;
     const decode = async (): Promise<BufferSound> => {
       const bytes = (await track.input.source.getSizeOrNull()) ?? 0;
-      const buffer = await decodeWhole(this.file.input, bytes, await track.computeDuration());
-      return new BufferSound(buffer, Math.max(0, await track.getFirstTimestamp()));
+      const [start, end] = [await track.getFirstTimestamp(), await track.computeDuration()];
+      const buffer = await decodeWhole(this.file.input, bytes, end);
+      // WebKitGTK leaves an MP3 encoder's delay in, which shows as that much more sound.
+      const hasDelay = (await track.getCodec()) === 'mp3' && buffer.duration - end > -start / 2;
+      return new BufferSound(buffer, hasDelay ? start : Math.max(0, start));
     };
     return (this.whole ??= decode().catch((error: unknown) => {
       this.whole = undefined;
