@@ -1,5 +1,5 @@
 // The manual's examples that run on a page.
-import { Picture, Sound } from 'framepipe';
+import { Picture, Sound, StreamSink } from 'framepipe';
 import { packAlphaVideo } from 'framepipe/player';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { joinCall } from '../../examples/call.js';
@@ -7,6 +7,7 @@ import { showGifts } from '../../examples/gifts.js';
 import { showWall } from '../../examples/live-wall.js';
 import { editPhoto } from '../../examples/photo-editor.js';
 import { openStudio } from '../../examples/studio.js';
+import { broadcast } from '../../examples/whip.js';
 import { bufferOf, sine } from '../support/beeps.js';
 import { flat, paint, pixelAt } from '../support/images.js';
 import { collect, decodeFrames, loopback } from '../support/live.js';
@@ -171,4 +172,34 @@ test('the studio takes its preview to the program, and records both', async () =
   await shows(preview, talk);
   const frames = await decodeFrames(await studio.finish(), [1280, 720]);
   expect([has(frames[0], talk, 6), has(frames.at(-1), demo, 6)]).toEqual([true, true]);
+});
+
+test('a still is broadcast by WHIP, to a peer that answers as RFC 9725 says', async () => {
+  const picture = await Picture.load(plain(64, 64, RED));
+  const sink = picture.pipe(new StreamSink({ frameRate: 30 }));
+  const server = new RTCPeerConnection();
+  onTestFinished(() => void [sink.dispose(), picture.dispose(), server.close()]);
+  const arrived = new Promise((resolve) => (server.ontrack = ({ track }) => resolve(track)));
+  const requests = [];
+  spyOn(window, 'fetch').mockImplementation(async (url, { method, headers, body }) => {
+    requests.push([method, new URL(url).pathname, headers.Authorization]);
+    if (method === 'DELETE') return new Response();
+    await server.setRemoteDescription({ type: 'offer', sdp: body });
+    await server.setLocalDescription();
+    await until(() => server.localDescription.sdp.includes('a=candidate'));
+    const answer = new Response(server.localDescription.sdp, {
+      status: 201,
+      headers: { Location: '/session' },
+    });
+    return Object.defineProperty(answer, 'url', { value: url });
+  });
+  const end = await broadcast(`${location.origin}/whip`, [sink.track], 'key');
+  const frames = collect(await arrived);
+  await until(() => frames.length > 5);
+  await end();
+  expect(has(frames.at(-1), [[0.5, 0.5, RED]], 12)).toBe(true);
+  expect(requests).toEqual([
+    ['POST', '/whip', 'Bearer key'],
+    ['DELETE', '/session', 'Bearer key'],
+  ]);
 });
