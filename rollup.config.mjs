@@ -3,11 +3,11 @@ import typescript from '@rollup/plugin-typescript';
 import { h265Worker } from './scripts/h265-worker-plugin.mjs';
 import { mangling } from './scripts/mangle.mjs';
 
-const { exports, dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const { bin, exports, dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const packages = Object.keys({ ...dependencies, ...peerDependencies });
 
-const input = Object.values(exports).flatMap(
-  (entry) => entry.default?.replace('./dist', 'src').replace(/js$/, 'ts') ?? [],
+const input = [...Object.values(exports).flatMap((entry) => entry.default ?? []), bin.framepipe].map((path) =>
+  path.replace(/^(\.\/)?dist/, 'src').replace(/js$/, 'ts'),
 );
 
 rmSync('dist', { recursive: true, force: true });

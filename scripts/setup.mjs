@@ -56,6 +56,7 @@ if (forTests || forBench) {
     chromium: findChromium(),
     ffmpeg: findProgram('ffmpeg', 'ffmpeg.exe'),
     ...(isLinux && { xvfb: findProgram('Xvfb'), xauth: findProgram('xauth') }),
+    ...(forTests && { 'redis-server': findProgram('redis-server') }),
     ...(isLinux && !hasGl && compiler),
   });
   // package.json denies this script, so that installing Framepipe from git compiles nothing.

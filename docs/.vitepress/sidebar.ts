@@ -44,6 +44,7 @@ const manual: DefaultTheme.SidebarItem[] = [
       sound: 'Sound',
       recording: 'Recording',
       presets: 'Presets',
+      'command-line': 'The command line',
       playground: 'The playground',
       color: 'Colour, depth and metadata',
       'large-photos': 'Large photos',

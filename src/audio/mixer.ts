@@ -41,6 +41,8 @@ const FOLLOW_RATE = 60;
 /** Mixes anything with sound into stereo: live through Web Audio, and frame by frame for a writer. */
 export class Mixer extends SoundNode<MixerEvents> {
   /** @internal */
+  static readonly presetKind = 'Mixer';
+  /** @internal */
   readonly soundPort = new SoundPort('Mixer', () => this.describeMix());
   private added: readonly Channel[] = [];
   private live?: { readonly mix: Bus; readonly speakers: Bus; readonly meter: Meter };

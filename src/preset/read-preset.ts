@@ -1,5 +1,8 @@
 import JSON5 from 'json5';
 import { coded, FramepipeError, show } from '../base/errors.js';
+import { optional } from '../base/params.js';
+import type { FilterFactory } from '../core/index.js';
+import { KIND_NAMES, kindNamed } from './kinds.js';
 import { PRESET_VERSION, type Preset } from './preset.js';
 
 const MAX_CHARACTERS = 2 ** 22;
@@ -13,30 +16,65 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && !!value && !Array.isArray(value);
 }
 
+export const RECORD = /* @__PURE__ */ optional('an object', isRecord);
+
+export function isFactory(value: unknown): value is FilterFactory {
+  return typeof value === 'function' && 'definition' in value;
+}
+
 /** Parses a preset and checks its shape. What it names is checked as it is loaded. */
 export function readPreset(source: unknown): Preset {
   const preset = typeof source === 'string' ? parse(source) : source;
   const version = isRecord(preset) ? preset.version : undefined;
-  if (version !== PRESET_VERSION) {
+  // Version 2 only adds to version 1.
+  if (version !== 1 && version !== PRESET_VERSION) {
     throw invalidPreset(
       'version',
-      `is ${show(version)}. This release reads version ${PRESET_VERSION}, as savePreset writes it.`,
+      `is ${show(version)}. This release reads versions 1 to ${PRESET_VERSION}, as savePreset writes them.`,
     );
   }
   const { nodes, outputs } = fieldsOf('top level', preset, ['version', 'nodes', 'outputs']);
-  listOf('nodes', nodes).forEach((node, index) => {
-    const field = `nodes[${index}]`;
-    const { params = {}, inputs = [] } = fieldsOf(field, node, ['filter', 'params', 'inputs']);
-    if (!isRecord(params))
-      throw invalidPreset(`${field}.params`, `is ${show(params)}. It must be an object.`);
-    listOf(`${field}.inputs`, inputs).forEach(
-      (link, input) => link === null || checkLink(`${field}.inputs[${input}]`, link, index),
-    );
-  });
+  listOf('nodes', nodes).forEach(checkEntry);
   const ends = listOf('outputs', outputs);
   if (!ends.length) throw invalidPreset('outputs', 'is empty. Name at least one node.');
   ends.forEach((link, index) => checkLink(`outputs[${index}]`, link, (nodes as unknown[]).length));
   return preset as Preset;
+}
+
+/** The assets that a preset names, each with a field that names it. */
+export function assetsOf(preset: Preset): Map<string, string> {
+  const assets = new Map<string, string>();
+  const pending: [field: string, value: unknown][] = Object.entries(preset);
+  for (const [field, value] of pending) {
+    if (isRecord(value) && typeof value.asset === 'string')
+      assets.set(value.asset, assets.get(value.asset) ?? field);
+    else if (Object(value) === value)
+      for (const [key, each] of Object.entries(value as object))
+        pending.push([Array.isArray(value) ? `${field}[${key}]` : `${field}.${key}`, each]);
+  }
+  return assets;
+}
+
+function checkEntry(node: unknown, index: number): void {
+  const field = `nodes[${index}]`;
+  const { kind: name } = Object(node) as { kind?: unknown };
+  const kind = kindNamed(name);
+  if (name !== undefined && !kind)
+    throw invalidPreset(`${field}.kind`, `is ${show(name)}. Use one of ${KIND_NAMES.join(', ')}.`);
+  const list = kind ? kind.list : 'inputs';
+  const fields = fieldsOf(field, node, [kind ? 'kind' : 'filter', 'params', ...(list ? [list] : [])]);
+  checkParams(field, fields);
+  listOf(`${field}.${list}`, (list && fields[list]) ?? []).forEach((each, place) => {
+    const where = `${field}.${list}[${place}]`;
+    if (list === 'inputs') return each === null || checkLink(where, each, index);
+    const member = fieldsOf(where, each, ['source', 'params']);
+    checkLink(`${where}.source`, member.source, index);
+    checkParams(where, member);
+  });
+}
+
+function checkParams(field: string, { params = {} }: Record<string, unknown>): void {
+  if (!isRecord(params)) throw invalidPreset(`${field}.params`, `is ${show(params)}. It must be an object.`);
 }
 
 function parse(text: string): unknown {
@@ -71,8 +109,8 @@ function listOf(field: string, value: unknown): unknown[] {
   );
 }
 
-/** A link may only point backwards, so a preset cannot hold a cycle. */
-function checkLink(field: string, link: unknown, earlierNodes: number): void {
+/** A link may only point backwards, so a preset cannot hold a cycle, or a timeline itself. */
+export function checkLink(field: string, link: unknown, earlierNodes: number): void {
   const { node, asset } = fieldsOf(field, link, ['node', 'asset']);
   const isEarlier = Number.isInteger(node) && (node as number) >= 0 && (node as number) < earlierNodes;
   if (asset === undefined ? isEarlier : typeof asset === 'string' && node === undefined) return;

@@ -45,6 +45,8 @@ export interface SceneOptions extends SourceOptions {
 /** A node that draws any number of others, as layers. */
 export class Scene extends Source {
   /** @internal */
+  static readonly presetKind = 'Scene';
+  /** @internal */
   frameSize: Size;
   /** @internal */
   viewProjection: mat4;

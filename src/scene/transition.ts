@@ -71,8 +71,11 @@ function frameTimeOf(node: BaseNode): number | undefined {
 
 /** Shows one node at a time, and passes from each to the next. At rest it costs nothing. */
 export class Transition extends Source {
+  /** @internal */
+  static readonly presetKind = 'Transition';
   private readonly frameSize: Size;
-  private readonly fit: Fit;
+  /** @internal */
+  readonly fit: Fit;
   /** Input 0 is where they start. Each has more: its effect's nodes, and then where it goes. */
   private steps: Step[] = [];
   private running?: Running;

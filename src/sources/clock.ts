@@ -53,11 +53,14 @@ const SETTINGS = { loop: PLAYBACK_SETTINGS.loop, playbackRate: PLAYBACK_SETTINGS
 
 /** Gives time to what lies below it: its input, or a clear picture, as a new frame at each tick. It has a movie's transport. */
 export class Clock extends GraphNode<ClockEvents> implements Playable {
+  /** @internal */
+  static readonly presetKind = 'Clock';
   /** Ticks a second. */
   readonly frameRate: number;
   /** In seconds, or Infinity. */
   readonly duration: number;
-  private readonly size: Size;
+  /** @internal */
+  readonly size: Size;
   private readonly playhead: Playhead;
   private readonly version = new Version();
   /** One clear pixel that is new at each tick. Reading it is what makes a picture live. */

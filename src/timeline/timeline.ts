@@ -64,6 +64,8 @@ export type TimelineEvents = MovieEvents;
 /** An edit: clips of movies, stills, text and sounds, each at its time. It is a node with a movie's transport. */
 export class Timeline extends Source<TimelineEvents> implements Playable {
   /** @internal */
+  static readonly presetKind = 'Timeline';
+  /** @internal */
   readonly soundPort: ClipPort;
   private values: Params<typeof PARAMS>;
   private settings: PlaybackSettings = defaultsOf(PLAYBACK_SETTINGS);

@@ -106,7 +106,7 @@ test('what is not plain data travels by name', async () => {
 
 describe('a bad preset names its field and changes nothing', () => {
   test.for([
-    ['"version": 1', '"version": 2', /version is 2/],
+    ['"version": 1', '"version": 3', /version is 3/],
     ['"contrast",', '"constructor",', /nodes\[1\]\.filter is 'constructor'/],
     ['"contrast": 1.5', '"kontrast": 1.5', /nodes\[1\]\.params.*'kontrast'/],
     ['"contrast": 1.5', '"contrast": "high"', /nodes\[1\]\.params.*'high'/],
@@ -121,6 +121,7 @@ describe('a bad preset names its field and changes nothing', () => {
       '"crop", "params": { "cropRegion": [0, 0, 2, 1] }',
       /nodes\[1\]\.params.*cropRegion/,
     ],
+    ['"contrast": 1.5', '"contrast": { "node": 1 }', /nodes\[1\]\.params\.contrast.*earlier/],
     ['"node": 0', '"node": 1', /nodes\[1\]\.inputs\[0\].*earlier/],
     ['{ "node": 0 }', '{ "node": 0 }, { "node": 0 }', /nodes\[1\]\.inputs\[1\].*no input 1/],
     ['"input"', '"https://example.com/a.png"', /inputs\[0\] needs the asset/],

@@ -12,6 +12,7 @@ import {
   Timeline,
 } from 'framepipe';
 import { brightness, colorInvert, solidColorGenerator } from 'framepipe/filters';
+import { AlphaVideo, packAlphaVideo } from 'framepipe/player';
 import { describe, expect, test } from 'vitest';
 import { edit } from '../../examples/edit.js';
 import { amplitudeOf, beepingClip, bufferOf, errorOf, mixDown, sine } from '../support/beeps.js';
@@ -19,7 +20,7 @@ import { EDIT_FILES, EDIT_NUMBERS, meanDifference, topRowOf } from '../support/e
 import { ffmpeg } from '../support/ffmpeg.js';
 import { expectError } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
-import { pixelAt } from '../support/images.js';
+import { flat, pixelAt } from '../support/images.js';
 import { numberOf, onsetsOf, upTo } from '../support/numbered.js';
 import { event } from '../support/waiting.js';
 import { decodeFrames, decodeSound, probe, saved } from '../support/written.js';
@@ -154,6 +155,17 @@ test('captions follow it, at the foot of the frame', async () => {
     true,
     -1,
   ]);
+});
+
+test('a gift is a clip, with its alpha', async () => {
+  const { timeline, context, solid, at } = await start();
+  const art = [0, 128, 255].map((alpha) => flat(64, 64, [0, 255, 0, alpha]));
+  const { file } = await packAlphaVideo(art, { context, frameRate: 10 });
+  timeline.add(solid([1, 0, 0]));
+  timeline.add(await AlphaVideo.open(file, { context }), { at: 2 });
+  const reds = [];
+  for (const time of [0, 2.1, 2.2, 2]) reds.push(pixelAt(await at(time), 9, 9)[0]);
+  expect(reds).toEqual([255, 127, 0, 255].map((red) => expect.closeTo(red, -0.9)));
 });
 
 test('a timeline is a clip of another', async () => {

@@ -79,6 +79,8 @@ function styleFor({ width, height }: Partial<Timed> = {}, givenSize?: number): T
 
 /** Text that shows the cues that are due, and is clear between them. */
 export class Captions extends TextSource {
+  /** @internal */
+  static override readonly presetKind = 'Captions';
   /** In order of their start. */
   readonly cues: readonly Cue[];
   readonly follow: Timed | undefined;

@@ -28,6 +28,8 @@ interface Setting {
 
 /** Text as a picture, of the size that it needs unless it is given a box. */
 export class TextSource extends PaintedText {
+  /** @internal */
+  static readonly presetKind: string = 'TextSource';
   private shown?: Setting;
   /** What is to be shown once its fonts have loaded. */
   private wanted?: Setting;

@@ -134,7 +134,7 @@ class ModuleWriter {
     return name;
   }
 
-  private wire({ filter, params = {}, inputs = [] }: PresetNode): string {
+  private wire({ filter = '', params = {}, inputs = [] }: PresetNode): string {
     const factory = FILTERS.get(filter);
     const specs: ParamSpecs =
       (factory ?? customFilter(filter, this.sketch.shaders[filter]!)).definition.params ?? {};
