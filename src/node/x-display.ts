@@ -29,7 +29,8 @@ export async function withXvfb<Client>(connect: () => Client | null): Promise<Cl
 function start(): Promise<Xvfb> {
   return new Promise((resolve, reject) => {
     const flags = ['-displayfd', '3', '-screen', '0', '64x64x24', '-nolisten', 'tcp', '-terminate'];
-    const server = spawn('Xvfb', flags, { stdio: ['ignore', 'ignore', 'ignore', 'pipe'] });
+    // In a group of its own, or Ctrl-C would end it first, and Xlib would then end this process before it could tidy up.
+    const server = spawn('Xvfb', flags, { detached: true, stdio: ['ignore', 'ignore', 'ignore', 'pipe'] });
     const fail = (cause: unknown): void => {
       if (!server.killed) started = undefined;
       const message =
