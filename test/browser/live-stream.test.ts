@@ -5,7 +5,7 @@ import { expectError } from '../support/graph.js';
 import { numberOf } from '../support/numbered.js';
 import { click, createCanvas, liveStream, mount, setUp } from '../support/page.js';
 import { spyOn, without } from '../support/stubs.js';
-import { until } from '../support/waiting.js';
+import { event, until } from '../support/waiting.js';
 
 const [RATE, BEEP_AT] = [25, 0.4];
 
@@ -85,6 +85,16 @@ test('stops decoding while its display is out of view', async () => {
   const { time } = stream;
   canvas.style = '';
   await until(() => stream.time > time && stream.stats.decoder);
+});
+
+test('is shown again after a lost context, even if it was asleep', async () => {
+  const stream = await open({});
+  await until(() => !stream.stats.decoder);
+  stream.context.gpu.device.gl.getExtension('WEBGL_lose_context').loseContext();
+  await event(stream.context, 'restored');
+  const display = stream.pipe(new Display(mount(createCanvas(64, 48))));
+  onTestFinished(() => display.dispose());
+  await event(display, 'frame');
 });
 
 test('names missing CORS as the cause', () =>

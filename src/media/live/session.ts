@@ -175,6 +175,7 @@ export class LiveSession {
   /** Has the last key picture decoded again, since the frame on show is gone. */
   redraw(): void {
     this.pictures.stop();
+    void this.wake();
     this.requestTick();
   }
 

@@ -183,7 +183,8 @@ export class LiveStream extends FrameFeed<LiveStreamEvents> {
     };
     return {
       soundPort: this.soundPort,
-      isWatched: () => isWatched(this),
+      // With no frame, as after a lost context, nothing below it has an output to tell by.
+      isWatched: () => !this.current || isWatched(this),
       show: (frame, time) => {
         this.feedDecoded(frame, time * 1e6);
         this.shownTime = time;
