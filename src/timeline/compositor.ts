@@ -10,6 +10,7 @@ import { Transition } from '../scene/transition.js';
 import { numberAt, type ClipTransition } from './clip-options.js';
 import type { Clip } from './clip.js';
 import { fadeOf, isPlaced, keyframeTimeOf, kindOf, nodesAbove, type Cut } from './cut.js';
+import { Flattened } from './flattened.js';
 import type { Moment, Shot } from './moment.js';
 
 /** Captions lie this far down the frame. */
@@ -25,7 +26,8 @@ interface Placed {
 
 /** Keeps a scene with a layer for each clip on show, and a `Transition` for each that is coming in. */
 export class Compositor {
-  readonly scene: Scene;
+  readonly output = new Flattened();
+  private readonly scene: Scene;
   private readonly placed = new Map<Clip, Placed>();
   private readonly transitions = new Map<Clip, Transition>();
   /** All that was made for the present shots. */
@@ -38,6 +40,7 @@ export class Compositor {
     background: Color,
   ) {
     this.scene = new Scene({ context, width: size[0], height: size[1], background });
+    this.scene.addTarget(this.output);
   }
 
   set(size: Size, background: Color): void {
@@ -87,6 +90,7 @@ export class Compositor {
 
   dispose(): void {
     this.clear();
+    this.output.dispose();
     this.scene.dispose();
   }
 
@@ -108,10 +112,10 @@ export class Compositor {
     const [from, to] = [this.own(new Scene(frame)), this.own(new Scene(frame))];
     if (transition.from) this.place(transition.from, from, time, duration);
     this.place({ clip }, to, time, duration);
-    const switcher = from.pipe(this.own(new Transition(frame)));
+    const switcher = from.pipe(this.own(new Flattened())).pipe(this.own(new Transition(frame)));
     const { transition: options, blendMode, order } = cut.options;
     switcher
-      .switchTo(to, { ...(options as ClipTransition), clock: 'manual' })
+      .switchTo(to.pipe(this.own(new Flattened())), { ...(options as ClipTransition), clock: 'manual' })
       .catch((error: Parameters<Context['report']>[0]) => this.context.report(error));
     this.transitions.set(clip, switcher);
     this.own(scene.add(switcher, { blendMode, order, required: true }));

@@ -117,7 +117,7 @@ export class Timeline extends Source<TimelineEvents> implements Playable {
       explain: (cause) => coded(cause, 'DECODE_FAILED', 'A clip could not be shown. Check its source.'),
     });
     this.transport.hold((this.presented = this.backend.frameAt(0)));
-    super.connect(this.compositor.scene, this.inputs.push(undefined) - 1);
+    super.connect(this.compositor.output, this.inputs.push(undefined) - 1);
     this.resize(size);
   }
 

@@ -209,7 +209,11 @@ test('a frame that nothing changes goes to the encoder with no draw', async () =
   };
   expect(await write()).toBe(0);
   clip.set({ opacity: 0.9 });
-  expect(await write()).toBeGreaterThanOrEqual(15);
+  expect(await write()).toBe(30);
+  // A clip that fills the frame shares one draw with its filters and the conversion to YUV.
+  clip.remove();
+  timeline.add(clip.source.pipe(brightness({ brightness: 0.1 })), { from: 1, to: 1.5 });
+  expect(await write()).toBe(15);
 });
 
 test('500 clips open and scrub with a few decoders and textures', async () => {
