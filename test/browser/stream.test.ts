@@ -130,6 +130,8 @@ describe('the room never gets out', () => {
         await show(camera, room, (timestamp += 33_333));
         setting.context.render();
         await Promise.all([sink.flush(), nextTask(hasFrameStreams ? 5 : 40)]);
+        // A frame that is still being read back would go with a lost context.
+        if (hasFrameStreams) await until(() => streamed.length >= raw.length);
       }
     }
     while (!hasFrameStreams && !streamed.length) await film(1);
@@ -169,7 +171,7 @@ describe('the room never gets out', () => {
     scene.add(camera.pipe(broken()));
     scene.pipe(exit);
     await film(3);
-    await expectError(() => exit.pipe(new MovieWriter()).addFrame(), 'SHADER_FAILED', /layer/);
+    await expectError(() => exit.pipe(new MovieWriter()).addFrame(), 'SHADER_FAILED', /broken/);
     await expectOnly(3);
     expect(errors.splice(0)).not.toEqual([]);
   });
