@@ -8,6 +8,7 @@ export interface SocketLike {
   addEventListener(
     type: 'message' | 'close' | 'error',
     listener: (event: { type: string; data?: unknown }) => void,
+    options: { signal: AbortSignal },
   ): void;
   close(): void;
 }
@@ -29,28 +30,34 @@ export function connectSocket(url: URL): ReadableStream<Uint8Array> {
 
 /** A socket's binary messages. Cancelling the stream closes the socket. */
 export function socketBytes(socket: SocketLike, name = 'The socket'): ReadableStream<Uint8Array> {
-  let [isOver, hasData] = [false, false];
+  const over = new AbortController();
+  const { signal } = over;
+  let hasData = false;
   socket.binaryType = 'arraybuffer';
   return new ReadableStream({
     start(controller) {
       const end = (): void => {
-        if (isOver) return;
-        isOver = true;
+        if (signal.aborted) return;
+        over.abort();
         if (hasData) controller.close();
         else controller.error(interruption(name, 'closed before it sent a stream'));
       };
-      socket.addEventListener('message', ({ data }) => {
-        // Text is a server's own business with the page.
-        if (isOver || typeof data === 'string') return;
-        hasData = true;
-        controller.enqueue(new Uint8Array(data as ArrayBuffer));
-      });
-      socket.addEventListener('close', end);
-      socket.addEventListener('error', end);
+      socket.addEventListener(
+        'message',
+        ({ data }) => {
+          // Text is a server's own business with the page.
+          if (signal.aborted || typeof data === 'string') return;
+          hasData = true;
+          controller.enqueue(new Uint8Array(data as ArrayBuffer));
+        },
+        { signal },
+      );
+      socket.addEventListener('close', end, { signal });
+      socket.addEventListener('error', end, { signal });
       if (socket.readyState === CLOSED) end();
     },
     cancel() {
-      isOver = true;
+      over.abort();
       socket.close();
     },
   });
