@@ -75,4 +75,5 @@ async function render(project, output) {
 
 const [project, output] = process.argv.slice(2);
 if (project === 'work') work();
-else await render(resolve(project), resolve(output));
+else if (project && output) await render(resolve(project), resolve(output));
+else throw new Error('Pass work, or a project and an output.');

@@ -64,13 +64,15 @@ function checkEntry(node: unknown, index: number): void {
   const list = kind ? kind.list : 'inputs';
   const fields = fieldsOf(field, node, [kind ? 'kind' : 'filter', 'params', ...(list ? [list] : [])]);
   checkParams(field, fields);
-  listOf(`${field}.${list}`, (list && fields[list]) ?? []).forEach((each, place) => {
-    const where = `${field}.${list}[${place}]`;
-    if (list === 'inputs') return each === null || checkLink(where, each, index);
-    const member = fieldsOf(where, each, ['source', 'params']);
-    checkLink(`${where}.source`, member.source, index);
-    checkParams(where, member);
-  });
+  listOf(`${field}.${list}`, list && fields[list] !== undefined ? fields[list] : []).forEach(
+    (each, place) => {
+      const where = `${field}.${list}[${place}]`;
+      if (list === 'inputs') return each === null || checkLink(where, each, index);
+      const member = fieldsOf(where, each, ['source', 'params']);
+      checkLink(`${where}.source`, member.source, index);
+      checkParams(where, member);
+    },
+  );
 }
 
 function checkParams(field: string, { params = {} }: Record<string, unknown>): void {

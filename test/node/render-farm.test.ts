@@ -15,7 +15,12 @@ const outDir = resolve('.cache/cli');
 const BIN = join(outDir, 'bin.js');
 
 beforeAll(async () => {
-  await build({ configFile: false, resolve: { alias }, logLevel: 'error', build: { ssr: 'src/cli/bin.ts', outDir } });
+  await build({
+    configFile: false,
+    resolve: { alias },
+    logLevel: 'error',
+    build: { ssr: 'src/cli/bin.ts', outDir },
+  });
   chmodSync(BIN, 0o755);
 });
 
@@ -75,7 +80,7 @@ test('a render is spread over workers, and survives one that is killed', async (
     RANGE_FRAMES: 16,
     LOCK_MS: 2000,
   };
-  const farm = (...args) => start(process.execPath, ['examples/render-farm.mjs', ...args], env);
+  const farm = (...args) => start(process.execPath, ['./examples/render-farm.mjs', ...args], env);
 
   const doomed = farm('work');
   const client = farm(project, at('film.mp4'));
