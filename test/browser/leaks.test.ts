@@ -39,7 +39,7 @@ const SEED = Number(import.meta.env.VITE_LEAK_SEED ?? 23);
 const broken = defineFilter({ name: 'broken', glsl: 'return oops;' });
 const SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8"><circle r="6"/></svg>';
 /** What a context may keep for reuse until it is disposed. */
-const REUSED = /^(GL (Program|Shader|Sampler|VertexArray)|listener \/src\/core\/gpu\/)/;
+const REUSED = /^(GL (Program|Shader|Sampler|VertexArray)|listener \/src\/core\/graph\/context)/;
 
 const EXERCISED = [
   'GL Texture',
