@@ -56,7 +56,10 @@ export default defineConfig({
       ? [inBrowser(ENGINE, engineProvider(), IN_EVERY_ENGINE)]
       : [
           // Only one thread of a process may load headless-gl.
-          { extends: true, test: { name: 'node', include: ['test/node/**/*.test.ts'], pool: 'forks' } },
+          {
+            extends: true,
+            test: { name: 'node', include: ['test/node/**/*.test.ts'], pool: 'forks', maxWorkers: 2 },
+          },
           inBrowser('chromium', playwright({ launchOptions: launchOptions(RENDERER) }), [
             'test/browser/**/*.test.ts',
           ]),

@@ -19,11 +19,14 @@ import {
   type Composite,
   type ReadOptions,
   type Recipe,
+  type Stage,
 } from '../core/index.js';
-import { convertedSmall } from './converted-small.js';
 
 /** For images that can be drawn afresh at a larger size, as text can: how to get the one for a size on show. */
 export const enlargements = new WeakMap<Recipe, (shown: Size) => Recipe>();
+
+/** For stages that have a cheaper way to a smaller size than by halving. Named here, so that other pages ship none. */
+export const shortcuts = new WeakMap<Recipe, (image: Stage, shown: Size) => Recipe>();
 
 /** The image, with as much detail as it has for `shown`. */
 export function enlargedFor(image: Recipe, shown: Size): Recipe {
@@ -68,7 +71,7 @@ export function framed(
   const at = confine(placed, wholeRect(size));
   if (isEmpty(at)) return composite({ ...fields, layers: [] });
   const read: ReadOptions = {
-    image: reducedFor(convertedSmall(image as AnyRecipe, sizeOf(placed)), sizeOf(placed)),
+    image: reducedFor(shortcuts.get(image)?.(image as Stage, sizeOf(placed)) ?? image, sizeOf(placed)),
     window: windowOnto(placed, at, mirror),
   };
   const showsThrough = image.content !== 'opaque' && background[3] !== 0;

@@ -11,6 +11,7 @@ import { useDemo } from './use-demo.js';
 const DECODERS: Record<MovieDecoder, string> = {
   native: "the browser's own decoder",
   element: 'a hidden <video>',
+  custom: 'a decoder of your own',
   wasm: 'the WASM decoder, in a worker',
 };
 

@@ -6,6 +6,8 @@ import { LUMA_WEIGHTS, yuvToRgb } from '../../media/yuv.js';
 import { createStage, type ReadOptions, type Recipe } from '../../core/index.js';
 import { rowOf, type FrameShape } from '../../media/frames/frame-shape.js';
 import type { Component, FormatRow } from '../../media/frames/pixel-formats.js';
+import { shortcuts } from '../../readback/letterbox.js';
+import { convertedSmall } from './converted-small.js';
 import type { FrameTexture } from './textures.js';
 import { toneMapped, toneMappingHelpers } from './tone-mapping.js';
 
@@ -67,7 +69,7 @@ function decoded(
   const reads = resites
     ? Object.entries(upsampledReads(shape, images[0]!))
     : textures.map((texture, index) => [texture.name, readOf(shape, row, texture, images[index]!)] as const);
-  return createStage({
+  const conversion = createStage({
     name: shape.format,
     size: shape.display,
     inputs: Object.fromEntries(reads),
@@ -80,6 +82,8 @@ function decoded(
     // Tone mapping costs more than reading its result back.
     repeatable: !shape.hdr,
   });
+  shortcuts.set(conversion, convertedSmall);
+  return conversion;
 }
 
 /** Keeps this pixel's luma, and takes its chroma from beside it, where the browser put it. */

@@ -28,5 +28,6 @@ test('a page with one filter ships no other', async () => {
     expect.stringMatching(/sepia\.js$/),
   ]);
   // A guard against growth, just above the present size.
-  expect(gzipSync(output[0].code).length).toBeLessThan(29_500);
+  const atStart = output.filter((chunk) => chunk === output[0] || output[0].imports.includes(chunk.fileName));
+  expect(gzipSync(atStart.map(({ code }) => code).join('\n')).length).toBeLessThan(31_500);
 });

@@ -29,7 +29,12 @@ async function judge(video: Movie | AlphaVideo, bars: readonly Rgba[]): Promise<
   return within(allowedFor(video.decoder), await playThrough(video, bars), routeOf(video));
 }
 
-function clip(name: string, file: string, codec: Codec = 'h264', decoder?: MovieDecoder): Check {
+function clip(
+  name: string,
+  file: string,
+  codec: Codec = 'h264',
+  decoder?: Exclude<MovieDecoder, 'custom'>,
+): Check {
   return {
     name,
     needs: ({ decode }) => decode[codec],

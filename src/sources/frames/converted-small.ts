@@ -1,23 +1,15 @@
-import { sameNumbers, type Size } from '../base/geometry.js';
-import {
-  chain,
-  IDENTITY,
-  MAX_FOOTPRINT,
-  spansOf,
-  type AnyRecipe,
-  type Read,
-  type Stage,
-} from '../core/index.js';
+import { sameNumbers, type Size } from '../../base/geometry.js';
+import { chain, IDENTITY, MAX_FOOTPRINT, spansOf, type Read, type Stage } from '../../core/index.js';
 
 /** So that displays of one size share it. */
-const lastConverted = new WeakMap<AnyRecipe, Stage>();
+const lastConverted = new WeakMap<Stage, Stage>();
 
 /**
  * The conversion of an opaque 4:2:0 frame, shrunk toward `shown` by up to 4× in its own draw. Chroma is half size
  * already, so only luma needs more than one tap, which is far less work than a halving. Any other image stays as it is.
  */
-export function convertedSmall(image: AnyRecipe, shown: Size): AnyRecipe {
-  const isAffine = image.kind === 'stage' && image.repeatable && image.rescaling === 'always';
+export function convertedSmall(image: Stage, shown: Size): Stage {
+  const isAffine = image.repeatable && image.rescaling === 'always';
   if (!isAffine || image.reads.length !== 2 || image.content !== 'opaque') return image;
   const side = (axis: 0 | 1): number => Math.max(shown[axis], Math.ceil(image.size[axis] / 4));
   const size: Size = [side(0), side(1)];
