@@ -1,5 +1,5 @@
 import { createCanvas2D, resizeCanvas, type AnyCanvas, type AnyCanvas2D } from '../../base/canvas.js';
-import type { Size } from '../../base/geometry.js';
+import { sameNumbers, type Size } from '../../base/geometry.js';
 import { isLaidOutAs } from './compare-uploads.js';
 import type { DecodedFrame } from './decoded-frame.js';
 import { drawableInit } from './drawables.js';
@@ -52,7 +52,11 @@ export class ElementImporter {
         return void (media.check = new SpotCheck(true));
       const drawn = createCanvas2D(size, { willReadFrequently: true });
       drawn.drawImage(video, 0, 0, ...size);
-      return isLaidOutAs(drawn.getImageData(0, 0, ...size), uploaded);
+      const verdict = isLaidOutAs(drawn.getImageData(0, 0, ...size), uploaded);
+      if (verdict !== false) return verdict;
+      // A playing element may have moved on between the two, which proves nothing.
+      const again = this.target.tryUpload({ drawable: video }, size);
+      return sameNumbers(again?.data, uploaded.data) ? false : undefined;
     });
     return check.passes && check === media.check;
   }
