@@ -36,7 +36,8 @@ const tagged = (matrix, range = 'tv') => [
 const clipOf = (image, options, file, count = 7) => encodeMovie(Array(count).fill(image), { options, file });
 
 async function sourceFor(bytes) {
-  const video = Object.assign(document.createElement('video'), { muted: true });
+  // Chromium holds a lazily loaded first frame back until it is asked for by a callback, which one profile takes away.
+  const video = Object.assign(document.createElement('video'), { muted: true, preload: 'auto' });
   video.src = URL.createObjectURL(new Blob([bytes]));
   const source = new VideoSource(video, { context: setUp().context });
   await until(async () => source.width && pixelAt(await capture(source), 0, 0)[3]);
