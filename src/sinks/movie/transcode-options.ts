@@ -23,8 +23,7 @@ export const TRANSCODE_OPTIONS = {
     type: 'custom',
     default: undefined,
     expected: 'a function',
-    check: (value: unknown) =>
-      typeof value === 'function' ? (value as (progress: number) => void) : undefined,
+    check: (value: unknown) => (typeof value === 'function' ? value : undefined),
   },
 } as const satisfies ParamSpecs;
 
