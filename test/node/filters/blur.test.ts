@@ -1,6 +1,7 @@
 import { capture, defineFilter, draw } from 'framepipe';
 import { boxBlur, gaussianBlur, motionBlur } from 'framepipe/filters';
 import { describe, expect, test } from 'vitest';
+import { readNode } from '../../../src/readback/read-node.js';
 import { sweepBlur, SWEPT } from '../../support/blur-sweep.js';
 import { maxDifference, psnr } from '../../support/compare.js';
 import { chain, growth } from '../../support/graph.js';
@@ -92,7 +93,11 @@ describe('gaussianBlur', () => {
     const { picture } = await setUp({ precision: 'float16' });
     const amplify = defineFilter({ name: 'amplify', glsl: 'return image.rgb * 9000.0;' });
     const impulse = await picture(paint(321, 321, (x, y) => Array(3).fill(x === 160 && y === 160 ? 255 : 0)));
-    const result = await capture(chain(impulse, amplify(), gaussianBlur({ blurRadiusInPixels: 40 })));
+    // A capture would dither the floats.
+    const { values } = await readNode(chain(impulse, amplify(), gaussianBlur({ blurRadiusInPixels: 40 })), {
+      float: true,
+    });
+    const result = { width: 321, height: 321, data: Uint8ClampedArray.from(values, (value) => 255 * value) };
     for (const [right, down] of [
       [1, 0],
       [-1, 0],
