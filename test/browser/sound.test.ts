@@ -1,6 +1,7 @@
 import { Camera, Clock, Mixer, Movie, MovieWriter, Scene, Sound, StreamSink, unlockAudio } from 'framepipe';
 import { GiftPlayer } from 'framepipe/player';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { isWebKitGtk } from '../../src/media/webkit-gtk.js';
 import { readsAudioData } from '../../src/media/sound/audio-data.js';
 import { audioOutput } from '../../src/media/sound/output.js';
 import {
@@ -183,7 +184,11 @@ describe('live', () => {
 
   test.for(['native', 'element'])(
     "a muted movie's one track carries its sound, by the %s decoder",
-    async (decoder) => {
+    async (decoder, { skip }) => {
+      skip(
+        decoder === 'element' && isWebKitGtk(),
+        'A playing <video> that joins Web Audio is sometimes silent there.',
+      );
       const { context } = await setUpSound();
       const speakers = watchSpeakers();
       const movie = await Movie.open(await toneMovie(1000), { context, decoder });

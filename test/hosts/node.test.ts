@@ -23,7 +23,7 @@ test('with only gl added, it imports every entry point, unpacks a frame and exit
     const source = new FrameSource({ context });
     source.push(Uint8Array.of(128, 64), { format: 'GREY', codedWidth: 2, codedHeight: 1 });
     const { data } = await capture(source.pipe(alphaMask()));
-    const files = [Picture.load('${join(app, 'site/public/media/picture.png')}', { context }), Movie.open('a.mp4', { context })];
+    const files = [Picture.load('${join(app, 'site/public/media/picture.png')}', { context }), Movie.open('${join(app, 'site/public/media/sound.mp4')}', { context })];
     const errors = await Promise.all(files.map((file) => file.catch(({ code, message }) => code + ' ' + message)));
     console.log(JSON.stringify([[...data], ...errors]));`;
   expect(await printedBy(await createProject(folder, 'server', tarball, pinned('gl')), program)).toEqual([

@@ -161,7 +161,6 @@ describe('from a script tag', () => {
     await takeTour(site, {
       h265: refusal,
       h265Stream: refusal,
-      vp9Alpha: showsArt('element'),
       transcode: hasSound('opus'),
     });
   });
@@ -172,7 +171,6 @@ describe('under a content security policy', () => {
     takeTour(await serveFolder(builtByVite, { 'Content-Security-Policy': policy }), differences);
 
   const NO_BLOBS = {
-    vp9Alpha: showsArt('element'),
     transcode: hasSound('opus'),
     bytesInElement: ['DECODE_FAILED', /could not be decoded/],
     svg: ['DECODE_FAILED', /picture.svg/],

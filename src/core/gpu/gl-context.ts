@@ -1,5 +1,6 @@
 import { createCanvas, type AnyCanvas } from '../../base/canvas.js';
 import { FramepipeError } from '../../base/errors.js';
+import { isWebKitGtk } from '../../media/webkit-gtk.js';
 
 const ATTRIBUTES: WebGLContextAttributes = { antialias: false, depth: false, premultipliedAlpha: true };
 
@@ -46,12 +47,13 @@ export function longestSide(gl: WebGL2RenderingContext): number {
   );
 }
 
+/** WebKitGTK calls every renderer an Apple GPU, and its video suits the paths of a software one. */
 export function isSoftwareRenderer(gl: WebGL2RenderingContext): boolean {
   const named = String(gl.getParameter(gl.RENDERER));
   // Firefox names it there, and warns of the extension.
   const unmasked = named.startsWith('WebKit') && gl.getExtension('WEBGL_debug_renderer_info');
   const name = unmasked ? String(gl.getParameter(unmasked.UNMASKED_RENDERER_WEBGL)) : named;
-  return /swiftshader|llvmpipe|softpipe|software|basic render/i.test(name);
+  return /swiftshader|llvmpipe|softpipe|software|basic render/i.test(name) || isWebKitGtk();
 }
 
 /**

@@ -1,7 +1,6 @@
 import { resizeCanvas, type AnyCanvas } from '../../base/canvas.js';
 import { sameNumbers, wholeRect, type Size } from '../../base/geometry.js';
 import { Run, stored, type Context, type Framebuffer, type Plan, type Recipe } from '../../core/index.js';
-import { isWebKitGtk } from '../../media/webkit-gtk.js';
 import { framed } from '../../readback/letterbox.js';
 import { presenterOf } from '../display/presenter.js';
 
@@ -10,7 +9,7 @@ import { presenterOf } from '../display/presenter.js';
  * YUV faster than the browser converts it, and a canvas that others draw on is not ours to paint over.
  */
 export function leavesByCanvas({ gpu: { device }, isPrivate }: Context): boolean {
-  return !device.isSoftware && !isWebKitGtk() && (isPrivate || !device.isShared);
+  return !device.isSoftware && (isPrivate || !device.isShared);
 }
 
 /** Moves pictures from framebuffers to a 2D canvas, over black, without leaving the GPU. */

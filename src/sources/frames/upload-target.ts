@@ -1,6 +1,5 @@
 import type { Context } from '../../core/index.js';
 import type { Uploading, UploadTarget, VideoFrames } from '../../media/frames/upload-target.js';
-import { isWebKitGtk } from '../../media/webkit-gtk.js';
 import { readNow } from '../../readback/read-texture.js';
 
 const targets = new WeakMap<Context, UploadTarget>();
@@ -13,7 +12,7 @@ export function uploadingTo(context: Context, videoFrames: VideoFrames): Uploadi
 export function uploadTargetOf(context: Context): UploadTarget {
   const target: UploadTarget = targets.get(context) ?? {
     get isGpu() {
-      return !context.gpu.device.isSoftware && !isWebKitGtk();
+      return !context.gpu.device.isSoftware;
     },
     tryUpload(texels, size) {
       const { device, cache } = context.gpu;

@@ -92,6 +92,24 @@ export async function useEveryClass(inVue) {
   const camera = keep(await framepipe.Camera.open(options({ size: [160, 120] })));
   results.camera = (await capture(camera)).width;
 
+  const live = keep(
+    await framepipe.LiveStream.open(keep((await fetch('/media/picture.hevc')).body), options()),
+  );
+  results.live = live.width;
+
+  const text = keep(new framepipe.TextSource(options({ text: 'MW' })));
+  const captions = keep(new framepipe.Captions(options({ cues: [{ start: 0, end: 1, text: 'MW' }] })));
+  const clock = picture.pipe(keep(new framepipe.Clock(options())));
+  results.timed = [await pixelsOf(text), captions.duration, await pixelsOf(clock)];
+
+  const sound = keep(await framepipe.Sound.open('/media/sound.mp4', options()));
+  results.volume = keep(keep(new framepipe.Mixer(options())).add(sound, keep({ volume: 0.5 }))).params.volume;
+
+  const timeline = keep(new framepipe.Timeline(options({ width: 8, height: 8, frameRate: 10 })));
+  timeline.add(picture, keep({ duration: 1 }));
+  await timeline.seek(0.5);
+  results.timeline = await pixelsOf(timeline);
+
   const slots = keep({ slot: { text: 'MW' } });
   const video = keep(await player.AlphaVideo.open('/media/slot.mp4', options({ slots, slotTimeout: 300 })));
   results.alphaVideo = await pixelsOf(video);

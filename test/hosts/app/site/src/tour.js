@@ -69,7 +69,11 @@ function stepsOf(library, canvas) {
 
     async transcode() {
       const movie = await Movie.open('/media/sound.mp4');
-      const blob = await movie.pipe(colorInvert()).pipe(new library.MovieWriter()).transcode(movie);
+      // With a bitrate the sound is encoded, and not copied.
+      const blob = await movie
+        .pipe(colorInvert())
+        .pipe(new library.MovieWriter({ audioBitrate: 96_000 }))
+        .transcode(movie);
       return { file: new Uint8Array(await blob.arrayBuffer()) };
     },
 
