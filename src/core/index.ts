@@ -24,6 +24,5 @@ export { GraphNode, type Receiver } from './graph/node.js';
 export { contextOf, Source, type SourceEvents, type SourceOptions } from './graph/source.js';
 export { BorrowedFramebuffer, type Target, type TargetFrame } from './graph/target.js';
 export { build, GENERATOR_SIZE, uniformsOf } from './filter/build.js';
-export { defineFilter, type FilterFactory } from './filter/define-filter.js';
 export * from './filter/definition.js';
-export { Filter, type FilterOptions, type FilterParams } from './filter/filter.js';
+export * from './filter/filter.js';

@@ -99,3 +99,16 @@ test('is shown again after a lost context, even if it was asleep', async () => {
 
 test('names missing CORS as the cause', () =>
   expectError(() => open({ cors: false }), 'BLOCKED_ORIGIN', /Access-Control-Allow-Origin/));
+
+test('it plays in a worker', async () => {
+  const { url } = await liveStream({ seconds: 20, format: 'flv' });
+  const worker = new Worker(new URL('../support/live-worker.js', import.meta.url), { type: 'module' });
+  onTestFinished(() => worker.terminate());
+  const frames = [];
+  worker.onmessage = ({ data }) => frames.push(data);
+  worker.postMessage(url);
+  await until(() => frames.length > 5 || frames[0]?.error);
+  expect(frames[0].error).toBeUndefined();
+  for (const { data, codedWidth: width, codedHeight: height, timestamp } of frames.slice(0, 5))
+    expect(numberOf({ data, width, height })).toBe(Math.round((timestamp / 1e6 - 0.08) * RATE));
+});

@@ -93,7 +93,7 @@ export class FramebufferCache {
     this.checkRoom(bytes);
     let framebuffer = this.idleByKey.get(keyOf({ size, format }))?.at(-1);
     if (framebuffer) this.wake(framebuffer);
-    else this.all.add((framebuffer = new Framebuffer(this.create(size, format), this.recycle)));
+    else this.all.add((framebuffer = new Framebuffer(this.create(size, format, bytes), this.recycle)));
     this.activeBytes += bytes;
     return framebuffer.retain();
   }
@@ -130,9 +130,8 @@ export class FramebufferCache {
     this.all.clear();
   }
 
-  private create(size: Size, format: TextureFormat): Texture {
+  private create(size: Size, format: TextureFormat, bytes: number): Texture {
     const { device } = this;
-    const bytes = bytesOf({ size, format });
     // A new size suggests that old ones will not come again.
     this.trim(STALE_BYTES, device.counters.plans - 1);
     const checked = bytes > this.credit;

@@ -101,8 +101,8 @@ export class Context extends DisposableEmitter<ContextEvents> {
     const { canvas, gl, fuse, precision } = this.options;
     [this.colorSpace, this.precision] = [this.options.colorSpace, precision];
     this.isPrivate = !canvas && !gl && !host;
-    const planning = { fuse, float: precision === 'float16' };
-    this.renderer = new Renderer(this.attach(host?.gl ?? gl ?? openGl(canvas), !!gl), planning, this);
+    const gpu = this.attach(host?.gl ?? gl ?? openGl(canvas), !!gl);
+    this.renderer = new Renderer(gpu, { fuse, float: precision === 'float16' }, this);
   }
 
   /**
@@ -125,10 +125,8 @@ export class Context extends DisposableEmitter<ContextEvents> {
   }
 
   set fuse(fuse: boolean) {
-    this.renderer.options = {
-      ...this.renderer.options,
-      fuse: checkOptions('Context', OPTIONS, { fuse }).fuse,
-    };
+    const checked = checkOptions('Context', OPTIONS, { fuse });
+    this.renderer.options = { ...this.renderer.options, fuse: checked.fuse };
     this.renderer.replan();
   }
 
