@@ -193,7 +193,8 @@ async function race(contenders, frames, alike = ALIKE) {
 async function runJobs(only = '') {
   const nameOf = ({ name, file, size = HD }) =>
     `Node: ${file ? `${file.toUpperCase()} file, ` : ''}${name}, ${size.join('×')}`;
-  const jobs = JOBS.filter((job) => nameOf(job).toLowerCase().includes(only.toLowerCase()));
+  const parts = only.toLowerCase().split('|');
+  const jobs = JOBS.filter((job) => parts.some((part) => nameOf(job).toLowerCase().includes(part)));
   if (!jobs.length) return [];
   const library = await loadBundled();
   const context = await library.createHeadlessContext();
@@ -221,8 +222,8 @@ async function runJobs(only = '') {
 }
 
 /** The same from a process of their own, where the caller's heap does not slow the garbage collector. */
-export default async function runNodeJobs() {
-  const child = fork(import.meta.filename, { serialization: 'advanced' });
+export default async function runNodeJobs(only) {
+  const child = fork(import.meta.filename, [only], { serialization: 'advanced' });
   const exited = once(child, 'close').then(() => Promise.reject(new Error('The Node jobs failed.')));
   const [tables] = await Promise.race([once(child, 'message'), exited]);
   return tables;

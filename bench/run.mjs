@@ -1,95 +1,106 @@
-// npm run bench [-- --renderer=swiftshader|gl|gpu] [--parts=main,wide,counts,start-up,gifts,node,transcode,sound]
-// Each part rewrites its figures in docs/performance.md. These narrow the first three, and then nothing is written:
-//   [--only=<part of a job's name>] [--frames=N] [--filters=<pattern of names, for the job that times every filter>]
-import { execFileSync } from 'node:child_process';
+// npm run bench [-- options] [-- arguments for a script]
+// Prints its figures, and then the ratios that have moved from those in bench/recorded.
+//   --renderer=swiftshader|gl|gpu
+//   --parts=main,wide,counts,node,start-up   or the name of a script here that prints Markdown, such as gift
+//   --only=<part of a job's name>            several may be joined by |
+//   --frames=N
+//   --filters=<pattern of names>             for the job that times every filter
+//   --record                                 keeps the figures of what ran. bench/report.mjs puts them in the manual
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
 import { openBrowser } from './browser.mjs';
-import { chart } from './report/chart.mjs';
-import { folded, writeChart, writeFigures } from './report/manual.mjs';
+import { changes, printChanges } from './report/changes.mjs';
+import { fileOf, isMain, record, recorded } from './report/recorded.mjs';
 import { countsTable, timesTable } from './report/tables.mjs';
-import startUp from './start-up.mjs';
 
-/** The jobs that users bring most. Their GL work is counted too. */
-const MAIN =
-  /^(Six adjustments|Blur, σ (4|16|64)|I420 bytes to the screen), 1920×1080|wall of 12|eight filtered|64×64$/;
-
-const { values: options } = parseArgs({
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true,
   options: {
     renderer: { type: 'string', default: 'swiftshader' },
     parts: { type: 'string' },
     only: { type: 'string', default: '' },
     frames: { type: 'string' },
     filters: { type: 'string', default: '' },
+    record: { type: 'boolean', default: false },
   },
 });
 const { renderer, only, frames, filters } = options;
-const isWhole = !only && !frames && !filters;
+const isUsualRenderer = renderer === 'swiftshader';
 
-if (renderer === 'gl' && process.platform === 'linux' && !process.env.DISPLAY) {
-  console.error('This renderer needs an X display. Run: xvfb-run -a npm run bench -- --renderer=gl');
+function refuse(message) {
+  console.error(message);
   process.exit(1);
 }
 
-const browser = await openBrowser(renderer, filters);
-const { machine } = browser;
-const chosen = browser.jobs.filter(([, name]) => name.toLowerCase().includes(only.toLowerCase()));
+if (renderer === 'gl' && process.platform === 'linux' && !process.env.DISPLAY)
+  refuse('This renderer needs an X display. Run: xvfb-run -a npm run bench -- --renderer=gl');
+if (options.record && filters) refuse('A job is recorded whole, so leave out --filters.');
 
-const [main, wide] = [true, false].map((wanted) => chosen.filter(([, name]) => MAIN.test(name) === wanted));
+const isChosen = (name) => only.split('|').some((part) => name.toLowerCase().includes(part.toLowerCase()));
+const moved = [];
 
-function show(markdown) {
+async function report(file, figures, markdown = figures) {
   console.log(`\n${markdown}`);
+  moved.push(...changes(file, recorded(file), figures));
   if (markdown.includes('WRONG')) process.exitCode = 1;
-  return markdown;
+  else if (options.record) await record(file, figures);
 }
 
-async function runJobs(method, jobs, toTable) {
-  const done = [];
-  for (const [file, name] of jobs) {
-    done.push({ name, results: await browser.call(method, file, name, frames && Number(frames)) });
-    show(toTable(done.slice(-1)));
+let opened;
+async function browser() {
+  if (!opened) console.log((opened = await openBrowser(renderer, filters)).machine);
+  return opened;
+}
+
+async function runJobs(method, group, toTable, isWanted) {
+  const { jobs, machine, call } = await browser();
+  for (const [file, name] of jobs.filter(([, name]) => isWanted(name) && isChosen(name))) {
+    const job = { name, machine, results: await call(method, file, name, frames && Number(frames)) };
+    await report(fileOf(group, name), job, toTable([job]));
   }
-  return done;
 }
 
-function chartAndTable(name, jobs) {
-  if (!isWhole) return;
-  const title = "The fastest peer's time over Framepipe's";
-  return `${writeChart(name, title, chart(title, jobs))}\n\n${folded('Every time', timesTable(jobs))}`;
+const reportMarkdown = (part, text) => report(`${part}${isUsualRenderer ? '' : `-${renderer}`}.md`, text);
+
+function runScript(part) {
+  const path = `${import.meta.dirname}/${part}.mjs`;
+  if (!existsSync(path))
+    throw new Error(`No part '${part}'. Use ${Object.keys(PARTS).join(', ')} or a script.`);
+  const args = [path, ...(isUsualRenderer ? [] : [`--renderer=${renderer}`]), ...positionals];
+  const { status, stdout } = spawnSync(process.execPath, args, { stdio: ['ignore', 'pipe', 'inherit'] });
+  if (status !== 0) throw new Error(`${part}.mjs failed.\n${stdout}`);
+  return reportMarkdown(part, String(stdout).trim());
 }
 
-async function timeJobs(part, jobs) {
-  return `${machine}\n\n${chartAndTable(`${part}-${renderer}`, await runJobs('time', jobs, timesTable))}`;
-}
-
-const script = (file, ...args) =>
-  show(String(execFileSync(process.execPath, [`${import.meta.dirname}/${file}`, ...args])).trim());
-
-/** Each prints as it goes, and returns its figures for the manual. */
 const PARTS = {
-  main: () => timeJobs('main', main),
-  wide: () => timeJobs('wide', wide),
-  counts: async () => countsTable(await runJobs('count', main, countsTable)),
-  'start-up': async () => `${machine}\n\n${show(await startUp(renderer))}`,
-  gifts: () => script('gift.mjs', `--renderer=${renderer}`),
+  main: () => runJobs('time', renderer, timesTable, isMain),
+  wide: () => runJobs('time', renderer, timesTable, (name) => !isMain(name)),
+  counts: () => runJobs('count', 'counts', countsTable, isMain),
   async node() {
-    const jobs = await (await import('./node.mjs')).default();
-    show(timesTable(jobs));
-    return chartAndTable('node', jobs);
+    const machine = `Node ${process.versions.node} on llvmpipe, with ${availableParallelism()} cores.`;
+    for (const job of await (await import('./node.mjs')).default(only))
+      await report(fileOf('node', job.name), { ...job, machine }, timesTable([job]));
   },
-  transcode: () => script('transcode.mjs'),
-  sound: () => script('sound.mjs'),
+  async 'start-up'() {
+    const table = await (await import('./start-up.mjs')).default(renderer);
+    await reportMarkdown('start-up', `${(await browser()).machine}\n\n${table}`);
+  },
 };
 
-/** These do not depend on the browser's renderer. */
-const SAME_FOR_ALL = ['counts', 'node', 'transcode', 'sound'];
+const SCRIPTS = ['gift', 'live', 'edit', 'transcode', 'sound'];
+
+function usualParts() {
+  if (/^Node:/i.test(only)) return ['node'];
+  return isUsualRenderer && !only && !frames && !filters
+    ? [...Object.keys(PARTS), ...SCRIPTS]
+    : ['main', 'wide'];
+}
 
 try {
-  console.log(machine);
-  for (const part of options.parts?.split(',') ?? (isWhole ? Object.keys(PARTS) : ['main', 'wide'])) {
-    if (!PARTS[part]) throw new Error(`No part '${part}'. Use ${Object.keys(PARTS).join(', ')}.`);
-    const figures = await PARTS[part]();
-    if (isWhole) await writeFigures(SAME_FOR_ALL.includes(part) ? part : `${part}, ${renderer}`, figures);
-  }
+  for (const part of options.parts?.split(',') ?? usualParts()) await (PARTS[part] ?? runScript)(part);
+  printChanges(moved);
 } finally {
-  await browser.close();
+  await opened?.close();
 }

@@ -1,45 +1,44 @@
-const [MARGIN, ROW, TOP] = [16, 19, 58];
+import { againstBestPeer } from './tables.mjs';
+
+/** As wide as a phone, with each job's name above its bar. */
+const [WIDTH, MARGIN, TOP, ROW, FONT] = [360, 10, 50, 38, 12];
 const TICKS = [0.25, 0.5, 1, 2, 4, 8];
+const [LEAST, MOST] = [0.2, 12];
 
 /** An image cannot choose its font, so this allows for a wide one, such as DejaVu Sans. */
-const widthOf = (text) => 6.8 * text.length;
-const scaled = (ratio) => 56 * Math.log2(Math.min(Math.max(ratio, 0.2), 12) / 0.2);
+const widthOf = (text) => 0.56 * FONT * text.length;
 const escape = (text) => text.replace(/[&<]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
-/** Our time beside the fastest other library's. A plain copy is a floor, and no peer. */
-function againstBestPeer({ name, results: [ours, ...others] }) {
-  const [best] = others
-    .filter((each) => !/^Framepipe|copy/i.test(each.name))
-    .sort((a, b) => a.median - b.median);
-  return best && /^Framepipe/.test(ours.name)
-    ? { name, peer: best.name, ratio: best.median / ours.median }
-    : [];
+function across(ratio) {
+  const share = Math.log(Math.min(Math.max(ratio, LEAST), MOST) / LEAST) / Math.log(MOST / LEAST);
+  return Math.round(MARGIN + share * (WIDTH - 2 * MARGIN));
+}
+
+function row({ name, peer, ratio }, index) {
+  const y = TOP + index * ROW;
+  const [left, right] = [across(1), across(ratio)].sort((a, b) => a - b);
+  const color = ratio >= 2 ? '#1a7f5a' : ratio >= 1 ? '#7fb8a2' : '#c8553d';
+  const room = WIDTH - 2 * MARGIN;
+  const squeezed = widthOf(name) > room ? ` textLength="${room}" lengthAdjust="spacingAndGlyphs"` : '';
+  const library = peer.replace(/^12 × |^VideoFrame on a |,.*| and .*| after .*| from .*/g, '');
+  const place = ratio >= 1 ? `x="${left - 5}" text-anchor="end"` : `x="${right + 5}"`;
+  return `<text x="${MARGIN}" y="${y + 13}"${squeezed}>${escape(name)}</text>
+<rect x="${left}" y="${y + 18}" width="${Math.max(right - left, 1)}" height="13" fill="${color}"/>
+<text ${place} y="${y + 29}" fill="#666" font-size="11"><tspan fill="#222" font-weight="bold">${ratio.toFixed(1)}×</tspan> ${escape(library)}</text>`;
 }
 
 /** An SVG with a bar for each job that has a peer, on a log scale. */
 export function chart(title, jobs) {
   const bars = jobs.flatMap(againstBestPeer).sort((a, b) => b.ratio - a.ratio);
-  const labels = Math.ceil(MARGIN + Math.max(0, ...bars.map(({ name }) => widthOf(name))));
-  const across = (ratio) => labels + scaled(ratio);
-  const ends = bars.map(({ peer, ratio }) => across(Math.max(ratio, 1)) + widthOf(` 00.0× ${peer}`));
-  const width = Math.ceil(MARGIN + Math.max(across(Infinity), ...ends));
-  const height = TOP + bars.length * ROW + 10;
+  const height = TOP + bars.length * ROW + 6;
   const grid = TICKS.map(
-    (tick) => `<path d="M${across(tick)} ${TOP - 4}V${height - 8}" stroke="${tick === 1 ? '#555' : '#ddd'}"/>
-<text x="${across(tick)}" y="${TOP - 10}" text-anchor="middle">${tick}×</text>`,
+    (tick) => `<path d="M${across(tick)} ${TOP - 3}V${height - 6}" stroke="${tick === 1 ? '#bbb' : '#eee'}"/>
+<text x="${across(tick)}" y="${TOP - 8}" text-anchor="middle" fill="#666">${tick}×</text>`,
   );
-  const rows = bars.map(({ name, peer, ratio }, index) => {
-    const y = TOP + index * ROW;
-    const [left, right] = [across(1), across(ratio)].sort((a, b) => a - b).map(Math.round);
-    const color = ratio >= 2 ? '#1a7f5a' : ratio >= 1 ? '#7fb8a2' : '#c8553d';
-    return `<text x="${labels - 8}" y="${y + 12}" text-anchor="end">${escape(name)}</text>
-<rect x="${left}" y="${y + 2}" width="${right - left}" height="${ROW - 5}" fill="${color}"/>
-<text x="${right + 6}" y="${y + 12}">${ratio.toFixed(1)}× <tspan fill="#666">${escape(peer)}</tspan></text>`;
-  });
-  return `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" font-family="sans-serif" font-size="11" fill="#222">
-<rect width="${width}" height="${height}" rx="8" fill="#fff"/>
-<text x="${MARGIN}" y="24" font-size="14" font-weight="bold">${escape(title)}</text>
-${[...grid, ...rows].join('\n')}
+  return `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH * 1.25}" viewBox="0 0 ${WIDTH} ${height}" font-family="sans-serif" font-size="${FONT}" fill="#222">
+<rect width="${WIDTH}" height="${height}" rx="8" fill="#fff"/>
+<text x="${MARGIN}" y="22" font-size="14" font-weight="bold">${escape(title)}</text>
+${[...grid, ...bars.map(row)].join('\n')}
 </svg>
 `;
 }

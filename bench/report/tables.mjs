@@ -18,8 +18,32 @@ function jobsTable(jobs, headings, cellsOf) {
   );
 }
 
+const times = (ratio) => `${ratio.toFixed(ratio < 10 ? 2 : 1)}×`;
+
+/** Our time beside the fastest other library's, if the job has one. A copy or a bare codec is a floor, and no peer. */
+export function againstBestPeer({ name, results: [ours, ...others] }) {
+  const [best] = others
+    .filter((each) => !/^Framepipe|copy|bare|floor/i.test(each.name))
+    .sort((a, b) => a.median - b.median);
+  return best && /^Framepipe/.test(ours.name)
+    ? [{ name, peer: best.name, ratio: best.median / ours.median }]
+    : [];
+}
+
+/** A row for each job, and a column of ratios for each renderer. The first renderer names the peer. */
+export function headlineTable(jobsByRenderer) {
+  const columns = Object.values(jobsByRenderer).map((jobs) => jobs.flatMap(againstBestPeer));
+  const rows = columns[0].map(({ name, peer }) => [
+    name,
+    peer.replace(/^12 × |,.*/g, ''),
+    ...columns
+      .map((column) => column.find((job) => job.name === name))
+      .map((job) => (job ? times(job.ratio) : '')),
+  ]);
+  return table(['Job', 'Fastest peer', ...Object.keys(jobsByRenderer)], rows);
+}
+
 export function timesTable(jobs) {
-  const times = (ratio) => `${ratio.toFixed(ratio < 10 ? 2 : 1)}×`;
   const quality = (psnr) => (psnr === undefined ? '' : psnr === Infinity ? 'exact' : `${psnr.toFixed(0)} dB`);
   return jobsTable(jobs, ['ms', '95th', 'Ratio', 'Picture'], ({ median, p95, psnr, right }, first) => [
     median,

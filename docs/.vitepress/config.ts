@@ -37,8 +37,8 @@ export default defineConfig({
     search: { provider: 'local' },
   },
   transformPageData({ relativePath, frontmatter }) {
-    // Its charts and tables need the outline's room.
-    if (relativePath === 'performance.md') frontmatter.aside = false;
+    // Its tables need the outline's room.
+    if (relativePath === 'performance-figures.md') frontmatter.aside = false;
   },
   markdown: { languageAlias: { mjs: 'js' }, config: breakLongNames },
   vue: { template: { compilerOptions: { isCustomElement: (tag) => tag === 'alpha-video' } } },
