@@ -1,6 +1,7 @@
 import { defineConfig } from 'vitepress';
 import { alias } from '../../scripts/aliases.mjs';
 import { h265Source } from './h265-plugin.js';
+import { linkToReference } from './reference-links.js';
 import { manualNav, sidebar } from './sidebar.js';
 import { breakLongNames } from './word-breaks.js';
 
@@ -27,12 +28,9 @@ export default defineConfig({
   head: [['link', { rel: 'icon', href: `${base}logo.svg` }]],
   themeConfig: {
     logo: { src: '/logo.svg', alt: '' },
-    nav: [{ text: 'Playground', link: '/' }, { text: 'Demos', items: DEMOS }, ...manualNav],
+    nav: [{ text: 'Playground', link: '/demos/playground' }, { text: 'Demos', items: DEMOS }, ...manualNav],
     sidebar,
-    notFound: {
-      quote: 'Try the search, or start again from the playground.',
-      linkText: 'Open the playground',
-    },
+    notFound: { quote: 'Try the search, or start again from the first page.' },
     outline: [2, 3],
     search: { provider: 'local' },
   },
@@ -40,7 +38,10 @@ export default defineConfig({
     // Its tables need the outline's room.
     if (relativePath === 'performance-figures.md') frontmatter.aside = false;
   },
-  markdown: { languageAlias: { mjs: 'js' }, config: breakLongNames },
+  markdown: {
+    languageAlias: { mjs: 'js' },
+    config: (markdown) => markdown.use(breakLongNames).use(linkToReference),
+  },
   vue: { template: { compilerOptions: { isCustomElement: (tag) => tag === 'alpha-video' } } },
   vite: {
     resolve: { alias },

@@ -74,7 +74,7 @@ export function filterPages(families, apiPages) {
       `## ${name}`,
       `<FilterPicture name="${name}" />`,
       linked(description, own),
-      `[Try it](/?filter=${name})`,
+      `[Try it](/demos/playground.md?filter=${name})`,
       rows.length && ['| Parameter | Default | Range | Meaning |', '| - | - | - | - |', ...rows].join('\n'),
     ];
   }

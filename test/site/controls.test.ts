@@ -4,7 +4,7 @@ import { CALM, COLOR, handsOn, INVERSE } from './playground.js';
 import { callsOf, eventually, useSite } from './site.js';
 
 const open = useSite();
-const start = async () => handsOn(await open('', CALM));
+const start = async () => handsOn(await open('demos/playground.html', CALM));
 
 /** Drags between two places in an element, given as shares of its size. */
 async function dragIn(locator, from, to) {

@@ -15,7 +15,7 @@ import { CALM, COLOR, handsOn } from './playground.js';
 import { eventually, pixelsOf, savedBy, useSite } from './site.js';
 
 const open = useSite();
-const start = async () => handsOn(await open('', CALM));
+const start = async () => handsOn(await open('demos/playground.html', CALM));
 
 /** The browser's encoder leaves single pixels of so small a frame well off, but not their mean. */
 function meanOf({ width, height, data }) {

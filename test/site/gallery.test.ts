@@ -4,7 +4,7 @@ import { CALM, handsOn, INVERSE } from './playground.js';
 import { callsOf, eventually, pixelsOf, useSite } from './site.js';
 
 const open = useSite();
-const start = async () => handsOn(await open('', CALM));
+const start = async () => handsOn(await open('demos/playground.html', CALM));
 
 test('the gallery draws only the tiles on screen, on the one context, and lists every filter', async () => {
   const { page, button, shows } = await (await start()).startFlat();

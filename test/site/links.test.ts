@@ -4,7 +4,7 @@ import { CALM, COLOR, handsOn } from './playground.js';
 import { callsOf, eventually, useSite } from './site.js';
 
 const open = useSite();
-const start = async (path = '') => handsOn(await open(path, CALM));
+const start = async (path = 'demos/playground.html') => handsOn(await open(path, CALM));
 
 test('a link fetches, films and compiles nothing until the user agrees, and then shows the same graph', async () => {
   const author = await (await start()).startFlat();

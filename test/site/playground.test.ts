@@ -8,7 +8,7 @@ import { CALM, COLOR, handsOn, INVERSE } from './playground.js';
 import { callsOf, drop, eventually, pixelsOf, pngFile, useSite } from './site.js';
 
 const open = useSite();
-const start = async (options) => handsOn(await open('', { ...CALM, ...options }));
+const start = async (options) => handsOn(await open('demos/playground.html', { ...CALM, ...options }));
 const { encode, plain } = giftMaker(ffmpeg);
 
 test('it opens on a gift playing over moving video, in one draw, and fusion can be switched off', async () => {

@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { defineAsyncComponent, type Component } from 'vue';
+import NeedsWebgl from './NeedsWebgl.vue';
 
-const props = defineProps<{ name: string }>();
+const props = defineProps<{ name: string; worksWithoutWebgl?: boolean }>();
 const DEMOS = import.meta.glob<Component>('../demos/*.vue');
 const Demo = defineAsyncComponent(() => DEMOS[`../demos/${props.name}.vue`]!());
 </script>
@@ -9,7 +10,8 @@ const Demo = defineAsyncComponent(() => DEMOS[`../demos/${props.name}.vue`]!());
 <template>
   <main class="tool demo">
     <slot />
-    <ClientOnly><Demo /></ClientOnly>
+    <ClientOnly v-if="worksWithoutWebgl"><Demo /></ClientOnly>
+    <NeedsWebgl v-else><Demo /></NeedsWebgl>
   </main>
 </template>
 

@@ -2,20 +2,16 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import ts from 'typescript';
 import { expect, test } from 'vitest';
-
-const GENERATED = /^(api|filters|\.vitepress)\b/;
-const PAGES = readdirSync('docs', { recursive: true })
-  .filter((name) => name.endsWith('.md') && !GENERATED.test(name))
-  .map((name) => join('docs', name))
-  .concat('README.md');
+import { examplesOn, PAGES } from '../../../scripts/manual.mjs';
 
 const EXTENSIONS = { ts: 'ts', typescript: 'ts', tsx: 'tsx', js: 'js', javascript: 'js', jsx: 'jsx' };
-const FENCE = /^ *```(\w+).*\n([^]*?)^ *```/gm;
+const FENCE = /^ *```(\w+)(.*)\n([^]*?)^ *```/gm;
 const MODULE_SCRIPT = /<script([^>]*(?:module|setup)[^>]*)>([^]*?)<\/script>/g;
 
 /** A page's code blocks, and the modules inside its HTML and Vue ones. Each keeps its line numbers. */
 function samplesOn(page, markdown = readFileSync(page, 'utf8')) {
-  return [...markdown.matchAll(FENCE)].flatMap(({ 1: language, 2: block, index }) => {
+  return [...markdown.matchAll(FENCE)].flatMap(({ 1: language, 2: title, 3: block, index }) => {
+    if (title.includes('[examples/')) return []; // checked in its own file
     const found = EXTENSIONS[language]
       ? [[EXTENSIONS[language], block]]
       : Array.from(block.matchAll(MODULE_SCRIPT), ([, tag, code]) => [/"ts"/.test(tag) ? 'ts' : 'js', code]);
@@ -75,7 +71,7 @@ test(
 
 test('every example that a page includes is run by a test', () => {
   const textOf = (paths) => paths.map((path) => readFileSync(path, 'utf8')).join('');
-  const included = textOf(PAGES).match(/(?<=^<<< @\/\.\.\/)examples\/[\w-]+/gm);
+  const included = examplesOn(textOf(PAGES)).map((path) => path.replace(/\.\w+$/, ''));
   const tests = textOf(
     readdirSync('test', { recursive: true }).flatMap((name) =>
       name.endsWith('.test.ts') ? `test/${name}` : [],

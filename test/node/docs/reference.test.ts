@@ -30,7 +30,7 @@ test("a filter's entry has its picture, its link, and each parameter's default a
   const pages = filterPages(families, api.pages);
   const [entry] = /## exposure\n[^#]*/.exec(pages.color);
   expect(entry).toContain('<FilterPicture name="exposure" />');
-  expect(entry).toContain('(/?filter=exposure)');
+  expect(entry).toContain('(/demos/playground.md?filter=exposure)');
   expect(entry).toMatch(/`exposure` \| `0` \| −4…\u20604 stops.*limits −64…\u206064.* \| 0 changes nothing/);
   expect(pages.lookup).toContain('[`parseAcv`](../api/framepipe/filters/parseAcv.md)');
 });
