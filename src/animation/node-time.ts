@@ -1,6 +1,7 @@
 // What time it is at a node, for whatever changes with time but makes no frames of its own.
+import { argumentError, show } from '../base/errors.js';
 import { postOrder } from '../base/traverse.js';
-import { versionOf, type BaseNode } from '../core/index.js';
+import { checkNode, versionOf, type BaseNode, type GraphNode } from '../core/index.js';
 import type { Freezable } from '../readback/snapshot.js';
 
 interface Frame {
@@ -10,16 +11,30 @@ interface Frame {
 
 const NO_FRAME: Frame = { frameAt: 0, time: 0 };
 
-const pinned = new WeakMap<BaseNode, number>();
+const pinned = new WeakMap<BaseNode, { readonly time: number }>();
 
 /**
  * Says what time it is at a node and all above it, whatever their frames' own times, as a timeline does for a clip's
  * layer. The nearest pin below a node counts. Call it before the flush, and with no time to undo it.
  */
 export function pinTime(node: BaseNode, time: number | undefined): void {
-  if (pinned.get(node) === time) return;
-  if (time === undefined) pinned.delete(node);
-  else pinned.set(node, time);
+  if (pinned.get(node)?.time !== time) pin(node, time === undefined ? undefined : { time });
+}
+
+/**
+ * Has the keyframes of `node`, and of all above it, follow one clock: a movie, a `Clock` or anything else with a `time`
+ * in seconds. It is read at each flush and capture. With no clock they follow their own frames again.
+ */
+export function setKeyframeClock(node: GraphNode, clock?: { readonly time: number }): void {
+  checkNode(node);
+  if (clock !== undefined && !Number.isFinite(clock?.time))
+    throw argumentError(`${show(clock)} has no time. Pass a movie, a Clock or { time } in seconds.`);
+  pin(node, clock);
+}
+
+function pin(node: BaseNode, clock?: { readonly time: number }): void {
+  if (clock) pinned.set(node, clock);
+  else pinned.delete(node);
   node.context?.renderer.schedule();
 }
 
@@ -34,7 +49,7 @@ export class NodeTimes {
   at(node: BaseNode): number {
     const below = new Set([node]);
     for (const each of below) {
-      if (pinned.has(each)) return pinned.get(each)!;
+      if (pinned.has(each)) return pinned.get(each)!.time;
       for (const reader of each.readers) below.add(reader);
     }
     for (const each of below) {

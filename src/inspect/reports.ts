@@ -16,6 +16,8 @@ import { readNow } from '../readback/read-texture.js';
 export interface NodeReport {
   /** A filter's inputs, in order: the name that its GLSL uses, if it has one, and what feeds it. */
   readonly inputs: readonly { readonly name?: string; readonly node?: GraphNode }[];
+  /** Of any other node that is fed, such as a gift or a scene: what feeds it. `explain` names such inner nodes too. */
+  readonly inner?: readonly GraphNode[];
   /** Of its picture, in full-size pixels. Missing until it has one. */
   readonly size?: Size;
   /** Why it has no picture, if its settings or those of a node above it are at fault. */
@@ -45,7 +47,10 @@ export function inspectNode(node: GraphNode): NodeReport {
   checkNode(node);
   node.context?.renderer.update();
   const { image, error } = node.resolve();
-  return { inputs: node instanceof Filter ? inputsOf(node as Filter) : [], size: image?.fullSize, error };
+  const picture = { size: image?.fullSize, error };
+  if (node instanceof Filter) return { inputs: inputsOf(node as Filter), ...picture };
+  const inner = node.inputs.filter(Boolean) as GraphNode[];
+  return { inputs: [], ...(inner.length && { inner }), ...picture };
 }
 
 function inputsOf({ definition, inputs }: Filter): NodeReport['inputs'] {

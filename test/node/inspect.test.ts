@@ -5,6 +5,7 @@ import {
   inspectFramebuffers,
   inspectNode,
   pixelFormats,
+  Scene,
   timeFrame,
 } from 'framepipe';
 import { colorInvert, contrast, crop, gaussianBlur, normalBlend, sepia } from 'framepipe/filters';
@@ -35,6 +36,14 @@ test("inspectNode gives a filter's wiring, and its size once it has one", async 
   source.pipe(blend, 1);
   expect(inspectNode(blend).size).toEqual([20, 30]);
   expect(inspectNode(source)).toEqual({ inputs: [], size: [40, 30] });
+});
+
+test('inspectNode leads through the inner nodes of a scene to what it shows', async () => {
+  const { context, last } = await chain();
+  const scene = new Scene({ context, width: 8, height: 8 });
+  const layer = scene.add(last);
+  expect(inspectNode(scene).inner[0]).toBe(layer);
+  expect(inspectNode(layer).inner.map(({ name }) => name)).toEqual([last.name]);
 });
 
 test('inspectFramebuffers counts the references that a target keeps', async () => {

@@ -1,5 +1,5 @@
-import { capture, defineFilter, keyframes, keyframesOf, Scene } from 'framepipe';
-import { brightness } from 'framepipe/filters';
+import { capture, defineFilter, keyframes, keyframesOf, Scene, setKeyframeClock } from 'framepipe';
+import { brightness, normalBlend } from 'framepipe/filters';
 import { describe, expect, it } from 'vitest';
 import { expectError, growth, recorder } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
@@ -144,6 +144,22 @@ describe('keyframes', () => {
       (easing) => [[{ time: 0, value: 0, easing }], /keyframes\[0\]'s easing/],
     ),
   ])('refuse %j', (keys, message) => expectError(() => keyframes(keys), 'INVALID_ARGUMENT', message));
+
+  it('follow one clock if they are given it, whichever of two sources moved last', async () => {
+    const { source, feed, paramsAt } = await setUpMoving();
+    const blend = source.pipe(normalBlend(), 0);
+    feed(solid(8, 1, [0, 0, 0, 0])).pipe(blend, 1);
+    const filter = blend.pipe(paint({ level: ramp(0, 1) }));
+    const end = filter.pipe(brightness());
+    const clock = { time: 1.5 };
+    setKeyframeClock(end, clock);
+    expect(paramsAt(filter, 3).level).toBe(0.25);
+    clock.time = 3;
+    expect((await capture(end)).data[0]).toBe(255);
+    setKeyframeClock(end);
+    expect(paramsAt(filter, 2).level).toBe(0.5);
+    await expectError(() => setKeyframeClock(end, 2), 'INVALID_ARGUMENT', /2 has no time/);
+  });
 
   it('are refused where they do not suit, and then change nothing', async () => {
     const { context, source, paramsAt } = await setUpMoving();
