@@ -21,8 +21,8 @@ export interface AlphaFileOptions {
   colorRect?: Rect;
   /** Where the alpha is. */
   alphaRect?: Rect;
-  /** Names a format that leaves no mark in its files. */
-  format?: 'alphaplayer' | 'stacked';
+  /** Names a format that leaves no mark in its files. A `movie` is shown whole, as `Movie` would show it. */
+  format?: 'alphaplayer' | 'stacked' | 'movie';
   /** Whether the colour was stored multiplied by alpha. Default: what was detected, or the format's convention. */
   premultiplied?: boolean;
   /** A VAP or YYEVA JSON file, or AlphaPlayer's `config.json`, or any of them parsed. */
@@ -61,7 +61,7 @@ const OPTIONS = {
   alphaSide: { type: 'choice', options: ALPHA_SIDES, default: undefined },
   colorRect: { type: 'rect', default: undefined },
   alphaRect: { type: 'rect', default: undefined },
-  format: { type: 'choice', options: ['alphaplayer', 'stacked'], default: undefined },
+  format: { type: 'choice', options: ['alphaplayer', 'stacked', 'movie'], default: undefined },
   premultiplied: { type: 'boolean', default: undefined },
   metadata: option<FileInput | object>(
     'a URL, a Blob, bytes or an object',
@@ -87,7 +87,12 @@ export function fileSettingsOf<Others extends ParamSpecs>(
 ): FileSettings & Params<Others> {
   const specs: ParamSpecs = { ...OPTIONS, ...others };
   const settings = checkOptions(owner, specs, options) as FileSettings & Params<Others>;
-  const { alphaSide, colorRect, alphaRect } = settings;
+  const { alphaSide, colorRect, alphaRect, format } = settings;
+  if (format === 'movie' && (alphaSide ?? colorRect ?? alphaRect))
+    throw new FramepipeError(
+      'INVALID_ARGUMENT',
+      `${owner} takes no alphaSide or rects for a movie. Leave them out.`,
+    );
   if (!colorRect === !alphaRect && !(colorRect && alphaSide)) return settings;
   throw new FramepipeError(
     'INVALID_ARGUMENT',

@@ -50,6 +50,9 @@ export interface AlphaVideoEvents extends MovieEvents, SourceEvents {
   sloterror: [error: FramepipeError, name: string];
 }
 
+/** The tools that make these files leave them untagged, and mean BT.601 at any size. */
+const PACKED_READING = { untaggedColorSpace: { matrix: 'smpte170m' }, squarePixels: false };
+
 /**
  * A movie whose output is a transparent animation, unpacked, with its slots drawn. It plays, seeks and steps as
  * a {@link Movie} does, through members of the same names.
@@ -68,7 +71,10 @@ export class AlphaVideo extends GraphNode<AlphaVideoEvents> {
     super('AlphaVideo', 1, movie.context);
     const { context } = movie;
     const { colorRect, alphaRect, premultiplied } = info;
-    this.mask = movie.pipe(alphaMask({ colorRect, alphaRect, premultiplied, cutoff, choke }));
+    this.mask =
+      info.format === 'movie'
+        ? movie
+        : movie.pipe(alphaMask({ colorRect, alphaRect, premultiplied, cutoff, choke }));
     this.slots = new SlotLayer(table, (name, error) => {
       if (!error) return void this.failedSlots.delete(name);
       this.failedSlots.set(name, error);
@@ -104,13 +110,11 @@ export class AlphaVideo extends GraphNode<AlphaVideoEvents> {
     const open = async (): Promise<AlphaVideo> => {
       const file = await locate(source, settings, loader);
       const { colorSpace, videoFrames, decoder } = settings;
-      // The tools that make these files leave them untagged, and mean BT.601 at any size.
       const reading = {
         colorSpace,
         videoFrames,
         decoder,
-        untaggedColorSpace: { matrix: 'smpte170m' },
-        squarePixels: false,
+        ...(settings.format !== 'movie' && PACKED_READING),
       };
       const movie = await Movie.open(file.bytes, { context, signal, ...reading }).catch(
         (cause: FramepipeError) => {

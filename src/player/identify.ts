@@ -1,5 +1,5 @@
 import { FramepipeError, show } from '../base/errors.js';
-import { liesWithin, type Rect, type Size } from '../base/geometry.js';
+import { liesWithin, wholeRect, type Rect, type Size } from '../base/geometry.js';
 import { halves } from '../filters/alpha/alpha-mask.js';
 import type { Movie } from '../sources/movie.js';
 import type { FileSettings } from './alpha-video-options.js';
@@ -43,7 +43,9 @@ export async function identify(
     const [colorRect, alphaRect] = halves(found.alphaSide, frame);
     return { format, layoutFrom, colorRect, alphaRect, ...found, table: NO_SLOTS };
   };
-  const { alphaSide, colorRect, alphaRect, format } = settings;
+  const { alphaSide, format } = settings;
+  const whole = format === 'movie' ? wholeRect(frame) : undefined;
+  const { colorRect = whole, alphaRect = whole } = settings;
   const premultiplied = format !== 'stacked';
   if (colorRect && alphaRect) {
     for (const [key, rect] of Object.entries({ colorRect, alphaRect })) checkRect(key, rect, frame, name);
@@ -57,13 +59,14 @@ export async function identify(
     };
   }
   if (alphaSide) return split(format ?? 'plain', 'options', { alphaSide, premultiplied });
-  if (format) return split(format, 'options', PRESETS[format]);
+  if (format && format !== 'movie') return split(format, 'options', PRESETS[format]);
   if (metadata?.format === 'alphaplayer') return split('alphaplayer', 'metadata', PRESETS.alphaplayer);
   if (metadata)
     return {
       format: metadata.format,
       layoutFrom: 'metadata',
       premultiplied,
+      ...(metadata.alphaSide && { alphaSide: metadata.alphaSide }),
       ...layoutOf(metadata, frame, name),
     };
 
@@ -71,7 +74,7 @@ export async function identify(
   if (!found) {
     throw new FramepipeError(
       'LAYOUT_UNKNOWN',
-      `There is no metadata in ${name}, and its pixels do not show which half is the alpha. Pass alphaSide, or colorRect and alphaRect.`,
+      `There is no metadata in ${name}, and its pixels do not show which half is the alpha. Pass alphaSide, or colorRect and alphaRect, or { format: 'movie' } if it is an ordinary movie.`,
     );
   }
   detected.set(bytes, found);

@@ -208,6 +208,35 @@ describe('with no metadata', () => {
     }
   });
 
+  test('a black-and-white movie is no gift, even if one half is brighter throughout', async () => {
+    const { open } = await opener();
+    const detail = photo(96, 64);
+    const shot = (levelAt) =>
+      paint(96, 64, (x, y) => Array(3).fill(levelAt(x, y) * (0.6 + pixelAt(detail, x, y)[1] / 640)));
+    for (const frame of [
+      shot((x, y) => (y < 30 ? 240 : 90)),
+      shot((x) => 250 - 2.5 * x),
+      shot((x, y) => (y < 8 || y >= 56 ? 0 : 250 - 2 * x)),
+    ]) {
+      const file = await clip(frame);
+      await expectError(() => open(file), 'LAYOUT_UNKNOWN', /format: 'movie'/);
+    }
+  });
+
+  test('a caller can say that a file is an ordinary movie', async () => {
+    const { open } = await opener();
+    const frame = packAlpha(premultiplied(art), 'left');
+    const file = withVapBox(await encode([frame]), vapJson());
+    const video = await open(file, { format: 'movie' });
+    expect(video.info).toMatchObject({ format: 'movie', layoutFrom: 'options', size: [96, 32] });
+    expect(psnr(await stored(video), frame)).toBeGreaterThan(34);
+    await expectError(
+      () => open(file, { format: 'movie', alphaSide: 'left' }),
+      'INVALID_ARGUMENT',
+      /alphaSide/,
+    );
+  });
+
   test('it never guesses, and the option that it names works', async () => {
     const { context, open } = await opener();
     for (const frame of [

@@ -7,7 +7,7 @@ import { ffmpeg } from '../support/ffmpeg.js';
 import { disc, giftMaker, NEVER, server, withVapBox } from '../support/gifts.js';
 import { expectError, growth } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
-import { BLUE, CLEAR, flat, packAlpha, premultiplied, RED } from '../support/images.js';
+import { BLUE, CLEAR, flat, packAlpha, paint, premultiplied, RED } from '../support/images.js';
 import { stored } from '../support/stored.js';
 import { spyOn } from '../support/stubs.js';
 import { event } from '../support/waiting.js';
@@ -144,6 +144,52 @@ describe('the queue', () => {
     player.clear();
     expect((await third).outcome).toBe('cancelled');
     await shows(CLEAR);
+  });
+
+  test('each place of a lane shows one gift, and lanes do not wait for each other', async () => {
+    const rows = [
+      [0, 0, 1, 0.25],
+      [0, 0.75, 1, 0.25],
+    ];
+    const { scene, player, play, nextStart, shows } = await stage({ lanes: { rows } });
+    const begin = async (name, options) => {
+      const [started, result] = [nextStart(), play(name, { ...forever, ...options })];
+      await started;
+      return { result };
+    };
+    const bands = (top, middle, bottom) => paint(8, 8, (x, y) => (y < 2 ? top : y < 6 ? middle : bottom));
+    const first = new AbortController();
+    await begin('red', { lane: 'rows', signal: first.signal, priority: 1 });
+    const second = await begin('blue', { lane: 'rows' });
+    void play('blue', { lane: 'rows', ...forever, priority: 5 });
+    await shows(bands(RED, CLEAR, BLUE));
+    expect(player.waiting).toMatchObject([{ lane: 'rows' }]);
+
+    await Promise.all([nextStart(), first.abort()]);
+    await begin('red', { lane: 'rows', interrupt: true });
+    expect((await second.result).outcome).toBe('interrupted');
+    await shows(bands(BLUE, CLEAR, RED));
+    scene.set({ width: 4, height: 4 });
+    await shows(paint(4, 4, (x, y) => [BLUE, CLEAR, CLEAR, RED][y]));
+
+    void play('red', { lane: 'rows', priority: 9 });
+    await begin('blue');
+    await shows(BLUE);
+    await expectError(() => play('red', { lane: 'row' }), 'INVALID_ARGUMENT', /no lane/);
+    for (const lanes of [[rows], { rows: [] }, { rows: rows[0] }, { rows: [[0, 0, 360, 80]] }])
+      await expectError(() => new GiftPlayer(scene, { lanes }), 'INVALID_ARGUMENT', /lanes/);
+  });
+
+  test('a held gift stays until another takes its own place', async () => {
+    const lanes = { left: [[0, 0, 0.5, 1]], right: [[0.5, 0, 0.5, 1]] };
+    const { play, shows } = await stage({ lanes, end: 'hold' });
+    for (const [name, lane] of [
+      ['red', 'left'],
+      ['red', 'right'],
+      ['veil', 'right'],
+    ])
+      await play(name, { lane });
+    await shows(paint(8, 8, (x) => (x < 4 ? RED : [0, 0, 128, 128])));
   });
 
   test('a signal, clear() and dispose() settle everything and abort its requests', async () => {

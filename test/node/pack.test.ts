@@ -57,7 +57,27 @@ test("a VAP file is what Tencent's players expect, by ffmpeg's reading of it", a
   let at = 0;
   for (; bytes.toString('latin1', at + 4, at + 8) !== 'vapc'; at += bytes.readUInt32BE(at))
     expect(bytes.readUInt32BE(at)).toBeGreaterThanOrEqual(8);
-  expect(JSON.parse(bytes.toString('utf8', at + 8))).toEqual(metadata);
+  expect(JSON.parse(bytes.toString('utf8', at + 8, at + bytes.readUInt32BE(at)))).toEqual(metadata);
+  expect(bytes.toString('latin1').match(/vapc|moov|mdat/g)).toEqual(['vapc', 'moov', 'mdat']);
+});
+
+test.for([0, 255])('side-by-side art that is all level %i opens as a gift', async (level) => {
+  const { context } = await setUp();
+  const frames = [paint(64, 48, (x) => [level, level, level, 4 * x])];
+  const { file } = await packAlphaVideo(frames, {
+    context,
+    format: 'side-by-side',
+    alphaSide: 'right',
+    quality: 1,
+  });
+  const { info } = await expectFrames(file, frames, { context });
+  expect(info).toMatchObject({ format: 'plain', layoutFrom: 'metadata', alphaSide: 'right', size: [64, 48] });
+});
+
+test("a side-by-side gift of 0.1.0's, which has no metadata, opens", async () => {
+  const { context } = await setUp();
+  const { info } = await AlphaVideo.open('docs/public/samples/room/hearts.mp4', { context });
+  expect(info).toMatchObject({ layoutFrom: 'pixels', alphaSide: 'left', size: [360, 640] });
 });
 
 test('odd sizes, any side and a small mask', async () => {

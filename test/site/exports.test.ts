@@ -88,7 +88,7 @@ test('it saves a picture, records every frame with sound, packs a gift, and canc
   await button('Cancel').click();
   await page.getByLabel('Seconds').fill('0.2');
   const gift = await savedBy(button('Save'));
-  const { info: layout } = JSON.parse(readFileSync(gift, 'latin1').split('vapc').at(-1));
+  const layout = JSON.parse(/vapc\{"info":(.*?\})/.exec(readFileSync(gift, 'latin1'))[1]);
   const packed = decodeFrames(gift);
   expect(packed).toHaveLength(6);
   expect(maxDifference(meanOf(slice(packed[5], layout.rgbFrame)), [100, 50, 20])).toBeLessThanOrEqual(5);

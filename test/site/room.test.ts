@@ -6,7 +6,7 @@ import { ffmpeg } from '../support/ffmpeg.js';
 import { serveFile } from '../support/file-server.js';
 import { giftMaker } from '../support/gifts.js';
 import { photo } from '../support/images.js';
-import { useSite } from './site.js';
+import { eventually, useSite } from './site.js';
 
 const { encode, plain, slotted } = giftMaker(ffmpeg);
 const open = useSite();
@@ -34,6 +34,36 @@ test('the room plays a gift, and shows what is in a file as text', async () => {
   await page.getByRole('alert').getByText('alphaSide').waitFor();
   await page.getByLabel('Alpha is').selectOption('top');
   await page.getByText('plain, from its options').waitFor();
+  await page.getByLabel('Alpha is').selectOption('movie');
+  await page.getByText('64×64 in a 64×64 frame').waitFor();
+});
+
+test('two banners play in two places, and each is seen', async () => {
+  const page = await openRoom();
+  const canvas = page.locator('.screen canvas');
+  // The page notes it, since a busy machine may not be asked in time.
+  await canvas.evaluate((element) => {
+    const pen = new OffscreenCanvas(1, 100).getContext('2d', { willReadFrequently: true });
+    const look = () => {
+      pen.clearRect(0, 0, 1, 100);
+      pen.drawImage(element, element.width / 2, 0, 1, element.height, 0, 0, 1, 100);
+      window.seen = [75, 89].map(
+        (y, place) => window.seen?.[place] || pen.getImageData(0, y, 1, 1).data[3] > 100,
+      );
+      if (window.seen.includes(false)) requestAnimationFrame(look);
+    };
+    look();
+  });
+  const send = () =>
+    page.getByRole('button', { name: 'Banner' }).evaluate((button) => {
+      const input = document.querySelector('.panel input');
+      for (const name of ['Ada', 'Grace']) {
+        Object.assign(input, { value: name }).dispatchEvent(new Event('input'));
+        button.click();
+      }
+    });
+  // Their combos go on until both have been drawn.
+  await eventually(() => send().then(() => page.evaluate(() => window.seen))).toEqual([true, true]);
 });
 
 test('case 43: another origin plays with CORS, with or without ranges, and without CORS gives one error', async () => {

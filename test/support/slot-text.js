@@ -40,6 +40,7 @@ export async function expectTextFits(write) {
   const long = await write('H'.repeat(20));
   expect(long.height).toBeLessThan(short.height * 0.7);
   expect(long.right - long.left).toBeGreaterThan(WIDTH - 6);
+  expect((await write('H'.repeat(60))).height).toBeGreaterThanOrEqual(long.height - 1);
   expect((await write({ text: 'HHH', color: 'blue', fontSize: 10 })).height).toBeLessThan(short.height / 2);
 
   for (const name of ['x'.repeat(200), 'y'.repeat(1e6), 'مرحبا بالعالم', 'two\nlines', 42])

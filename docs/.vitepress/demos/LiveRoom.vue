@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { useEventListener, useObjectUrl } from '@vueuse/core';
 import { checkAsset, defineAlphaVideo, GiftPlayer } from 'framepipe/player';
-import type { AlphaSide, AssetReport, GiftOptions, SlotValues } from 'framepipe/player';
+import type { AlphaSide, AssetReport, GiftOptions, GiftPlayerOptions, SlotValues } from 'framepipe/player';
 import { computed, onBeforeUnmount, onMounted, ref, shallowRef, useTemplateRef, watch } from 'vue';
 import { sampleUrl } from '../playground/model/samples.js';
 import { avatarOf } from './paint.js';
@@ -9,6 +9,12 @@ import { useDemo } from './use-demo.js';
 
 const GIFTS = { banner: 'Banner (merges)', hearts: 'Hearts', medal: 'Medal (interrupts)' };
 const VIEWERS = ['Ada', 'Katherine Johnson', 'Grace', 'Émilie du Châtelet', 'Hedy'];
+const LANES: GiftPlayerOptions['lanes'] = {
+  banners: [
+    [0, 0.8, 1, 0.18],
+    [0, 0.66, 1, 0.18],
+  ],
+};
 const LOG_LENGTH = 8;
 
 interface Found {
@@ -22,7 +28,7 @@ defineAlphaVideo();
 const { context, run, onFile } = useDemo();
 const canvas = useTemplateRef('canvas');
 const myName = ref('You');
-const side = ref<AlphaSide>();
+const side = ref<AlphaSide | 'movie'>();
 const queue = ref('');
 const log = ref<string[]>([]);
 const found = shallowRef<Found>();
@@ -33,7 +39,7 @@ let chosen: File | undefined;
 
 function send(kind: keyof typeof GIFTS, name: string): void {
   const options: Record<typeof kind, GiftOptions> = {
-    banner: { mergeKey: name, align: [0.5, 0.9] },
+    banner: { mergeKey: name, lane: 'banners' },
     hearts: { alphaSide: 'left' },
     medal: { priority: 1, interrupt: true, align: [0.5, 0.3] },
   };
@@ -73,18 +79,21 @@ function factsOf({ info, warnings }: AssetReport): [string, string][] {
 async function inspect(file: File): Promise<void> {
   chosen = file;
   found.value = undefined;
-  const report = await checkAsset(file, { context, alphaSide: side.value });
+  const said: GiftOptions = side.value === 'movie' ? { format: 'movie' } : { alphaSide: side.value };
+  const report = await checkAsset(file, { context, ...said });
   if (file !== chosen) return;
-  const { alphaSide, premultiplied, slots: places } = report.info;
+  const { layoutFrom, alphaSide, premultiplied, slots: places } = report.info;
+  // What was read from its pixels need not be read again.
+  const options = layoutFrom === 'pixels' ? { alphaSide, premultiplied } : said;
   const slots = Object.fromEntries(
     places.map(({ name, type }) => [name, type === 'text' ? myName.value : avatarOf(myName.value)]),
   );
-  found.value = { file, report, options: { alphaSide, premultiplied }, slots };
-  void player.play(file, { alphaSide, premultiplied, slots, priority: 2, interrupt: true });
+  found.value = { file, report, options, slots };
+  void player.play(file, { ...options, slots, priority: 2, interrupt: true });
 }
 
 onMounted(() => {
-  player = new GiftPlayer(canvas.value!, { context, concurrency: 2, maxQueue: 20 });
+  player = new GiftPlayer(canvas.value!, { context, lanes: LANES, maxQueue: 20 });
   for (const name of ['start', 'merge'] as const)
     player.on(name, ({ video, count }) => void video?.setSlots({ count: `×${count}` }));
   player.on('settle', ({ outcome, error, count, frames, timings }, { source }) => {
@@ -132,6 +141,7 @@ const choose = onFile(inspect);
           <select v-model="side">
             <option :value="undefined">where the file shows</option>
             <option v-for="each in ['left', 'right', 'top', 'bottom']" :key="each">{{ each }}</option>
+            <option value="movie">nowhere: it is an ordinary movie</option>
           </select></label
         >
         <div v-if="found" class="found">

@@ -1,7 +1,8 @@
 import type { Fit, Point, Rect, Size } from '../../base/geometry.js';
+import type { AlphaSide } from './detect.js';
 
-/** `plain` is any packing with no metadata: two halves, or rects that the caller gave. */
-export type AlphaFormat = 'vap' | 'yyeva' | 'alphaplayer' | 'stacked' | 'plain';
+/** `plain` is two halves, or rects that the caller gave. `movie` is not packed at all. */
+export type AlphaFormat = 'vap' | 'yyeva' | 'alphaplayer' | 'stacked' | 'plain' | 'movie';
 
 /** `reveal` is VAP's `centerFull`: the picture stands still while a changing mask uncovers it. */
 export type SlotFit = 'fill' | 'contain' | 'cover' | 'reveal';
@@ -53,7 +54,9 @@ export const NO_SLOTS: SlotTable = { slots: [], undrawable: [], frames: new Map(
 
 /** What a VAP or YYEVA file says of itself. */
 export interface Metadata {
-  readonly format: 'vap' | 'yyeva';
+  readonly format: 'vap' | 'yyeva' | 'plain';
+  /** The packer adds this to the VAP metadata of a side-by-side file. */
+  readonly alphaSide?: AlphaSide;
   /** The frame and the animation that its rects refer to. */
   readonly frameSize: Size;
   readonly size: Size;

@@ -1,3 +1,4 @@
+import { ALPHA_SIDES } from './detect.js';
 import type { Field } from './field.js';
 import { MAX_SLOT_SIDE, type Metadata } from './metadata.js';
 import { readSlotTable, type Dialect } from './slot-table.js';
@@ -26,8 +27,9 @@ export function readVap(json: Field): Metadata {
   const info = json.get('info');
   const table = readSlotTable(json.get('src'), json.get('frame'), DIALECT);
   const frameCount = info.get('f');
+  const alphaSide = ALPHA_SIDES.find((side) => side === json.get('alphaSide').value);
   return {
-    format: 'vap',
+    ...(alphaSide ? { format: 'plain', alphaSide } : { format: 'vap' }),
     frameSize: [info.get('videoW').length(), info.get('videoH').length()],
     size: [info.get('w').length(), info.get('h').length()],
     colorRect: info.get('rgbFrame').rect(),

@@ -9,10 +9,10 @@ import { Scene } from '../../scene/scene.js';
 import { capture } from '../../readback/capture.js';
 import { MovieWriter } from '../../sinks/movie/movie-writer.js';
 import type { FramePosition } from '../../media/time/playable.js';
-import { createBox } from '../../media/mp4/boxes.js';
 import { optionsOf } from '../options.js';
 import { arrangeHalves, arrangeVap, type Arrangement } from './arrange.js';
 import { openArt, type Art, type PackInput } from './art.js';
+import { withMetadataFirst } from './embed.js';
 import {
   MAX_FRAMES,
   packSettingsOf,
@@ -24,7 +24,7 @@ import { vapJson, type Places } from './vap-json.js';
 
 /** What {@link packAlphaVideo} gives. */
 export interface PackedVideo {
-  /** An MP4. A VAP file carries its metadata inside it. */
+  /** An MP4, which begins with its metadata and its index. */
   readonly file: Blob;
   /** VAP's JSON, which Tencent's web player needs as its `config` for either format. */
   readonly metadata: object;
@@ -95,10 +95,9 @@ async function write(art: Art, settings: PackSettings, own: Own, signal?: AbortS
   }
 
   const video = await writer.finish({ signal });
-  const metadata = vapJson(arrangement, frameRate, slots, frames);
-  // At the end of the file, the box moves none of the offsets in its index.
-  const parts = format === 'vap' ? [video, createBox('vapc', JSON.stringify(metadata))] : [video];
-  return { file: new Blob(parts, { type: video.type }), metadata };
+  const vap = vapJson(arrangement, frameRate, slots, frames);
+  const metadata = format === 'vap' ? vap : { ...vap, alphaSide };
+  return { file: await withMetadataFirst(video, metadata), metadata };
 }
 
 /** The packed frame. Art over black is its premultiplied colour, glows included. */

@@ -14,12 +14,15 @@ import { waitAtMost } from '../wait.js';
 import { GiftFiles } from './gift-files.js';
 import { GiftQueue } from './gift-queue.js';
 import { QueuedGift, type Gift, type GiftOutcome, type GiftResult } from './gift.js';
+import { Lane } from './lane.js';
 import {
   giftSettingsOf,
   PLAYER_OPTIONS,
+  SOUND_OPTIONS,
   type GiftOptions,
   type GiftPlayerOptions,
   type PlayerSettings,
+  type SoundSettings,
 } from './options.js';
 import { CanvasStage, SceneStage, type GiftStage } from './stage.js';
 import { outcomeOf, watchPlayback } from './watch-playback.js';
@@ -39,13 +42,16 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
   readonly context: Context;
   /** @internal */
   readonly soundPort = new SoundGroup('GiftPlayer');
-  private settings: PlayerSettings;
+  private readonly settings: PlayerSettings;
+  private sound: SoundSettings;
   private readonly stage: GiftStage;
   private readonly files: GiftFiles;
   private readonly queue = new GiftQueue();
   /** Loading or playing, oldest first. */
   private readonly active: QueuedGift[] = [];
-  private readonly held: AlphaVideo[] = [];
+  private readonly lanes = new Map<string | undefined, Lane>();
+  /** Those that have ended and stay on show. */
+  private readonly held = new Set<QueuedGift>();
   private isDisposed = false;
 
   constructor(target: AnyCanvas | Scene, given: GiftPlayerOptions = {}) {
@@ -59,6 +65,10 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
       );
     this.settings = checkOptions('GiftPlayer', PLAYER_OPTIONS, options);
     this.context = isScene ? target.context : contextOf({ context });
+    const { concurrency, lanes = [], muted, volume } = this.settings;
+    this.lanes.set(undefined, Lane.wholeStage(concurrency));
+    for (const [name, areas] of lanes) this.lanes.set(name, new Lane(areas));
+    this.sound = { muted, volume };
     this.changeSound({});
     this.files = new GiftFiles(this.context, this.settings);
     this.stage = isScene ? new SceneStage(target) : new CanvasStage(target, this.context);
@@ -90,7 +100,7 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
 
   /** Takes effect at once, as `volume` does. */
   get muted(): boolean {
-    return this.settings.muted;
+    return this.sound.muted;
   }
 
   set muted(muted: boolean) {
@@ -99,7 +109,7 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
 
   /** From 0 to 1. */
   get volume(): number {
-    return this.settings.volume;
+    return this.sound.volume;
   }
 
   set volume(volume: number) {
@@ -110,7 +120,12 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
   async play(source: FileInput, options: GiftOptions = {}): Promise<GiftResult> {
     this.checkUsable();
     const gift = new QueuedGift(source, giftSettingsOf('GiftPlayer.play', options));
-    const { signal, mergeKey } = gift.settings;
+    const { signal, mergeKey, lane } = gift.settings;
+    if (!this.lanes.has(lane))
+      throw new FramepipeError(
+        'INVALID_ARGUMENT',
+        `The player has no lane ${show(lane)}. Name it in its { lanes }.`,
+      );
     const earlier =
       mergeKey === undefined
         ? undefined
@@ -144,7 +159,7 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
   /** Cancels every gift, and leaves nothing on show. */
   clear(): void {
     for (const gift of [...this.queue.takeAll(), ...this.active]) this.finish(gift, 'cancelled');
-    this.releaseHeld();
+    for (const gift of this.held) this.release(gift);
   }
 
   /** The canvas or scene stays usable. */
@@ -162,8 +177,8 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
     if (this.isDisposed) throw disposedError('GiftPlayer');
   }
 
-  private changeSound(changes: Partial<PlayerSettings>): void {
-    this.settings = withChanges('GiftPlayer', PLAYER_OPTIONS, this.settings, changes, 'INVALID_ARGUMENT');
+  private changeSound(changes: Partial<SoundSettings>): void {
+    this.sound = withChanges('GiftPlayer', SOUND_OPTIONS, this.sound, changes, 'INVALID_ARGUMENT');
     this.soundPort.volume = this.muted ? 0 : this.volume;
     for (const { video } of this.active) if (video) Object.assign(video, changes);
   }
@@ -176,26 +191,28 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
   }
 
   private admit(gift: QueuedGift): void {
-    const { concurrency, maxQueue } = this.settings;
-    const [weakest] = [...this.active].sort((a, b) => a.priority - b.priority);
-    if (gift.settings.interrupt && this.active.length >= concurrency && weakest!.priority <= gift.priority) {
-      this.start(gift);
+    const rivals = this.active.filter(({ lane }) => lane === gift.lane);
+    const [weakest] = rivals.sort((a, b) => a.priority - b.priority);
+    if (gift.settings.interrupt && this.lanes.get(gift.lane)!.isFull && weakest!.priority <= gift.priority) {
+      this.start(gift, weakest);
       return this.finish(weakest!, 'interrupted');
     }
     this.queue.add(gift);
     this.advance();
-    if (this.queue.length > maxQueue) this.finish(this.queue.last!, 'dropped');
+    if (this.queue.length > this.settings.maxQueue) this.finish(this.queue.last!, 'dropped');
   }
 
   private advance(): void {
-    const { queue, active, settings } = this;
-    while (queue.first && active.length < settings.concurrency) this.start(queue.first);
+    const { queue } = this;
+    for (const [name, lane] of this.lanes)
+      for (let next; !lane.isFull && (next = queue.firstIn(name));) this.start(next);
     if (queue.first) this.files.prefetch(queue.first);
   }
 
-  private start(gift: QueuedGift): void {
+  private start(gift: QueuedGift, instead?: QueuedGift): void {
     this.queue.delete(gift);
     this.active.push(gift);
+    gift.area = this.lanes.get(gift.lane)!.enter(gift, instead);
     gift.nextPhase();
     this.perform(gift).catch((cause: unknown) => {
       const error = coded(cause, 'DECODE_FAILED', 'The gift could not be played. Check its file.');
@@ -207,18 +224,19 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
     const { settings, signal } = gift;
     const video = await this.files.open(gift.source, settings, signal);
     if (signal.aborted) return video.dispose();
-    const { muted, volume, stallTimeout, fit, align } = this.settings;
-    gift.video = Object.assign(video, { muted, volume });
+    const { stallTimeout, fit, align } = this.settings;
+    gift.video = Object.assign(video, this.sound);
     await waitAtMost(settings.slotTimeout, video.setSlots(gift.slots));
     if (signal.aborted) return;
 
     const { framing } = video.info;
     this.stage.show(video, {
+      area: gift.area!,
       fit: settings.fit ?? fit ?? framing?.fit ?? 'contain',
       align: settings.align ?? align ?? framing?.align ?? CENTRE,
     });
     this.soundPort.add(video.soundPort);
-    this.releaseHeld();
+    for (const held of this.held) if (held.lane === gift.lane && held.area === gift.area) this.release(held);
     // Compiling its shaders before its clock starts costs it no frames.
     this.context.render();
     if (signal.aborted) return;
@@ -235,23 +253,21 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
     if (gift.signal.aborted) return;
     this.queue.delete(gift);
     if (this.active.includes(gift)) this.active.splice(this.active.indexOf(gift), 1);
+    this.lanes.get(gift.lane)!.leave(gift);
     const result = gift.settle(outcome, error);
     const { video, settings } = gift;
     // A file that is cut short opens, and fails only as it plays.
     if (video && (outcome === 'failed' || outcome === 'stalled')) this.files.evict(video);
-    if (video && outcome === 'played' && (settings.end ?? this.settings.end) === 'hold')
-      this.held.push(video);
-    else if (video) this.release(video);
+    if (video && outcome === 'played' && (settings.end ?? this.settings.end) === 'hold') this.held.add(gift);
+    else this.release(gift);
     this.advance();
     this.context.guard(() => this.emit('settle', result, gift));
   }
 
-  private releaseHeld(): void {
-    for (const video of this.held.splice(0)) this.release(video);
-  }
-
-  private release(video: AlphaVideo): void {
-    this.stage.hide(video);
-    video.dispose();
+  private release(gift: QueuedGift): void {
+    this.held.delete(gift);
+    if (!gift.video) return;
+    this.stage.hide(gift.video);
+    gift.video.dispose();
   }
 }

@@ -10,6 +10,7 @@ interface Entry {
 /** A priority queue of the gifts that wait. Among equals, the first to come is the first to play. */
 export class GiftQueue {
   private readonly sorted: Entry[] = [];
+  private readonly sortedByLane = new Map<string | undefined, Entry[]>();
   private readonly entries = new Map<QueuedGift, Entry>();
   private readonly byMergeKey = new Map<unknown, QueuedGift>();
   private arrivals = 0;
@@ -26,6 +27,10 @@ export class GiftQueue {
     return this.sorted.at(-1)?.gift;
   }
 
+  firstIn(lane: string | undefined): QueuedGift | undefined {
+    return this.sortedByLane.get(lane)?.[0]?.gift;
+  }
+
   toArray(): QueuedGift[] {
     return this.sorted.map(({ gift }) => gift);
   }
@@ -36,7 +41,7 @@ export class GiftQueue {
 
   add(gift: QueuedGift): void {
     const entry = { gift, priority: gift.priority, arrival: this.arrivals++ };
-    this.sorted.splice(this.countAhead(entry), 0, entry);
+    for (const list of this.listsOf(gift)) list.splice(countAhead(list, entry), 0, entry);
     this.entries.set(gift, entry);
     if (gift.mergeKey !== undefined) this.byMergeKey.set(gift.mergeKey, gift);
   }
@@ -44,7 +49,7 @@ export class GiftQueue {
   delete(gift: QueuedGift): void {
     const entry = this.entries.get(gift);
     if (!entry) return;
-    this.sorted.splice(this.countAhead(entry), 1);
+    for (const list of this.listsOf(gift)) list.splice(countAhead(list, entry), 1);
     this.entries.delete(gift);
     this.byMergeKey.delete(gift.mergeKey);
   }
@@ -59,18 +64,24 @@ export class GiftQueue {
 
   takeAll(): QueuedGift[] {
     this.entries.clear();
+    this.sortedByLane.clear();
     this.byMergeKey.clear();
     return this.sorted.splice(0).map(({ gift }) => gift);
   }
 
-  private countAhead({ priority, arrival }: Entry): number {
-    let [low, high] = [0, this.sorted.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      const other = this.sorted[middle]!;
-      if (other.priority === priority ? other.arrival < arrival : other.priority > priority) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+  private listsOf({ lane }: QueuedGift): Entry[][] {
+    if (!this.sortedByLane.has(lane)) this.sortedByLane.set(lane, []);
+    return [this.sorted, this.sortedByLane.get(lane)!];
   }
+}
+
+function countAhead(sorted: readonly Entry[], { priority, arrival }: Entry): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    const other = sorted[middle]!;
+    if (other.priority === priority ? other.arrival < arrival : other.priority > priority) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }

@@ -1,4 +1,5 @@
 import type { FramepipeError } from '../../base/errors.js';
+import type { Rect } from '../../base/geometry.js';
 import type { AlphaVideo } from '../alpha-video.js';
 import type { FileInput } from '../load.js';
 import type { SlotValues } from '../slots/slot-value.js';
@@ -21,6 +22,7 @@ export interface Gift {
   readonly source: FileInput;
   readonly priority: number;
   readonly mergeKey: string | number | undefined;
+  readonly lane: string | undefined;
   /** 1, and one more for each gift that was merged into it. */
   readonly count: number;
   /** Set once it has opened. The player disposes of it. */
@@ -61,6 +63,8 @@ export class QueuedGift implements Gift {
   count = 1;
   slots: SlotValues;
   video: AlphaVideo | undefined;
+  /** Its place in its lane, once its turn has come. */
+  area: Rect | undefined;
   frames = 0;
   droppedFrames = 0;
   readonly result: Promise<GiftResult>;
@@ -84,6 +88,10 @@ export class QueuedGift implements Gift {
 
   get mergeKey(): string | number | undefined {
     return this.settings.mergeKey;
+  }
+
+  get lane(): string | undefined {
+    return this.settings.lane;
   }
 
   /** Aborted when it settles, which stops all that is being done for it. */

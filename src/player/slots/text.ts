@@ -17,8 +17,10 @@ export interface SlotText extends TextStyle {
 }
 
 const MAX_TEXT_LENGTH = 1000;
-/** Text shrinks no further than this, in pixels. What still does not fit is cut. */
-const MIN_FONT_SIZE = 6;
+/** Long text shrinks to this share of its size, and is then cut. */
+const LEAST_SCALE = 0.6;
+/** It shrinks further in a slot that would otherwise hold less than so many ems, but not under so many pixels. */
+const [LEAST_EMS, MIN_FONT_SIZE] = [10, 6];
 const DEFAULT_SHARE_OF_HEIGHT = 0.8;
 /** After so many seconds a web font is given up on, as browsers do for a page's text. */
 const FONT_TIMEOUT = 3;
@@ -41,14 +43,16 @@ export async function drawText(given: SlotText, [width, height]: Size, context: 
   const loading = platform.loadFonts(fontAt(MEASURED_SIZE), whole);
   if (loading) await waitAtMost(FONT_TIMEOUT, loading);
 
-  const ink = rulerFor(platform, fontAt(MEASURED_SIZE)).measureText(whole);
-  const fitting = (MEASURED_SIZE * width) / ink.width;
-  const fontSize = Math.min(
+  const ruler = rulerFor(platform, fontAt(MEASURED_SIZE));
+  const sizeToFit = (text: string): number => (MEASURED_SIZE * width) / ruler.measureText(text).width;
+  const ink = ruler.measureText(whole);
+  const wanted = Math.min(
     given.fontSize ?? DEFAULT_SHARE_OF_HEIGHT * height,
     (MEASURED_SIZE * height) / Math.max(ink.actualBoundingBoxAscent + ink.actualBoundingBoxDescent, 10),
-    Math.max(fitting, MIN_FONT_SIZE),
   );
-  const text = fontSize > fitting ? cut(whole, fitting / fontSize) : whole;
+  const least = Math.min(wanted, Math.max(MIN_FONT_SIZE, Math.min(LEAST_SCALE * wanted, width / LEAST_EMS)));
+  const text = cut(whole, (candidate) => sizeToFit(candidate) >= least);
+  const fontSize = Math.min(wanted, sizeToFit(text));
   const font = fontAt(fontSize);
   const node = new PaintedText('Text', { context });
   try {
@@ -60,8 +64,12 @@ export async function drawText(given: SlotText, [width, height]: Size, context: 
   return node;
 }
 
-/** About `share` of the text, in whole characters as a reader sees them. */
-function cut(text: string, share: number): string {
+/** As much of the text as fits, in whole characters as a reader sees them. */
+function cut(text: string, fits: (text: string) => boolean): string {
+  if (fits(text)) return text;
   const characters = charactersOf(text);
-  return `${characters.slice(0, Math.max(0, characters.length * share - 2)).join('')}…`;
+  const shortened = (count: number): string => `${characters.slice(0, count).join('').trimEnd()}…`;
+  let count = 0;
+  while (count < characters.length && fits(shortened(count + 1))) count++;
+  return shortened(count);
 }
