@@ -99,6 +99,8 @@ function weigh(frames: readonly Pixels[], alphaSide: AlphaSide): Candidate {
     tint: color.tint / color.lit,
     excess: color.excess / color.lit,
     cover: mask.covered / mask.lit,
-    sharesOutline: edges.every(({ agreeing, all, crossings }) => crossings >= MIN_CROSSINGS && agreeing > MIN_AGREEMENT * all),
+    sharesOutline: edges.every(
+      ({ agreeing, all, crossings }) => crossings >= MIN_CROSSINGS && agreeing > MIN_AGREEMENT * all,
+    ),
   };
 }
