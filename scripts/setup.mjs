@@ -1,10 +1,11 @@
 // Installs what a command needs and a fresh clone lacks. With no flag that is the npm packages alone,
 // with nothing compiled. `--tests` and `--bench` add system packages, headless-gl and the peers.
-// `--engines` adds Firefox, WebKitGTK and their codecs.
+// `--engines` adds Firefox, WebKitGTK and their codecs, and `--portraits` the pictures for the models.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { findChromium, findFirefox, findProgram } from './find-programs.mjs';
+import { extractPortraits, hasPortraits } from './portraits.mjs';
 
 const forTests = process.argv.includes('--tests');
 const forBench = process.argv.includes('--bench');
@@ -31,18 +32,20 @@ function installNpmPackages(folder) {
   writeFileSync(marker, lock);
 }
 
+const isRoot = process.getuid?.() === 0;
+const canUseApt = () => findProgram('apt-get') && (isRoot || spawnSync('sudo', ['-n', 'true']).status === 0);
+const aptGet = (...args) =>
+  run(isRoot ? 'env' : 'sudo', ['DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq', ...args]);
+
 /** `found` says, for each Debian package, whether its program is here. */
 function installSystemPackages(found) {
   const missing = Object.keys(found).filter((name) => !found[name]);
   if (!missing.length) return;
-  const isRoot = process.getuid?.() === 0;
-  if (!findProgram('apt-get') || !(isRoot || spawnSync('sudo', ['-n', 'true']).status === 0)) {
+  if (!canUseApt()) {
     console.error(`Install these and run the command again: ${missing.join(' ')}`);
     if (missing.includes('chromium')) console.error('Or set CHROMIUM to the path of Chrome or Chromium.');
     process.exit(1);
   }
-  const aptGet = (...args) =>
-    run(isRoot ? 'env' : 'sudo', ['DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq', ...args]);
   aptGet('update');
   aptGet('install', '-y', ...missing);
 }
@@ -77,6 +80,11 @@ if (forEngines) {
     xvfb: findProgram('Xvfb'),
     ...Object.fromEntries(plugIns.map((name) => [name, hasPackage(name)])),
   });
+}
+
+if ((forBench || process.argv.includes('--portraits')) && !hasPortraits()) {
+  if (canUseApt()) aptGet('update');
+  extractPortraits();
 }
 
 if (forBench) installNpmPackages('bench');

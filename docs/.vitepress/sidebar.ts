@@ -73,6 +73,7 @@ const entryPoints = [
   'framepipe/filters',
   'framepipe/player',
   'framepipe/shaders',
+  'framepipe/vision',
   'framepipe/node',
 ].map((name) => ({
   text: name,

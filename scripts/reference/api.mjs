@@ -16,6 +16,7 @@ const OPTIONS = {
     'src/filters/index.ts',
     'src/player/index.ts',
     'src/shaders/index.ts',
+    'src/vision/index.ts',
     'src/node/index.ts',
   ],
   tsconfig: 'tsconfig.build.json',

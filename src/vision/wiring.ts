@@ -1,0 +1,18 @@
+import { postOrder } from '../base/traverse.js';
+import { Filter, type BaseNode } from '../core/index.js';
+
+/** Whether what a node makes reaches a sink. A filter that is bypassed reads only its first input. */
+export function isRead(node: BaseNode): boolean {
+  const readersOf = (each: BaseNode): BaseNode[] =>
+    [...each.readers].filter(
+      (reader) => !(reader instanceof Filter && reader.params.bypass) || reader.inputs[0] === each,
+    );
+  return postOrder([node], readersOf).some((below) => below !== node && below.isSink);
+}
+
+/** Where a node's frames come from: the nodes above it, and each camera's track. */
+export function originsOf(node: BaseNode): unknown[] {
+  return postOrder([node], ({ inputs }) => inputs).flatMap((above) =>
+    'track' in above ? [above, above.track] : [above],
+  );
+}
