@@ -340,7 +340,8 @@ export const SPATIAL = {
     return behind(image, color, (x, y) => (strength * pixelAt(blurred, x, y)[3]) / 255);
   },
   bloom(input, { threshold = 0.7, intensity = 1, blurRadiusInPixels: sigma = 12, grow = true }) {
-    const image = grow ? grown(input, 3 * sigma) : input;
+    const hasAlpha = input.data.some((level, index) => index % 4 === 3 && level < 255);
+    const image = grow && hasAlpha ? grown(input, 3 * sigma) : input;
     const bright = each(image, (_u, _v, x, y) => {
       const share = clamp((max(...straight(pixelAt(image, x, y))) - threshold) / (1 - threshold));
       return pixelAt(image, x, y).map((level) => level * share);

@@ -13,12 +13,12 @@ export const bloom = defineFilter({
     intensity: { type: 'number', default: 1, range: [0, 4], limits: [0, 100] },
     /** How far it spills, as a σ. */
     blurRadiusInPixels: { ...SIGMA, default: 12 },
-    /** Adds a margin of 3σ. Turn it off to keep a photo's or a camera's size. */
+    /** Adds a margin of 3σ to a picture that has alpha. An opaque one, such as a photo or a camera's, keeps its size. */
     grow: GROW,
   },
   build({ threshold, intensity, blurRadiusInPixels, grow }, [input], { apply }) {
     const spread = FADE_OUT * blurRadiusInPixels;
-    const image = withRoom(input, grow, [spread, spread], apply);
+    const image = withRoom(input, grow && input.content !== 'opaque', [spread, spread], apply);
     const bright = draw({
       name: 'bloom (bright parts)',
       inputs: { image },

@@ -76,7 +76,8 @@ describe('effects that grow', () => {
   test.for(['bloom', 'dropShadow', 'glow'])(
     'case 10: %s is not cut off, and has no colour above alpha',
     async (name) => {
-      const result = await filtered(flat(60, 60, [255, 240, 200]), filters[name]());
+      const alpha = name === 'bloom' ? 254 : 255;
+      const result = await filtered(flat(60, 60, [255, 240, 200, alpha]), filters[name]());
       const { width, height, data } = result;
       for (const edge of [
         [0, 0, width, 1],
@@ -102,6 +103,14 @@ describe('effects that grow', () => {
       expect(grown.programsLinked).toBe(0);
     },
   );
+
+  test('bloom puts no frame round a camera’s picture, and makes room round a cut-out', async () => {
+    const { feed, picture } = await setUp();
+    const camera = feed(new Uint8Array(96).fill(200), { format: 'I420', codedWidth: 8, codedHeight: 8 });
+    const cutOut = await picture(translucent(flat(8, 8, [250, 250, 250])));
+    expect((await capture(camera.pipe(bloom()))).width).toBe(8);
+    expect((await capture(cutOut.pipe(bloom()))).width).toBe(80);
+  });
 
   test('bloom leaves a dim picture alone', async () => {
     expect(
