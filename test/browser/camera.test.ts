@@ -247,6 +247,18 @@ describe('errors', () => {
     await expectError(() => Camera.open({ context: setUp().context }), code, message);
   });
 
+  test.for([
+    ['NotFoundError', 'audio', 'MICROPHONE_MISSING', /^The microphone was not found/],
+    ['NotReadableError', 'audio', 'MICROPHONE_BUSY', /^The microphone could not/],
+    ['NotFoundError', 'video', 'CAMERA_MISSING', /^The camera was not found/],
+  ])('%s of the %s device is %s, and leaves nothing open', async ([name, kind, code, message]) => {
+    const states = watchDevices((constraints) => {
+      if (constraints[kind]) throw new DOMException('', name);
+    });
+    await expectError(() => Camera.open({ context: setUp().context, audio: true }), code, message);
+    expect(states()).not.toContain('live');
+  });
+
   test('a camera that goes as it is opened takes its microphone with it', async () => {
     const stream = await getUserMedia({ video: true, audio: true });
     stream.getVideoTracks()[0].stop();

@@ -45,6 +45,17 @@ const MISSING = ['CAMERA_MISSING', 'was not found. Plug one in, or choose from C
 const BUSY = ['CAMERA_BUSY', 'could not be started. Close other programs that use it'] as const;
 const UNKNOWN = ['UNSUPPORTED', 'could not be opened. Ask from a page that is on show'] as const;
 
+const WITHOUT_SOUND = 'or open the camera without audio';
+
+/** What a camera's code becomes when it is the microphone that is at fault. */
+const MICROPHONE: Partial<Record<ErrorCode, readonly [ErrorCode, string]>> = {
+  CAMERA_MISSING: ['MICROPHONE_MISSING', `was not found. Plug one in, ${WITHOUT_SOUND}`],
+  CAMERA_BUSY: [
+    'MICROPHONE_BUSY',
+    `could not be started. Close other programs that use it, ${WITHOUT_SOUND}`,
+  ],
+};
+
 const FAILURES: Readonly<Record<string, readonly [ErrorCode, string]>> = {
   NotAllowedError: DENIED,
   SecurityError: DENIED,
@@ -86,6 +97,10 @@ export async function openDevice(
     // As a mere wish, facing would lose to the other camera's better size. So it is demanded, and then given up.
     if (facing && name === 'OverconstrainedError') return openDevice({ deviceId, size, frameRate }, audio);
     const [code, problem] = FAILURES[name] ?? UNKNOWN;
-    throw coded(cause, code, `The camera${audio ? ' or microphone' : ''} ${problem}.`);
+    const instead = audio && MICROPHONE[code];
+    if (!instead) throw coded(cause, code, `The camera${audio ? ' or microphone' : ''} ${problem}.`);
+    // Browsers do not say which of the two failed. If it was the camera, this throws.
+    for (const track of (await openDevice({ deviceId, facing, size, frameRate })).getTracks()) track.stop();
+    throw coded(cause, instead[0], `The microphone ${instead[1]}.`);
   }
 }
