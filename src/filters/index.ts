@@ -5,6 +5,7 @@
  */
 
 export * from './alpha/index.js';
+export * from './background/index.js';
 export * from './blend/index.js';
 export * from './blur/index.js';
 export * from './color/index.js';

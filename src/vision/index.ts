@@ -4,6 +4,7 @@
  * @module framepipe/vision
  */
 
+export type { MaskData } from './mask-data.js';
 export type { MediaPipeModel, MediaPipeOptions } from './mediapipe/mediapipe-model.js';
 export type { RuntimeFiles } from './mediapipe/serve.js';
 export type { ModelInput, VisionModel } from './model.js';
@@ -14,4 +15,6 @@ export {
   type ModelStats,
   type RunOptions,
 } from './model-runner.js';
-export { personModel, type MaskData } from './person-model.js';
+export { pairedPersonMask, type PairedMask } from './paired-mask.js';
+export { personMask, type PersonMask, type PersonMaskOptions } from './person-mask.js';
+export { personModel } from './person-model.js';

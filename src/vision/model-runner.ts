@@ -145,7 +145,10 @@ export class ModelRunner<Result> extends GraphNode<ModelEvents<Result>> {
   protected forget?(): void;
 
   /** @internal The node's own picture. `small` is the copy of the current frame. */
-  protected imageOf?(image: Recipe, small: Recipe): Recipe;
+  protected describeOwn?(image: Recipe, small: Recipe): Description;
+
+  /** @internal A capture is about to draw, and must see the latest result. */
+  protected present?(): void;
 
   /** @internal */
   protected describe([image]: Inputs): Description {
@@ -154,10 +157,9 @@ export class ModelRunner<Result> extends GraphNode<ModelEvents<Result>> {
     const framed = inFrame(this.context, image, { size, fit: 'fill', background: [0, 0, 0, 1] });
     const small = captureStage(ownStage(framed) ?? framed, { glsl: undefined });
     const receive = (framebuffer: Framebuffer, time: number): void => this.offer(framebuffer, time);
-    return {
-      image: this.imageOf?.(image, small),
-      outputs: this.isAwake ? [{ kind: 'target', recipe: small, everyFrame: true, receive }] : [],
-    };
+    const { outputs = [], ...own } = this.describeOwn?.(image, small) ?? {};
+    const copy = { kind: 'target', recipe: small, everyFrame: true, receive } as const;
+    return { ...own, outputs: this.isAwake ? [copy, ...outputs] : [] };
   }
 
   /** Runs before each flush, so that no frame is drawn with a result from another camera. */
@@ -263,7 +265,8 @@ export class ModelRunner<Result> extends GraphNode<ModelEvents<Result>> {
     const { renderer, gpu } = this.context;
     if (!this.isEnabled || !gpu.device.alive || !this.inputs[0]?.resolve().image) return;
     if (this.isAwake) renderer.deliverFrames();
-    if (this.answered > this.resetAt && (this.answered === this.serial || this.isOutrun)) return;
+    if (this.answered > this.resetAt && (this.answered === this.serial || this.isOutrun))
+      return void this.present?.();
     return new Promise((resolve, reject) => {
       const capture = { serial: Infinity, resolve, reject };
       this.captures.push(capture);

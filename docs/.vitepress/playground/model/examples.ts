@@ -119,6 +119,7 @@ const PARAMS: Readonly<Record<string, Example['params']>> = {
 };
 
 const INPUTS: Readonly<Record<string, Example['inputs']>> = {
+  backgroundBlur: ['input', 'disc'],
   cutout: ['input', 'disc'],
   directionalNonMaximumSuppression: [{ filter: 'directionalSobelEdgeDetection' }],
   histogramGenerator: [{ filter: 'histogram' }],
@@ -127,6 +128,8 @@ const INPUTS: Readonly<Record<string, Example['inputs']>> = {
   mask: ['input', 'disc'],
   mosaic: ['discs'],
   parallelCoordinateLineTransform: [{ filter: 'cannyEdgeDetection' }],
+  refineMask: ['input', 'disc'],
+  replaceBackground: ['input', 'disc', { filter: 'radialGradient' }],
   throughMask: ['input', { filter: 'grayscale' }, { filter: 'radialGradient' }],
   voronoiConsumer: ['input', { filter: 'jfaVoronoi' }],
   weakPixelInclusion: [{ filter: 'directionalNonMaximumSuppression' }],
