@@ -1,9 +1,15 @@
+import type { Size } from '../base/geometry.js';
 import type { Recipe } from '../core/index.js';
-import type { SpareBuffers } from '../media/spare-buffers.js';
-import type { RawFrame, RawSettings } from './raw-frames.js';
+import type { Plane } from '../media/frames/planes.js';
+import type { Matrix } from '../media/yuv.js';
 
-/** Gives a copy of the planes that a picture was decoded from, if they are just what `settings` ask for. */
-export type Original = (settings: RawSettings, buffers: SpareBuffers) => RawFrame | undefined;
+/** A decoder's frame where it lies: upright I420, left-sited, and in sRGB once its matrix is applied. */
+export interface Original {
+  readonly planes: readonly Plane[];
+  readonly size: Size;
+  readonly matrix: Matrix;
+  readonly fullRange: boolean;
+}
 
-/** The pictures that may be a decoder's frame, unchanged. A writer asks here before it draws. */
-export const originals = /* @__PURE__ */ new WeakMap<Recipe, Original>();
+/** For the pictures that may be such a frame, how to get it. It is good until the task ends. */
+export const originals = /* @__PURE__ */ new WeakMap<Recipe, () => Original | undefined>();

@@ -10,7 +10,7 @@ import { SOURCE_OPTIONS } from './source-options.js';
 import type { FrameInit } from '../media/frames/frame-init.js';
 import type { BackendChain } from '../media/movie/backend-chain.js';
 import type { PlayableFile } from '../media/movie/backend.js';
-import { resizedFrom, type MovieFrame } from '../media/movie/movie-frame.js';
+import { resizedFrom, shared, type MovieFrame, type SharedFrame } from '../media/movie/movie-frame.js';
 import {
   MOVIE_OPTIONS,
   type MovieDecoder,
@@ -53,7 +53,7 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
   readonly soundPort: ClipPort;
   private readonly file: PlayableFile;
   private readonly backend: BackendChain;
-  private readonly transport: Transport<MovieFrame>;
+  private readonly transport: Transport<SharedFrame>;
   private settings: PlaybackSettings = defaultsOf(PLAYBACK_SETTINGS);
   private firstInit?: FrameInit;
   /** How many `frames()` are running. */
@@ -83,7 +83,7 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
       show: (frame) => this.show(frame),
       sound: this.soundPort,
     });
-    this.transport = new Transport(this.backend, {
+    this.transport = new Transport<SharedFrame>(this.backend, {
       ended: () => context.guard(() => this.emit('ended')),
       failed: (error) => this.fail(error),
       explain: (cause) =>
@@ -288,11 +288,11 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
   }
 
   /** @internal */
-  present(): void {
+  present(mayGoUndrawn = true): void {
     if (this.frameState !== 'cued' || this.disposed) return;
     const frame = this.transport.shown!;
     this.frameState = 'shown';
-    this.uploadFrame(frame);
+    this.uploadFrame(frame, mayGoUndrawn);
     this.context.guard(() => this.emit('frame', { time: frame.time, index: frame.index }));
   }
 
@@ -302,7 +302,7 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
     const release = (): Promise<void> => {
       const { time, index, init } = transport.shown!;
       // It lasts no time, so that any seek decodes again.
-      transport.hold({ time, end: time, index, init, pixels: new Uint8Array(), close: () => {} });
+      transport.hold(shared({ time, end: time, index, init, pixels: new Uint8Array(), close: () => {} }));
       this.frameState = 'suspended';
       this.backend.release();
       this.replace(undefined);
@@ -324,10 +324,10 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
     return description;
   }
 
-  private readonly original: Original = (settings, buffers) => {
+  private readonly original = (): Original | undefined => {
     if (this.frameState !== 'shown' || this.disposed) return;
     const { init, pixels } = this.transport.shown!;
-    return originalPlanes({ init: resizedFrom(this.firstInit!, init), pixels }, settings, buffers);
+    return originalPlanes({ init: resizedFrom(this.firstInit!, init), pixels });
   };
 
   private change(changes: Partial<PlaybackSettings>): void {
@@ -337,13 +337,18 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
   }
 
   private show(frame: MovieFrame): void {
-    this.transport.hold(frame);
+    this.transport.hold(shared(frame));
     this.frameState = 'cued';
-    if (!this.cues) this.present();
+    if (!this.cues) this.present(this.steppers > 0);
   }
 
-  private uploadFrame({ init, pixels, time }: MovieFrame): void {
-    this.feedDecoded({ init: resizedFrom((this.firstInit ??= init), init), pixels }, time * 1e6);
+  /** A frame that is stepped to or cued may go to a writer undrawn. */
+  private uploadFrame(frame: SharedFrame, mayGoUndrawn = false): void {
+    const { pixels, time } = frame;
+    const init = resizedFrom((this.firstInit ??= frame.init), frame.init);
+    if (mayGoUndrawn && pixels instanceof Uint8Array)
+      this.feedUnread({ init, pixels }, time * 1e6, frame.retain());
+    else this.feedDecoded({ init, pixels }, time * 1e6);
   }
 
   private fail(error: FramepipeError): void {

@@ -24,7 +24,6 @@ import { PLAYBACK_SETTINGS, RANGE, TIME, type PlaybackSettings } from '../media/
 import { EXACT } from '../media/time/search.js';
 import { Transport } from '../media/time/transport.js';
 import { loading } from '../readback/loading.js';
-import { originals } from '../readback/originals.js';
 import { SIDE, sizeFrom } from '../scene/specs.js';
 import type { MovieEvents } from '../sources/movie.js';
 import { ClipList } from './clip-list.js';
@@ -341,7 +340,6 @@ export class Timeline extends Source<TimelineEvents> implements Playable {
   protected describe([image]: Inputs): Description {
     if (!image) return {};
     versionOf(image).markFrame(this.time);
-    originals.set(image, this.compositor.original);
     return { image };
   }
 

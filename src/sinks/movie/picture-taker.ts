@@ -10,7 +10,7 @@ import {
 } from '../../core/index.js';
 import { SpareBuffers } from '../../media/spare-buffers.js';
 import { inFrame } from '../../readback/framing.js';
-import { originals } from '../../readback/originals.js';
+import { frameFromPlanes } from '../../readback/planes/index.js';
 import { rawOutput, readFrameOf, type RawFrame, type RawSettings } from '../../readback/raw-frames.js';
 import { conversionFor, drawAndHold, withSnapshot } from '../../readback/readback.js';
 import { CanvasOutlet, leavesByCanvas } from '../frames/canvas-outlet.js';
@@ -50,7 +50,9 @@ export class PictureTaker {
       const { context, image } = subject;
       const settings = this.coded(settle(image));
       if (!this.wantsCanvas(context))
-        return originals.get(image)?.(settings, this.buffers) ?? readFrameOf(subject, settings, this.buffers);
+        return (
+          frameFromPlanes(subject, settings, this.buffers) ?? readFrameOf(subject, settings, this.buffers)
+        );
       const root = conversionFor(subject, [settings], () => inFrame(context, image, settings));
       const picture = drawAndHold(subject, root);
       try {

@@ -7,7 +7,6 @@ import { chooseInput, inFullRange, type EncoderInput } from './encoder-input.js'
 import { asBt709, tagVp9 } from './encoder-repairs.js';
 import type { Encoder } from './encoder.js';
 import { DEFAULT_FRAME_RATE } from './frame-times.js';
-import { LentFrame } from './lent-frame.js';
 import type { WriterSettings } from './options.js';
 import { isRaw, type Picture } from './picture-taker.js';
 import { chooseCodec, startEncoder, type VideoEncoding } from './video-encoder.js';
@@ -140,15 +139,18 @@ export class PictureTrack {
   private encode(picture: Picture, time: number, end: number): Promise<void> {
     this.lastDuration = end - time;
     const times = { timestamp: time + this.delay, duration: this.lastDuration };
-    return this.encoder.add(
-      isRaw(picture) ? new VideoSample(this.resourceOf(picture), times) : new VideoSample(picture, times),
-    );
+    return this.encoder.add(isRaw(picture) ? this.sampleOf(picture, times) : new VideoSample(picture, times));
   }
 
-  private resourceOf(frame: RawFrame): VideoSampleResource {
-    if (!this.files) return new LentFrame(frame, this.buffers);
-    const copy = this.files.nativePicture(frame) as VideoSampleResource;
-    this.discard(frame);
-    return copy;
+  /** With one copy, into the platform's own kind of frame. */
+  private sampleOf(frame: RawFrame, times: { timestamp: number; duration: number }): VideoSample {
+    const { data, ...init } = frame;
+    try {
+      if (this.files) return new VideoSample(this.files.nativePicture(frame) as VideoSampleResource, times);
+      if (typeof VideoFrame === 'undefined') return new VideoSample(data, { ...init, ...times });
+      return new VideoSample(new VideoFrame(data, { ...init, timestamp: 0 }), times);
+    } finally {
+      this.discard(frame);
+    }
   }
 }

@@ -105,6 +105,19 @@ export abstract class FrameFeed<Events = unknown> extends FrameHolder<FrameShape
     this.feed(shape, timestamp, texels);
   }
 
+  /** @internal Shows planes that a writer may take as they are, so they are uploaded only if drawn. It calls `close`. */
+  protected feedUnread(
+    { init, pixels }: { init: FrameInit; pixels: Uint8Array },
+    timestamp: number,
+    close: () => void,
+  ): void {
+    const shape = this.check(init);
+    const texels = this.texelsOf(shape, pixels, init.layout);
+    const deferred = { upload: () => this.upload(frame, texels), close };
+    const frame: Frame = { ...frameOf(shape, timestamp), deferred };
+    this.commit(frame, texels);
+  }
+
   /** @internal A whole frame is uploaded now, and planes a moment later. The caller keeps its frame. */
   protected feedVideoFrame(frame: VideoFrame, options: FrameOptions, importer: FrameImporter): void {
     const init = planesInit(frame, options);
@@ -158,7 +171,7 @@ export abstract class FrameFeed<Events = unknown> extends FrameHolder<FrameShape
     this.deliver();
     if (this.disposed) return abandon(frame, disposedError(this.name));
     if (!this.context.gpu.device.alive) return abandon(frame, contextLostError());
-    frame.planes ??= this.upload(frame, texels, this.current?.planes);
+    if (!frame.deferred) frame.planes ??= this.upload(frame, texels, this.current?.planes);
     this.replace(frame);
     for (const watcher of frame.watchers.splice(0)) watcher();
     this.resize(frame.shape.display);
@@ -205,5 +218,6 @@ function frameOf(shape: FrameShape, timestamp: number | undefined): Frame {
 
 function abandon(frame: Frame, reason: FramepipeError): void {
   frame.planes?.forEach((plane) => plane.release());
+  frame.deferred?.close();
   for (const watcher of frame.watchers.splice(0)) watcher(reason);
 }

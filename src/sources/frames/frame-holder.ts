@@ -16,6 +16,12 @@ export interface HeldFrame<Shape> {
   readonly time: number;
   /** One reference to each. Missing until it has been uploaded. */
   planes?: readonly Framebuffer[];
+  /** For a frame that is uploaded only if something draws it. */
+  readonly deferred?: { upload(): Framebuffer[]; close(): void };
+}
+
+function planesOf(frame: HeldFrame<unknown>): readonly Framebuffer[] {
+  return (frame.planes ??= frame.deferred!.upload());
 }
 
 /** A frame with no timestamp has the time at which it was pushed. */
@@ -55,7 +61,7 @@ export abstract class FrameHolder<Shape, Events = unknown> extends Source<Events
   /** @internal */
   freeze(snapshot: Snapshot): Description {
     if (!this.current) return this.describe();
-    snapshot.hold(this.current.planes!);
+    snapshot.hold(planesOf(this.current));
     return this.describeFrozen(this.current);
   }
 
@@ -95,7 +101,8 @@ export abstract class FrameHolder<Shape, Events = unknown> extends Source<Events
   protected replace(frame: HeldFrame<Shape> | undefined): boolean {
     const before = this.current;
     this.current = frame;
-    before?.planes!.forEach((plane) => plane.release());
+    before?.planes?.forEach((plane) => plane.release());
+    before?.deferred?.close();
     if (frame) {
       this.loss = undefined;
       this.version.markFrame(frame.time);
@@ -107,6 +114,6 @@ export abstract class FrameHolder<Shape, Events = unknown> extends Source<Events
   }
 
   private providerOf(version: Version, frame: () => HeldFrame<Shape>): TextureProvider {
-    return { version, origin: this.origin, fetch: ({ plane = 0 }) => frame().planes![plane]!.retain() };
+    return { version, origin: this.origin, fetch: ({ plane = 0 }) => planesOf(frame())[plane]!.retain() };
   }
 }
