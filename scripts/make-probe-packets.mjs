@@ -1,4 +1,4 @@
-// Makes the key frames by which src/media/webcodecs/color-probe.ts learns how a browser converts each codec.
+// Makes the key frames by which Framepipe learns how a browser converts each codec.
 // Usage: node scripts/make-probe-packets.mjs (needs ffmpeg with libx264, libx265, libvpx and libaom)
 import { writeFileSync } from 'node:fs';
 import { format, resolveConfig } from 'prettier';

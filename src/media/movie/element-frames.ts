@@ -1,11 +1,18 @@
-import { isSubsampled, optionsFor } from '../decode/stream.js';
+import { isSubsampled, optionsFor, type StreamFormat } from '../decode/stream.js';
 import type { DecodedFrame } from '../frames/decoded-frame.js';
 import { hasYuvPlanes } from '../frames/drawables.js';
 import { ElementImporter } from '../frames/element-importer.js';
 import { FrameImporter } from '../frames/frame-importer.js';
 import type { FrameOptions } from '../frames/frame-init.js';
 import type { Uploading, UploadTarget } from '../frames/upload-target.js';
-import { correctionFrom, probeColor, type ColorProbe } from './element-probe.js';
+import {
+  correctionFrom,
+  needsOwnProbe,
+  probeColor,
+  probeStream,
+  type ColorProbe,
+  type FirstPixel,
+} from './element-probe.js';
 import type { MovieFile } from './movie-file.js';
 
 /** Takes the frame that a `<video>` holds at the call. */
@@ -44,14 +51,18 @@ export function grabberFor(
     const taken = elements.take(video, { displayWidth, displayHeight });
     const centredChroma =
       target.isGpu && !rotation && !flip && isSubsampled(format) && !format.hasAlphaStream;
-    correction ??= colorProbe(target, grabFirst).then((probe) => correctionFrom(probe, format));
+    correction ??= correctionFor(format, target, grabFirst);
     return { ...taken, init: { ...taken.init, centredChroma, ...(await correction) } };
   };
 }
 
-function colorProbe(target: UploadTarget, grabFirst: GrabFirst): Promise<ColorProbe> {
+async function correctionFor(
+  format: StreamFormat,
+  target: UploadTarget,
+  grabFirst: GrabFirst,
+): Promise<FrameOptions> {
   const { isGpu } = target;
-  const firstPixel = async (file: MovieFile): Promise<Uint8ClampedArray> => {
+  const firstPixel: FirstPixel = async (file) => {
     let uploaded: Uint8ClampedArray | undefined;
     await grabFirst(file, (video) => {
       const frame = new ElementImporter(target).take(video);
@@ -63,5 +74,10 @@ function colorProbe(target: UploadTarget, grabFirst: GrabFirst): Promise<ColorPr
     return uploaded!;
   };
   if (!probes.has(isGpu)) probes.set(isGpu, probeColor(firstPixel));
-  return probes.get(isGpu)!;
+  const probe = await probes.get(isGpu)!;
+  return correctionFrom(
+    probe,
+    format,
+    needsOwnProbe(format) ? await probeStream(format, firstPixel) : undefined,
+  );
 }
