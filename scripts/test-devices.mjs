@@ -20,12 +20,18 @@ const CONCERNS = {
     WRITERS,
     { stream: 'StreamSink|never gets out when (a filter|the context)' },
   ],
-  apple: [ON_A_GPU, COLOUR, GIFTS, CAMERAS, WRITERS, { sound: 'a writer records a mix' }],
+  apple: [
+    ON_A_GPU,
+    COLOUR,
+    GIFTS,
+    CAMERAS,
+    WRITERS,
+    { sound: 'a writer records a mix', movie: 'raw-h264-copied' },
+  ],
   android: [ON_A_GPU, COLOUR, GIFTS],
   'few-decoders': [GIFTS, { movie: 'playback by the native|twenty laps', recording: 'mp4 300 frames' }],
   2022: [
-    // A <video> is probed with H.264 alone, which does not predict untagged VP9: see docs/browsers.md.
-    { 'on-a-gpu': 'going (in (?!untagged VP9)|out)' },
+    ON_A_GPU,
     GIFTS,
     CAMERAS,
     { 'alpha-video-element': 'states and events|sized by CSS', capture: 'keeps faint colours' },

@@ -80,6 +80,14 @@ describe('frames come in presentation order, with their times', () => {
     expect(await run([Class], timingOf)).toMatchObject({ pictures: upTo(11), times: upTo(11), failures: [] });
   });
 
+  test('where time starts afresh with no flush, as at the end of a lap', async () => {
+    const timingOf = (order, at) => ({ timestamp: at < 5 ? at + 100 : at, order, isDiscontinuous: at === 5 });
+    expect(await run([bySubmittedTime], timingOf)).toMatchObject({
+      pictures: upTo(11),
+      times: upTo(11).map((at) => (at < 5 ? at + 100 : at)),
+    });
+  });
+
   test('where all timestamps are the same', async () => {
     expect((await run([decoderThat()], () => ({ timestamp: -5 }))).pictures).toEqual(upTo(11));
   });

@@ -97,7 +97,8 @@ export class DecoderDriver<Packet extends StreamPacket = StreamPacket> {
   private open(): DecoderSession<Packet> {
     const { choice, unpacker, host } = this;
     return new DecoderSession<Packet>(this.decoding.decoders[choice.index]!, this.format!, {
-      frame(output, packet, timestamp) {
+      frame(output, packet) {
+        const { timestamp } = packet;
         choice.isProven = true;
         host.frame(
           { timestamp, take: () => unpacker.unpack(output), close: () => closeOutput(output) },

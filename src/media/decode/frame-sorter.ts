@@ -24,8 +24,10 @@ interface Slot<Packet> {
 export class FrameSorter<Packet extends StreamPacket> {
   /** By `stamp`. */
   private readonly slots: Slot<Packet>[] = [];
-  /** The timestamps of packets that have an `order`, ascending. */
-  private readonly arrivals: number[] = [];
+  /** The packets that have an `order`, by time. Each frame takes the place of the first. */
+  private readonly places: Packet[] = [];
+  /** How many of those are from before time last started afresh. */
+  private earlierPlaces = 0;
   private readonly mayReorder: boolean;
   private readonly isLive: boolean;
   /** Whether stamps have gone backwards, so that they must be in presentation order. */
@@ -39,7 +41,7 @@ export class FrameSorter<Packet extends StreamPacket> {
 
   constructor(
     config: DecoderConfig,
-    private readonly emit: (frame: Output, packet: Packet, timestamp: number) => void,
+    private readonly emit: (frame: Output, packet: Packet) => void,
   ) {
     this.mayReorder = /^(avc|hev|hvc)/.test(config.codec);
     this.isLive = !!config.optimizeForLatency;
@@ -52,7 +54,7 @@ export class FrameSorter<Packet extends StreamPacket> {
 
   /** Gives the timestamp for the decoder: unique, in presentation order, and not negative, which WebKitGTK garbles. */
   add(packet: Packet): number {
-    const { slots, arrivals } = this;
+    const { slots } = this;
     const { order, timestamp } = packet;
     const own = order === undefined ? Math.round(timestamp) : order * ORDER_STEP;
     if (this.offset === undefined || packet.isDiscontinuous)
@@ -64,8 +66,7 @@ export class FrameSorter<Packet extends StreamPacket> {
     this.highest = Math.max(this.highest, (this.latest = stamp));
     slots.push({ stamp, serial: this.count++, packet });
     slots.sort((a, b) => a.stamp - b.stamp);
-    if (order !== undefined) arrivals.push(timestamp);
-    arrivals.sort((a, b) => a - b);
+    if (order !== undefined) this.addPlace(packet);
     this.release();
     return stamp;
   }
@@ -99,6 +100,14 @@ export class FrameSorter<Packet extends StreamPacket> {
     for (const { frame } of this.slots.splice(0)) closeOutput(frame ?? {});
   }
 
+  private addPlace(packet: Packet): void {
+    const { places } = this;
+    let at = places.length;
+    if (packet.isDiscontinuous) this.earlierPlaces = at;
+    while (at > this.earlierPlaces && places[at - 1]!.timestamp > packet.timestamp) at--;
+    places.splice(at, 0, packet);
+  }
+
   private release(): void {
     // An earlier frame may yet go in, until a later one has.
     const waits = this.mayReorder && (this.isReordered || !this.isLive);
@@ -107,7 +116,8 @@ export class FrameSorter<Packet extends StreamPacket> {
 
   private shift(): void {
     const { frame, packet } = this.slots.shift()!;
-    const timestamp = packet.order === undefined ? packet.timestamp : this.arrivals.shift()!;
-    if (frame) this.emit(frame, packet, timestamp);
+    const place = packet.order === undefined ? packet : this.places.shift()!;
+    this.earlierPlaces = Math.max(0, this.earlierPlaces - 1);
+    if (frame) this.emit(frame, place);
   }
 }

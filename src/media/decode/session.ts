@@ -9,7 +9,7 @@ const MAX_UNANSWERED = 400;
 const [MAX_INSIDE, BREATH_MS] = [2 * MAX_REORDER, 20];
 
 interface SessionHost<Packet> {
-  frame(frame: Output, packet: Packet, timestamp: number): void;
+  frame(frame: Output, packet: Packet): void;
   failed(): void;
 }
 

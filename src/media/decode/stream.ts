@@ -23,7 +23,7 @@ export interface StreamPacket extends Packet {
   readonly format: StreamFormat;
   /** WebM's or H.265's alpha, which is the luma of a second stream. */
   readonly alpha?: Uint8Array;
-  /** Set where timestamps are only times of arrival: the picture's place in presentation order. */
+  /** Set where timestamps may be in decode order, as times of arrival are: the picture's place in presentation order. */
   readonly order?: number;
   /** Set on a key packet with which `order`, or else time, starts afresh. Nothing after it may need what came before. */
   readonly isDiscontinuous?: boolean;

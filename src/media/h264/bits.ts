@@ -24,6 +24,11 @@ export class CopyingReader extends BitReader {
   }
 }
 
+/** Reads a unit's first bytes. Its header has one, where the reader expects two. */
+export function readerOf(unit: Uint8Array, length: number): CopyingReader {
+  return new CopyingReader(Uint8Array.of(1, ...unit.subarray(0, length)));
+}
+
 export function binary(value: number, length: number): string {
   return value.toString(2).padStart(length, '0');
 }

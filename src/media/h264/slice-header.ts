@@ -1,8 +1,9 @@
 // Takes an H.264 slice header apart (7.3.3), and puts it together again. It throws for what it does not know.
-import { binary, bytesOf, CopyingReader, escaped, expGolomb, unescaped } from './bits.js';
+import { binary, bytesOf, escaped, expGolomb, readerOf, unescaped, type CopyingReader } from './bits.js';
 import type { Sequence } from './sequence-set.js';
 
 const [P, B, I] = [0, 1, 2];
+const MAX_HEADER_BYTES = 2048;
 /** How many numbers follow each memory management operation. */
 const OPERANDS = [0, 1, 1, 2, 1, 0, 1];
 
@@ -31,17 +32,12 @@ export interface SliceHeader {
   readonly isCabac: boolean;
 }
 
-/** The header of an H.264 unit has one byte, where the reader expects two. */
-function readerOf(unit: Uint8Array): CopyingReader {
-  return new CopyingReader(Uint8Array.of(1, ...unit.subarray(0, 2048)));
-}
-
 export function isReference(unit: Uint8Array): boolean {
   return unit[0]! >> 5 > 0;
 }
 
 export function readPictureSet(unit: Uint8Array): PictureSet {
-  const reader = readerOf(unit);
+  const reader = readerOf(unit, MAX_HEADER_BYTES);
   const id = reader.number();
   reader.number();
   const [isCabac, hasBottomOrder] = [reader.flag(), reader.flag()];
@@ -59,7 +55,7 @@ export function readSliceHeader(
   sequence: Sequence,
   sets: ReadonlyMap<number, PictureSet>,
 ): SliceHeader {
-  const reader = readerOf(unit);
+  const reader = readerOf(unit, MAX_HEADER_BYTES);
   reader.number();
   const type = reader.number() % 5;
   const set = sets.get(reader.number());

@@ -119,11 +119,9 @@ export class Inspector {
     if (isKey) this.joined = restarts;
     this.sequence = sequence;
 
-    const subLayer = nal.subLayerOf(slices[0]!);
-    const isReference = isKey || type % 2 === 1;
     const startsSequence = restarts || (isKey && type !== nal.CRA);
     const order = this.track(first, startsSequence, isKey);
-    if (!subLayer && isReference && (isKey || type < nal.RADL_N)) this.anchor = order;
+    if (nal.isOrderAnchor(slices[0]!)) this.anchor = order;
 
     return {
       bytes: nal.toAnnexB([...this.takeSets(isKey), ...slices.map(withoutBrokenLink)]),

@@ -28,6 +28,12 @@ export function isKeySlice(unit: Uint8Array): boolean {
   return typeOf(unit) >= BLA_W_LP && typeOf(unit) <= CRA;
 }
 
+/** Whether later pictures take the high bits of their order count from this slice's. */
+export function isOrderAnchor(slice: Uint8Array): boolean {
+  const type = typeOf(slice);
+  return !subLayerOf(slice) && (isKeySlice(slice) || (type % 2 === 1 && type < RADL_N));
+}
+
 /** The memory that a unit takes. Each costs some of its own, however short it is. */
 export function costOf(unit: Uint8Array): number {
   return unit.length + 1024;

@@ -1,8 +1,11 @@
 import { EncodedPacketSink, type EncodedPacket, type InputVideoTrack } from 'mediabunny';
+import { lazy } from '../../base/lazy.js';
 import type { StreamFormat, StreamPacket } from '../decode/stream.js';
+import { orderReader } from '../h264/order-count.js';
 import { splitLayers } from '../h265/alpha-layer.js';
-import { isH264 } from '../h265/packet-units.js';
-import { isOpenKey, isSkippedLeading } from './random-access.js';
+import { isH264, isH265 } from '../h265/packet-units.js';
+import { PictureOrder } from '../h265/picture-order.js';
+import { isOpenKey, isSkippedLeading, unitsIn } from './random-access.js';
 import { scanTrack, type Scan } from './scan.js';
 
 /** Less than any container's unit of time, and more than floating point loses. */
@@ -58,6 +61,7 @@ export class PictureTrack {
   async *packetsFrom(time: number): AsyncGenerator<TrackPacket, void> {
     const key = await this.keyFor(time);
     let isLeading = true;
+    let counting: { format: StreamFormat; order?: PictureOrder } | undefined;
     for (let packet: EncodedPacket | null = key; packet; packet = await this.packets.getNextPacket(packet)) {
       const { data, timestamp, duration, sideData } = packet;
       const format = this.formatOf(packet);
@@ -66,7 +70,9 @@ export class PictureTrack {
       const isKey = packet === key || (packet.type === 'key' && (await this.isKey(packet)));
       const times = { time: timestamp, duration, timestamp: timestamp * 1e6 };
       const streams = format.alphaRecord ? splitLayers(data, format.config) : { data, alpha: sideData.alpha };
-      yield { ...times, ...streams, type: isKey ? 'key' : 'delta', format };
+      if (counting?.format !== format) counting = { format, order: await this.orderFor(format) };
+      const order = counting.order?.next(unitsIn(data, format.config));
+      yield { ...times, ...streams, type: isKey ? 'key' : 'delta', format, order };
     }
   }
 
@@ -90,6 +96,15 @@ export class PictureTrack {
   private formatOf({ sequenceNumber }: EncodedPacket): StreamFormat {
     const later = this.runStarts.findIndex((start) => start > sequenceNumber);
     return this.runs[Math.max(0, (later < 0 ? this.runStarts.length : later) - 1)]!.format;
+  }
+
+  /** A raw stream that was copied into a file has times in decode order, and so seems to have no B-frames. */
+  private async orderFor({ config }: StreamFormat): Promise<PictureOrder | undefined> {
+    if (this.scan.isReordered) return;
+    if (isH264(config)) return new PictureOrder(orderReader(config.description));
+    if (!isH265(config)) return;
+    const h265 = await lazy('H.265', import('../h265/order-count.js'));
+    return new PictureOrder(h265.orderReader(config.description));
   }
 
   private isOpen(packet: EncodedPacket): boolean {

@@ -6,7 +6,7 @@ import { isH264, isH265, unitsOf } from '../h265/packet-units.js';
 const [H264_IDR, H264_SEI, RECOVERY_POINT] = [5, 6, 6];
 
 /** Whether a packet is damaged is for the decoder to say. */
-function unitsIn(data: Uint8Array, config: DecoderConfig): Uint8Array[] {
+export function unitsIn(data: Uint8Array, config: DecoderConfig): Uint8Array[] {
   try {
     return unitsOf(data, config);
   } catch {

@@ -5,6 +5,8 @@ const FULL_BT709 = { matrix: 'bt709', primaries: 'bt709', transfer: 'bt709', ful
 const table = (level) => Uint8ClampedArray.from({ length: 256 }, (_, code) => level(code));
 const TO_FULL_RANGE = [table((y) => ((y - 16) * 255) / 219), table((c) => ((c - 128) * 255) / 224 + 128)];
 
+const MAX_HELD = 16;
+
 const usesVideoToolbox = ({ codec }) => /^(avc|hev|hvc)/.test(codec);
 
 /** Chromium's decoder overlooks the range of a bitstream that names no primaries. */
@@ -20,6 +22,61 @@ function imitateDecoders() {
         ? asNv12(frame, FULL_BT709, isFullRange(frame, config) ? undefined : TO_FULL_RANGE)
         : frame,
   });
+}
+
+/** VideoToolbox gives frames in decode order. They are then sorted by the timestamps that came with them. */
+function imitateSorting() {
+  globalThis.VideoDecoder = class extends VideoDecoder {
+    #queue;
+
+    constructor({ output, error }) {
+      const queue = { awaited: new Set(), held: [], output };
+      super({
+        error,
+        output(frame) {
+          const { awaited, held } = queue;
+          awaited.delete(frame.timestamp);
+          held.push(frame);
+          held.sort((a, b) => a.timestamp - b.timestamp);
+          while (held.length > MAX_HELD || held[0]?.timestamp <= Math.min(...awaited)) {
+            for (const timestamp of awaited) if (timestamp < held[0].timestamp) awaited.delete(timestamp);
+            output(held.shift());
+          }
+        },
+      });
+      this.#queue = queue;
+    }
+
+    configure(config) {
+      this.#queue.sorts = usesVideoToolbox(config);
+      super.configure(config);
+    }
+
+    decode(chunk) {
+      if (this.#queue.sorts) this.#queue.awaited.add(chunk.timestamp);
+      super.decode(chunk);
+    }
+
+    async flush() {
+      await super.flush();
+      this.#empty(this.#queue.output);
+    }
+
+    reset() {
+      this.#empty((frame) => frame.close());
+      super.reset();
+    }
+
+    close() {
+      this.#empty((frame) => frame.close());
+      super.close();
+    }
+
+    #empty(take) {
+      this.#queue.awaited.clear();
+      for (const frame of this.#queue.held.splice(0)) take(frame);
+    }
+  };
 }
 
 /** I420 bytes are copied unchanged into a full-range buffer, so the stream says that they are in full range. */
@@ -72,6 +129,7 @@ export function apple() {
   wrapGetter(Navigator.prototype, 'vendor', () => 'Apple Computer, Inc.');
   for (const name of ['MediaStreamTrackProcessor', 'MediaStreamTrackGenerator']) delete globalThis[name];
   imitateGpu('Apple GPU');
+  imitateSorting();
   imitateDecoders();
   imitateEncoders();
   imitateSound();

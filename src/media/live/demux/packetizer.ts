@@ -3,6 +3,7 @@ import { describeStream, type StreamFormat } from '../../decode/stream.js';
 import { UNTAGGED, withTags } from '../../frames/color-tags.js';
 import type { ColorSpace } from '../../frames/frame-init.js';
 import { toAnnexB } from '../../h265/nal-units.js';
+import { PictureOrder } from '../../h265/picture-order.js';
 import { RECOVERY_POINT } from '../../h265/sei.js';
 import type {
   DemuxerOutput,
@@ -48,6 +49,8 @@ export class Packetizer implements DemuxerOutput {
   private soundFormat?: SoundPacket['format'];
   /** The time of the key picture at which decoding can start. Unset while there is none. */
   private joinedAt?: number;
+  /** Set where times may be in decode order, as a raw stream's are. */
+  private order?: PictureOrder;
   private refusedSound?: string;
 
   constructor(
@@ -76,10 +79,12 @@ export class Packetizer implements DemuxerOutput {
     if (format && time >= (this.joinedAt ?? Infinity)) {
       const sets = isKey ? [...this.sets].sort(([a], [b]) => a - b).map(([, unit]) => unit) : [];
       const before = seiUnits.filter((unit) => units.indexOf(unit) < units.indexOf(slices[0]!));
-      const data = toAnnexB([...sets, ...before, ...slices]);
+      const kept = [...sets, ...before, ...slices];
+      if (isDiscontinuous) this.order = picture.delay ? undefined : new PictureOrder(kinds.orderReader());
+      const [data, order] = [toAnnexB(kept), this.order?.next(kept)];
       const timestamp = Math.round(time * 1e6);
       const type = isKey ? 'key' : 'delta';
-      this.output.picture({ format, data, type, time, decodeTime, timestamp, isDiscontinuous });
+      this.output.picture({ format, data, type, time, decodeTime, timestamp, order, isDiscontinuous });
     }
     for (const message of messages)
       if (USER_DATA.includes(message.type)) this.output.sei?.({ ...message, time });

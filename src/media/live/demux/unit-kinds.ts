@@ -1,7 +1,10 @@
+import { orderReader as avcOrderReader } from '../../h264/order-count.js';
 import { describeSps } from '../../h264/sequence-set.js';
 import { BitReader } from '../../h265/bit-reader.js';
 import * as nal from '../../h265/nal-units.js';
+import { orderReader as hevcOrderReader } from '../../h265/order-count.js';
 import { readPictureSet, readSequenceSet, type SequenceSet } from '../../h265/parameter-sets.js';
+import type { OrderReader } from '../../h265/picture-order.js';
 import type { VideoCodec } from '../packets.js';
 
 export type SequenceFacts = Pick<SequenceSet, 'codec' | 'size' | 'presentation'>;
@@ -16,6 +19,7 @@ interface UnitKinds {
   readonly setNumber: (unit: Uint8Array) => number | undefined;
   /** For a sequence parameter set. */
   readonly describe: (unit: Uint8Array) => SequenceFacts | undefined;
+  readonly orderReader: () => OrderReader;
 }
 
 const avcType = (unit: Uint8Array): number => unit[0]! & 31;
@@ -34,6 +38,7 @@ export const UNIT_KINDS: Record<VideoCodec, UnitKinds> = {
       if (avcType(unit) === 8) return 256 + numberAt(unit, 1);
     },
     describe: (unit) => (avcType(unit) === 7 ? describeSps(unit) : undefined),
+    orderReader: avcOrderReader,
   },
   hevc: {
     headerBytes: 2,
@@ -47,5 +52,6 @@ export const UNIT_KINDS: Record<VideoCodec, UnitKinds> = {
       if (type === nal.PPS) return 512 + readPictureSet(unit).id;
     },
     describe: (unit) => (nal.typeOf(unit) === nal.SPS ? readSequenceSet(unit) : undefined),
+    orderReader: hevcOrderReader,
   },
 };
