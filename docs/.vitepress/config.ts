@@ -9,6 +9,8 @@ const base = process.env.SITE_BASE ?? '/';
 
 const DEMOS = [
   { text: 'Live room', link: '/demos/room' },
+  { text: 'Wall of streams', link: '/demos/wall' },
+  { text: 'Video editor', link: '/demos/editor' },
   { text: 'Studio', link: '/demos/studio' },
   { text: 'Depth', link: '/demos/depth' },
   { text: 'Photo editor', link: '/demos/photo' },
