@@ -1,4 +1,5 @@
 import { coded, FramepipeError } from '../base/errors.js';
+import { lazy } from '../base/lazy.js';
 
 /** `fetch`, with a coded error that names the URL for anything but success. */
 export async function fetchOk(
@@ -20,6 +21,8 @@ export async function fetchOk(
           `${name} could not be fetched. Check the address, and that its server allows CORS.`,
         );
   });
+  if (response.ok && response.headers.get('content-type')?.includes('html'))
+    await (await lazy('a check of the answer', import('./web-page.js'))).refuseWebPage(response, name);
   // 416 answers a range that starts at the end of the file.
   if (response.ok || response.status === 416) return response;
   void response.body?.cancel();
