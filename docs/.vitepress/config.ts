@@ -2,6 +2,7 @@ import { defineConfig } from 'vitepress';
 import { alias } from '../../scripts/aliases.mjs';
 import { h265Source } from './h265-plugin.js';
 import { linkToReference } from './reference-links.js';
+import { search } from './search.js';
 import { manualNav, sidebar } from './sidebar.js';
 import { breakLongNames } from './word-breaks.js';
 
@@ -34,7 +35,7 @@ export default defineConfig({
     sidebar,
     notFound: { quote: 'Try the search, or start again from the first page.' },
     outline: [2, 3],
-    search: { provider: 'local' },
+    search: { provider: 'local', options: search },
   },
   transformPageData({ relativePath, frontmatter }) {
     // Its tables need the outline's room.

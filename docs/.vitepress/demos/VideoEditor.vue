@@ -183,6 +183,7 @@ useEventListener('keydown', (event) => {
 /* The tracks stay in view below the picture. */
 .columns > canvas {
   max-height: max(100vh - 440px, 200px);
+  background: var(--fp-stage);
 }
 .clock {
   margin-right: auto;

@@ -1,8 +1,17 @@
-import { computed, ref, shallowRef } from 'vue';
+import { computed, ref, shallowRef, type Ref } from 'vue';
 import { packed, type Project } from './project.js';
 
-/** The project and its undo steps. `preview` shows a drag as it goes, and `commit` makes one step of it. */
-export function useHistory(first: Project) {
+interface History {
+  readonly project: Readonly<Ref<Project>>;
+  /** Shows a drag as it goes. With no project, it takes that back. */
+  readonly preview: (project?: Project) => void;
+  /** Makes one undo step of a project, or of the preview. */
+  readonly commit: (project?: Project) => void;
+  readonly canTravel: (offset: number) => boolean;
+  readonly travel: (offset: number) => void;
+}
+
+export function useHistory(first: Project): History {
   const steps = shallowRef([packed(first)]);
   const index = ref(0);
   const draft = shallowRef<Project>();
