@@ -48,13 +48,13 @@ export interface TransitionOptions extends SourceOptions {
 interface Step {
   readonly effect: Effect;
   readonly duration: number;
+  clock: SwitchParams['clock'];
   progress: number;
 }
 
 interface Running {
   readonly step: Step;
-  readonly settle: (finished: boolean) => void;
-  clock: SwitchParams['clock'];
+  readonly settle?: (finished: boolean) => void;
   /** The clock's time at the start, and when it was last read. */
   start?: number;
   last?: number;
@@ -104,7 +104,7 @@ export class Transition extends Source {
     const { progress } = checkOptions('Transition', PROGRESS, { progress: value });
     if (!this.running) return;
     clearInterval(this.running.timer);
-    this.running.clock = 'manual';
+    this.running.step.clock = 'manual';
     this.advance(progress);
   }
 
@@ -120,7 +120,7 @@ export class Transition extends Source {
       if (typeof clock === 'object' && clock.context) this.checkContext(clock.context, clock);
       if (type === 'cut' || (!duration && clock !== 'manual')) return this.cut(node);
       this.stop(false);
-      return this.start({ effect, duration, progress: 0 }, node, clock, signal);
+      return this.start({ effect, duration, clock, progress: 0 }, node, signal);
     });
   }
 
@@ -194,12 +194,7 @@ export class Transition extends Source {
     return true;
   }
 
-  private start(
-    step: Step,
-    node: BaseNode,
-    clock: SwitchParams['clock'],
-    signal?: AbortSignal,
-  ): Promise<boolean> {
+  private start(step: Step, node: BaseNode, signal?: AbortSignal): Promise<boolean> {
     const [first, ...rest] = this.inputs;
     const steps = [...this.steps, step];
     const inputs = [first, ...rest, ...step.effect.nodes, node];
@@ -211,24 +206,28 @@ export class Transition extends Source {
     this.wire(steps, inputs);
 
     return new Promise((resolve) => {
-      const { renderer } = this.context;
       const abandon = (): void => this.abandon();
       signal?.addEventListener('abort', abandon);
       const settle = (finished: boolean): void => {
         signal?.removeEventListener('abort', abandon);
         resolve(finished);
       };
-      // Each flush reads the clock too. The timer is for when nothing else is moving.
-      const timer = clock === 'real' ? setInterval(this.tick, TICK_MS) : undefined;
-      this.running = { step, settle, clock, timer };
-      renderer.updaters.add(this.tick);
-      this.tick();
+      this.run(step, settle);
     });
+  }
+
+  private run(step: Step, settle?: Running['settle']): void {
+    // Each flush reads the clock too. The timer is for when nothing else is moving.
+    const timer = step.clock === 'real' ? setInterval(this.tick, TICK_MS) : undefined;
+    this.running = { step, settle, timer };
+    this.context.renderer.updaters.add(this.tick);
+    this.tick();
   }
 
   private readonly tick = (): void => {
     const running = this.running!;
-    const { clock, step } = running;
+    const { step } = running;
+    const { clock } = step;
     if (!this.current) return this.abandon();
     if (clock === 'manual') return;
     if (clock !== 'real' && clock.disposed) return this.advance(1);
@@ -236,7 +235,8 @@ export class Transition extends Source {
     const now = clock === 'real' ? performance.now() / 1e3 : frameTimeOf(clock);
     if (now === undefined || (running.start === undefined && !image && !error)) return;
     // A movie that loops or is rewound holds the switch up no more than one that plays on.
-    running.start = (running.start ?? now) + Math.min(0, now - (running.last ?? now));
+    running.start =
+      (running.start ?? now - step.progress * step.duration) + Math.min(0, now - (running.last ?? now));
     running.last = now;
     // Timestamps are whole microseconds, so the frame that should end it may fall just short.
     const elapsed = now - running.start;
@@ -252,17 +252,18 @@ export class Transition extends Source {
     this.stop(true);
   }
 
-  /** Goes back to the picture that the running switch started from. */
+  /** Goes back to the picture that the running switch started from. A switch that it interrupted goes on from there. */
   private abandon(): void {
     const { nodes } = this.running!.step.effect;
     this.wire(this.steps.slice(0, -1), this.inputs.slice(0, -1 - nodes.length));
     this.stop(false);
+    if (this.steps.length) this.run(this.steps.at(-1)!);
   }
 
   private stop(finished: boolean): void {
     clearInterval(this.running?.timer);
     this.context.renderer.updaters.delete(this.tick);
-    this.running?.settle(finished);
+    this.running?.settle?.(finished);
     this.running = undefined;
   }
 

@@ -205,6 +205,20 @@ describe('ending early', () => {
     expect(await pending).toBe(false);
   });
 
+  test('a switch goes on when the one that overtook it is aborted', async () => {
+    const { transition, feed, differsFrom } = await showing();
+    const stop = new AbortController();
+    transition.switchTo(feed(NEW), { clock: 'manual' });
+    transition.progress = 0.5;
+    const aborted = transition.switchTo(feed(THIRD), { clock: 'manual', signal: stop.signal });
+    stop.abort();
+    await expectError(() => aborted, 'ABORTED', /signal/);
+    expect(transition.progress).toBe(0.5);
+    expect(await differsFrom(mixed(OLD, NEW, () => 0.5))).toBeLessThanOrEqual(1);
+    transition.progress = 1;
+    expect(await differsFrom(NEW)).toBe(0);
+  });
+
   test('bad input changes nothing, and a failing filter gives no frame', async () => {
     const { transition, feed, differsFrom } = await showing();
     const next = feed(NEW);

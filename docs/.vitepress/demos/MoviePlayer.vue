@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { useEventListener } from '@vueuse/core';
 import { captureBlob, Movie, unlockAudio, type MovieDecoder } from 'framepipe';
 import { saturation } from 'framepipe/filters';
 import { reactive, ref, shallowRef, triggerRef, watch, watchEffect } from 'vue';
@@ -14,6 +15,7 @@ const DECODERS: Record<MovieDecoder, string> = {
   custom: 'a decoder of your own',
   wasm: 'the WASM decoder, in a worker',
 };
+const ARROWS: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 
 const { context, run, onFile } = useDemo();
 const filter = saturation();
@@ -23,6 +25,8 @@ const strength = ref(1);
 /** While a seek is under way, the bar is the user's to move. */
 const sought = ref<number>();
 const refresh = (): void => triggerRef(movie);
+/** The movie that plays on when the bar's thumb is let go. */
+let held: Movie | undefined;
 let opening: AbortController | undefined;
 
 async function open(source: string | File): Promise<void> {
@@ -43,10 +47,29 @@ function control(action: (movie: Movie) => unknown): void {
   refresh();
 }
 
-function seek({ target }: Event): void {
-  const time = (sought.value = (target as HTMLInputElement).valueAsNumber);
+function seek(time: number): void {
+  sought.value = time;
   control((movie) => movie.seek(time).finally(() => sought.value === time && (sought.value = undefined)));
 }
+
+/** An arrow moves by a frame, or by a second while the movie plays. The bar's own step may be too small to leave a frame. */
+function nudge(event: KeyboardEvent): void {
+  const direction = ARROWS[event.key];
+  if (!direction || !movie.value || event.altKey || event.metaKey) return;
+  event.preventDefault();
+  if (movie.value.paused) control((movie) => movie.step(direction));
+  else seek((sought.value ?? movie.value.time) + direction);
+}
+
+function hold(): void {
+  if (movie.value?.paused === false) held = movie.value;
+  control((movie) => movie.pause());
+}
+
+useEventListener(['pointerup', 'pointercancel'], () => {
+  if (held) control((movie) => movie === held && movie.play());
+  held = undefined;
+});
 
 const save = (): void =>
   control(async ({ index }) => download(await captureBlob(filter), `frame-${index + 1}.png`));
@@ -67,7 +90,9 @@ run(() => open(sampleUrl('lake-h265.mp4')));
         step="any"
         :value="sought ?? movie?.time ?? 0"
         aria-label="Position"
-        @input="seek"
+        @input="seek(($event.target as HTMLInputElement).valueAsNumber)"
+        @keydown="nudge"
+        @pointerdown.left="hold"
       />
       <div class="row" style="flex-wrap: wrap">
         <div class="buttons">

@@ -1,13 +1,13 @@
 <script setup lang="ts">
-import { defineFilter, Transition } from 'framepipe';
-import type { Display, Point, Scene, SceneLayer, SwitchOptions } from 'framepipe';
+import { Transition } from 'framepipe';
+import type { Display, Point, Scene, SceneLayer } from 'framepipe';
 import { reactive, ref, shallowRef, useTemplateRef, watch, watchEffect } from 'vue';
 import NodeCanvas from '../theme/NodeCanvas.vue';
 import StudioMixer from './StudioMixer.vue';
 import { createMultiview, createScenes, SIZE, type Multiview } from './studio-scenes.js';
+import { TYPES, useTakes } from './studio-takes.js';
 import { useDemo } from './use-demo.js';
 
-const TYPES = ['fade', 'cut', 'fade-through-color', 'slide', 'swipe', 'luma-wipe', 'stinger'] as const;
 const MODES =
   `normal multiply screen overlay darken lighten color-dodge color-burn hard-light soft-light difference
   exclusion hue saturation color luminosity add subtract`.split(/\s+/);
@@ -16,51 +16,17 @@ const demo = useDemo();
 const { context, run } = demo;
 // Preview and program are two transitions over the same scenes.
 const [preview, program] = [new Transition({ context, ...SIZE }), new Transition({ context, ...SIZE })];
-const generator = { context, outputSize: [SIZE.width, SIZE.height] } as const;
-const matte = defineFilter({
-  name: 'iris',
-  inputs: {},
-  glsl: 'return vec3(length((uv - 0.5) * vec2(1.74, 0.98)));',
-})(generator);
-const overlay = defineFilter({
-  name: 'banner',
-  inputs: {},
-  params: { sweep: { type: 'number', default: 0 } },
-  alpha: 'straight',
-  glsl: `float along = abs(uv.x + 0.2 * uv.y - mix(-0.8, 2.0, sweep));
-    return vec4(mix(vec3(1.0, 0.7, 0.33), vec3(0.3, 0.1, 0.5), along), 1.0 - smoothstep(0.7, 0.8, along));`,
-})(generator);
-
-/** Setting it draws another frame, so it is set only when it must move. */
-function sweep(): void {
-  if (overlay.params.sweep !== program.progress) overlay.set({ sweep: program.progress });
-}
-
 const [previewView, multiviewView] = [useTemplateRef('previewView'), useTemplateRef('multiviewView')];
 const scenes = shallowRef<Record<string, Scene>>({});
 const multiview = shallowRef<Multiview>();
-const [next, onAir, duration, bar] = [ref('Live'), ref(''), ref(1), ref(0)];
-const type = ref<(typeof TYPES)[number]>('fade');
+const duration = ref(1);
+const { next, onAir, tallied, type, bar, take, holdBar, moveBar } = useTakes(demo, program, scenes);
 
 watchEffect(() => {
   scenes.value[next.value]?.pipe(preview);
   multiview.value?.tally('preview', next.value);
 });
-
-async function take(options: SwitchOptions): Promise<void> {
-  const [name, names] = [next.value, Object.keys(scenes.value)];
-  overlay.set({ sweep: 0 });
-  multiview.value!.tally('program', name);
-  const settings = { type: type.value, matte, overlay, easing: 'ease-in-out', ...options } as const;
-  if (!(await program.switchTo(scenes.value[name]!, settings))) return;
-  [onAir.value, bar.value] = [name, 0];
-  next.value = names[(names.indexOf(name) + 1) % names.length]!;
-}
-
-function takeByHand(): void {
-  if (program.current !== preview.current) run(() => take({ clock: 'manual' }));
-  program.progress = bar.value;
-}
+watchEffect(() => tallied.value && multiview.value?.tally('program', tallied.value));
 
 const pointOn = (view: { display?: Display } | null, { offsetX, offsetY }: MouseEvent): Point =>
   view?.display?.toSource([offsetX, offsetY]) ?? [-1, -1];
@@ -100,7 +66,8 @@ run(async () => {
   multiview.value = await createMultiview(context, made);
   scenes.value = made;
   movie.loop = true;
-  await Promise.all([take({ type: 'cut' }), movie.play()]);
+  take({ type: 'cut' });
+  await movie.play();
 });
 </script>
 
@@ -120,7 +87,7 @@ run(async () => {
         </section>
         <section class="stack" style="flex: 1">
           <h2>Program</h2>
-          <NodeCanvas :node="program" @frame="sweep" />
+          <NodeCanvas :node="program" />
         </section>
       </div>
       <h2>Multiview</h2>
@@ -148,10 +115,17 @@ run(async () => {
           </select></label
         >
         <label>Seconds <input v-model.number="duration" type="range" min="0.2" max="4" step="0.1" /></label>
-        <button class="primary" :disabled="!onAir" @click="run(() => take({ duration }))">Take</button>
+        <button class="primary" :disabled="!onAir" @click="take({ duration })">Take</button>
         <label
           >By hand
-          <input v-model.number="bar" type="range" max="1" step="0.01" :disabled="!onAir" @input="takeByHand"
+          <input
+            :value="bar"
+            type="range"
+            max="1"
+            step="0.01"
+            :disabled="!onAir"
+            @pointerdown="holdBar"
+            @input="moveBar"
         /></label>
         <p>On air: {{ onAir }}</p>
       </section>

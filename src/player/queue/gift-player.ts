@@ -7,7 +7,6 @@ import { checkOptions, withChanges } from '../../base/params.js';
 import { Scene } from '../../scene/scene.js';
 import { SoundGroup } from '../../media/sound/sound-group.js';
 import { unlockAudio } from '../../media/sound/output.js';
-import type { AlphaVideo } from '../alpha-video.js';
 import type { FileInput } from '../load.js';
 import { optionsOf } from '../options.js';
 import { waitAtMost } from '../wait.js';
