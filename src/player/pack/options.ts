@@ -3,6 +3,8 @@ import { FramepipeError } from '../../base/errors.js';
 import type { Rect, Size } from '../../base/geometry.js';
 import { GraphNode, type SourceOptions } from '../../core/index.js';
 import { checkOptions, numberList, type Params, type ParamSpecs } from '../../base/params.js';
+import { AUDIO_OPTION } from '../../sinks/movie/options.js';
+import type { SoundSource } from '../../media/sound/sound-source.js';
 import { Movie } from '../../sources/movie.js';
 import type { FramePosition } from '../../media/time/playable.js';
 import { AlphaVideo } from '../alpha-video.js';
@@ -49,6 +51,8 @@ export interface PackOptions extends SourceOptions, Abortable {
   size?: Size;
   /** Awaited before each frame is written. Set the graph's parameters here. */
   onFrame?: (frame: FramePosition) => unknown;
+  /** As for `MovieWriter`. Default: the movie's own sound, which `false` leaves out. */
+  audio?: SoundSource | false;
   /** Default `h264`. */
   codec?: 'h264' | 'h265' | 'vp9' | 'av1';
   /** Default true, except for VAP, whose own tool writes none. In Node, files without them are larger and coarser. */
@@ -107,6 +111,7 @@ const OPTIONS = {
   frameRate: { type: 'integer', default: undefined, limits: [1, 120] },
   size: { type: 'size', default: undefined },
   onFrame: option<NonNullable<PackOptions['onFrame']>>('a function', isFunction),
+  audio: AUDIO_OPTION,
   codec: { type: 'choice', options: ['h264', 'h265', 'vp9', 'av1'], default: 'h264' },
   bFrames: { type: 'boolean', default: undefined },
   quality: { type: 'number', default: undefined, limits: [0, 1] },

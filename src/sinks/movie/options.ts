@@ -48,6 +48,14 @@ export interface MovieWriterOptions extends Framing, YuvCoding {
   audioBitrate?: number;
 }
 
+export const AUDIO_OPTION = {
+    type: 'custom',
+    default: undefined,
+    expected:
+      'a Movie, a Sound, a Mixer, anything else with an audioTrack, a MediaStream, an audio track or false',
+    check: (value: unknown) => (value === false || isSoundSource(value) ? value : undefined),
+  } as const;
+
 const OPTIONS = {
   ...FRAMING,
   ...YUV_CODING,
@@ -68,13 +76,7 @@ const OPTIONS = {
   keyFrameInterval: { type: 'number', default: 2, limits: [0, 3600] },
   bFrames: { type: 'boolean', default: true },
   fastStart: { type: 'boolean', default: undefined },
-  audio: {
-    type: 'custom',
-    default: undefined,
-    expected:
-      'a Movie, a Sound, a Mixer, anything else with an audioTrack, a MediaStream, an audio track or false',
-    check: (value: unknown) => (value === false || isSoundSource(value) ? value : undefined),
-  },
+  audio: AUDIO_OPTION,
   audioBitrate: { type: 'integer', default: undefined, limits: [6e3, 512e3] },
 } as const satisfies ParamSpecs;
 
