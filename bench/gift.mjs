@@ -1,5 +1,6 @@
 // Plays a 1440×1280 gift in real time, beside Tencent's web player, and counts the whole browser's CPU.
 // node bench/gift.mjs [--renderer=swiftshader|gl|gpu] [--rounds=3] [--size=720x1280] [--clip=<MP4, alpha on the left>]
+//   [--fps=30]: at a rate that every contender keeps up with, none pays for decoding frames that it never draws.
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -15,12 +16,15 @@ const HEARTS = fileURLToPath(new URL('../docs/public/samples/room/hearts.mp4', i
 const FRAMES = 150;
 const STARTS = 3;
 const MIN_PSNR = 34;
+/** A middling mobile link: 4 Mbit/s, for a gift of 2.6. */
+const SLOW_LINK = { offline: false, latency: 100, downloadThroughput: 5e5, uploadThroughput: 1e5 };
 
 const { values: options } = parseArgs({
   options: {
     renderer: { type: 'string', default: 'swiftshader' },
     rounds: { type: 'string', default: '3' },
     size: { type: 'string', default: '720x1280' },
+    fps: { type: 'string', default: '30' },
     clip: { type: 'string', default: HEARTS },
   },
 });
@@ -30,13 +34,18 @@ const CONTENDERS = [
   ['Framepipe', 'from a context that is shared', { shared: true }],
   ['video-animation-player', 'as it comes', {}],
   ['video-animation-player', 'with `accurate`', { accurate: true }],
+  ['The floor', 'the bare decoder and one copy', { copies: true }],
+  ['The floor', 'the bare decoder alone', {}],
 ];
 
+const fps = Number(options.fps);
 const input = [
   '-i',
   resolve(options.clip),
   '-vf',
-  'scale=1440:1280,fps=30',
+  `scale=1440:1280,fps=30,setpts=N/${fps}/TB`,
+  '-r',
+  String(fps),
   '-frames:v',
   String(FRAMES),
   '-an',
@@ -46,7 +55,7 @@ const files = { 'gift.mp4': ffmpeg([[...input, ...output]]), 'art.mp4': readFile
 const server = await serve({ folder: 'gift', files });
 const rects = { aFrame: [0, 0, 720, 1280], rgbFrame: [720, 0, 720, 1280] };
 const metadata = {
-  info: { v: 2, f: FRAMES, w: 720, h: 1280, fps: 30, videoW: 1440, videoH: 1280, ...rects },
+  info: { v: 2, f: FRAMES, w: 720, h: 1280, fps, videoW: 1440, videoH: 1280, ...rects },
 };
 const browser = await chromium.launch(launchOptions(options.renderer));
 const startCounting = await cpuMeter(browser);
@@ -57,6 +66,7 @@ const inPage = (use) =>
 
 async function measure(page, name, settings) {
   const gift = { url: '/files/gift.mp4', metadata, size, ...settings };
+  await page.evaluate((url) => window.bench.demux(url), gift.url);
   const starts = [];
   // The first turn loads the player's code, and does not count.
   while (starts.length <= STARTS)
@@ -66,6 +76,19 @@ async function measure(page, name, settings) {
   const cpu = await cpuSince();
   const [cold, warm] = [0, 1].map((at) => median(starts.slice(1).map((times) => times[at])));
   return { frames, cpu: cpu / frames, warm, cold };
+}
+
+/** Milliseconds to the first frame, with a player that is warm. */
+async function startOnSlowLink(page, name) {
+  const gift = { url: '/files/gift.mp4', metadata, size };
+  const time = () => page.evaluate((args) => window.bench.timeFirstFrames(...args), [name, gift]);
+  await time();
+  const network = await page.context().newCDPSession(page);
+  await network.send('Network.enable');
+  await network.send('Network.emulateNetworkConditions', SLOW_LINK);
+  const starts = [];
+  while (starts.length < STARTS) starts.push((await time())[1]);
+  return median(starts);
 }
 
 try {
@@ -78,7 +101,7 @@ try {
   const beside = (index, key) =>
     `${figure(index, key).toFixed(1)} (${(figure(index, key) / figure(0, key)).toFixed(2)}×)`;
   console.log(`${await describeMachine(browser)}\n`);
-  console.log(`### A 1440×1280 gift at 30 fps, shown at ${size.join('×')}\n`);
+  console.log(`### A 1440×1280 gift at ${fps} fps, shown at ${size.join('×')}\n`);
   console.log(
     `| Contender | Frames of ${FRAMES} | CPU ms a frame | First frame, ms | The same with a new player |`,
   );
@@ -87,6 +110,11 @@ try {
     const times = ['cpu', 'warm', 'cold'].map((key) => beside(index, key));
     console.log(`| ${name}, ${how} | ${figure(index, 'frames')} | ${times.join(' | ')} |`);
   }
+
+  console.log('\nOn a link of 4 Mbit/s with 100 ms of latency, a gift that was not preloaded:\n');
+  console.log('| Contender | First frame, ms |\n| --- | --: |');
+  for (const name of ['Framepipe', 'A `<video>`', 'video-animation-player'])
+    console.log(`| ${name} | ${(await inPage((page) => startOnSlowLink(page, name))).toFixed(0)} |`);
 
   console.log();
   for (const format of ['vap', 'side-by-side']) {

@@ -4,13 +4,14 @@ import peer from 'video-animation-player';
 import { psnr } from '../../test/support/compare.js';
 import { paint } from '../../test/support/images.js';
 import { createCanvas, pixelsOf } from '../stage.js';
+import { createFloor, demux } from './floor.js';
 
 const Vap = peer.default ?? peer;
 const stage = document.getElementById('stage');
 
 /** Reading a pixel waits until the frame has really been drawn. */
 function finish(gl) {
-  gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+  gl?.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
 }
 
 /**
@@ -57,6 +58,25 @@ const PLAYERS = {
   },
 };
 
+/** These show no gift. They are what a player is measured against. */
+const YARDSTICKS = {
+  'The floor': ({ size, copies }) => createFloor(stage.appendChild(createCanvas(size)), { copies }),
+
+  'A `<video>`'({ size: [width, height] }) {
+    const video = Object.assign(stage.appendChild(document.createElement('video')), {
+      width,
+      height,
+      muted: true,
+    });
+    const play = (src, _, drawn) => {
+      video.src = src;
+      video.requestVideoFrameCallback(() => drawn(0));
+      video.play().catch(() => {});
+    };
+    return { play, stop: () => (video.removeAttribute('src'), video.load()), dispose: () => video.remove() };
+  },
+};
+
 const rest = () => new Promise((resolve) => setTimeout(resolve, 300));
 let requests = 0;
 let player;
@@ -69,7 +89,7 @@ async function timeFirstFrames(name, { url, metadata, ...settings }) {
   while (times.length < 2) {
     await rest();
     const start = performance.now();
-    player ??= PLAYERS[name](settings);
+    player ??= (PLAYERS[name] ?? YARDSTICKS[name])(settings);
     finish(
       await new Promise((resolve) => player.play(`${url}?${requests++}`, metadata, (_, gl) => resolve(gl))),
     );
@@ -150,4 +170,4 @@ async function compareRims(scale) {
   return darkest;
 }
 
-window.bench = { timeFirstFrames, countFrames, checkPacked, compareRims };
+window.bench = { demux, timeFirstFrames, countFrames, checkPacked, compareRims };

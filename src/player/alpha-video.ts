@@ -13,7 +13,13 @@ import { scaleSize, sizeOf, type Size } from '../base/geometry.js';
 import { checkOptions } from '../base/params.js';
 import { alphaMask } from '../filters/alpha/alpha-mask.js';
 import type { SoundPort } from '../media/sound/sound-port.js';
-import { Movie, type FramesOptions, type MovieDecoder, type MovieEvents } from '../sources/movie.js';
+import {
+  Movie,
+  type FramesOptions,
+  type MovieDecoder,
+  type MovieEvents,
+  type MovieInput,
+} from '../sources/movie.js';
 import type { FramePosition } from '../media/time/playable.js';
 import {
   FETCH_OPTION,
@@ -116,7 +122,7 @@ export class AlphaVideo extends GraphNode<AlphaVideoEvents> {
         decoder,
         ...(settings.format !== 'movie' && PACKED_READING),
       };
-      const movie = await Movie.open(file.bytes, { context, signal, ...reading }).catch(
+      const movie = await Movie.open(file.bytes as MovieInput, { context, signal, ...reading }).catch(
         (cause: FramepipeError) => {
           throw new FramepipeError(cause.code, `Could not open ${file.name}. ${cause.message}`, { cause });
         },

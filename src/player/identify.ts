@@ -29,7 +29,7 @@ const PRESETS = {
 } as const;
 
 /** A cached file comes back as the same bytes, and is not looked at again. */
-const detected = new WeakMap<Uint8Array, Halves>();
+const detected = new WeakMap<object, Halves>();
 
 /** The caller's layout wins, then metadata. Only without both are pixels read. */
 export async function identify(

@@ -9,22 +9,25 @@ export type FileInput = string | URL | Blob | ArrayBuffer | ArrayBufferView;
 /** The part of `fetch` that is used. */
 export type Fetch = (url: string, init: { signal?: AbortSignal }) => Promise<Response>;
 
+/** Told of all that has come so far, whenever a server sends something. */
+export type Progress = (received: Uint8Array) => void;
+
 export interface Loading {
   readonly context: Context;
   readonly fetch?: Fetch;
   readonly signal?: AbortSignal;
-  /** Called whenever a server sends something. */
-  readonly onProgress?: () => void;
+  readonly onProgress?: Progress;
 }
 
 /** Where a video being opened gets its files, which may be a cache. */
 export interface Loader {
   readonly context: Context;
   readonly signal?: AbortSignal;
-  load(source: unknown): Promise<Uint8Array>;
+  /** Only a loader that calls `onProgress` lets a video open before all of it has come. */
+  load(source: unknown, onProgress?: Progress): Promise<Uint8Array>;
 }
 
-/** A gift is held whole in memory, so that it never stalls half way. */
+/** A gift is held whole in memory, so that a loop or a second copy needs no network. */
 const MAX_FILE_BYTES = 256 * 2 ** 20;
 
 export function isAddress(source: unknown): source is string | URL {
@@ -74,20 +77,25 @@ export function besideOf(address: string | URL, segments: readonly string[], con
 export async function readAtMost(
   stream: ReadableStream<Uint8Array>,
   limit: number,
-  onProgress?: () => void,
+  onProgress?: Progress,
+  expectedLength = 0,
 ): Promise<Uint8Array | undefined> {
   const reader = stream.getReader();
-  const chunks: Uint8Array[] = [];
+  let bytes = new Uint8Array(Math.max(0, expectedLength));
   let length = 0;
   for (let next; !(next = await reader.read()).done;) {
-    onProgress?.();
-    chunks.push(next.value);
-    length += next.value.length;
-    if (length > limit) return void (await reader.cancel());
+    const end = length + next.value.length;
+    if (end > limit) return void (await reader.cancel());
+    if (end > bytes.length) {
+      const larger = new Uint8Array(Math.min(limit, Math.max(end, 2 * length)));
+      larger.set(bytes);
+      bytes = larger;
+    }
+    bytes.set(next.value, length);
+    length = end;
+    onProgress?.(bytes.subarray(0, length));
   }
-  const bytes = new Uint8Array(length);
-  for (const chunk of chunks.reverse()) bytes.set(chunk, (length -= chunk.length));
-  return bytes;
+  return length < bytes.length ? bytes.slice(0, length) : bytes;
 }
 
 /** Only a headless context has files. */
@@ -106,9 +114,9 @@ async function read(source: FileInput, loading: Loading): Promise<Uint8Array | u
     return read(await loading.context.adapters.openFile!(address), loading);
   const { fetch, signal, onProgress } = loading;
   const { ok, status, headers, body } = await (fetch ? fetch(address, { signal }) : fetchOk(address, signal));
-  onProgress?.();
-  if (ok && body && !(Number(headers.get('content-length')) > MAX_FILE_BYTES))
-    return readAtMost(body, MAX_FILE_BYTES, onProgress);
+  onProgress?.(new Uint8Array(0));
+  const expected = Number(headers.get('content-length')) || 0;
+  if (ok && body && expected <= MAX_FILE_BYTES) return readAtMost(body, MAX_FILE_BYTES, onProgress, expected);
   await body?.cancel();
   if (!ok || !body)
     throw new FramepipeError('LOAD_FAILED', `${nameOf(source)} answered ${status}. Check the address.`);

@@ -1,15 +1,18 @@
 import { FramepipeError, show } from '../base/errors.js';
+import { ArrivingFile } from '../media/bytes/arriving-file.js';
 import type { FileSettings } from './alpha-video-options.js';
 import type { AlphaPlayerConfig, Orientation } from './formats/alpha-player.js';
 import { invalidMetadata } from './formats/field.js';
 import type { Metadata } from './formats/metadata.js';
+import { playableLengthOf } from './formats/mp4-head.js';
 import { looksLikeJson, readEmbedded, readSidecar } from './formats/read-metadata.js';
 import { besideOf, isAddress, isFile, nameOf, type Loader } from './load.js';
 
 /** A gift's video, and whatever describes it. */
 export interface Located {
   readonly name: string;
-  readonly bytes: Uint8Array;
+  /** Still arriving only if its layout is known. */
+  readonly bytes: Uint8Array | ArrivingFile;
   readonly metadata?: Metadata | AlphaPlayerConfig;
 }
 
@@ -22,14 +25,20 @@ export async function locate(source: unknown, settings: FileSettings, loader: Lo
       ? readSidecar(await loader.load(file), nameOf(file, 'the metadata'), orientation)
       : readSidecar(file, 'the metadata', orientation);
   const name = nameOf(source);
-  const [bytes, metadata] = await Promise.all([loader.load(source), beside ? readBeside(beside) : undefined]);
+  const [start, metadata] = await Promise.all([
+    loadStart(source, loader),
+    beside ? readBeside(beside) : undefined,
+  ]);
+  const describe = async (file: Uint8Array): Promise<Located['metadata']> =>
+    metadata ?? (hasLayout ? undefined : readEmbedded(file, name));
+  if (start instanceof ArrivingFile) {
+    const early = await describe(start.received);
+    if (early ?? hasLayout) return { name, bytes: start, metadata: early };
+  }
+  const bytes = start instanceof ArrivingFile ? await start.whole : start;
   // A damaged config is better refused as JSON than as a movie.
   if (!looksLikeJson(bytes) && !/^[^?]*\.json($|[?#])/i.test(name))
-    return {
-      name,
-      bytes,
-      metadata: metadata ?? (hasLayout ? undefined : await readEmbedded(bytes, name)),
-    };
+    return { name, bytes, metadata: await describe(bytes) };
 
   const config = await readSidecar(bytes, name, orientation);
   if (config.format !== 'alphaplayer' || !isAddress(source)) {
@@ -42,7 +51,14 @@ export async function locate(source: unknown, settings: FileSettings, loader: Lo
   if (!segments[0] || segments[0].includes(':') || segments.includes('..'))
     throw invalidMetadata(`The path in ${name} is ${show(config.path)}, and must lie within its folder`);
   const video = besideOf(source, segments, loader.context);
-  return { name: nameOf(video), bytes: await loader.load(video), metadata: config };
+  return { name: nameOf(video), bytes: await loadStart(video, loader), metadata: config };
+}
+
+/** The whole file, unless it is an MP4 that can be played while the rest comes. */
+async function loadStart(source: unknown, loader: Loader): Promise<Uint8Array | ArrivingFile> {
+  const file = new ArrivingFile((onProgress) => loader.load(source, onProgress));
+  file.length = (await file.until(playableLengthOf)) ?? 0;
+  return file.received.length < file.length ? file : file.whole;
 }
 
 function windowOrientation(): Orientation {

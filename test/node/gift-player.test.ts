@@ -323,7 +323,9 @@ describe('the cache', () => {
     const { player, play, requests } = await stage({ cacheBytes });
     const names = () => requests.splice(0).map(({ url }) => url.split('/').at(-1));
     const results = [play('red'), play('blue')];
-    expect(names()).toEqual(['red', 'blue']);
+    expect(names()).toEqual(['red']);
+    await results[0];
+    expect(names()).toEqual(['blue']);
     await Promise.all([...results, play('blue'), play('red'), player.preload('https://cdn.test/red')]);
     expect(names()).toEqual([]);
     for (const name of ['veil', 'red', 'blue']) {

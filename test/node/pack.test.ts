@@ -143,6 +143,7 @@ test('a filtered gift is packed again, with its sound, at another rate', async (
   const { file } = await packAlphaVideo(node, { frames: source, frameRate: 15, quality: 1 });
   const { audio, frames } = probe(await saved(file));
   expect([frames, audio.codec_name]).toEqual([6, 'aac']);
+  expect(probe(await saved((await packAlphaVideo(source, { audio: false })).file)).audio).toBeUndefined();
   const [before, after] = [await stored(node), await stored(await AlphaVideo.open(file, { context }))];
   expect(maxDifference(slice(after, [4, 4, 8, 8]), pixelAt(before, 8, 8))).toBeLessThanOrEqual(3);
 });

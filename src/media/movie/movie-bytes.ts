@@ -1,6 +1,7 @@
 import { CustomSource, type Source } from 'mediabunny';
 import { FramepipeError, show } from '../../base/errors.js';
 import type { Adapters } from '../adapters.js';
+import { ArrivingFile } from '../bytes/arriving-file.js';
 import { blobReader, memoryReader, type ByteReader } from '../bytes/byte-reader.js';
 import { HttpReader } from '../bytes/http-reader.js';
 import { isBytes, toBytes } from '../frames/planes.js';
@@ -16,20 +17,24 @@ export interface MovieBytes {
   readonly source: Source;
   /** What the caller gave. */
   readonly input: MovieInput;
+  /** Set if `input` is only the start of a file that is still arriving. */
+  readonly whole?: Promise<MovieInput>;
 }
 
 /** In Node, a string that is not a URL is a path. `timeout` is how many seconds a server may stay silent. */
 export function locateMovie(
-  input: MovieInput,
+  given: MovieInput | ArrivingFile,
   { fileReader }: Adapters,
   timeout: number = MOVIE_OPTIONS.stallTimeout.default,
 ): MovieBytes {
+  const input = given instanceof ArrivingFile ? given.received : given;
   const located = (name: string, reader: ByteReader): MovieBytes => ({
     name,
     reader,
     input,
     source: sourceOf({ reader, input }, [], () => reader.close?.()),
   });
+  if (given instanceof ArrivingFile) return { ...located('The file', given), whole: given.whole };
   if (typeof input === 'string' || input instanceof URL) {
     const address = String(input);
     const isPath = fileReader && !/^(https?|data|blob):/i.test(address);

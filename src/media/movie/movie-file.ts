@@ -98,7 +98,8 @@ export class MovieFile {
   /** What a `<video>` is to play, and by how many seconds its clock is then ahead of the file's. */
   async forElement(): Promise<{ data: FileData; lead: number }> {
     const { bytes, header, hiddenLead: lead } = this;
-    if (!header || !lead || !(await elementShowsHidden())) return { data: bytes.input, lead: 0 };
+    if (!header || !lead || !(await elementShowsHidden()))
+      return { data: (await bytes.whole) ?? bytes.input, lead: 0 };
     return { data: await lengthened(bytes.reader, header, lead, bytes.name), lead };
   }
 

@@ -47,12 +47,19 @@ export class FileSound implements PcmSource {
     this.url = new MediaUrl(file.input);
   }
 
-  static async open(file: FileSound['file'], track: InputAudioTrack, span: SoundSpan): Promise<FileSound> {
+  static async open(
+    file: FileSound['file'] & { readonly whole?: Promise<FileData> },
+    track: InputAudioTrack,
+    span: SoundSpan,
+  ): Promise<FileSound> {
     const format = {
       sampleRate: await track.getSampleRate(),
       numberOfChannels: await track.getNumberOfChannels(),
     };
-    return new FileSound(file, track, span, format, readsAudioData() && (await track.canDecode()));
+    const decodes = readsAudioData() && (await track.canDecode());
+    // Otherwise an element plays it, which needs all of a file that is still arriving.
+    const input = decodes ? file.input : ((await file.whole) ?? file.input);
+    return new FileSound({ name: file.name, input }, track, span, format, decodes);
   }
 
   /** The track's own time that the first edit makes time 0. */

@@ -85,9 +85,7 @@ async function write(art: Art, settings: PackSettings, own: Own, signal?: AbortS
       : arrangeHalves(size, alphaSide);
   const { scene, masks } = compose(node, slots, arrangement, own);
   const { bFrames = format !== 'vap', audio = sound } = settings;
-  const writer = scene.pipe(
-    own(new MovieWriter({ codec, quality, bitrate, frameRate, bFrames, audio })),
-  );
+  const writer = scene.pipe(own(new MovieWriter({ codec, quality, bitrate, frameRate, bFrames, audio })));
   for (let index = 0; index < frameCount; index++) {
     const places = (frames[index] ??= await goTo(index));
     masks.forEach((mask, slot) => mask.set({ visible: !!places[slot] }));

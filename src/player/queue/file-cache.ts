@@ -1,11 +1,14 @@
 import { absoluteUrl } from '../../base/url.js';
 import { abortable } from '../../base/abort.js';
+import type { Progress } from '../load.js';
 
 interface Download {
   /** Nothing, if it stalled. */
   readonly bytes: Promise<Uint8Array | undefined>;
   readonly controller: AbortController;
-  waiting: number;
+  /** One for each caller that waits for it. */
+  readonly listeners: Set<Progress>;
+  received?: Uint8Array;
 }
 
 /** A relative address names another file once the page's own has changed. */
@@ -14,7 +17,7 @@ function keyOf(address: string): string {
 }
 
 /** Reads one file, and calls `onProgress` whenever some of it comes. */
-type Load = (address: string, signal: AbortSignal, onProgress: () => void) => Promise<Uint8Array>;
+type Load = (address: string, signal: AbortSignal, onProgress: Progress) => Promise<Uint8Array>;
 
 /** An LRU cache of files, within a number of bytes. Callers of one address share one download. */
 export class FileCache {
@@ -35,29 +38,43 @@ export class FileCache {
   }
 
   /** Asks again if the download stalls, so that one dead connection does not fail all who share it. */
-  async get(address: string, signal: AbortSignal): Promise<Uint8Array> {
-    return (await this.tryOnce(address, signal)) ?? this.get(address, signal);
+  async get(address: string, signal: AbortSignal, onProgress?: Progress): Promise<Uint8Array> {
+    return (await this.tryOnce(address, signal, onProgress)) ?? this.get(address, signal, onProgress);
   }
 
   /** Gives nothing if the download stalls. A download is aborted once nobody waits for it. */
-  async tryOnce(address: string, signal: AbortSignal): Promise<Uint8Array | undefined> {
+  async tryOnce(
+    address: string,
+    signal: AbortSignal,
+    onProgress?: Progress,
+  ): Promise<Uint8Array | undefined> {
     const key = keyOf(address);
     const known = this.files.get(key);
     if (known) return this.keep(key, known);
     const download = this.downloads.get(key) ?? this.start(key, address);
-    download.waiting++;
+    const listener: Progress = (received) => onProgress?.(received);
+    download.listeners.add(listener);
+    if (download.received) listener(download.received);
     try {
       const bytes = await abortable(signal, () => download.bytes);
       return bytes && this.keep(key, bytes);
     } finally {
-      if (!--download.waiting) download.controller.abort();
+      download.listeners.delete(listener);
+      if (!download.listeners.size) download.controller.abort();
     }
   }
 
+  /** Resolves once the downloads that are under way, of other files, have ended. */
+  async untilOthersEnd(address: string): Promise<void> {
+    if (this.downloads.has(keyOf(address))) return;
+    await Promise.allSettled(Array.from(this.downloads.values(), ({ bytes }) => bytes));
+  }
+
+  /** The next caller downloads it afresh, even if it is on its way. */
   evict(address: string): void {
     const key = keyOf(address);
-    this.total -= this.files.get(key)?.length ?? 0;
-    this.files.delete(key);
+    this.downloads.delete(key);
+    this.drop(key);
   }
 
   clear(): void {
@@ -76,28 +93,38 @@ export class FileCache {
     const bytes = new Promise<Uint8Array | undefined>((resolve, reject) => {
       signal.addEventListener('abort', () => {
         clearTimeout(timer);
-        this.downloads.delete(key);
+        if (this.downloads.get(key)?.controller === controller) this.downloads.delete(key);
         resolve(undefined);
       });
-      this.load(address, signal, restartTimer).then(resolve, reject);
+      const onProgress: Progress = (received) => {
+        restartTimer();
+        download.received = received;
+        for (const listener of download.listeners) listener(received);
+      };
+      this.load(address, signal, onProgress).then(resolve, reject);
     });
     // Its caller may have left before it fails.
     bytes.catch(() => {});
     restartTimer();
-    const download = { bytes, controller, waiting: 0 };
+    const download: Download = { bytes, controller, listeners: new Set() };
     this.downloads.set(key, download);
     return download;
   }
 
   private keep(key: string, bytes: Uint8Array): Uint8Array {
-    this.evict(key);
+    this.drop(key);
     if (bytes.length > this.limit) return bytes;
     this.files.set(key, bytes);
     this.total += bytes.length;
     for (const oldest of this.files.keys()) {
       if (this.total <= this.limit) break;
-      this.evict(oldest);
+      this.drop(oldest);
     }
     return bytes;
+  }
+
+  private drop(key: string): void {
+    this.total -= this.files.get(key)?.length ?? 0;
+    this.files.delete(key);
   }
 }

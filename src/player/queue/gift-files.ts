@@ -2,7 +2,7 @@ import type { Context } from '../../core/index.js';
 import { contextLostError, disposedError, FramepipeError } from '../../base/errors.js';
 import type { FileSettings } from '../alpha-video-options.js';
 import { AlphaVideo } from '../alpha-video.js';
-import { isAddress, loadFile, nameOf } from '../load.js';
+import { isAddress, loadFile, nameOf, type Progress } from '../load.js';
 import { untilRestored } from '../wait.js';
 import { FileCache } from './file-cache.js';
 import type { QueuedGift } from './gift.js';
@@ -26,8 +26,16 @@ export class GiftFiles {
     );
   }
 
-  /** Its slots are left empty, so that a slow avatar cannot use up the time. */
-  async open(source: unknown, settings: FileSettings, given: AbortSignal | undefined): Promise<AlphaVideo> {
+  /**
+   * Its slots are left empty, so that a slow avatar cannot use up the time. With `startsEarly` it may open before all
+   * of the file has come, and the rest comes until `given` aborts.
+   */
+  async open(
+    source: unknown,
+    settings: FileSettings,
+    given: AbortSignal | undefined,
+    startsEarly = false,
+  ): Promise<AlphaVideo> {
     const { context, cache } = this;
     const { loadTimeout } = this.settings;
     const opening = new AbortController();
@@ -41,10 +49,12 @@ export class GiftFiles {
     const timer = setTimeout(giveUp, loadTimeout * 1e3);
 
     const addresses: string[] = [];
-    const load = (file: unknown): Promise<Uint8Array> => {
+    const load = (file: unknown, onProgress?: Progress): Promise<Uint8Array> => {
       if (!isAddress(file)) return loadFile(file, { context });
       addresses.push(String(file));
-      return cache.get(String(file), signal);
+      return startsEarly && given
+        ? cache.get(String(file), given, onProgress)
+        : cache.get(String(file), signal);
     };
     // Finding a bare file's layout needs the GPU, and a lost context is no fault of the gift's.
     const attempt = (): Promise<AlphaVideo> =>
@@ -72,14 +82,18 @@ export class GiftFiles {
     }
   }
 
-  /** Downloads the gift that is next. A failure is met again, and reported, in its turn. */
+  /** Downloads the gift that is next, once that would not slow one whose turn has come. A failure is met again, and reported, in its turn. */
   prefetch(gift: QueuedGift): void {
     if (gift === this.prefetching?.gift || !isAddress(gift.source) || !this.settings.cacheBytes) return;
     this.prefetching?.controller.abort();
     const controller = new AbortController();
     this.prefetching = { gift, controller };
     gift.signal.addEventListener('abort', () => controller.abort());
-    this.cache.tryOnce(String(gift.source), controller.signal).catch(() => {});
+    const [address, { signal }] = [String(gift.source), controller];
+    this.cache
+      .untilOthersEnd(address)
+      .then(() => (signal.aborted ? undefined : this.cache.tryOnce(address, signal)))
+      .catch(() => {});
   }
 
   /** Has the next copy of this gift downloaded afresh. */

@@ -221,7 +221,7 @@ export class GiftPlayer extends Emitter<GiftPlayerEvents> {
 
   private async perform(gift: QueuedGift): Promise<void> {
     const { settings, signal } = gift;
-    const video = await this.files.open(gift.source, settings, signal);
+    const video = await this.files.open(gift.source, settings, signal, true);
     if (signal.aborted) return video.dispose();
     const { stallTimeout, fit, align } = this.settings;
     gift.video = Object.assign(video, this.sound);

@@ -49,12 +49,12 @@ export interface MovieWriterOptions extends Framing, YuvCoding {
 }
 
 export const AUDIO_OPTION = {
-    type: 'custom',
-    default: undefined,
-    expected:
-      'a Movie, a Sound, a Mixer, anything else with an audioTrack, a MediaStream, an audio track or false',
-    check: (value: unknown) => (value === false || isSoundSource(value) ? value : undefined),
-  } as const;
+  type: 'custom',
+  default: undefined,
+  expected:
+    'a Movie, a Sound, a Mixer, anything else with an audioTrack, a MediaStream, an audio track or false',
+  check: (value: unknown) => (value === false || isSoundSource(value) ? value : undefined),
+} as const;
 
 const OPTIONS = {
   ...FRAMING,
