@@ -5,6 +5,7 @@
  */
 
 export type { MaskData } from './mask-data.js';
+export * from './face/index.js';
 export type { MediaPipeModel, MediaPipeOptions } from './mediapipe/mediapipe-model.js';
 export type { RuntimeFiles } from './mediapipe/serve.js';
 export type { ModelInput, VisionModel } from './model.js';

@@ -1,17 +1,13 @@
 import { defineFilter, draw } from '../../core/index.js';
-import { gaussianBlur } from '../blur/gaussian-blur.js';
 import { SIGMA } from '../blur/sigma.js';
-import { LUMINANCE } from '../luminance.js';
+import { EVENNESS, surroundingsOf } from './evenness.js';
 
-// Both judge by ratios, never by how light a colour is, so that every skin tone is treated alike.
+// It judges by ratios, never by how light a colour is, so that every skin tone is treated alike.
 const SKIN = `float skinLikeness(vec3 color) {
   float warmth = (color.r - color.b) / max(color.r, 1e-3);
   float hue = (color.g - color.b) / max(color.r - color.b, 1e-3);
   return smoothstep(0.02, 0.06, warmth) * (1.0 - smoothstep(0.75, 0.9, warmth)) *
     smoothstep(-0.35, -0.05, hue) * (1.0 - smoothstep(0.8, 1.0, hue));
-}
-float contrastWith(vec3 mean, vec3 color) {
-  return length(color - mean) * 0.577 / (max(luminance(mean), 0.0) + 0.05);
 }`;
 
 /**
@@ -33,22 +29,12 @@ export const skinSmoothing = defineFilter({
     skinOnly: { type: 'boolean', default: true },
   },
   build({ amount, blurRadiusInPixels, edgeThreshold, skinOnly }, [image], { apply }) {
-    const common = { helpers: [LUMINANCE, SKIN], uniforms: { amount, skinOnly, scale: 1 / edgeThreshold } };
-    const mean = apply(gaussianBlur, { blurRadiusInPixels }, image);
-    const energy = draw({
-      ...common,
-      name: 'skinSmoothing (contrast)',
-      inputs: { image, mean },
-      glsl: `float contrast = contrastWith(mean.rgb, image.rgb) * scale;
-        return vec3(min(contrast * contrast / 16.0, 1.0));`,
-    });
     return draw({
-      ...common,
       name: 'skinSmoothing',
-      inputs: { image, mean, energy: apply(gaussianBlur, { blurRadiusInPixels }, energy) },
-      // An edge shows in the contrast nearby, and a single hair only in this pixel's own.
-      glsl: `float contrast = max(4.0 * sqrt(energy.r), 0.5 * contrastWith(mean.rgb, image.rgb) * scale);
-        float even = 1.0 - smoothstep(0.8, 1.6, contrast);
+      inputs: { image, ...surroundingsOf('skinSmoothing', image, blurRadiusInPixels, edgeThreshold, apply) },
+      helpers: [...EVENNESS, SKIN],
+      uniforms: { amount, skinOnly, contrastScale: 1 / edgeThreshold },
+      glsl: `float even = evenness(image.rgb, mean.rgb, energy.r);
         return mix(image.rgb, mean.rgb, amount * even * (skinOnly ? skinLikeness(mean.rgb) : 1.0));`,
     });
   },

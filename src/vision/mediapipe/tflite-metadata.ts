@@ -1,4 +1,5 @@
 // MediaPipe's tasks refuse a model that does not say how its input is scaled, and the models on npm do not.
+import { readerOf } from './flat-reader.js';
 
 /** A FlatBuffers table's fields by their ids. A number is a scalar. */
 type Table = readonly (Value | number | undefined)[];
@@ -69,16 +70,7 @@ function metadataFor(mean: number, deviation: number, outputs: number): Uint8Arr
  * Any other file comes back as it is, for MediaPipe to judge.
  */
 export function withInputScaling(file: Uint8Array, mean: number, deviation: number): Uint8Array {
-  const view = new DataView(file.buffer, file.byteOffset, file.length);
-  const follow = (at: number): number => at + view.getUint32(at, true);
-  function fieldOf(table: number, id: number): number | undefined {
-    const vtable = table - view.getInt32(table, true);
-    const place = 4 + 2 * id < view.getUint16(vtable, true) && view.getUint16(vtable + 4 + 2 * id, true);
-    return place ? table + place : undefined;
-  }
-  const lengthOf = (field?: number): number => (field ? view.getUint32(follow(field), true) : 0);
-  const listOf = (field?: number): { at: number }[] =>
-    Array.from({ length: lengthOf(field) }, (_, index) => ({ at: follow(follow(field!) + 4 + 4 * index) }));
+  const { view, follow, fieldOf, lengthOf, listOf } = readerOf(file);
   const isOurs = (name?: number): boolean =>
     lengthOf(name) === NAME.length && NAME.every((byte, index) => file[follow(name!) + 4 + index] === byte);
 
