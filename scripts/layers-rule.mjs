@@ -14,7 +14,7 @@ const LAYERS = [
   ['sources', 'filters', 'sinks', 'audio'],
   ['scene'],
   ['timeline'],
-  ['preset', 'inspect', 'engines'],
+  ['preset', 'inspect', 'engines', 'processor'],
   ['player', 'vision', 'shaders', 'node'],
   ['cli'],
 ];

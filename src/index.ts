@@ -85,6 +85,7 @@ export * from './engines/index.js';
 export { historyOf, type History } from './filters/temporal/history.js';
 export type { WorkingSpace } from './media/color/gamut.js';
 export * from './preset/index.js';
+export * from './processor/index.js';
 export * from './readback/index.js';
 export * from './scene/index.js';
 export * from './sinks/index.js';

@@ -11,6 +11,7 @@ import {
   type Inputs,
   type Recipe,
 } from '../core/index.js';
+import type { ModelStats } from '../processor/model-user.js';
 import { inFrame, ownStage } from '../readback/framing.js';
 import { sleepers } from '../readback/loading.js';
 import { readTexture } from '../readback/read-texture.js';
@@ -33,13 +34,6 @@ export interface ModelEvents<Result> {
   reset: [];
   /** The model did not load, failed or hung. It is tried again later. With no listener this goes to the context. */
   error: [error: FramepipeError];
-}
-
-/** How a model has done so far. */
-export interface ModelStats {
-  readonly runs: number;
-  /** The seconds that the latest run took, with the reading of its frame. */
-  readonly runTime: number;
 }
 
 export const RUN_OPTIONS = {
@@ -116,6 +110,15 @@ export class ModelRunner<Result> extends GraphNode<ModelEvents<Result>> {
 
   get stats(): ModelStats {
     return this.counts;
+  }
+
+  /** @internal */
+  async preload(): Promise<void> {
+    try {
+      await this.model.load?.();
+    } catch (cause) {
+      throw coded(cause, 'MODEL_FAILED', `${this.name}'s model did not load. Check it.`);
+    }
   }
 
   /** The model is the caller's, and is left as it is. */
@@ -206,7 +209,7 @@ export class ModelRunner<Result> extends GraphNode<ModelEvents<Result>> {
     this.isBusy = true;
     let frame: SmallFrame | undefined;
     try {
-      await this.model.load?.();
+      await this.preload();
       // Taken only now, since loading may have taken seconds.
       [frame, this.waiting] = [this.waiting, undefined];
       if (frame) await this.answer(frame);

@@ -14,6 +14,8 @@ export default defineConfig({
   root: fileURLToPath(new URL('../..', import.meta.url)),
   cacheDir: '.cache/vision-tests',
   plugins: [serveModels()],
-  optimizeDeps: { include: [...base.optimizeDeps.include, '@livekit/track-processors', 'livekit-client'] },
+  optimizeDeps: {
+    include: [...base.optimizeDeps.include, '@livekit/track-processors', 'livekit-client', 'twilio-video'],
+  },
   test: { ...base.test, projects: [inBrowser(ENGINE ?? 'chromium', provider, ['test/vision/**/*.test.ts'])] },
 });

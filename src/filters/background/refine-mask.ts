@@ -24,7 +24,9 @@ for (float tap = 0.5; tap < TAPS; tap++) {
 float mask = smoothstep(0.2, 0.8, votes.x / votes.y);
 // The past counts only where the picture has not changed, so what moves leaves no trail.
 vec4 before = past(uv);
-return vec4(own.rgb, mix(mask, before.a, steadiness * likeness(own, before, 0.03)));`;
+// Nor does it count unless the edge was near then too, which a level's distance from black and white records.
+float kept = steadiness * likeness(own, before, 0.03) * step(abs(before.a - 0.5), 0.498);
+return vec4(own.rgb, clamp(mix(mask, before.a, kept), 0.004, 0.996));`;
 
 const SNAP_HELPERS = `const float TAPS = 24.0, SPREAD = 0.1;
 float likeness(vec4 one, vec4 other, float spread) {
@@ -109,7 +111,7 @@ export const refineMask = defineFilter({
     });
     // A reader that wants it small, as a blur does, is spared the drawing of it at full size.
     const small = draw({ ...step, inputs: { snapped }, rescaling: 'always', glsl: grey('snapped.a') });
-    shortcuts.set(refined, (whole, [width]) => (width <= 1.5 * size[0] ? (small as typeof whole) : whole));
+    shortcuts.set(refined, (whole, [width]) => (width <= 1.5 * size[0] ? small : whole));
     return refined;
   },
 });

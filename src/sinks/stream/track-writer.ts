@@ -2,8 +2,7 @@ import { createCanvas2D, resizeCanvas, type AnyCanvas } from '../../base/canvas.
 import { FramepipeError } from '../../base/errors.js';
 import type { RawFrame, RawSettings } from '../../readback/raw-frames.js';
 
-declare const MediaStreamTrackGenerator:
-  (new (init: { kind: 'video' }) => MediaStreamTrack & { writable: WritableStream<VideoFrame> }) | undefined;
+declare const MediaStreamTrackGenerator: (new (init: { kind: 'video' }) => Generator) | undefined;
 
 /** BT.601 is what a peer assumes if no tags reach it. */
 const VIDEO = { format: 'I420', matrix: 'smpte170m', fullRange: false } as const;
@@ -16,9 +15,8 @@ const TAGS = {
   transfer: 'iec61966-2-1',
 } as const;
 
-/** A video track that carries just the pictures that it is given. Timestamps are in microseconds. */
-export interface TrackWriter {
-  readonly track: MediaStreamTrack;
+/** Sends on just the pictures that it is given. Timestamps are in microseconds. */
+export interface FrameWriter {
   /** How it wants its raw frames. */
   readonly coding: Pick<RawSettings, 'format' | 'matrix' | 'fullRange'>;
   /** An opaque 2D canvas, for pictures that stay on the GPU. */
@@ -33,9 +31,24 @@ export interface TrackWriter {
   close(): void;
 }
 
-export function createTrackWriter(keepsLast: boolean): TrackWriter {
+export interface TrackWriter extends FrameWriter {
+  readonly track: MediaStreamTrack;
+}
+
+type Generator = MediaStreamTrack & { writable: WritableStream<VideoFrame> };
+
+/** A track that is written as a stream of frames, where the browser has such a thing. */
+export function createGenerator(): Generator | undefined {
   if (typeof MediaStreamTrackGenerator !== 'undefined')
-    return generating(new MediaStreamTrackGenerator({ kind: 'video' }), keepsLast);
+    return new MediaStreamTrackGenerator({ kind: 'video' });
+}
+
+export function createTrackWriter(keepsLast: boolean): TrackWriter {
+  const track = createGenerator();
+  if (track) {
+    const writer = writerTo(track.writable, keepsLast);
+    return { ...writer, track, close: () => (writer.close(), track.stop()) };
+  }
   if (typeof document !== 'undefined') return capturing(document.createElement('canvas'));
   throw new FramepipeError(
     'UNSUPPORTED',
@@ -43,11 +56,8 @@ export function createTrackWriter(keepsLast: boolean): TrackWriter {
   );
 }
 
-function generating(
-  track: MediaStreamTrack & { writable: WritableStream<VideoFrame> },
-  keepsLast: boolean,
-): TrackWriter {
-  const frames = track.writable.getWriter();
+export function writerTo(writable: WritableStream<VideoFrame>, keepsLast: boolean): FrameWriter {
+  const frames = writable.getWriter();
   const { canvas } = createCanvas2D([1, 1], { alpha: false });
   // A frame that is made from another keeps that one's timestamp in Chromium's tracks, and WebRTC drops it.
   let last: ((timestamp: number) => VideoFrame) | undefined;
@@ -58,7 +68,6 @@ function generating(
     frames.write(frame).catch(() => frame.close());
   }
   return {
-    track,
     canvas,
     coding: VIDEO,
     write({ data, ...shape }, at) {
@@ -70,7 +79,6 @@ function generating(
     close() {
       last = undefined;
       frames.close().catch(() => undefined);
-      track.stop();
     },
   };
 }

@@ -29,9 +29,24 @@ export function framesOf(
   uploading: Uploading,
   signal: AbortSignal,
 ): AsyncGenerator<TrackFrame, void> {
-  if (typeof MediaStreamTrackProcessor === 'undefined')
-    return playedFrames(track, new ElementImporter(uploading.target), signal);
-  const reader = new MediaStreamTrackProcessor({ track, maxBufferSize: 1 }).readable.getReader();
+  const readable = readableOf(track);
+  return readable
+    ? framesIn(readable, uploading, signal)
+    : playedFrames(track, new ElementImporter(uploading.target), signal);
+}
+
+/** A track's frames as a stream, which a worker can be given, where the browser has such a thing. */
+export function readableOf(track: MediaStreamTrack): ReadableStream<VideoFrame> | undefined {
+  if (typeof MediaStreamTrackProcessor !== 'undefined')
+    return new MediaStreamTrackProcessor({ track, maxBufferSize: 1 }).readable;
+}
+
+export function framesIn(
+  readable: ReadableStream<VideoFrame>,
+  uploading: Uploading,
+  signal: AbortSignal,
+): AsyncGenerator<TrackFrame, void> {
+  const reader = readable.getReader();
   // A camera has few buffers, and stalls while a forgotten reader sits on one.
   signal.addEventListener('abort', () => void reader.cancel().catch(() => undefined));
   return processedFrames(reader, new FrameImporter(uploading, 'track'));

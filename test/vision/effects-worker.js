@@ -1,0 +1,4 @@
+import { serveTrackProcessor } from 'framepipe';
+import { buildEffects } from './effects.js';
+
+serveTrackProcessor(buildEffects);
