@@ -1,10 +1,12 @@
 // What only a browser has: WebCodecs, Media Source, Web Audio, displays and CORS. test/live has the rest.
-import { capture, Display, FrameSink, LiveStream } from 'framepipe';
+import { capture, Display, FrameSink, LiveStream, unlockAudio } from 'framepipe';
 import { expect, onTestFinished, test } from 'vitest';
+import { fewDecoders } from '../devices/profiles/few-decoders.js';
 import { expectError } from '../support/graph.js';
 import { numberOf } from '../support/numbered.js';
 import { click, createCanvas, liveStream, mount, setUp } from '../support/page.js';
-import { spyOn, without } from '../support/stubs.js';
+import { refuseSound } from '../support/refused-sound.js';
+import { spyOn, stubGlobal, without } from '../support/stubs.js';
 import { event, until } from '../support/waiting.js';
 
 const [RATE, BEEP_AT] = [25, 0.4];
@@ -85,6 +87,39 @@ test('stops decoding while its display is out of view', async () => {
   const { time } = stream;
   canvas.style = '';
   await until(() => stream.time > time && stream.stats.decoder);
+});
+
+test('rests in a hidden tab, and comes back at the present', async () => {
+  const stream = await open({});
+  const display = stream.pipe(new Display(mount(createCanvas(64, 48))));
+  onTestFinished(() => display.dispose());
+  const hidden = spyOn(document, 'hidden', 'get').mockReturnValue(true);
+  await until(() => !stream.stats.decoder);
+  const due = await until(() => stream.session.position > stream.time + 1.5 && stream.session.position);
+  hidden.mockRestore();
+  await until(() => stream.time > due && stream.state === 'playing');
+});
+
+test('a tile falls back when the hardware has no decoder left', async () => {
+  stubGlobal('VideoDecoder', VideoDecoder);
+  fewDecoders();
+  const first = await open({});
+  first.pipe(new FrameSink());
+  const second = await open({});
+  await expectNumberedFrames(second, RATE);
+  expect([first.stats.decoder, second.stats.decoder]).toEqual(['native', 'element']);
+});
+
+test('says when its sound is refused, and is heard once that is unlocked', async () => {
+  const { allow } = await refuseSound();
+  const stream = await open({ sound: 'aac' });
+  stream.muted = false;
+  await event(stream, 'soundblocked');
+  expect(stream.soundBlocked).toBe(true);
+  const started = spyOn(AudioBufferSourceNode.prototype, 'start');
+  allow();
+  unlockAudio();
+  await until(() => !stream.soundBlocked && started.mock.calls.length);
 });
 
 test('is shown again after a lost context, even if it was asleep', async () => {

@@ -25,6 +25,7 @@ import { maxDifference, psnr } from '../support/compare.js';
 import { expectError, growth, recorder } from '../support/graph.js';
 import { flat, letterF, levelsOf, turnClockwise } from '../support/images.js';
 import { click, encodeMovie, ffmpeg, setUp } from '../support/page.js';
+import { refuseSound } from '../support/refused-sound.js';
 import { spyOn, stubGlobal } from '../support/stubs.js';
 import { event, nextTask, until } from '../support/waiting.js';
 
@@ -215,17 +216,6 @@ describe('the clock', () => {
 });
 
 describe('sound', () => {
-  /** The browser's verdict on autoplay is replaced by the test's. */
-  async function refuseSound() {
-    const resume = spyOn(AudioContext.prototype, 'resume');
-    await click();
-    unlockAudio();
-    const output = resume.mock.contexts[0];
-    await output.suspend();
-    resume.mockImplementation(() => new Promise(() => {}));
-    return { output, allow: () => resume.mockRestore() };
-  }
-
   function listen(output) {
     const analyser = new AnalyserNode(output);
     const { connect } = AudioNode.prototype;

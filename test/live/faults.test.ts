@@ -14,7 +14,7 @@ import {
   streamOf,
   tagsOf,
 } from '../support/streams.js';
-import { nextTask, until } from '../support/waiting.js';
+import { event, nextTask, until } from '../support/waiting.js';
 import { expectOnTime, expectRising, expectWholeRecording, serve, watch } from './watching.js';
 
 const plain = () => tagsOf(streamOf({ sound: 'aac' }));
@@ -158,6 +158,23 @@ describe('reconnection', () => {
     expect(two.isGone).toBe(true);
     stream.dispose();
     await until(() => three.isGone);
+  });
+
+  test('gives up, with the reason, once a stream that has played is refused eight times', async () => {
+    const server = await serve((viewer, index) =>
+      index
+        ? viewer.response.writeHead(401).end()
+        : viewer.play(flvPieces(upTo(plain(), 600))).then(viewer.cut),
+    );
+    const { context } = await setUp();
+    const { stream } = await watch(server.url, { context });
+    const error = await event(stream, 'error');
+    await until(() => stream.state === 'ended');
+    expect([error.code, error.message, server.viewers.length]).toEqual([
+      'LOAD_FAILED',
+      expect.stringContaining('401'),
+      9,
+    ]);
   });
 
   test('without it, or with no URL, the stream plays to its last frame and ends', async () => {

@@ -9,7 +9,7 @@ import { expandG711 } from '../../src/media/live/play/sound-decoders.js';
 import { ffmpeg } from '../support/ffmpeg.js';
 import { random } from '../support/images.js';
 import { mutator } from '../support/mutate.js';
-import { flvOf, packetsOf, repeated, streamOf } from '../support/streams.js';
+import { CONTAINER, flvOf, packetsOf, repeated, streamOf } from '../support/streams.js';
 
 const SCALE = Number(process.env.FUZZ ?? 1);
 
@@ -87,4 +87,31 @@ test.for([
   expect([...plane].map((level) => level + 0)).toEqual([
     ...new Float32Array(new Uint8Array(expected).buffer),
   ]);
+});
+
+describe.for([
+  ['alaw', 0x90],
+  ['ulaw', 0x91],
+])('%s sound', ([sound, streamType]) => {
+  const file = (options) => streamOf({ sound, seconds: 0.6, ...options });
+  async function expectSamples(format, bytes) {
+    const { sounds } = await demux(format, bytes);
+    const expected = file({ container: ['-map', '1:a', '-f', sound.replace('ulaw', 'mulaw')] });
+    expect(sounds[0].format).toMatchObject({
+      kind: sound,
+      config: { sampleRate: 8000, numberOfChannels: 1 },
+    });
+    expect(Buffer.concat(sounds.map(({ data }) => data)).equals(expected)).toBe(true);
+  }
+
+  test('comes whole from fragments', () =>
+    expectSamples('fmp4', file({ container: CONTAINER.fmp4.with(1, 'mov') })));
+
+  test('comes whole from MPEG-TS', () => {
+    // ffmpeg calls it private data, on its second stream.
+    const bytes = file({ format: 'mpegts' })
+      .toString('hex')
+      .replaceAll('06e101f0', `${streamType.toString(16)}e101f0`);
+    return expectSamples('mpegts', Buffer.from(bytes, 'hex'));
+  });
 });
