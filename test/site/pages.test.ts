@@ -1,9 +1,17 @@
 // What the site's pages have in common.
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { useSite } from './site.js';
+import { eventually, pixelsOf, useSite } from './site.js';
 
 const open = useSite();
+
+test("the first page shows the README's example and table, and runs the example", async () => {
+  const page = await open('', { reducedMotion: 'reduce' });
+  await page.getByText("Movie.open('balloons.mp4')").waitFor();
+  await page.getByRole('cell', { name: 'PixiJS' }).waitFor();
+  const blueOfSky = async () => (await pixelsOf(page.locator('canvas'))).data[4 * (32 * 3 + 10) + 2];
+  await eventually(blueOfSky).toBeGreaterThan(60);
+});
 
 test('without WebGL2, the playground and every demo say so', async () => {
   const page = await open('getting-started.html');

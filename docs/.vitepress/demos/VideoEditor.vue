@@ -150,6 +150,8 @@ useEventListener('keydown', (event) => {
         <span class="code clock"
           >{{ transport.time.toFixed(2) }} / {{ transport.duration.toFixed(2) }} s</span
         >
+        <button :disabled="!canTravel(-1)" aria-label="Undo" @click="travel(-1)"><Undo2 /></button>
+        <button :disabled="!canTravel(1)" aria-label="Redo" @click="travel(1)"><Redo2 /></button>
         <button @click="picker!.click()"><FolderOpen />Add files</button>
         <button @click="add(newItem('Title', TITLE, { at: transport.time, fade: 0.4 }))">
           <Type />Add a title
@@ -161,8 +163,6 @@ useEventListener('keydown', (event) => {
           <Scissors />Split
         </button>
         <button :disabled="!selected" @click="remove"><Trash2 />Remove</button>
-        <button :disabled="!canTravel(-1)" aria-label="Undo" @click="travel(-1)"><Undo2 /></button>
-        <button :disabled="!canTravel(1)" aria-label="Redo" @click="travel(1)"><Redo2 /></button>
         <input ref="picker" type="file" multiple hidden @change="run(() => addFiles(takeFiles($event)))" />
       </div>
       <TrackList
