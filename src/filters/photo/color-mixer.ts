@@ -63,16 +63,17 @@ const HUES = [0, 0.5, 1, 2, 3, 4, 4.5, 5, 6];
 const STRENGTHS = { Hue: 0.5, Saturation: 1, Lightness: 0.4 } as const;
 
 /**
- * GLSL that turns `hue` into `vec3 mixer`, the turn, the factor on saturation and the change of lightness there, and `float orange`,
- * that colour's share in them. Each runs straight from one colour's setting to the next, so it is a sum of hinges.
+ * GLSL that turns `hue` into `vec3 mixer`, the turn, the factor on saturation and the change of lightness there, and `float halfOrange`,
+ * half that colour's share in them. Each runs straight from one colour's setting to the next, so it is a sum of hinges.
  */
 export function mixerGlsl(): string {
   const hinges = (first: number): string =>
     `max(vec4(hue), ${literal('vec4', HUES.slice(first, first + 4))})`;
   const sums = Object.keys(STRENGTHS).map((name) => `dot(warm, warm${name}) + dot(cool, cool${name})`);
   return `vec4 warm = ${hinges(0)}, cool = ${hinges(4)};
+    warm.x = hue;
     vec3 mixer = mixerOffset + vec3(${sums.join(', ')});
-    float orange = 2.0 * (warm.x + warm.z) - 4.0 * warm.y;`;
+    float halfOrange = hue + warm.z - 2.0 * warm.y;`;
 }
 
 export function mixerUniforms(params: Params<typeof MIXER_PARAMS>, saturation: number): Uniforms {

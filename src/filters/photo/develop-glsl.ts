@@ -5,32 +5,38 @@ import { mixerGlsl } from './color-mixer.js';
 
 // Tones are judged by `tone`, the square root of luminance, in which middle grey is 0.424. Each curve is a gain on
 // it, and never falls, so tones keep their order. One gain on all three channels keeps the hue.
+// A software rasteriser waits for each result in turn, so terms are grouped to keep the chain from read to write short.
 
-const EXPOSE = `vec3 light = balance * srgbToLinear(image.rgb);
-  float tone = sqrt(max(dot(light, weights), 0.0)), gain = 1.0;`;
+const TO_LINEAR = { unorm8: 'bytesToLinear', float16: 'srgbToLinear' };
+
+const expose = (toLinear: string): string => `vec3 linear = ${toLinear}(image.rgb), light = balance * linear;
+  float tone = sqrt(max(dot(linear, balancedWeights), 0.0)), gain = 1.0;`;
+
+/** The tone from which `shadows` does nothing. */
+export const SHADOWS_END = 0.7;
 
 /** Shadows and highlights go by the tone of the pixel's surroundings, so texture keeps its contrast. */
 const localTones = (
   detail: string,
-): string => `float relief = unpackDetail(${detail}.a), around = max(tone - relief * toneScale, 0.0);
-  float dark = max(1.0 - around * (1.0 / 0.7), 0.0), bright = max(around - 0.45, 0.0);
-  gain += shadows * dark * dark * dark + highlights * bright * bright / ((bright + 0.5) * (bright + 0.45));
-  gain *= max(1.0 + clarity * relief * max(toneScale - tone, 0.0), 0.0);`;
+): string => `float relief = unpackDetail(${detail}.a), above = relief * toneScale;
+  float dark = max(${SHADOWS_END} + above - tone, 0.0), bright = max(tone - (0.45 + above), 0.0);
+  float crisp = 1.0 + clarity * relief * max(toneScale - tone, 0.0);
+  gain = crisp + (shadows * dark) * (dark * dark) * crisp +
+    (highlights * bright) * (bright * crisp) / ((bright + 0.5) * (bright + 0.45));`;
 
 const GLOBAL_TONES = `float level = min(tone * gain, 1.0), curve = 1.0 + contrast * (level - 0.424) * (1.0 - level);
-  level *= curve;
-  gain *= curve * (1.0 + whites * level * level);
+  gain = gain * curve + (whites * gain * (level * level) * curve) * (curve * curve);
   vec3 color = linearToSrgb(light * (gain * gain));`;
 
 // From here on a colour is its hue, in sixths of the circle, and its highest and lowest channel.
 const SPLIT = `float high = max(max(color.r, color.g), color.b), low = min(min(color.r, color.g), color.b);
-  float chroma = high - low, fromCyan = 2.0 + (color.r + low - color.g - color.b) / max(chroma, 1e-9);
-  float hue = 3.0 + fromCyan * (1.0 - 2.0 * step(color.b, color.g));`;
+  float chroma = high - low, side = 1.0 - 2.0 * step(color.b, color.g);
+  float hue = 3.0 + 2.0 * side + side * (color.r - color.g - color.b + low) / (chroma + 1e-9);`;
 
 /** Vibrance spares what is vivid already, and half of it spares skin. */
 const COLORS = `float vivid = min(chroma / max(high, 0.1), 1.0), grey = sqrt(dot(color * color, weights));
-  float strength = mixer.y * (1.0 + vibrance * (1.0 - vivid) * (2.0 - orange));
-  vec2 ends = (grey + (vec2(low, high) - grey) * strength) * (1.0 + mixer.z * vivid);
+  float strength = 1.0 + vibrance * (1.0 - vivid) * (1.0 - halfOrange);
+  vec2 ends = (grey + (vec2(low, high) - grey) * strength * mixer.y) * (1.0 + mixer.z * vivid);
   float black = max(1.0 - ends.y, 0.0);
   ends += blacks * (black * black) * (black * black);
   hue += mixer.x;`;
@@ -46,13 +52,18 @@ const join = (range: string): string => `ends = clamp(ends, ${range});
   vec3 pure = min(vec3(max(abs(hue - 3.0) - 1.0, 0.0), max(2.0 - abs(hue - vec2(2.0, 4.0)), max(vec2(hue - 6.0, -hue), 0.0))), 1.0);
   return vec4(ends.x + (ends.y - ends.x) * pure, image.a);`;
 
+/** Each channel's share in luminance. */
+export function luminanceWeights(colorSpace: BuildTools['colorSpace']): [number, number, number] {
+  const xyz = toXyz(PRIMARIES[colorSpace]);
+  return [xyz[1], xyz[4], xyz[7]];
+}
+
 /** `detail` names the input whose alpha holds that, if there is one. */
 export function developGlsl(detail: string | undefined, { colorSpace, precision }: BuildTools): string {
-  const xyz = toXyz(PRIMARIES[colorSpace]);
-  const weights = `const vec3 weights = ${literal('vec3', [xyz[1], xyz[4], xyz[7]])};`;
+  const weights = `const vec3 weights = ${literal('vec3', luminanceWeights(colorSpace))};`;
   return [
     weights,
-    EXPOSE,
+    expose(TO_LINEAR[precision]),
     detail ? localTones(detail) : '',
     GLOBAL_TONES,
     SPLIT,

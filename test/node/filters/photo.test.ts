@@ -261,8 +261,13 @@ describe('develop', () => {
     expect((await growth(context, () => capture(result))).draws).toBe(1);
 
     result.addTarget(recorder());
-    filter.set(LOCAL);
-    context.render();
+    expect((await growth(context, () => context.render())).draws).toBe(1);
+    const first = await growth(context, () => {
+      filter.set({ clarity: 0.5 });
+      context.render();
+    });
+    expect(first.programsLinked).toBe(0);
+    expect(first.draws).toBeGreaterThan(1);
     // The first move shows the engine which results are worth keeping.
     filter.set({ exposure: 0.1 });
     context.render();
