@@ -8,7 +8,7 @@ import { along, type Axis } from './separable.js';
 export type Sweep = readonly [axis: Axis, run: (image: Recipe) => Recipe];
 
 /** `texel` is a place along the packed axis, in texels. */
-const LANE_OF = `float laneOf(vec4 lanes, float texel) {
+export const LANE_OF = `float laneOf(vec4 lanes, float texel) {
   vec2 pair = fract(texel) < 0.5 ? lanes.xy : lanes.zw;
   return fract(2.0 * texel) < 0.5 ? pair.x : pair.y;
 }`;

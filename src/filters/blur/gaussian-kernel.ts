@@ -11,8 +11,8 @@ interface Kernel {
  * pixels and weighs both. If that leaves the innermost pixels over, a read at the centre takes them.
  */
 export function kernelFor(sigma: number, extent: number, shift: 0 | 0.5): Kernel {
-  const count = Math.min(Math.max(Math.ceil(extent * sigma + 0.5 - shift), 2), 2 * MAX_PAIRS + 1);
-  const weights = halfOfGaussian(sigma, count, shift);
+  const weights = weightsFor(sigma, extent, shift);
+  const count = weights.length;
   const pairs: [number, number][] = [];
   for (let far = count - 1; far > 0; far -= 2) {
     const weight = weights[far - 1]! + weights[far]!;
@@ -21,8 +21,9 @@ export function kernelFor(sigma: number, extent: number, shift: 0 | 0.5): Kernel
   return { middle: count % 2 ? 2 * weights[0]! : 0, pairs };
 }
 
-/** The weights of `count` pixels from the centre outwards. The two sides share a pixel that lies on the centre. */
-function halfOfGaussian(sigma: number, count: number, shift: number): number[] {
+/** The weights of the pixels from the centre outwards. The two sides share a pixel that lies on the centre. */
+export function weightsFor(sigma: number, extent: number, shift: 0 | 0.5): number[] {
+  const count = Math.min(Math.max(Math.ceil(extent * sigma + 0.5 - shift), 2), 2 * MAX_PAIRS + 1);
   const weights = Array.from({ length: 2 * count }, (_, at) =>
     at + shift ? Math.exp(-(((at + shift) / sigma) ** 2) / 2) : 0.5,
   );

@@ -4,8 +4,9 @@ import { describe, expect, test } from 'vitest';
 import { onEachInput, SPACED } from '../../support/awkward-inputs.js';
 import { maxDifference, shareNear, shareOff } from '../../support/compare.js';
 import { canny, colourFast, CORNER_SCORES, corners } from '../../support/feature-reference.js';
+import { growth, recorder } from '../../support/graph.js';
 import { setUp } from '../../support/headless.js';
-import { flat, letterF, paint, pixelAt } from '../../support/images.js';
+import { flat, letterF, noise, paint, pixelAt } from '../../support/images.js';
 import { stored } from '../../support/stored.js';
 
 function whitePixels(image) {
@@ -68,6 +69,33 @@ test('cannyEdgeDetection matches its five steps', () =>
       expect(Math.min(shareNear(found, expected), shareNear(expected, found))).toBeGreaterThan(0.97);
     }
   }, SHAPES));
+
+test('Canny in lanes gives what its steps do one by one, at any width, and no slider compiles', async () => {
+  const { picture } = await setUp();
+  const thresholds = { blurRadiusInPixels: 0, lowerThreshold: 0.2, upperThreshold: 0.9 };
+  for (const width of [1, 2, 12, 13, 14, 15]) {
+    const greys = noise(width, 17);
+    const source = await picture(paint(width, 17, (x, y) => Array(3).fill(pixelAt(greys, x, y)[0] >> 2)));
+    const [inLanes, inSteps] = [{}, { texelWidth: 1 / width }].map((spacing) =>
+      source.pipe(filters.cannyEdgeDetection({ ...thresholds, ...spacing })),
+    );
+    expect(maxDifference(await capture(inLanes), await capture(inSteps)), `width ${width}`).toBe(0);
+  }
+
+  for (const sigmas of [
+    [2, 5],
+    [5, 2],
+  ]) {
+    const { context, picture } = await setUp();
+    const filter = (await picture(noise(16, 16))).pipe(
+      filters.cannyEdgeDetection({ blurRadiusInPixels: sigmas[0] }),
+    );
+    filter.addTarget(recorder());
+    context.render();
+    filter.set({ blurRadiusInPixels: sigmas[1] });
+    expect((await growth(context, () => context.render())).programsLinked).toBe(0);
+  }
+});
 
 test.for([0, 1, 2])('thin Canny lines are one pixel wide on the hardest edges, at σ %s', async (sigma) => {
   const { picture } = await setUp();
