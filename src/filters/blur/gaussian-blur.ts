@@ -9,7 +9,7 @@ import { weightedSum, type SumOptions, type TapPair } from './weighted-sum.js';
  * Where a shrink's four reads lie, in pixels from their centre, and the variance that they add. Each covers 4×4
  * pixels, so for a block of three that centre lies half a pixel `early`. The offsets are those that alias least.
  */
-const SHRINKS = {
+export const SHRINKS = {
   2: { offset: 0.78, variance: 0.81, early: 0 },
   3: { offset: 5 / 6, variance: 11 / 12, early: 1 / 2 },
   4: { offset: 1, variance: 5 / 4, early: 0 },
@@ -19,7 +19,7 @@ const SHRINKS = {
 const FINE = 'rgba16f';
 
 /** Enlarging often lands exactly between two levels. Reading a hair aside makes tiles round that as the whole does. */
-const NUDGE = [1e-3, 6e-4] as const;
+export const NUDGE = [1e-3, 6e-4] as const;
 
 type Step = keyof typeof SHRINKS;
 
@@ -90,8 +90,7 @@ export function gaussian(
     early = (early + SHRINKS[step].early) / step;
     factor *= step;
   }
-  // Enlarging is a tent blur, so that much is done already too.
-  if (factor > 1) variance -= (factor ** 2 + 0.5) / 6;
+  if (factor > 1) variance -= enlargingVariance(factor);
   // Past 2.5σ the tail holds under two levels of the hardest edge. Small passes can afford more of it.
   const extent = factor > 4 ? 4 : strict || factor === 4 ? 3.25 : 2.5;
   // A kernel that is centred between two pixels wastes no half of a read, and enlarging can move the image back.
@@ -123,6 +122,9 @@ export function gaussian(
   return draw({ name: 'gaussianBlur', size: image.size, fullSize: image.fullSize, inputs });
 }
 
+/** Enlarging is a tent blur, which does this much of the work. */
+export const enlargingVariance = (factor: number): number => (factor ** 2 + 0.5) / 6;
+
 /**
  * Enlarging shows if σ is left much under 1.7 reduced pixels. At a third, where passes are expensive, it may be 4/3.
  * At a half every pixel lies equally far from a reduced one, so the enlarging's blur is even and is undone exactly.
@@ -141,7 +143,7 @@ function shrinkSteps(most: number): Step[] {
  * Averages exact blocks of pixels, whatever the size, and adds a border whose outermost pixels hold the
  * image's very edge. Clamping to them then gives what clamping at full size would.
  */
-function shrink(image: Recipe, step: Step, inner: number, alpha: AlphaMode): [Recipe, border: number] {
+export function shrink(image: Recipe, step: Step, inner: number, alpha: AlphaMode): [Recipe, border: number] {
   // A small block's reads reach past it, which from the first pixel of border would be inside the image.
   const border = inner && step < 4 ? 2 : 1;
   const side = (axis: 0 | 1): number => Math.ceil((image.size[axis] - 2 * inner) / step) + 2 * border;

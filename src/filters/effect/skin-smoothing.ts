@@ -3,11 +3,14 @@ import { SIGMA } from '../blur/sigma.js';
 import { EVENNESS, surroundingsOf } from './evenness.js';
 
 // It judges by ratios, never by how light a colour is, so that every skin tone is treated alike.
-const SKIN = `float skinLikeness(vec3 color) {
+const SKIN = `float band(float value, vec4 edges) {
+  float rise = clamp(min((value - edges.x) / (edges.y - edges.x), (edges.w - value) / (edges.w - edges.z)), 0.0, 1.0);
+  return rise * rise * (3.0 - 2.0 * rise);
+}
+float skinLikeness(vec3 color) {
   float warmth = (color.r - color.b) / max(color.r, 1e-3);
   float hue = (color.g - color.b) / max(color.r - color.b, 1e-3);
-  return smoothstep(0.02, 0.06, warmth) * (1.0 - smoothstep(0.75, 0.9, warmth)) *
-    smoothstep(-0.35, -0.05, hue) * (1.0 - smoothstep(0.8, 1.0, hue));
+  return band(warmth, vec4(0.02, 0.06, 0.75, 0.9)) * band(hue, vec4(-0.35, -0.05, 0.8, 1.0));
 }`;
 
 /**
@@ -28,14 +31,14 @@ export const skinSmoothing = defineFilter({
     /** Turn it off to smooth every colour, as for a black and white picture. */
     skinOnly: { type: 'boolean', default: true },
   },
-  build({ amount, blurRadiusInPixels, edgeThreshold, skinOnly }, [image], { apply }) {
+  build({ amount, blurRadiusInPixels, edgeThreshold, skinOnly }, [image]) {
     return draw({
       name: 'skinSmoothing',
-      inputs: { image, ...surroundingsOf('skinSmoothing', image, blurRadiusInPixels, edgeThreshold, apply) },
+      inputs: { image, around: surroundingsOf('skinSmoothing', image, blurRadiusInPixels, edgeThreshold) },
       helpers: [...EVENNESS, SKIN],
       uniforms: { amount, skinOnly, contrastScale: 1 / edgeThreshold },
-      glsl: `float even = evenness(image.rgb, mean.rgb, energy.r);
-        return mix(image.rgb, mean.rgb, amount * even * (skinOnly ? skinLikeness(mean.rgb) : 1.0));`,
+      glsl: `float share = amount * evenness(image.rgb, around) * (skinOnly ? skinLikeness(around.rgb) : 1.0);
+        return mix(image.rgb, around.rgb, share);`,
     });
   },
 });

@@ -38,7 +38,7 @@ function fanData(): Recipe {
 
 export function fan(readsSkin: boolean): Mesh {
   const inFace = (point: Midpoint): string => `toFace(${pointAt(point)}, pose)`;
-  const tones = BARE_SKIN.map((index) => `mean(${inAtlas(inFace([index, index]))}).rgb`);
+  const tones = BARE_SKIN.map((index) => `around(${inAtlas(inFace([index, index]))}).rgb`);
   const glsl = `vec4 spoke = attributeAt(0);
     vec2 at = mix(pose.xy, landmark(spoke.x), spoke.y);
     // On the rasteriser's own grid, a pixel that is not warped reads exactly itself.
@@ -105,13 +105,14 @@ export function fanGlsl(readsSkin: boolean): string {
   if (!readsSkin) return `${WARP}\nreturn pixel;`;
   return `${WARP}
     vec2 tile = ${inAtlas('point', 'round(carried[5].x)')};
-    vec3 region = smoothstep(0.0, 1.0, regions(tile).rgb), nearby = mean(tile).rgb, color = pixel.rgb;
+    vec4 near = around(tile);
+    vec3 region = smoothstep(0.0, 1.0, regions(tile).rgb), nearby = near.rgb, color = pixel.rgb;
     // Above the brows, what is darker or more textured than skin is a fringe. Below them it is shade, or wrinkles.
-    float forehead = smoothstep(0.08, 0.18, (carried[2].y + carried[2].w) / 2.0 - point.y), busy = energy(tile).r;
+    float forehead = smoothstep(0.08, 0.18, (carried[2].y + carried[2].w) / 2.0 - point.y);
     float skin = presence * region.r * (1.0 - region.g) * likeness(nearby, carried[4].rgb, forehead);
-    skin *= mix(1.0, evenness(nearby, nearby, busy), forehead);
+    skin *= mix(1.0, evenness(nearby, near), forehead);
     // Some texture always stays, since skin with none looks like wax.
-    color = mix(color, nearby, 0.85 * smoothing * skin * evenness(color, nearby, busy));
+    color = mix(color, nearby, 0.85 * smoothing * skin * evenness(color, near));
     color = brightened(color, brightening * skin);
     float cheeks = cheekAt(point - carried[3].xy) + cheekAt(point - carried[3].zw);
     color = mix(color, tinted(color, blushColor.rgb), 0.38 * blush * skin * cheeks);

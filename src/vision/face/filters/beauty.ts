@@ -1,4 +1,4 @@
-import { defineFilter, uniformsOf } from '../../../core/index.js';
+import { defineFilter, draw, uniformsOf } from '../../../core/index.js';
 import { EVENNESS, surroundingsOf } from '../../../filters/effect/evenness.js';
 import { countFaces } from '../faces-image.js';
 import { cropFaces, TEXELS_ACROSS_FACE } from './atlas.js';
@@ -39,7 +39,7 @@ export const beauty = defineFilter({
   name: 'beauty',
   params: PARAMS,
   inputCount: 2,
-  build(params, [picture, faces], { apply }) {
+  build(params, [picture, faces]) {
     const readsSkin = params.smoothing + params.brightening + params.lipstick + params.blush > 0;
     const warps = params.slimming + params.eyeEnlargement > 0;
     if (!countFaces('beauty', faces) || !(readsSkin || warps)) return picture;
@@ -49,9 +49,15 @@ export const beauty = defineFilter({
     if (readsSkin) {
       const crops = cropFaces('beauty (faces)', subject);
       const sigma = MARK_SIZE * TEXELS_ACROSS_FACE;
-      const { mean, energy } = surroundingsOf('beauty', crops, sigma, EDGE_THRESHOLD, apply);
+      const inAtlas = { around: surroundingsOf('beauty', crops, sigma, EDGE_THRESHOLD) };
+      const around = draw({
+        name: 'beauty (enlarge)',
+        size: crops.size,
+        fullSize: crops.fullSize,
+        inputs: inAtlas,
+      });
       const regions = drawRegions('beauty (regions)', subject);
-      for (const [name, atlas] of Object.entries({ mean, energy, regions })) inputs[name] = anywhere(atlas);
+      for (const [name, atlas] of Object.entries({ around, regions })) inputs[name] = anywhere(atlas);
     }
     const step = faceStep(subject, fan(readsSkin), {
       name: 'beauty',
