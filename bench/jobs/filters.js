@@ -1,12 +1,35 @@
 // Every filter, drawn at its own size, beside one plain copy. `samples.js` gives the settings at which each has work to do.
-import { createContext, Display, Picture } from 'framepipe';
+import { createContext, defineFilter, Display, draw, Picture } from 'framepipe';
 import * as filters from 'framepipe/filters';
 import { factories, sampleOf } from '../../test/support/samples.js';
 import { createCanvas, HD, onGlCanvas, testPicture } from '../stage.js';
 
 const TEN = ['brightness', 'contrast', 'hue', 'saturation', 'sepia'].flatMap((name) => [name, name]);
 
-function job(size, warmUps) {
+/** The dearest filters that live video goes through, and the reads of each pass that their formulas need. */
+const LIVE = {
+  bilateral: { reads: [9, 9], filter: 'nearest' },
+  boxBlur: { reads: [5, 5], filter: 'linear' },
+  cannyEdgeDetection: undefined,
+  kuwahara: { reads: [7, 7, 4], filter: 'nearest', format: 'rgba16f' },
+  skinSmoothing: undefined,
+};
+
+/** Those reads and writes, with no arithmetic but a sum. */
+function bareReads({ reads, filter, format }) {
+  const pass = (image, count, index) =>
+    draw({
+      name: 'reads',
+      inputs: { image: { image, reach: count, sampling: { filter } } },
+      alpha: 'premultiplied',
+      opaque: !format,
+      format: index < reads.length - 1 ? format : undefined,
+      glsl: `return ${Array.from({ length: count }, (_, at) => `image(uv + vec2(${at}.2 / 1920.0, 0.0))`).join(' + ')};`,
+    });
+  return defineFilter({ name: 'reads', build: (_, [image]) => reads.reduce(pass, image) })();
+}
+
+function job(name, size, { frames = 3, warmUps = 1, floors }) {
   async function setUp() {
     const canvas = createCanvas(size);
     const context = createContext({ canvas });
@@ -36,17 +59,26 @@ function job(size, warmUps) {
 
     const chain = () =>
       TEN.reduce((nodes, name) => [...nodes, (nodes.at(-1) ?? source).pipe(filters[name]())], []);
-    const each = factories().filter(([name]) => only.test(name));
+    const sample = (name) => contender(`\`${name}\``, async () => [await sampleOf(name, source)]);
+    const floor = (name) =>
+      contender(`The floor for \`${name}\``, () => [source.pipe(bareReads(floors[name]))]);
+    const names = floors ? Object.keys(floors) : factories().map(([name]) => name);
     return {
       contenders: [
         contender('One copy', () => []),
-        contender('Ten adjustments, fused', chain),
-        ...each.map(([name]) => contender(`\`${name}\``, async () => [await sampleOf(name, source)])),
+        ...(floors ? [] : [contender('Ten adjustments, fused', chain)]),
+        ...names
+          .filter((name) => only.test(name))
+          .flatMap((name) => (floors?.[name] ? [sample(name), floor(name)] : sample(name))),
       ],
     };
   }
-  return { name: `Every filter, ${size.join('×')}`, frames: 3, warmUps, setUp };
+  return { name: `${name}, ${size.join('×')}`, frames, warmUps, setUp };
 }
 
-// At 1080p, the frame that `enter` draws is warm-up enough.
-export default [job([256, 256], 1), job(HD, 0)];
+export default [
+  job('Every filter', [256, 256], {}),
+  // At 1080p, the frame that `enter` draws is warm-up enough.
+  job('Every filter', HD, { warmUps: 0 }),
+  job('Dear filters and their floors', HD, { frames: 5, warmUps: 0, floors: LIVE }),
+];
