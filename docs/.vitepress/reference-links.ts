@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import type { MarkdownRenderer } from 'vitepress';
 
 const SOURCE_LINK = /^(?:\.\.\/)+src\/([\w/.-]*)(?:#(\w+))?$/;
@@ -13,8 +13,14 @@ function referenceFor(path: string, name?: string): string {
       existsSync(`docs${page}`) && readFileSync(`docs${page}`, 'utf8').includes(`## ${name}\n`);
     if (isListed) return `${page}#${name.toLowerCase()}`;
   }
-  const own = `/api/framepipe/${entry}/${name}.md`;
-  return existsSync(`docs${own}`) ? own : `/api/framepipe/${name}.md`;
+  for (const folder of [`/api/framepipe/${entry}`, '/api/framepipe']) {
+    // Pages whose names differ only in case are numbered.
+    const files = existsSync(`docs${folder}`) ? readdirSync(`docs${folder}`) : [];
+    const file = files.find((each) => each.replace(/(-\d)?\.md$/, '') === name);
+    if (file) return `${folder}/${file}`;
+  }
+  // The build reports this as a dead link.
+  return `/api/${name}.md`;
 }
 
 /** The references are not committed, so the manual links to their source. On the site such a link opens the reference. */

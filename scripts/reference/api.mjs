@@ -130,6 +130,15 @@ function tidy(context, checker) {
   for (const reflection of unwanted) project.removeReflection(reflection);
 }
 
+/** TypeDoc numbers the pages of names that differ only in case. */
+function pagesOf(module) {
+  const names = module.children.map(({ name }) => name);
+  return names.map((name, index) => {
+    const earlier = names.slice(0, index).filter((other) => other.toLowerCase() === name.toLowerCase());
+    return [name, `${module.name}/${name}${earlier.length ? `-${earlier.length}` : ''}.md`];
+  });
+}
+
 /** The public API, as TypeDoc reads it. `problems` lists names with no comment, broken links and types that are not exported. */
 export async function readApi() {
   const app = await Application.bootstrapWithPlugins(OPTIONS);
@@ -144,11 +153,7 @@ export async function readApi() {
   return {
     program,
     /** The page of each public name, below the folder that `write` is given. */
-    pages: new Map(
-      project.children.flatMap((module) =>
-        module.children.map(({ name }) => [name, `${module.name}/${name}.md`]),
-      ),
-    ),
+    pages: new Map(project.children.flatMap(pagesOf)),
     problems() {
       const found = project.children
         .flatMap((module) => module.children)

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as factories from 'framepipe/filters';
 import { expect, test } from 'vitest';
@@ -38,6 +38,7 @@ test("a filter's entry has its picture, its link, and each parameter's default a
 test("a class's page has its own members, and a type's page spells out its choices", async () => {
   const folder = scratchFolder();
   await api.write(folder);
+  expect([...api.pages.values()].filter((path) => !existsSync(join(folder, path)))).toEqual([]);
   const page = (name) => readFileSync(join(folder, 'framepipe', `${name}.md`), 'utf8');
   expect(page('Movie')).toMatch(/`playbackRate` \| `number` \| From 1\/16 to 16/);
   expect([page('GraphNode'), page('Movie')].map((text) => text.includes('### pipe()'))).toEqual([
