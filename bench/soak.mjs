@@ -83,6 +83,8 @@ try {
 
   async function memory({ gpuBytes, held }) {
     await ask('HeapProfiler.collectGarbage');
+    // As with garbage: the browser's processes keep caches and freed pages until memory is short.
+    await send('Memory.simulatePressureNotification', { level: 'critical' });
     const { usedSize, backingStorageSize } = await ask('Runtime.getHeapUsage');
     const { nodes, jsEventListeners } = await ask('Memory.getDOMCounters');
     const { processInfo } = await send('SystemInfo.getProcessInfo');
