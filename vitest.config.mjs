@@ -39,7 +39,6 @@ export default defineConfig({
       '@mediabunny/aac-encoder',
       '@yume-chan/libde265',
       'bezier-easing',
-      'eventemitter3',
       'fflate',
       'gl-matrix',
       'json5',
