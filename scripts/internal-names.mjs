@@ -3,7 +3,7 @@ import { relative, sep } from 'node:path';
 import ts from 'typescript';
 
 /** What every page ships. Interfaces elsewhere may describe files, messages or other people's objects. */
-const ENGINE = /^src\/(base|core|readback|sinks\/display)\//;
+const ENGINE = /^src\/(base|core|readback|redraw|sinks\/display)\//;
 
 const pathOf = (node) => relative('.', node.getSourceFile().fileName).replaceAll(sep, '/');
 const isOurs = (node) => pathOf(node).startsWith('src/');

@@ -10,7 +10,7 @@ const LAYERS = [
   ['core'],
   ['color'],
   ['readback'],
-  ['animation'],
+  ['animation', 'redraw'],
   ['sources', 'filters', 'sinks', 'audio'],
   ['scene'],
   ['timeline'],

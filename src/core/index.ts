@@ -1,5 +1,5 @@
 // All that the other layers may use of the core. `src/index.ts` picks the part that is public.
-export { Device, type Counters, type Primitive, type Texture } from './gpu/device.js';
+export { Device, type Counters, type DrawCall, type Primitive, type Texture } from './gpu/device.js';
 export { bytesOf, Framebuffer, FramebufferCache, type CacheStats } from './gpu/framebuffer-cache.js';
 export { checkMemory, closeGl, longestSide, openGl } from './gpu/gl-context.js';
 export type { Blend, BlendState, GlName, Sampling } from './gpu/gl-state.js';
@@ -13,11 +13,14 @@ export * from './recipe/recipe.js';
 export { table } from './recipe/table.js';
 export { latest, tick, Version, versionOf } from './recipe/version.js';
 export type { Explanation, PassExplanation } from './graph/explain.js';
-export type { Areas, CutReason, Draw, Plan, Tap } from './compile/plan/plan.js';
+export * from './compile/plan/plan.js';
+export { plan } from './compile/plan/planner.js';
 export { identifiersIn, stripComments } from './compile/shader/source-text.js';
 export type { CanvasOutput, Output, Presenter, TargetOutput } from './render/output.js';
 export { Renderer } from './render/renderer.js';
-export { Run } from './render/run.js';
+export type { GpuResources } from './render/gpu-resources.js';
+export * from './render/paint.js';
+export { resultOf, Run, type Job } from './render/run.js';
 export { BaseNode, checkNode, rootsOf, type Description, type Inputs } from './graph/base-node.js';
 export * from './graph/context.js';
 export { GraphNode, type Receiver } from './graph/node.js';

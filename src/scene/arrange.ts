@@ -1,5 +1,6 @@
-import { between, confine, isEmpty, wholeRect, type Rect, type Size } from '../base/geometry.js';
+import { confine, isEmpty, wholeRect, type Rect, type Size } from '../base/geometry.js';
 import { latest, type Layer } from '../core/index.js';
+import { around, overlaps } from '../redraw/region.js';
 import { farToNear } from './depth-order.js';
 import type { SceneDraw } from './layer-stage.js';
 
@@ -48,20 +49,8 @@ function withDepthSorted(layers: readonly (readonly SceneDraw[])[]): SceneDraw[]
 function isCovered(rect: Rect, covers: readonly Rect[], from = 0): boolean {
   if (isEmpty(rect)) return true;
   for (let index = from; index < covers.length; index++) {
-    const overlap = confine(covers[index]!, rect);
-    if (isEmpty(overlap)) continue;
-    const [left, top, right, bottom] = edgesOf(rect);
-    const [cutLeft, cutTop, cutRight, cutBottom] = edgesOf(overlap);
-    return [
-      between(left, top, right, cutTop),
-      between(left, cutBottom, right, bottom),
-      between(left, cutTop, cutLeft, cutBottom),
-      between(cutRight, cutTop, right, cutBottom),
-    ].every((rest) => isCovered(rest, covers, index + 1));
+    const cover = covers[index]!;
+    if (overlaps(cover, rect)) return around(rect, cover).every((rest) => isCovered(rest, covers, index + 1));
   }
   return false;
-}
-
-function edgesOf([x, y, width, height]: Rect): [left: number, top: number, right: number, bottom: number] {
-  return [x, y, x + width, y + height];
 }

@@ -1,3 +1,4 @@
+import { mat2d } from 'gl-matrix';
 import {
   confine,
   exceedsLimits,
@@ -9,7 +10,7 @@ import {
   type Rect,
   type Size,
 } from '../base/geometry.js';
-import { MAX_FOOTPRINT, type Geometry, type ReadOptions } from '../core/index.js';
+import { chain, MAX_FOOTPRINT, type Geometry, type ReadOptions } from '../core/index.js';
 import { reducedFor, windowOnto } from '../readback/letterbox.js';
 import { cornersOf } from '../filters/geometry/bounds.js';
 import { isSolid, layerStage, type Material, type SceneDraw } from './layer-stage.js';
@@ -48,10 +49,11 @@ export function flatDraws(material: Material, placement: Placement, scene: Size)
 
 function readsOf({ params, image, mask }: Material, drawn: Size, window?: Rect): Record<string, ReadOptions> {
   const sampling = { filter: 'nearest' } as const;
+  const resampling = resamplingOf(params.scaleFilter);
   const reduced =
     params.scaleFilter === 'nearest' ? { image, sampling } : { image: reducedFor(image, drawn) };
   return {
-    image: { ...reduced, window, ...(resamplingOf(params.scaleFilter) && { sampling, reach: Infinity }) },
+    image: { ...reduced, window, ...(resampling && { sampling, reach: resampling.reach }) },
     ...(mask && { mask: { image: reducedFor(mask, drawn), window } }),
   };
 }
@@ -106,5 +108,9 @@ function asQuad(material: Material, { picture, shown, toScene }: Placement, scen
   });
   const rim = 2 + Math.ceil(radius);
   const hides = isSolid(material) && rotation % 90 === 0 ? grow(outer, -rim, -rim) : undefined;
-  return [{ ...draw, at, bounds: at, hides }];
+  const [u, v, across, down] = uniforms.window;
+  const [perX, perY] = [across / width, down / height];
+  const toUv: mat2d = [perX, 0, 0, perY, u - x * perX, v - y * perY];
+  const toImage = chain(mat2d.invert([0, 0, 0, 0, 0, 0], toScene)!, toUv);
+  return [{ ...draw, at, bounds: at, hides, toImage }];
 }

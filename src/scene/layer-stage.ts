@@ -1,17 +1,15 @@
 import { sameNumbers, scaleSize, sizeOf, toUv, type Rect, type Size } from '../base/geometry.js';
 import { createStage, scaleOf, type DrawOptions, type Layer, type Recipe } from '../core/index.js';
 import { LUMINANCE } from '../filters/luminance.js';
+import type { PlacedLayer } from '../readback/tiling/areas.js';
 import { blendingOf } from './blending.js';
 import type { Hull } from './depth-order.js';
 import { liesInDepth, type LayerParams } from './layer-params.js';
 import type { Resampling } from './scale-filters.js';
 
 /** One draw of a scene, with what the scene needs to know to order it or leave it out. */
-export interface SceneDraw extends Layer {
-  /** The pixels that it may change. */
+export interface SceneDraw extends PlacedLayer {
   readonly bounds: Rect;
-  /** The pixels in which nothing under it shows. */
-  readonly hides?: Rect;
   readonly hull?: Hull;
 }
 

@@ -1,10 +1,8 @@
 import { glMatrix, mat2d, vec2 } from 'gl-matrix';
 import {
-  between,
   confine,
   fitRect,
   fitSize,
-  grow,
   isEmpty,
   sizeOf,
   wholeRect,
@@ -13,6 +11,7 @@ import {
   type Size,
 } from '../base/geometry.js';
 import { boundsOf } from '../filters/geometry/bounds.js';
+import { roundedOut } from '../readback/tiling/areas.js';
 import type { LayerParams } from './layer-params.js';
 
 /** Where a flat layer lies. */
@@ -59,8 +58,7 @@ export function transform(map: mat2d, [x, y]: Point): Point {
 
 /** The whole pixels that hold all the points, with `margin` to spare. */
 export function pixelsAround(points: readonly Point[], margin: number): Rect {
-  const [x, y, width, height] = grow(boundsOf(points), margin, margin);
-  return between(Math.floor(x), Math.floor(y), Math.ceil(x + width), Math.ceil(y + height));
+  return roundedOut(boundsOf(points), margin);
 }
 
 /** What a point of the scene meets of a layer. */

@@ -1,3 +1,4 @@
+import { MAX_FOOTPRINT } from '../core/index.js';
 import type { LayerParams } from './layer-params.js';
 
 /** Each weighs a texel `offset` from the centre of a pixel that is `span` texels wide. */
@@ -23,6 +24,8 @@ export interface Resampling {
   /** Sets `color` from the function `image` and the uniform `span`. */
   readonly glsl: string;
   readonly helper: string;
+  /** In the image's pixels, at the largest `span`. */
+  readonly reach: number;
 }
 
 /** Undefined for the filters that the texture unit does by itself. */
@@ -30,6 +33,7 @@ export function resamplingOf(filter: LayerParams['scaleFilter']): Resampling | u
   if (!(filter in KERNELS)) return;
   const { radius, glsl } = KERNELS[filter as keyof typeof KERNELS];
   return {
+    reach: radius * MAX_FOOTPRINT,
     helper: `float ${filter}Weight(float offset, float span) {\n  ${glsl}\n}`,
     glsl: `vec2 middle = uv * imageSize - 0.5, reach = ${radius}.0 * max(span, 1.0);
 vec4 color = vec4(0.0);

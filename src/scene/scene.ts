@@ -16,6 +16,7 @@ import {
 } from '../core/index.js';
 import type { Animatable } from '../base/keyframes.js';
 import { checkOptions, withChanges, type Params, type ParamSpecs } from '../base/params.js';
+import { enablePartialRedraw } from '../redraw/index.js';
 import { arrange } from './arrange.js';
 import { checkCamera, viewProjectionOf, type SceneCamera } from './camera.js';
 import { liesInDepth, type LayerOptions } from './layer-params.js';
@@ -58,6 +59,7 @@ export class Scene extends Source {
     const size = sizeFrom('Scene', values);
     const viewProjection = viewProjectionOf(values.camera, size);
     super('Scene', { context });
+    enablePartialRedraw();
     this.values = values;
     this.frameSize = size;
     this.viewProjection = viewProjection;

@@ -1,7 +1,9 @@
 import { sameNumbers, type Size } from '../../base/geometry.js';
 import { defaultsOf, withChanges, type Params, type ParamSpecs } from '../../base/params.js';
 import { draw, type ReadOptions } from '../recipe/draw.js';
-import { scaleOf, type Recipe, type Uniform, type Uniforms } from '../recipe/recipe.js';
+import { patchStage } from '../recipe/patch-uniforms.js';
+import { scaleOf, type Recipe, type Stage, type Uniform, type Uniforms } from '../recipe/recipe.js';
+import { copyUniforms, sameLayout } from '../recipe/uniform.js';
 import type { BuildTools, Derived, FilterDefinition, Images, StageDefinition } from './definition.js';
 
 /** A generator's size when neither it nor its caller gives one. */
@@ -60,6 +62,18 @@ function buildStage<Specs extends ParamSpecs>(
     uniforms: definition.uniforms?.(params, images) ?? uniformsOf(definition.params ?? {}, params),
     glsl: derive(definition.glsl),
   });
+}
+
+type Tuned = { definition: FilterDefinition<ParamSpecs, unknown>; params: Params<ParamSpecs> };
+
+/** Patches the stage of a pointwise filter whose parameters reach it only as uniforms. Returns false for any other. */
+export function retune({ definition: filter, params }: Tuned, images: Images, stage: Stage): boolean {
+  if ('build' in filter || filter.inputs || filter.size) return false;
+  if (typeof filter.glsl === 'function' || typeof filter.opaque === 'function') return false;
+  const uniforms = copyUniforms(filter.uniforms?.(params, images) ?? uniformsOf(filter.params ?? {}, params));
+  const fits = sameLayout(stage.uniforms, uniforms);
+  if (fits) patchStage(stage, { ...stage, uniforms });
+  return fits;
 }
 
 /** The parameters that GLSL can read as they are. */

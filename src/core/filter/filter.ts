@@ -5,9 +5,9 @@ import { FramepipeError, show } from '../../base/errors.js';
 import { animatorFor, type Animatable, type Animator } from '../../base/keyframes.js';
 import { defaultsOf, withChanges, type Params, type ParamSpecs } from '../../base/params.js';
 import type { HistoryBuffer } from '../recipe/history-buffer.js';
-import type { Recipe } from '../recipe/recipe.js';
-import { build } from './build.js';
-import { inputCountOf, type FilterDefinition } from './definition.js';
+import type { Recipe, Stage } from '../recipe/recipe.js';
+import { build, retune } from './build.js';
+import { inputCountOf, type FilterDefinition, type Images } from './definition.js';
 
 export const COMMON_PARAMS = {
   /** Draws the filter at this size instead of its own. */
@@ -83,6 +83,15 @@ export class Filter<Specs extends ParamSpecs = ParamSpecs, Result = unknown> ext
   /** @internal */
   override get isCollectable(): boolean {
     return true;
+  }
+
+  /** @internal Most sliders need no new description. */
+  protected override patchPlanned(inputs: Inputs): boolean {
+    const { bypass, outputSize } = this.values;
+    const stage = this.description?.image as Stage | undefined;
+    const wasPlain = stage && stage !== inputs[0] && stage.fullSize === inputs[0]?.fullSize;
+    const isPatched = wasPlain && !bypass && !outputSize && retune(this, inputs as Images, stage);
+    return isPatched || super.patchPlanned(inputs);
   }
 
   /** @internal */

@@ -1,5 +1,5 @@
 import { coded, contextLostError, disposedError, FramepipeError } from '../../base/errors.js';
-import { between, type Color, type Rect, type Size } from '../../base/geometry.js';
+import { between, type Color, type Point, type Rect, type Size } from '../../base/geometry.js';
 import type { Texels } from '../../base/texels.js';
 import { checkMemory, isSoftwareRenderer, longestSide } from './gl-context.js';
 import { GlState, type Blend, type Depth, type Sampling } from './gl-state.js';
@@ -26,9 +26,13 @@ export interface DrawCall {
   /** `null` is the canvas. */
   readonly target: Texture | null;
   readonly viewport: Rect;
+  readonly clip?: Rect;
   readonly program: Program;
   readonly uniforms: Float32Array;
-  readonly textures: readonly { readonly texture: Texture; readonly sampling: Sampling }[];
+  readonly textures: readonly Texture[];
+  readonly taps: readonly { readonly sampling: Sampling }[];
+  /** It reads what lies under it, from the texture unit after its own. */
+  readonly backdrop?: boolean;
   readonly blend: Blend | undefined;
   readonly depth?: Depth;
   readonly primitive: Primitive;
@@ -94,7 +98,6 @@ export class Device {
     if (!this.alive) throw this.ended === 'disposed' ? disposedError('context') : contextLostError();
   }
 
-  /** Only if `checked` does it notice that memory has run out. */
   /** A context's lower limit is for images, which can be tiled. A table that is uploaded need only fit the GPU. */
   checkSize(size: Size, isUpload: boolean): void {
     if (Math.max(...size) > this.maxTextureSize && !(isUpload && Math.max(...size) <= longestSide(this.gl))) {
@@ -105,6 +108,7 @@ export class Device {
     }
   }
 
+  /** Only if `checked` does it notice that memory has run out. */
   createTexture(size: Size, format: TextureFormat, checked: boolean): Texture {
     const { gl } = this;
     const handle = gl.createTexture();
@@ -140,14 +144,14 @@ export class Device {
     this.gl.deleteTexture(handle);
   }
 
-  upload({ handle, size, format }: Texture, texels: Texels): void {
+  upload({ handle, size, format }: Texture, texels: Texels, at: Point = [0, 0]): void {
     const { gl, state } = this;
     const { channels, type } = TEXTURE_FORMATS[format];
     this.bindTexture(handle);
     this.counters.uploads++;
     if ('data' in texels) {
       state.unpack(1, texels.rowLength ?? 0, 0, 0, false);
-      return gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, ...size, gl[channels], gl[type], texels.data);
+      return gl.texSubImage2D(gl.TEXTURE_2D, 0, ...at, ...size, gl[channels], gl[type], texels.data);
     }
     gl.unpackColorSpace = texels.colorSpace ?? 'srgb';
     state.unpack(4, 0, ...(texels.origin ?? [0, 0]), true);
@@ -157,7 +161,7 @@ export class Device {
     );
     try {
       if (format === 'video') gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl[type], texels.drawable);
-      else gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, ...size, gl[channels], gl[type], texels.drawable);
+      else gl.texSubImage2D(gl.TEXTURE_2D, 0, ...at, ...size, gl[channels], gl[type], texels.drawable);
     } catch (error) {
       throw (error as Error).name === 'SecurityError'
         ? coded(error, 'BLOCKED_ORIGIN', 'The image comes from another origin. Load it with CORS.')
@@ -193,8 +197,7 @@ export class Device {
   clear(target: Texture | null, area: Rect, [red, green, blue, alpha = 1]: Color): void {
     const { gl } = this;
     this.bindTarget(target);
-    gl.enable(gl.SCISSOR_TEST);
-    gl.scissor(...this.inBuffer(target, area));
+    this.scissor(target, area);
     gl.clearColor(red, green, blue, alpha);
     gl.clear(gl.COLOR_BUFFER_BIT);
     gl.disable(gl.SCISSOR_TEST);
@@ -236,7 +239,9 @@ export class Device {
     this.gl.generateMipmap(this.gl.TEXTURE_2D);
   }
 
-  draw({ target, viewport, program, uniforms, textures, blend, depth, primitive, vertices }: DrawCall): void {
+  draw(call: DrawCall, backdrop?: Texture): void {
+    const { target, viewport, clip, program, uniforms, textures, taps, blend, depth, primitive, vertices } =
+      call;
     const { gl, state } = this;
     this.bindTarget(target);
     if (blend && target?.format === 'rgba32f' && !this.has('EXT_float_blend') && this.alive)
@@ -246,14 +251,12 @@ export class Device {
     state.depth(depth);
     program.use(state);
     program.send(uniforms);
-    textures.forEach(({ texture, sampling }, unit) =>
-      state.sample(unit, texture.handle, sampling, texture.format),
-    );
-    gl.drawArrays(
-      primitive === 'triangles' ? gl.TRIANGLES : primitive === 'lines' ? gl.LINES : gl.POINTS,
-      0,
-      vertices,
-    );
+    textures.forEach((texture, unit) => state.sample(unit, texture, taps[unit]!.sampling));
+    if (backdrop) state.sample(textures.length, backdrop, { filter: 'nearest', wrap: 'clamp' });
+    const mode = primitive === 'triangles' ? gl.TRIANGLES : primitive === 'lines' ? gl.LINES : gl.POINTS;
+    if (clip) this.scissor(target, clip);
+    gl.drawArrays(mode, 0, vertices);
+    if (clip) gl.disable(gl.SCISSOR_TEST);
     this.counters.draws++;
   }
 
@@ -284,6 +287,11 @@ export class Device {
       this.state.dispose();
     }
     this.ended = 'disposed';
+  }
+
+  private scissor(target: Texture | null, rect: Rect): void {
+    this.gl.enable(this.gl.SCISSOR_TEST);
+    this.gl.scissor(...this.inBuffer(target, rect));
   }
 
   /** A canvas too large for the browser gets a smaller drawing buffer, which is stretched over it. */

@@ -153,9 +153,7 @@ export class FramebufferCache {
     const { size, format } = framebuffer.texture;
     this.activeBytes -= bytesOf({ size, format });
     const key = keyOf({ size, format });
-    const alike = this.idleByKey.get(key) ?? [];
-    alike.push(framebuffer);
-    this.idleByKey.set(key, alike);
+    if (!this.idleByKey.get(key)?.push(framebuffer)) this.idleByKey.set(key, [framebuffer]);
     this.idle.set(framebuffer, this.device.counters.plans);
     this.idleBytes += bytesOf(framebuffer.texture);
     if (this.idleBytes > this.limits.cacheBytes) this.trim(this.limits.cacheBytes);

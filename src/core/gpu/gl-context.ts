@@ -68,6 +68,4 @@ export function checkMemory(gl: WebGL2RenderingContext, undo: () => void): void 
   }
 }
 
-export function isWebGl2(value: unknown): value is WebGL2RenderingContext {
-  return 'texStorage2D' in Object(value);
-}
+export const isWebGl2 = (value: unknown): value is WebGL2RenderingContext => 'texStorage2D' in Object(value);

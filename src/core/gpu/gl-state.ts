@@ -147,8 +147,12 @@ export class GlState {
     this.texture(0, texture);
   }
 
-  sample(unit: number, texture: WebGLTexture, sampling: Sampling, format: TextureFormat): void {
-    this.texture(unit, texture);
+  sample(
+    unit: number,
+    { handle, format }: { handle: WebGLTexture; format: TextureFormat },
+    sampling: Sampling,
+  ): void {
+    this.texture(unit, handle);
     const sampler = this.samplerFor(sampling, format);
     if (this.boundSamplers[unit] !== sampler) this.gl.bindSampler(unit, (this.boundSamplers[unit] = sampler));
   }

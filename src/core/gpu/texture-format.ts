@@ -1,11 +1,4 @@
-interface FormatInfo {
-  /** The name of one of GL's constants, or the value of an extension's. */
-  readonly storage: `${'R' | 'RG' | 'RGBA'}${'8' | '16F' | '32F' | '32UI'}` | 'SRGB8_ALPHA8' | number;
-  readonly channels: 'RED' | 'RG' | 'RGBA' | 'RGBA_INTEGER';
-  readonly type: 'UNSIGNED_BYTE' | 'UNSIGNED_SHORT' | 'HALF_FLOAT' | 'FLOAT' | 'UNSIGNED_INT';
-  readonly bytes: number;
-}
-
+/** Each gives the names of GL's constants, or the value of an extension's. */
 export const TEXTURE_FORMATS = {
   r8: { storage: 'R8', channels: 'RED', type: 'UNSIGNED_BYTE', bytes: 1 },
   rg8: { storage: 'RG8', channels: 'RG', type: 'UNSIGNED_BYTE', bytes: 2 },
@@ -26,7 +19,7 @@ export const TEXTURE_FORMATS = {
   rg32f: { storage: 'RG32F', channels: 'RG', type: 'FLOAT', bytes: 8 },
   rgba32f: { storage: 'RGBA32F', channels: 'RGBA', type: 'FLOAT', bytes: 16 },
   rgba32ui: { storage: 'RGBA32UI', channels: 'RGBA_INTEGER', type: 'UNSIGNED_INT', bytes: 16 },
-} as const satisfies Record<string, FormatInfo>;
+} as const;
 
 export type TextureFormat = keyof typeof TEXTURE_FORMATS;
 /** The formats that a pass can draw into. */

@@ -138,17 +138,18 @@ export abstract class BaseNode<Events = unknown> extends DisposableEmitter<Event
 
   /** @internal Call when settings have changed. It throws, changing nothing, if they do not suit the inputs. */
   protected updateParameters(): void {
-    const inputs = this.inputImages();
-    let fresh: Description;
     try {
-      fresh = this.describe(inputs);
+      if (this.patchPlanned(this.inputImages())) return this.context?.renderer.schedule();
     } catch (cause) {
       throw this.failure(cause);
     }
-    const planned = this.description;
-    if (planned?.image && fresh.image && patchUniforms(rootsOf(planned), rootsOf(fresh), inputs)) {
-      this.context?.renderer.schedule();
-    } else this.invalidateStructure();
+    this.invalidateStructure();
+  }
+
+  /** @internal Gives the planned recipes their new uniforms, unless more than those has changed. */
+  protected patchPlanned(inputs: Inputs): boolean {
+    const [fresh, planned] = [this.describe(inputs), this.description];
+    return !!planned?.image && !!fresh.image && patchUniforms(rootsOf(planned), rootsOf(fresh), inputs);
   }
 
   /** @internal Throws if the node cannot be fed from `context`. */

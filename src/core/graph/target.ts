@@ -133,12 +133,8 @@ class TargetAdapter extends BaseNode {
       }
     };
     const everyFrame = !this.target.skipsFrames;
-    const output = this.made[input]?.get(image) ?? {
-      kind: 'target',
-      recipe: drawn(image),
-      everyFrame,
-      receive,
-    };
+    const known = this.made[input]?.get(image);
+    const output = known ?? { kind: 'target', recipe: drawn(image), everyFrame, receive };
     this.made[input] = new WeakMap([[image, output]]);
     return output;
   }

@@ -101,12 +101,8 @@ export function stored(fields: Omit<Stored, 'kind' | 'fullSize'> & Partial<Recip
 
 /** The image in a framebuffer that the caller holds. */
 export function storedIn(framebuffer: Framebuffer, name: string, content: Content): Stored {
-  return stored({
-    name,
-    size: framebuffer.texture.size,
-    content,
-    provider: { fetch: () => framebuffer.retain() },
-  });
+  const provider = { fetch: () => framebuffer.retain() };
+  return stored({ name, size: framebuffer.texture.size, content, provider });
 }
 
 /** The image as one that the engine draws, for handing on: a source's own texture may hold anything. */

@@ -26,18 +26,13 @@ export function windowMap([x, y, width, height]: Rect, rotation: Rotation = 0, f
   return chain(flip ? chain(MIRROR, TURNS[rotation]) : TURNS[rotation], [width, 0, 0, height, x, y]);
 }
 
-/** From an image's 0…1 coordinates to those of a texture that holds only its pixels `area`. */
-export function patchMap([x, y, w, h]: Rect, [width, height]: Size): mat2d {
-  return [width / w, 0, 0, height / h, -x / w, -y / h];
-}
-
-/** Maps only turn by right angles, so a rect stays a rect. */
+/** The bounds of a mapped rect. */
 export function mapRect(map: mat2d, [x, y, w, h]: Rect): Rect {
-  const left = map[0] * x + map[2] * y + map[4];
-  const top = map[1] * x + map[3] * y + map[5];
-  const right = left + map[0] * w + map[2] * h;
-  const bottom = top + map[1] * w + map[3] * h;
-  return between(Math.min(left, right), Math.min(top, bottom), Math.max(left, right), Math.max(top, bottom));
+  const edge = (axis: 0 | 1, outer: typeof Math.min): number => {
+    const [across, down] = [map[axis], map[axis + 2]!];
+    return across * x + down * y + map[axis + 4]! + outer(across * w, 0) + outer(down * h, 0);
+  };
+  return between(edge(0, Math.min), edge(1, Math.min), edge(0, Math.max), edge(1, Math.max));
 }
 
 /** How many input pixels one output pixel spans, along the output's x and y. */

@@ -39,15 +39,12 @@ export function patchUniforms(
   if (!pairwise(planned as AnyRecipe[], fresh as AnyRecipe[], matches)) return false;
   for (const [old, twin] of twins) {
     if (old.kind === 'stage') patchStage(old, twin as Stage);
-    else
-      (old as Composite).layers.forEach((layer, index) =>
-        patchLayer(layer, (twin as Composite).layers[index]!),
-      );
+    else (twin as Composite).layers.forEach((layer, at) => patchLayer((old as Composite).layers[at]!, layer));
   }
   return true;
 }
 
-function patchStage(old: Stage, twin: Stage): void {
+export function patchStage(old: Stage, twin: Stage): void {
   if (!sameValues(latest(old).uniforms, twin.uniforms)) versionOf(old).touch();
   patches.set(old, twin);
   old.reads.forEach((read, index) => read.reach !== undefined && patches.set(read, twin.reads[index]!));
@@ -62,6 +59,8 @@ export function pairwise<T>(a: readonly T[], b: readonly T[], same: (a: T, b: T)
   return a.length === b.length && a.every((item, index) => same(item, b[index]!));
 }
 
+const sameData = (a: unknown, b: unknown): boolean => a === b || JSON.stringify(a) === JSON.stringify(b);
+
 function sameShape(a: AnyRecipe, b: AnyRecipe): boolean {
   if (a.content !== b.content || !sameNumbers(a.size, b.size) || !sameNumbers(a.fullSize, b.fullSize))
     return false;
@@ -75,9 +74,7 @@ function sameStage(a: Stage, b: Stage): boolean {
     a.alpha === b.alpha &&
     a.rescaling === b.rescaling &&
     a.format === b.format &&
-    a.geometry?.glsl === b.geometry?.glsl &&
-    a.geometry?.primitive === b.geometry?.primitive &&
-    a.geometry?.vertices === b.geometry?.vertices &&
+    sameData(a.geometry, b.geometry) &&
     pairwise(a.helpers, b.helpers, Object.is) &&
     pairwise(a.reads, b.reads, sameRead) &&
     sameLayout(a.uniforms, b.uniforms)
@@ -89,8 +86,7 @@ function sameRead(a: Read, b: Read): boolean {
     a.name === b.name &&
     a.edge === b.edge &&
     (a.reach === undefined) === (b.reach === undefined) &&
-    a.sampling?.filter === b.sampling?.filter &&
-    a.sampling?.wrap === b.sampling?.wrap &&
+    sameData(a.sampling, b.sampling) &&
     sameNumbers(a.map, b.map)
   );
 }
@@ -99,10 +95,6 @@ function sameComposite(a: Composite, b: Composite): boolean {
   return (
     a.format === b.format &&
     sameNumbers(a.background, b.background) &&
-    pairwise(
-      a.layers,
-      b.layers,
-      (x, y) => x.depth === y.depth && JSON.stringify(x.blend) === JSON.stringify(y.blend),
-    )
+    pairwise(a.layers, b.layers, (x, y) => x.depth === y.depth && sameData(x.blend, y.blend))
   );
 }

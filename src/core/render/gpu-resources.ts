@@ -19,6 +19,8 @@ interface Compiled {
 export class GpuResources {
   /** Results that stay between flushes, as one more reference each, so that unchanged work is not done again. */
   readonly kept = new Map<Recipe, Framebuffer>();
+  /** The same for results of which only a part is up to date. `src/redraw` fills it, and knows which part. */
+  readonly unfinished = new Map<Recipe, Framebuffer>();
   /** The version at which each recipe was last drawn. */
   readonly drawnAt = new WeakMap<Recipe, number>();
   /** Those that have failed and were skipped. A scene no longer trusts them to hide others. */
@@ -36,10 +38,9 @@ export class GpuResources {
     return this.drawnAt.get(recipe) === versionOf(recipe).changedAt;
   }
 
-  dropKept(unwanted: (recipe: Recipe) => boolean = () => true): void {
-    this.kept.forEach(
-      (framebuffer, recipe) => unwanted(recipe) && this.kept.delete(recipe) && framebuffer.release(),
-    );
+  dropKept(unwanted: (recipe: Recipe) => boolean = () => true, from = [this.kept, this.unfinished]): void {
+    for (const results of from)
+      results.forEach((result, recipe) => unwanted(recipe) && results.delete(recipe) && result.release());
   }
 
   /** Builds a draw's shader text once. A new plan reuses it if it cuts the same stage in the same places. */

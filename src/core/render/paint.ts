@@ -12,13 +12,8 @@ export interface RenderTarget {
   readonly origin: Point;
 }
 
-export interface LayerCall extends DrawCall {
-  /** It reads what lies under it, from the texture unit after its own. */
-  readonly backdrop?: boolean;
-}
-
 /** Framebuffers hold the top row first, and the canvas the bottom row. */
-function viewportOf(rect: Rect, { target, area, origin }: RenderTarget): Rect {
+export function viewportOf(rect: Rect, { target, area, origin }: RenderTarget): Rect {
   return target
     ? [rect[0] - area[0], rect[1] - area[1], rect[2], rect[3]]
     : [origin[0] + rect[0], origin[1] + area[3] - rect[1] - rect[3], rect[2], rect[3]];
@@ -31,7 +26,7 @@ export function callFor(
   options: PlanOptions,
   patches: readonly Patch[],
   placement: RenderTarget,
-): LayerCall {
+): DrawCall {
   const { shader, program } = gpu.compile(draw, options);
   gpu.device.link(program);
   const { target, area } = placement;
@@ -44,10 +39,8 @@ export function callFor(
     viewport: viewportOf(shown, placement),
     program,
     uniforms: shader.packer.fill({ visible, patches }),
-    textures: draw.taps.map(({ sampling }, unit) => ({
-      texture: patches[unit]!.framebuffer.texture,
-      sampling,
-    })),
+    textures: patches.map(({ framebuffer }) => framebuffer.texture),
+    taps: draw.taps,
     blend,
     depth,
     backdrop: stage.backdrop,
@@ -56,16 +49,18 @@ export function callFor(
   };
 }
 
-/** Runs one pass, but for any draws that failed. The planner keeps depth and backdrops off the canvas. */
+/** Runs `region` of a pass, but for any draws that failed. The planner keeps depth and backdrops off the canvas. */
 export function paint(
   { device, cache }: GpuResources,
-  calls: readonly (LayerCall | undefined)[],
+  calls: readonly (DrawCall | undefined)[],
   background: Color | undefined,
   placement: RenderTarget,
+  region: readonly Rect[] = [placement.area],
+  keepsRest = false,
 ): void {
-  const { target, area } = placement;
-  if (target) device.invalidate(target, 'COLOR_ATTACHMENT0');
-  if (background) device.clear(target, viewportOf(area, placement), background);
+  const { target } = placement;
+  if (target && !keepsRest) device.invalidate(target, 'COLOR_ATTACHMENT0');
+  if (background) for (const rect of region) device.clear(target, viewportOf(rect, placement), background);
   const hasDepth = calls.some((call) => call?.depth);
   if (hasDepth) device.clearDepth(target!);
   for (const call of calls) {
@@ -73,10 +68,8 @@ export function paint(
     // Of the target's size, so that one texture serves every layer. Only this layer's bounds are copied.
     const copy = call.backdrop ? cache.acquire(target!.size, target!.format) : undefined;
     try {
-      if (copy) device.copy(target!, copy.texture, call.viewport);
-      const backdrop =
-        copy && ({ texture: copy.texture, sampling: { filter: 'nearest', wrap: 'clamp' } } as const);
-      device.draw(backdrop ? { ...call, textures: [...call.textures, backdrop] } : call);
+      if (copy) device.copy(target!, copy.texture, call.clip ?? call.viewport);
+      device.draw(call, copy?.texture);
     } finally {
       copy?.release();
     }

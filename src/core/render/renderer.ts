@@ -137,7 +137,7 @@ export class Renderer {
   private run(offscreen: readonly OffscreenOutput[], shown: readonly CanvasOutput[]): void {
     if (!offscreen.length && !shown.length) return;
     const roots = [...offscreen, ...shown].map((output) => output.recipe);
-    const run = new Run(this.gpu, this.plan(), roots);
+    const run = Run.open(this.gpu, this.plan(), roots, roots.slice(offscreen.length));
     run.execute(() => {
       offscreen.forEach((output) => this.attempt(run, output));
       shown[0]?.presenter.present((output, origin) => this.attempt(run, output, origin));

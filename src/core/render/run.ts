@@ -1,11 +1,10 @@
 import { coded, FramepipeError } from '../../base/errors.js';
 import { sizeOf, wholeRect, type Point, type Rect } from '../../base/geometry.js';
 import { postOrder } from '../../base/traverse.js';
-import type { Areas, Pass, Plan } from '../compile/plan/plan.js';
-import type { Texture } from '../gpu/device.js';
-import { bytesOf } from '../gpu/framebuffer-cache.js';
+import type { Pass, Plan } from '../compile/plan/plan.js';
+import { bytesOf, type Framebuffer } from '../gpu/framebuffer-cache.js';
 import type { TextureFormat } from '../gpu/texture-format.js';
-import type { Composite, Patch, Recipe, Stage, Stored } from '../recipe/recipe.js';
+import type { Composite, Patch, Recipe, Stage } from '../recipe/recipe.js';
 import { latest, versionOf } from '../recipe/version.js';
 import type { GpuResources } from './gpu-resources.js';
 import { callFor, paint, type RenderTarget } from './paint.js';
@@ -13,9 +12,9 @@ import { callFor, paint, type RenderTarget } from './paint.js';
 const MAX_BYTES_A_TEXEL = 16;
 
 /** One pass in one run. */
-interface Job {
+export interface Job {
   readonly pass: Pass;
-  readonly area: Rect;
+  area: Rect;
   /** One for each tap of each draw. Empty if the result was kept. */
   inputs: Job[];
   /** How many of them have had their turn. */
@@ -30,11 +29,14 @@ interface Job {
   skipped?: FramepipeError;
 }
 
+/** Only a flush says which of the roots are `onCanvas`. */
+type OpenRun = (gpu: GpuResources, plan: Plan, roots: Recipe[], onCanvas?: Recipe[]) => Run;
+
 export function drawingError(cause: unknown): FramepipeError {
   return coded(cause, 'INVALID_FILTER', "A filter's uniform threw while drawing. Fix its definition.");
 }
 
-function resultOf({ result, failure }: Job): Patch {
+export function resultOf({ result, failure }: Job): Patch {
   if (failure) throw failure;
   return result!;
 }
@@ -45,41 +47,44 @@ export function propagateVersions({ links }: Plan): void {
 }
 
 /**
- * The executor. It draws some roots of a plan, and each pass above them at most once. Only this class counts
+ * The executor. It draws some roots of a plan, and each pass above them at most once. Only runs count
  * references: a result goes back to the cache after its last read, or is kept.
  */
 export class Run {
-  private readonly jobs = new Map<Recipe, Job>();
+  /** `src/redraw` replaces this, to draw less. */
+  static open: OpenRun = (gpu, plan, roots) => new Run(gpu, plan, roots);
+  protected readonly jobs = new Map<Recipe, Job>();
   private readonly skipped: FramepipeError[] = [];
   /** Of all the jobs together. */
   private texels = 0;
 
-  /** With `areas`, each pass draws only its area. */
   constructor(
-    private readonly gpu: GpuResources,
+    protected readonly gpu: GpuResources,
     private readonly plan: Plan,
-    roots: readonly Recipe[],
-    private readonly areas?: Areas,
-  ) {
-    gpu.dropKept((recipe) => !gpu.isClean(recipe));
-    roots.forEach((root) => this.use(root));
-    plan.passes.forEach((pass) => this.enlist(pass));
-  }
+    private readonly roots: readonly Recipe[],
+  ) {}
 
   /** A whole run for one root. */
-  static once<T>(gpu: GpuResources, plan: Plan, root: Recipe, use: (result: Patch) => T, areas?: Areas): T {
+  static once<T>(gpu: GpuResources, plan: Plan, root: Recipe, use: (result: Patch) => T, open = Run.open): T {
     propagateVersions(plan);
-    const run = new Run(gpu, plan, [root], areas);
+    const run = open(gpu, plan, [root]);
     return run.execute(() => run.lend(root, use));
   }
 
   /** `work` calls `lend` or `show` for each root. What a failed pass left unread is released after it. */
   execute<T>(work: () => T): T {
+    const { gpu, jobs } = this;
     try {
-      return this.gpu.device.use(work);
+      gpu.dropKept((recipe) => !gpu.isClean(recipe), [gpu.kept]);
+      this.roots.forEach((root) => this.use(root));
+      this.plan.passes.forEach((_, recipe) => {
+        const job = jobs.get(recipe);
+        if (job && !job.result) this.enlist(job);
+      });
+      return gpu.device.use(work);
     } finally {
-      this.jobs.forEach((job) => this.settle(job));
-      this.skipped.forEach(this.gpu.onSkipped);
+      jobs.forEach((job) => this.settle(job));
+      this.skipped.forEach(gpu.onSkipped);
     }
   }
 
@@ -99,20 +104,19 @@ export class Run {
     const job = this.jobs.get(root)!;
     this.checkMemory(job.inputs);
     job.inputs.forEach((input) => this.produce(input));
-    this.paint(job, null, origin);
+    this.paint(job, { target: null, area: job.area, origin });
     this.gpu.device.checkAlive();
   }
 
-  private use(recipe: Recipe): Job {
+  protected use(recipe: Recipe): Job {
     let job = this.jobs.get(recipe);
     if (!job) {
       const pass = this.plan.passes.get(recipe)!;
       const framebuffer = this.gpu.kept.get(recipe);
       this.gpu.kept.delete(recipe);
-      const area = (!framebuffer && this.areas?.get(recipe)) || wholeRect(recipe.size);
-      // A partial run leaves the kept results as it found them.
-      const keep = this.areas ? !!framebuffer : pass.keep;
-      job = { pass, area, inputs: [], made: 0, uses: 0, keep, result: framebuffer && { framebuffer, area } };
+      const area = wholeRect(recipe.size);
+      const result = framebuffer && { framebuffer, area };
+      job = { pass, area, inputs: [], made: 0, uses: 0, keep: pass.keep, result };
       this.jobs.set(recipe, job);
       this.texels += area[2] * area[3];
     }
@@ -120,11 +124,10 @@ export class Run {
     return job;
   }
 
-  /** If the pass has to be drawn, books what it reads. */
-  private enlist(pass: Pass): void {
+  /** Books what a pass that has to be drawn reads. Its own readers have had their turn. */
+  protected enlist(job: Job): void {
     const { gpu } = this;
-    const job = this.jobs.get(pass.recipe);
-    if (!job || job.result) return;
+    const { pass } = job;
     job.inputs = pass.reads.map((recipe) => this.use(recipe));
     // Whatever is changing now, a slider say, will probably change again: keep what lies just above it.
     if (pass.reason === 'output' || !gpu.isClean(pass.recipe))
@@ -157,7 +160,7 @@ export class Run {
   }
 
   /** Gives a job its result or its failure, depth first, so that few framebuffers are held at once. */
-  private produce(wanted: Job): void {
+  protected produce(wanted: Job): void {
     const path = [wanted];
     for (let job; (job = path.at(-1));) {
       const input = job.inputs[job.made++];
@@ -170,20 +173,17 @@ export class Run {
     if (job.result || job.failure) return;
     const { recipe } = job.pass;
     try {
-      job.result =
-        recipe.kind === 'stored' ? this.fetch(recipe, job.area) : this.render(job, this.formatFor(recipe));
-      if (!this.areas || recipe.kind === 'stored') this.gpu.drawnAt.set(recipe, versionOf(recipe).changedAt);
+      if (recipe.kind === 'stored') {
+        const given = recipe.provider.fetch(recipe, this.gpu.cache, job.area);
+        job.result = 'area' in given ? given : { framebuffer: given, area: wholeRect(recipe.size) };
+      } else job.result = this.render(job, this.formatFor(recipe));
+      this.gpu.drawnAt.set(recipe, versionOf(recipe).changedAt);
     } catch (cause) {
       job.failure = drawingError(cause);
     }
   }
 
-  private fetch(image: Stored, area: Rect): Patch {
-    const given = image.provider.fetch(image, this.gpu.cache, area);
-    return 'area' in given ? given : { framebuffer: given, area: wholeRect(image.size) };
-  }
-
-  private formatFor({ name, format, content }: Stage | Composite): TextureFormat {
+  protected formatFor({ name, format, content }: Stage | Composite): TextureFormat {
     const { device } = this.gpu;
     const { float } = this.plan.options;
     const wanted = format ?? (float ? 'rgba16f' : 'rgba8');
@@ -197,21 +197,21 @@ export class Run {
     );
   }
 
-  private render(job: Job, format: TextureFormat): Patch {
-    const framebuffer = this.gpu.cache.acquire(sizeOf(job.area), format);
+  protected render(job: Job, format: TextureFormat, target?: Framebuffer): Patch {
+    const { area } = job;
+    const framebuffer = target ?? this.gpu.cache.acquire(sizeOf(area), format);
     try {
-      this.paint(job, framebuffer.texture, [0, 0]);
+      this.paint(job, { target: framebuffer.texture, area, origin: [0, 0] });
     } catch (error) {
       framebuffer.release();
       throw error;
     }
-    return { framebuffer, area: job.area };
+    return { framebuffer, area };
   }
 
-  private paint(job: Job, target: Texture | null, origin: Point): void {
+  protected paint(job: Job, placement: RenderTarget, submit = paint): void {
     const { gpu, plan } = this;
-    const { pass, area, inputs } = job;
-    const placement: RenderTarget = { target, area, origin };
+    const { pass, inputs } = job;
     let firstInput = 0;
     // All that can fail comes before anything is cleared, so that the last picture stays.
     const calls = pass.draws.map((draw) => {
@@ -226,7 +226,7 @@ export class Run {
       }
     });
     const { background, covered } = pass.composite ?? {};
-    paint(gpu, calls, covered && !job.skipped ? undefined : background, placement);
+    submit(gpu, calls, covered && !job.skipped ? undefined : background, placement);
     inputs.forEach((input) => this.finishRead(input));
   }
 
@@ -234,13 +234,12 @@ export class Run {
     if (--job.uses === 0) this.settle(job);
   }
 
-  private settle(job: Job): void {
-    const { pass, result, area } = job;
-    const { recipe } = pass;
+  protected settle(job: Job): void {
+    const { result } = job;
+    const { recipe } = job.pass;
     if (!result) return;
     job.result = undefined;
-    const isWhole = area[2] === recipe.size[0] && area[3] === recipe.size[1];
-    if (isWhole && (recipe.kind === 'stored' ? recipe.provider.unowned : job.keep && !job.skipped))
+    if (recipe.kind === 'stored' ? recipe.provider.unowned : job.keep && !job.skipped)
       this.gpu.kept.set(recipe, result.framebuffer);
     else result.framebuffer.release();
   }

@@ -1,6 +1,7 @@
 import { FramepipeError, show } from '../../base/errors.js';
 import { defineFilter, draw } from '../../core/index.js';
 import { liesWithin, sizeOf, toUv, type Rect } from '../../base/geometry.js';
+import { enablePartialRedraw } from '../../redraw/index.js';
 
 /** Cuts out a rectangle, on whole pixels so that nothing is resampled. It needs no pass. */
 export const crop = defineFilter({
@@ -16,6 +17,7 @@ export const crop = defineFilter({
         `crop's cropRegion is ${show(cropRegion)}. It must lie within [0, 0, 1, 1].`,
       );
     }
+    enablePartialRedraw();
     const [x, width] = toPixels(cropRegion[0], cropRegion[2], image.fullSize[0]);
     const [y, height] = toPixels(cropRegion[1], cropRegion[3], image.fullSize[1]);
     const rect: Rect = [x, y, width, height];

@@ -35,6 +35,11 @@ export interface FrameOptions {
   premultiplied?: boolean;
   /** In microseconds. Default the time of the push. */
   timestamp?: number;
+  /**
+   * Holds every pixel that differs from the frame pushed before, so that only it is uploaded and drawn again. Still
+   * pass the whole frame. A `VideoFrame` is always taken whole.
+   */
+  dirtyRect?: { x?: number; y?: number; width: number; height: number };
   /** @internal For RGB that a browser made from YUV by the wrong rule: `matrix * rgb + offset` puts it right. */
   correction?: Correction;
   /** @internal For RGB that a browser made from 4:2:0. They all take chroma to be centred, whatever `chromaLocation` is. */

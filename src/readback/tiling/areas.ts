@@ -1,3 +1,4 @@
+import type { mat2d } from 'gl-matrix';
 import {
   between,
   confine,
@@ -13,12 +14,25 @@ import {
   latest,
   mapRect,
   type AnyRecipe,
-  type Areas,
   type Draw,
+  type Layer,
   type Plan,
   type Recipe,
   type Tap,
 } from '../../core/index.js';
+
+/** The pixels of each pass that a tile needs. */
+export type Areas = ReadonlyMap<Recipe, Rect>;
+
+/** A layer that says more of where it lies, as a scene's do. */
+export interface PlacedLayer extends Layer {
+  /** The pixels that it may change, if fewer than those of `at`. */
+  readonly bounds?: Rect;
+  /** The pixels in which nothing under it shows. */
+  readonly hides?: Rect;
+  /** For a vertex stage that is affine: from the pixels of the image to the `uv` that it gives them. */
+  readonly toImage?: mat2d;
+}
 
 /** A read after which more of an image is needed than fits in a texture. */
 export interface Misfit extends Tap {
@@ -52,26 +66,36 @@ export function areasFor(plan: Plan, root: Recipe, area: Rect, limit: number): A
   return areas;
 }
 
-/** The part of a draw that falls in `area` of its pass, in the draw's own 0…1 coordinates. */
-function visiblePart({ layer }: Draw, area: Rect): Rect {
-  const { at } = latest(layer);
-  return partOf(confine(area, at), at);
+/** The part of a draw that falls in `area` of its pass, in the draw's own 0…1 coordinates, if that can be known. */
+function visiblePart({ root, layer }: Draw, area: Rect): Rect | undefined {
+  const { at, toImage } = latest(layer as PlacedLayer);
+  // The margin is for the rounding of vertices.
+  if (toImage) return mapRect(toImage, grow(confine(area, at), 1, 1));
+  return root.stage.geometry ? undefined : partOf(confine(area, at), at);
 }
 
-function neededBy({ read, transform, sampling }: Tap, draw: Draw, area: Rect): Rect {
+/** The pixels of a tap's image that are read to draw `area` of the pass. */
+export function neededBy({ read, transform, sampling, limit }: Tap, draw: Draw, area: Rect): Rect {
   const { size } = read.recipe;
   if (sampling.wrap === 'repeat') return wholeRect(size);
   const { reach = 0 } = latest(read);
+  const part = visiblePart(draw, area);
   // A vertex stage may show any part of its input anywhere.
-  const centres = draw.root.stage.geometry ? UNIT_RECT : mapRect(transform.map, visiblePart(draw, area));
+  const under = part ? mapRect(transform.map, part) : UNIT_RECT;
+  const centres = limit ? union(under, confine(under, limit)) : under;
   return typeof reach === 'number' ? toPixels(centres, reach, size) : toPixels(reach(centres), 0, size);
 }
 
 /** Rounds outwards, with a pixel to spare for interpolation. Never empty, since reads clamp to the edge. */
 function toPixels([x, y, w, h]: Rect, reach: number, [width, height]: Size): Rect {
   const margin = Math.min(reach, width + height) + 1;
-  const [left, top, across, down] = grow([x * width, y * height, w * width, h * height], margin, margin);
-  const outer = between(Math.floor(left), Math.floor(top), Math.ceil(left + across), Math.ceil(top + down));
+  const outer = roundedOut([x * width, y * height, w * width, h * height], margin);
   const inner = confine(outer, [0, 0, width, height]);
   return [Math.min(inner[0], width - 1), Math.min(inner[1], height - 1), inner[2] || 1, inner[3] || 1];
+}
+
+/** The whole pixels that hold a rect, with `margin` to spare. */
+export function roundedOut(rect: Rect, margin: number): Rect {
+  const [x, y, width, height] = grow(rect, margin, margin);
+  return between(Math.floor(x), Math.floor(y), Math.ceil(x + width), Math.ceil(y + height));
 }

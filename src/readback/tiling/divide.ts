@@ -1,6 +1,6 @@
 import { between, type Rect } from '../../base/geometry.js';
-import type { Areas, Plan, Recipe } from '../../core/index.js';
-import { areasFor, type Misfit } from './areas.js';
+import type { Plan, Recipe } from '../../core/index.js';
+import { areasFor, type Areas, type Misfit } from './areas.js';
 
 /** The first tiles take this much of a texture's side, which leaves room for most filters' margins. */
 const FIRST_SHARE = 0.75;

@@ -18,6 +18,7 @@ import { areasFor, type Misfit } from './areas.js';
 import { divide, type Planned } from './divide.js';
 import { pagesFor, readingPages } from './pages.js';
 import { rebuilt, substitute } from './substitute.js';
+import { TileRun } from './tile-run.js';
 
 /**
  * Draws `areas` of a root in tiles, and lends each to `use`. Where a tile needs more of some image than fits
@@ -59,7 +60,8 @@ class Tiling {
       if (!wasHeld && 'read' in tiles) this.holdPages(tiles);
     }
     const { root, plan } = this.current;
-    for (const tile of tiles) Run.once(this.renderer.gpu, plan, root, use, tile.areas);
+    const { gpu } = this.renderer;
+    for (const tile of tiles) Run.once(gpu, plan, root, use, () => new TileRun(gpu, plan, root, tile.areas));
   }
 
   release(): void {

@@ -19,6 +19,7 @@ import {
   fitRect,
   FITS,
   isEmpty,
+  liesWithin,
   premultiply,
   sizeOf,
   UNIT_RECT,
@@ -77,6 +78,15 @@ export interface DisplayEvents {
 }
 
 let converter: typeof import('../../color/convert.js') | undefined;
+let redrawLoad: Promise<void> | undefined;
+
+/** Until it has come, or if it never does, the whole picture is computed, which looks the same. */
+function loadPartialRedraw(): void {
+  redrawLoad ??= lazy('zoom', import('../../redraw/index.js')).then(
+    (loaded) => loaded.enablePartialRedraw(),
+    () => {},
+  );
+}
 
 /** Shows a node on a canvas. On the context's own canvas it draws with no copy. */
 export class Display extends GraphNode<DisplayEvents> {
@@ -174,6 +184,7 @@ export class Display extends GraphNode<DisplayEvents> {
     const { canvas, layout, rank, options } = this;
     const { resets } = layout;
     const { viewport, placed } = this.place(image);
+    if (!liesWithin(placed, sizeOf(viewport)) && !isEmpty(viewport)) loadPartialRedraw();
     const isDormant = (): boolean => isEmpty(viewport) || (options.pauseOutOfView && layout.outOfView);
     const dormant = isDormant();
     const background = premultiply(options.background);

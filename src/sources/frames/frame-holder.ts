@@ -37,7 +37,8 @@ export abstract class FrameHolder<Shape, Events = unknown> extends Source<Events
   protected current?: HeldFrame<Shape>;
   /** @internal Sources with the same one always change together. */
   protected origin: object = this;
-  private readonly version = new Version();
+  /** @internal */
+  protected readonly version = new Version();
   /** Set while it has no frame only because the context was lost, so that a scene holds its targets back. */
   private loss?: FramepipeError;
 

@@ -72,9 +72,6 @@ export interface Plan {
   readonly passes: ReadonlyMap<Recipe, Pass>;
 }
 
-/** The pixels of each pass that a partial run draws. */
-export type Areas = ReadonlyMap<Recipe, Rect>;
-
 /** In the order in which they run. */
 export function stagesOf({ stage, inputs }: Inlined, stages: Stage[] = []): Stage[] {
   for (const input of inputs) if ('stage' in input) stagesOf(input, stages);

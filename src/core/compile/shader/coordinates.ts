@@ -1,8 +1,8 @@
 import type { mat2d } from 'gl-matrix';
-import type { Rect } from '../../../base/geometry.js';
+import { partOf, wholeRect, type Rect } from '../../../base/geometry.js';
 import type { Tap } from '../plan/plan.js';
 import { NO_TRANSFORM, type UvTransform } from '../plan/uv-transform.js';
-import { chain, mapRect, patchMap } from '../../recipe/mapping.js';
+import { chain, mapRect, windowMap } from '../../recipe/mapping.js';
 import type { DrawState, UniformPacker } from './uniform-packer.js';
 
 type MapOf = (state: DrawState) => mat2d;
@@ -46,9 +46,10 @@ export class Coordinates {
     return Array.from(this.varyings.values(), ({ name, value }) => `${name} = ${value};`);
   }
 
+  /** From an image's 0…1 coordinates to those of a texture that holds only a patch of it. */
   private toPatch(tap: Tap): MapOf {
     const unit = this.taps.indexOf(tap);
-    return ({ patches }) => patchMap(patches[unit]!.area, tap.read.recipe.size);
+    return ({ patches }) => windowMap(partOf(wholeRect(tap.read.recipe.size), patches[unit]!.area));
   }
 
   private varying(key: UvTransform | Tap, map: MapOf | undefined): string {
