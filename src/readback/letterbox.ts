@@ -22,15 +22,15 @@ import {
   type Stage,
 } from '../core/index.js';
 
-/** For images that can be drawn afresh at a larger size, as text can: how to get the one for a size on show. */
-export const enlargements = new WeakMap<Recipe, (shown: Size) => Recipe>();
+/** Gets an image that has text in it drawn afresh for a larger size on show. Text sets it, so that other pages ship none. */
+export const enlarger: { enlarge?: (image: Recipe, shown: Size, always?: boolean) => Recipe } = {};
 
 /** For stages that have a cheaper way to a smaller size than by halving. Named here, so that other pages ship none. */
 export const shortcuts = new WeakMap<Recipe, (image: Stage, shown: Size) => Recipe>();
 
-/** The image, with as much detail as it has for `shown`. */
-export function enlargedFor(image: Recipe, shown: Size): Recipe {
-  return enlargements.get(image)?.(shown) ?? image;
+/** The image, with as much detail as it has for `shown`. One that moves has more only if it is wanted `always`. */
+export function enlargedFor(image: Recipe, shown: Size, always?: boolean): Recipe {
+  return enlarger.enlarge?.(image, shown, always) ?? image;
 }
 
 /** The image, small enough to be put on show at `shown` with one bilinear tap for each pixel. */

@@ -60,7 +60,7 @@ function rootFor({ context, image: own }: Subject, options: ReadbackOptions): Re
   }
   const window = region && toUv(region, own.size);
   const [, , across, down] = window ?? UNIT_RECT;
-  const detailed = size ? enlargedFor(own, [size[0] / across, size[1] / down]) : own;
+  const detailed = size ? enlargedFor(own, [size[0] / across, size[1] / down], true) : own;
   const image = convertSpace(detailed, context.colorSpace, colorSpace);
   const step: Partial<DrawOptions> = {
     size,

@@ -1,7 +1,9 @@
 // Checks of text that run alike in Node and in the browser. Glyphs are squares of a known size, from a font made here.
 import { capture, Captions, Scene, TextSource } from 'framepipe';
+import { bulgeDistortion, colorInvert, gaussianBlur, opacity } from 'framepipe/filters';
 import { expect, test } from 'vitest';
 import { colorFont } from './color-font.js';
+import { maxDifference } from './compare.js';
 import { expectError, growth, recorder } from './graph.js';
 import { flat, pixelAt } from './images.js';
 
@@ -45,6 +47,42 @@ export function checkText(setUp) {
       ),
     );
   };
+
+  test('it stays sharp behind a filter, a crop and a scene, and follows their changes', async () => {
+    const { context, feed } = await setUp();
+    const textOf = (fontSize) =>
+      new TextSource({ context, fonts: fontsOf({ a: RED }), text: 'aa', fontSize, lineHeight: 1 });
+    const sceneOf = (side, node, options) => {
+      const scene = new Scene({ context, width: 2 * side, height: side });
+      return { scene, layer: scene.add(node, options) };
+    };
+    // Each is built at its own size and at four times that.
+    const both = (build) => [1, 4].map((scale) => build(textOf(20 * scale), scale));
+    const expectAlike = async (small, large, name) => {
+      const shown = await capture(sceneOf(80, small, { width: 160, height: 80 }).scene);
+      expect(maxDifference(shown, await capture(large)), name).toBeLessThanOrEqual(2);
+    };
+    const faded = both((text) => text.pipe(colorInvert()).pipe(opacity({ opacity: 0.8 })));
+    await expectAlike(...faded, 'filters');
+    for (const filter of faded) filter.set({ opacity: 0.4 });
+    await expectAlike(...faded, 'a new value');
+    const scenes = both((text, scale) => sceneOf(20 * scale, text, { x: 3 * scale }));
+    await expectAlike(scenes[0].scene, scenes[1].scene, 'a scene');
+    scenes.forEach(({ layer }, index) => layer.set({ x: index ? -20 : -5 }));
+    await expectAlike(scenes[0].scene, scenes[1].scene, 'a new place');
+    const crops = both(
+      (text, scale) =>
+        sceneOf(80, text, { crop: [0, 0, 20 * scale, 10 * scale], width: 80, height: 40 }).scene,
+    );
+    expect(maxDifference(await capture(crops[0]), await capture(crops[1])), 'a crop').toBeLessThanOrEqual(2);
+
+    const enlarged = async (node) => softness(await capture(node, { size: [160, 80] }));
+    expect(await enlarged(textOf(20).pipe(bulgeDistortion()))).toBeLessThan(0.15);
+    expect(await enlarged(textOf(20).pipe(gaussianBlur({ blurRadiusInPixels: 1 })))).toBeGreaterThan(0.3);
+    const moving = sceneOf(20, feed(flat(40, 20, CLEAR))).scene;
+    moving.add(textOf(20));
+    expect(await enlarged(moving)).toBeLessThan(0.1);
+  });
 
   test('a capture waits for a font file, and an emoji keeps its colour', async () => {
     expect(await cells({ '🎉': BLUE }, { text: '🎉🎉' })).toEqual(['bb']);

@@ -1,4 +1,5 @@
 import { createCanvas2D } from '../../base/canvas.js';
+import { fitRect, sizeOf } from '../../base/geometry.js';
 import { convertSpace } from '../../color/convert.js';
 import {
   storedIn,
@@ -10,6 +11,7 @@ import {
 } from '../../core/index.js';
 import { SpareBuffers } from '../../media/spare-buffers.js';
 import { inFrame } from '../../readback/framing.js';
+import { enlargedFor } from '../../readback/letterbox.js';
 import { frameFromPlanes } from '../../readback/planes/index.js';
 import { rawOutput, readFrameOf, type RawFrame, type RawSettings } from '../../readback/raw-frames.js';
 import { conversionFor, drawAndHold, withSnapshot } from '../../readback/readback.js';
@@ -46,9 +48,11 @@ export class PictureTaker {
 
   /** The graph as it stands. `settle` gives the settings once the picture is known. */
   take(node: BaseNode, settle: (image: Recipe) => RawSettings): Promise<Picture> {
-    return withSnapshot<Picture>(node, async (subject) => {
+    return withSnapshot<Picture>(node, async (own) => {
+      const settings = this.coded(settle(own.image));
+      const shown = sizeOf(fitRect(own.image.fullSize, settings.size!, settings.fit));
+      const subject = { ...own, image: enlargedFor(own.image, shown, true) };
       const { context, image } = subject;
-      const settings = this.coded(settle(image));
       if (!this.wantsCanvas(context))
         return (
           frameFromPlanes(subject, settings, this.buffers) ?? readFrameOf(subject, settings, this.buffers)

@@ -8,18 +8,16 @@ import {
   type Description,
   type Framebuffer,
   type FramebufferCache,
-  type Recipe,
   type SourceOptions,
+  type Stored,
 } from '../../core/index.js';
-import { enlargements } from '../../readback/letterbox.js';
+import { paintedBy } from './enlarge.js';
 import { platformOf } from './fonts.js';
 import type { TextLayout } from './layout.js';
 import { paint } from './paint.js';
 
 /** The largest canvas that iOS gives. */
 const MAX_CANVAS_PIXELS = 2 ** 24;
-/** Text that is shown only this much larger than it is, is not worth painting again. */
-const SLACK = 1.02;
 
 /** A still that shows laid-out text. Whatever shows it larger gets it painted again, at a power of two times its size. */
 export class PaintedText<Events = unknown> extends Source<Events> {
@@ -70,7 +68,7 @@ export class PaintedText<Events = unknown> extends Source<Events> {
     if (!described) return {};
     const { size: fullSize } = described;
     const sizeAt = (scale: number): Size => [fullSize[0] * scale, fullSize[1] * scale];
-    const imageAt = (scale: number): Recipe => {
+    const imageAt = (scale: number): Stored => {
       const fetch = (_: unknown, cache: FramebufferCache): Framebuffer => {
         // A capture that had to wait may draw a description that has been replaced since.
         if (this.disposed || !sameNumbers(this.layout!.size, fullSize))
@@ -86,19 +84,10 @@ export class PaintedText<Events = unknown> extends Source<Events> {
         content: 'premultiplied',
         provider,
       });
-      return convertSpace(image, 'srgb', this.context.colorSpace);
+      paintedBy(image, { enlarged: (factor) => imageAt(scale * factor), fits: (size) => this.fits(size) });
+      return image;
     };
-    const image = imageAt(1);
-    // The same recipe for the same scale, so that a zoom needs a new plan only as it doubles.
-    const images = new Map([[1, image]]);
-    enlargements.set(image, (shown) => {
-      const wanted = Math.max(shown[0] / fullSize[0], shown[1] / fullSize[1]) / SLACK;
-      let scale = 1;
-      while (scale < wanted && this.fits(sizeAt(2 * scale))) scale *= 2;
-      if (!images.has(scale)) images.set(scale, imageAt(scale));
-      return images.get(scale)!;
-    });
-    return { image };
+    return { image: convertSpace(imageAt(1), 'srgb', this.context.colorSpace) };
   }
 
   private fits([width, height]: Size): boolean {
