@@ -5,6 +5,7 @@ import type { SoundPort } from '../media/sound/sound-port.js';
 import type { ChannelListener, ChannelState } from '../media/sound/sound-state.js';
 import {
   changed,
+  delayOf,
   envelopeOf,
   specsFor,
   type ChannelOptions,
@@ -121,7 +122,7 @@ export class Channel {
       fade: this.fade,
       share,
       envelope: envelopeOf(volume),
-      delay,
+      delay: delayOf(delay),
     };
   }
 

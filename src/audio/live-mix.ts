@@ -79,7 +79,7 @@ export class LiveStrip {
   ): void {
     this.volume.moveTo(volume, fade);
     this.share.moveTo(share * (envelope?.(time) ?? 1));
-    if (delay !== this.delaySeconds) this.setDelay(delay);
+    this.setDelay(delay.at(time), delay.longest);
     if (monitorGain !== this.monitorGain) glide(this.monitor, (this.monitorGain = monitorGain));
     if (!isHeld) this.releasePlayback?.();
     this.releasePlayback = isHeld ? (this.releasePlayback ?? holdPlayback()) : undefined;
@@ -96,14 +96,15 @@ export class LiveStrip {
     }, REMOVAL_MS);
   }
 
-  private setDelay(seconds: number): void {
+  private setDelay(seconds: number, longest: number): void {
+    if (seconds === this.delaySeconds && longest <= (this.delay?.max ?? 0)) return;
     const { input, delay } = this;
     const { context } = input;
     this.delaySeconds = seconds;
-    if (delay && seconds <= delay.max)
+    if (delay && Math.max(seconds, longest) <= delay.max)
       return void delay.node.delayTime.setTargetAtTime(seconds, context.currentTime, 0.05);
     // A delay line takes all its memory at once, so it is no longer than it need be.
-    const max = Math.ceil(seconds);
+    const max = Math.ceil(Math.max(seconds, longest));
     input.disconnect();
     this.delay = { max, node: new DelayNode(context, { maxDelayTime: max, delayTime: seconds }) };
     input.connect(this.delay.node).connect(this.volume.node);

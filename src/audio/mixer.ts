@@ -1,5 +1,6 @@
 import { abortable, type Abortable } from '../base/abort.js';
 import { FramepipeError } from '../base/errors.js';
+import { isKeyframes } from '../base/keyframes.js';
 import { lazy } from '../base/lazy.js';
 import { checkOptions, slowCall } from '../base/params.js';
 import { postOrder } from '../base/traverse.js';
@@ -144,7 +145,10 @@ export class Mixer extends SoundNode<MixerEvents> {
     this.added = this.added.filter((channel) => !channel.removed);
     for (const channel of this.added) channel.update();
     const follows =
-      !!this.live && this.added.some(({ params }) => params.transition || typeof params.volume !== 'number');
+      !!this.live &&
+      this.added.some(
+        ({ params: { transition, volume, delay } }) => transition || [volume, delay].some(isKeyframes),
+      );
     if (follows === !!this.following) return;
     this.following?.abort();
     this.following = follows ? new AbortController() : undefined;

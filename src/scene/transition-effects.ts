@@ -122,7 +122,11 @@ export function effectOf(params: SwitchParams, context: Context): Effect {
     return {
       nodes: filter.nodes,
       at(progress, size, from, to, extras) {
-        const { image, outputs } = filter.describe(eased(progress), [from, to, ...extras]);
+        const { image, outputs } = filter.describe(eased(progress), progress * params.duration, [
+          from,
+          to,
+          ...extras,
+        ]);
         return { image: fitted(image, size, 'fill'), outputs };
       },
     };

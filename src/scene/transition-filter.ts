@@ -1,4 +1,5 @@
 // Any filter with two inputs and `progress` is a type of transition.
+import { keyframesOf } from '../animation/animator.js';
 import { FramepipeError } from '../base/errors.js';
 import {
   build,
@@ -18,12 +19,13 @@ export type TransitionFilter = Pick<FilterFactory, 'definition'>;
 export const isTransitionFilter = (value: unknown): value is TransitionFilter =>
   value instanceof Filter || (typeof value === 'function' && 'definition' in value);
 
-/** A filter's part in one switch, with the parameters that it had at the start and a history of its own. */
+/** A filter's part in one switch, with the parameters and keyframes that it had at the start and a history of its own. */
 export class FilterEffect {
   /** What its parameters take, where they are set. */
   readonly nodes: readonly (BaseNode | undefined)[];
   private readonly definition: TransitionFilter['definition'];
   private readonly params: Filter['params'];
+  private readonly curves: ReturnType<typeof keyframesOf>;
   private readonly buffers: BuildTools['histories']['buffers'] = [];
 
   constructor(
@@ -41,13 +43,16 @@ export class FilterEffect {
       );
     }
     this.definition = definition;
-    this.params = (type instanceof Filter ? (type as Filter) : new Filter(definition, {})).params;
+    const filter = type instanceof Filter ? (type as Filter) : new Filter(definition, {});
+    this.params = filter.params;
+    this.curves = keyframesOf(filter);
     this.nodes = nodeParamsOf(specs).map((each) => this.params[each] as BaseNode | undefined);
   }
 
-  /** `images` are from, to, and those of `nodes`. */
-  describe(progress: number, images: Inputs): Description {
-    const { definition, params, buffers } = this;
+  /** `elapsed` is in seconds. `images` are from, to, and those of `nodes`. */
+  describe(progress: number, elapsed: number, images: Inputs): Description {
+    const { definition, buffers } = this;
+    const params: Filter['params'] = { ...this.params, ...this.valuesAt(elapsed) };
     const { colorSpace, precision } = this.context;
     const histories = { buffers, asked: 0, outputs: [] };
     const { image } = build(
@@ -58,5 +63,12 @@ export class FilterEffect {
       params.outputSize,
     );
     return { image, outputs: histories.outputs };
+  }
+
+  private valuesAt(time: number): object {
+    const specs = Object.entries(this.definition.params ?? {}).filter(([name]) =>
+      Object.hasOwn(this.curves, name),
+    );
+    return Object.fromEntries(specs.map(([name, spec]) => [name, this.curves[name]!.valueAt(time, spec)]));
   }
 }

@@ -104,6 +104,26 @@ describe('Mixer', () => {
     expect(errorOf(mix.subarray(12000), (time) => sum(time + 0.25))).toBeLessThan(2e-4);
   });
 
+  test('a delay follows its keyframes', async () => {
+    const { mixer, add } = await mixerOf();
+    const delay = keyframes([
+      { time: 0, value: 0.1, easing: 'step-end' },
+      { time: 0.3, value: 0.2 },
+    ]);
+    await add(
+      bufferOf(1, (time) => time / 2),
+      { delay },
+    );
+    const mix = await mixDown(mixer, 1);
+    const heard = [0.05, 0.25, 0.8].map((time) => 2 * mix[time * 48000]);
+    expect(heard).toEqual([0, 0.15, 0.6].map((time) => expect.closeTo(time, 3)));
+    await expectError(
+      () => mixer.channels[0].set({ delay: keyframes([{ time: 0, value: 121 }]) }),
+      'INVALID_PARAMETER',
+      /delay\.keyframes\[0\]/,
+    );
+  });
+
   test('resampling keeps the treble, and lets nothing fold over', async () => {
     const { mixer, add } = await mixerOf();
     await add(bufferOf(0.3, sine(16000), { sampleRate: 44100 }));

@@ -1,4 +1,4 @@
-import { capture, defineFilter, Transition } from 'framepipe';
+import { capture, defineFilter, keyframes, Transition } from 'framepipe';
 import { describe, expect, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
 import { expectError, growth, identity, recorder } from '../support/graph.js';
@@ -29,6 +29,30 @@ describe('a filter as the type', () => {
     inputs: { from: {}, to: {} },
     alpha: 'premultiplied',
     glsl: 'return (down ? uv.y : uv.x) < progress ? to : from;',
+  });
+
+  test("its keyframes count from the switch's start", async () => {
+    const { transition, feed } = await showing();
+    const grey = defineFilter({
+      ...wipe.definition,
+      params: { ...wipe.definition.params, level: { type: 'number', default: 0 } },
+      glsl: 'return vec4(vec3(level), 1.0);',
+    });
+    const level = keyframes([0, 1].map((time) => ({ time, value: time })));
+    void transition.switchTo(feed(NEW), {
+      type: grey({ level }),
+      duration: 2,
+      easing: 'ease-in-out',
+      clock: 'manual',
+    });
+    for (const [progress, expected] of [
+      [0.1, 51],
+      [0.4, 204],
+      [0.9, 255],
+    ]) {
+      transition.progress = progress;
+      expect((await capture(transition)).data[0]).toBe(expected);
+    }
   });
 
   test('takes a factory or a filter, and can be interrupted, with no new plan for its progress', async () => {

@@ -1,5 +1,5 @@
 import { SoundPort } from './sound-port.js';
-import type { ChannelListener, ChannelState } from './sound-state.js';
+import { NO_DELAY, type ChannelListener, type ChannelState } from './sound-state.js';
 
 interface Member extends ChannelListener {
   untap?(): void;
@@ -37,5 +37,5 @@ export class SoundGroup extends SoundPort {
 }
 
 function stateOf([port, channel]: [SoundPort, Member]): ChannelState {
-  return { channel, input: port.describe(), volume: 1, fade: 0, share: 1, delay: 0 };
+  return { channel, input: port.describe(), volume: 1, fade: 0, share: 1, delay: NO_DELAY };
 }

@@ -37,8 +37,11 @@ export interface ChannelState {
   readonly share: number;
   /** Yet another, by the mix's time. */
   readonly envelope?: (time: number) => number;
-  readonly delay: number;
+  /** In seconds, by the mix's time. */
+  readonly delay: { readonly longest: number; at(time: number): number };
 }
+
+export const NO_DELAY: ChannelState['delay'] = { longest: 0, at: () => 0 };
 
 /** Hears how a channel fares while it is mixed offline. */
 export interface ChannelListener {

@@ -45,7 +45,7 @@ export class Strip {
     if (input?.kind === 'live') return this.fail(liveError());
     if (input) this.voice ??= this.voiceFor(input, settings, this.frame);
     // A delay moves the marks, so it holds no sound.
-    const shift = Math.round(delay * settings.sampleRate);
+    const shift = Math.round(delay.at(frame / settings.sampleRate) * settings.sampleRate);
     this.voice?.mark({ frame: frame + shift, origin: this.origin + shift, state: input });
     enqueue(this.changes, { frame, volume, fade, share, envelope });
   }
