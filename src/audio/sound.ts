@@ -1,7 +1,7 @@
 import type { Abortable } from '../base/abort.js';
 import { FramepipeError, show } from '../base/errors.js';
 import { lazy } from '../base/lazy.js';
-import { defaultsOf, slowCall, withChanges } from '../base/params.js';
+import { slowCall } from '../base/params.js';
 import { contextOf, type Context, type SourceOptions } from '../core/index.js';
 import { isBytes } from '../media/frames/planes.js';
 import { isAddress } from '../media/media-url.js';
@@ -9,8 +9,9 @@ import { BufferSound } from '../media/sound/buffer-sound.js';
 import { ClipPort } from '../media/sound/clip-port.js';
 import type { PcmSource } from '../media/sound/pcm.js';
 import { SoundPlayback } from '../media/sound/sound-playback.js';
+import { withSoundControls } from '../media/time/controls.js';
 import type { FramePosition, FramesOptions, Playable } from '../media/time/playable.js';
-import { PLAYBACK_SETTINGS, type PlaybackSettings } from '../media/time/playback-settings.js';
+import type { PlaybackSettings } from '../media/time/playback-settings.js';
 import { Playhead } from '../media/time/playhead.js';
 import { SoundNode } from './sound-node.js';
 
@@ -40,11 +41,10 @@ const OPTIONS = {
 } as const;
 
 /** An audio file or an `AudioBuffer`, with a movie's transport. */
-export class Sound extends SoundNode<SoundEvents> implements Playable {
+export class Sound extends /* @__PURE__ */ withSoundControls(SoundNode<SoundEvents>) implements Playable {
   /** @internal */
   readonly soundPort: ClipPort;
   private readonly playhead: Playhead;
-  private settings: PlaybackSettings = defaultsOf(PLAYBACK_SETTINGS);
 
   private constructor(
     private readonly source: PcmSource,
@@ -56,7 +56,7 @@ export class Sound extends SoundNode<SoundEvents> implements Playable {
       duration: source.duration,
       frameRate: FRAME_RATE,
       tail: TAIL_SECONDS,
-      settings: () => this.settings,
+      settings: () => this.playback,
       run: (clock, signal) => {
         const playback = new SoundPlayback(this.soundPort, clock, clock.now);
         signal.addEventListener('abort', () => playback.stop());
@@ -121,47 +121,6 @@ export class Sound extends SoundNode<SoundEvents> implements Playable {
     return this.playhead.paused;
   }
 
-  /** Whether the browser is refusing to play it. */
-  get soundBlocked(): boolean {
-    return this.soundPort.isBlocked;
-  }
-
-  /** Whether it starts again at the end, with no gap. */
-  get loop(): boolean {
-    return this.settings.loop;
-  }
-
-  set loop(loop: boolean) {
-    this.change({ loop });
-  }
-
-  /** From 1/16 to 16. Pitch follows it, except when an element plays the sound. */
-  get playbackRate(): number {
-    return this.settings.playbackRate;
-  }
-
-  set playbackRate(playbackRate: number) {
-    this.change({ playbackRate });
-  }
-
-  /** On this device's speakers, from 0 to 1. */
-  get volume(): number {
-    return this.settings.volume;
-  }
-
-  set volume(volume: number) {
-    this.change({ volume });
-  }
-
-  /** Silences it on this device's speakers, and leaves `volume` as it is. */
-  get muted(): boolean {
-    return this.settings.muted;
-  }
-
-  set muted(muted: boolean) {
-    this.change({ muted });
-  }
-
   /** Plays on from `time`, or from the start once ended. Later failures are `error` events. */
   play(): Promise<void> {
     return new Promise((resolve) => resolve(this.playhead.play()));
@@ -187,9 +146,9 @@ export class Sound extends SoundNode<SoundEvents> implements Playable {
     super.dispose();
   }
 
-  private change(changes: Partial<PlaybackSettings>): void {
-    this.settings = withChanges('Sound', PLAYBACK_SETTINGS, this.settings, changes, 'INVALID_ARGUMENT');
-    this.soundPort.volume = this.muted ? 0 : this.volume;
+  /** @internal */
+  override changePlayback(changes: Partial<PlaybackSettings>): void {
+    super.changePlayback(changes);
     this.playhead.adjust();
   }
 }

@@ -1,5 +1,5 @@
 import { basename, extname, join } from 'node:path';
-import { argumentError, coded } from '../base/errors.js';
+import { coded } from '../base/errors.js';
 import { FrameSource, Movie, Picture } from '../sources/index.js';
 import {
   ASSETS_FLAG,
@@ -15,7 +15,7 @@ import {
   checkFree,
   CONTAINERS,
   extensionOf,
-  filesIn,
+  filesAmong,
   isFolder,
   isPicture,
   PICTURE_TYPES,
@@ -76,12 +76,7 @@ async function tasksOf(inputs: readonly string[], output: string): Promise<Task[
     !/[\\/]$/.test(output)
   )
     return [{ input: inputs[0]!, output }];
-  const inFolder = async (folder: string): Promise<string[]> =>
-    (await filesIn(folder)).filter((file) => isWritable(file) || isPicture(file));
-  const files = (
-    await Promise.all(inputs.map(async (input) => (isFolder(input) ? inFolder(input) : [input])))
-  ).flat();
-  if (!files.length) throw argumentError(`There is no picture or movie in ${inputs.join(', ')}.`);
+  const files = await filesAmong(inputs, 'picture or movie', (file) => isWritable(file) || isPicture(file));
   const sources = new Map<string, string>();
   return files.map((input) => {
     const name = basename(input) + (isWritable(input) ? '' : isPicture(input) ? '.png' : '.mp4');

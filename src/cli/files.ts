@@ -28,12 +28,25 @@ export const isPicture = (path: string): boolean =>
 export const isFolder = (path: string): boolean => !!statSync(path, { throwIfNoEntry: false })?.isDirectory();
 
 /** Frame 2 comes before frame 10. Hidden files are left out. */
-export async function filesIn(folder: string): Promise<string[]> {
+async function filesIn(folder: string): Promise<string[]> {
   const names = (await readdir(folder)).filter((name) => !name.startsWith('.'));
   const paths = names
     .sort(new Intl.Collator('en', { numeric: true }).compare)
     .map((name) => join(folder, name));
   return paths.filter((path) => !isFolder(path));
+}
+
+/** The files that are named, and those that are `wanted` in the folders that are. It throws if there is no `kind`. */
+export async function filesAmong(
+  paths: readonly string[],
+  kind: string,
+  wanted: (file: string) => boolean,
+): Promise<string[]> {
+  const found = await Promise.all(
+    paths.map(async (path) => (isFolder(path) ? (await filesIn(path)).filter(wanted) : [path])),
+  );
+  if (found.some(({ length }) => length)) return found.flat();
+  throw argumentError(`There is no ${kind} in ${paths.join(', ')}.`);
 }
 
 /** Throws unless a file may be written there. Not even `--force` replaces one of `inputs`. */

@@ -3,10 +3,11 @@ import { FramepipeError } from '../base/errors.js';
 import { createHeadlessContext } from '../node/index.js';
 import { apply } from './apply.js';
 import { EXIT, UsageError, type Command, type Flag, type Job } from './command.js';
-import { check, pack, unpack } from './gifts.js';
+import { check, pack } from './gifts.js';
 import { join } from './join.js';
 import { render } from './render.js';
 import { printable, Terminal, type Stream } from './terminal.js';
+import { unpack } from './unpack.js';
 
 const COMMANDS = new Map(Object.entries({ apply, render, join, pack, unpack, check }));
 

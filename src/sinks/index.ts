@@ -7,5 +7,5 @@ export {
   type Written,
 } from './movie/movie-writer.js';
 export type { MovieWriterOptions } from './movie/options.js';
-export type { MovieLike, TranscodeOptions } from './movie/transcode-options.js';
+export type { MovieLike, TranscodeOptions } from './movie/transcode.js';
 export { StreamSink, type StreamSinkOptions } from './stream/stream-sink.js';

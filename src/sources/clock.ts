@@ -1,7 +1,7 @@
 import type { Abortable } from '../base/abort.js';
 import { contextLostError } from '../base/errors.js';
 import type { Size } from '../base/geometry.js';
-import { checkOptions, withChanges, type ParamSpecs } from '../base/params.js';
+import { checkOptions, type ParamSpecs } from '../base/params.js';
 import { isHidden } from '../base/tasks.js';
 import { postOrder } from '../base/traverse.js';
 import {
@@ -19,9 +19,10 @@ import {
   type Recipe,
   type SourceOptions,
 } from '../core/index.js';
+import { withPlaybackControls } from '../media/time/controls.js';
 import type { FramePosition, FramesOptions, Playable } from '../media/time/playable.js';
 import type { PlaybackClock } from '../media/time/playback-clock.js';
-import { PLAYBACK_SETTINGS } from '../media/time/playback-settings.js';
+import type { PlaybackSettings } from '../media/time/playback-settings.js';
 import { Playhead } from '../media/time/playhead.js';
 import { tickWhileHidden } from '../media/time/ticker.js';
 
@@ -49,10 +50,8 @@ const OPTIONS = {
   size: { type: 'size', default: GENERATOR_SIZE },
 } as const satisfies ParamSpecs;
 
-const SETTINGS = { loop: PLAYBACK_SETTINGS.loop, playbackRate: PLAYBACK_SETTINGS.playbackRate } as const;
-
 /** Gives time to what lies below it: its input, or a clear picture, as a new frame at each tick. It has a movie's transport. */
-export class Clock extends GraphNode<ClockEvents> implements Playable {
+export class Clock extends /* @__PURE__ */ withPlaybackControls(GraphNode<ClockEvents>) implements Playable {
   /** @internal */
   static readonly presetKind = 'Clock';
   /** Ticks a second. */
@@ -65,7 +64,6 @@ export class Clock extends GraphNode<ClockEvents> implements Playable {
   private readonly version = new Version();
   /** One clear pixel that is new at each tick. Reading it is what makes a picture live. */
   private readonly tick: Recipe;
-  private settings = { loop: false, playbackRate: 1 };
   private shown = 0;
 
   constructor(options: ClockOptions = {}) {
@@ -80,7 +78,7 @@ export class Clock extends GraphNode<ClockEvents> implements Playable {
     this.playhead = new Playhead({
       duration,
       frameRate,
-      settings: () => this.settings,
+      settings: () => this.playback,
       run: (clock, signal) => void this.run(clock, signal),
       moved: () => this.show(),
       ended: () => {
@@ -109,24 +107,6 @@ export class Clock extends GraphNode<ClockEvents> implements Playable {
   /** True until `play`, and after `pause` or the end. */
   get paused(): boolean {
     return this.playhead.paused;
-  }
-
-  /** Whether it starts again at its `duration`. */
-  get loop(): boolean {
-    return this.settings.loop;
-  }
-
-  set loop(loop: boolean) {
-    this.change({ loop });
-  }
-
-  /** From 1/16 to 16. */
-  get playbackRate(): number {
-    return this.settings.playbackRate;
-  }
-
-  set playbackRate(playbackRate: number) {
-    this.change({ playbackRate });
   }
 
   /** Ticks in real time, in a hidden tab too. Ticks that come too late are left out. */
@@ -166,8 +146,9 @@ export class Clock extends GraphNode<ClockEvents> implements Playable {
     return this.inputs[0] ? {} : { image: createStage({ name, inputs: { tick }, size, fullSize: size }) };
   }
 
-  private change(changes: Partial<Clock['settings']>): void {
-    this.settings = withChanges('Clock', SETTINGS, this.settings, changes, 'INVALID_ARGUMENT');
+  /** @internal */
+  override changePlayback(changes: Partial<PlaybackSettings>): void {
+    super.changePlayback(changes);
     this.playhead.adjust();
   }
 

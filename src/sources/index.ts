@@ -23,6 +23,7 @@ export {
   type MovieOptions,
 } from './movie.js';
 export { unlockAudio } from '../media/sound/output.js';
+export type { PlaybackControls, SoundControls } from '../media/time/controls.js';
 export type { FramePosition, Playable } from '../media/time/playable.js';
 export { Picture, type PictureInput, type PictureOptions } from './picture.js';
 export { TextureSource, type TextureInit } from './texture-source.js';

@@ -1,8 +1,8 @@
 import { abortable, type Abortable } from '../base/abort.js';
 import { contextOf, type Context, type Description, type SourceOptions } from '../core/index.js';
-import { coded, contextLostError, disposedError, FramepipeError } from '../base/errors.js';
+import { coded, disposedError, FramepipeError } from '../base/errors.js';
 import { lazy } from '../base/lazy.js';
-import { checkOptions, defaultsOf, slowCall, withChanges, type ParamSpecs } from '../base/params.js';
+import { checkOptions, slowCall, type ParamSpecs } from '../base/params.js';
 import { FrameFeed } from './frames/frame-feed.js';
 import { originalPlanes } from './frames/original-planes.js';
 import { uploadTargetOf } from './frames/upload-target.js';
@@ -19,8 +19,10 @@ import {
 } from '../media/movie/movie-options.js';
 import type { OpenedMovie } from '../media/movie/opened-movie.js';
 import { ClipPort } from '../media/sound/clip-port.js';
+import { withSoundControls } from '../media/time/controls.js';
 import type { FramePosition, FramesOptions, Playable } from '../media/time/playable.js';
-import { PLAYBACK_SETTINGS, RANGE, TIME, type PlaybackSettings } from '../media/time/playback-settings.js';
+import { TIME, type PlaybackSettings } from '../media/time/playback-settings.js';
+import { Stepper } from '../media/time/stepper.js';
 import { Transport } from '../media/time/transport.js';
 import { originals, type Original } from '../readback/originals.js';
 
@@ -48,16 +50,14 @@ const TIMES = {
 } as const satisfies ParamSpecs;
 
 /** A video file, or an animated GIF, WebP or APNG: its picture as a source, and its sound. */
-export class Movie extends FrameFeed<MovieEvents> implements Playable {
+export class Movie extends /* @__PURE__ */ withSoundControls(FrameFeed<MovieEvents>) implements Playable {
   /** @internal */
   readonly soundPort: ClipPort;
   private readonly file: PlayableFile;
   private readonly backend: BackendChain;
   private readonly transport: Transport<SharedFrame>;
-  private settings: PlaybackSettings = defaultsOf(PLAYBACK_SETTINGS);
+  private readonly stepper: Stepper;
   private firstInit?: FrameInit;
-  /** How many `frames()` are running. */
-  private steppers = 0;
   /** How many `cue` calls are running. */
   private cues = 0;
   /** Where the transport's frame is: in the graph, waiting for `present`, or given up by `suspend`. */
@@ -74,12 +74,12 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
     this.soundPort = new ClipPort(this.name, this.file.audio ?? undefined, {
       shown: () => this.transport.shown!,
       loops: () => this.loop,
-      isStepping: () => this.steppers > 0,
+      isStepping: () => this.stepper.isRunning,
       blocked: () => context.guard(() => this.emit('soundblocked')),
       warn: (error) => context.report(error),
     });
     this.backend = opened.backendFor({
-      settings: () => this.settings,
+      settings: () => this.playback,
       show: (frame) => this.show(frame),
       sound: this.soundPort,
     });
@@ -92,6 +92,12 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
           'DECODE_FAILED',
           `${this.file.name} could not be decoded. Check that the file is whole.`,
         ),
+    });
+    this.stepper = new Stepper(this.transport, {
+      node: this,
+      startOf: (time) => this.file.frameIndex.snap(time),
+      canDraw: () => context.gpu.device.alive,
+      deliver: () => this.deliver(),
     });
   }
 
@@ -164,47 +170,6 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
     return !this.transport.playing;
   }
 
-  /** Whether the browser is refusing to play the sound. */
-  get soundBlocked(): boolean {
-    return this.soundPort.isBlocked;
-  }
-
-  /** Whether playback starts again at the end. */
-  get loop(): boolean {
-    return this.settings.loop;
-  }
-
-  set loop(loop: boolean) {
-    this.change({ loop });
-  }
-
-  /** From 1/16 to 16. Pitch follows it, except when an element plays the sound. */
-  get playbackRate(): number {
-    return this.settings.playbackRate;
-  }
-
-  set playbackRate(playbackRate: number) {
-    this.change({ playbackRate });
-  }
-
-  /** On this device's speakers, from 0 to 1. */
-  get volume(): number {
-    return this.settings.volume;
-  }
-
-  set volume(volume: number) {
-    this.change({ volume });
-  }
-
-  /** Silences it, and leaves `volume` as it is. */
-  get muted(): boolean {
-    return this.settings.muted;
-  }
-
-  set muted(muted: boolean) {
-    this.change({ muted });
-  }
-
   /**
    * Plays on from the frame on show, or from the start once ended. It resolves when playback has begun, or was
    * paused before it could. Later failures are `error` events.
@@ -247,24 +212,8 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
    * Pauses, and puts each frame in the graph in turn, as fast as they are asked for. None is dropped: it throws if
    * a seek, a play or another `frames` moves the movie. Targets and writers see each one after the loop's body has run.
    */
-  async *frames(given: FramesOptions = {}): AsyncGenerator<FramePosition, void> {
-    const { exclusive, ...options } = given;
-    this.checkUsable();
-    const { from, to } = await slowCall('frames', RANGE, options, (range) => Promise.resolve(range));
-    if (from >= Math.min(to, this.duration)) return;
-    const first = this.file.frameIndex.snap(from);
-    this.steppers++;
-    try {
-      for await (const position of this.transport.frames(first, to, options.signal, exclusive)) {
-        if (!this.context.gpu.device.alive) throw contextLostError();
-        yield position;
-        this.checkUsable();
-        // Only now, so that writers see what the loop's body set for this frame.
-        this.deliver();
-      }
-    } finally {
-      this.steppers--;
-    }
+  frames(options: FramesOptions = {}): AsyncGenerator<FramePosition, void> {
+    return this.stepper.frames(options);
   }
 
   override dispose(): void {
@@ -273,6 +222,12 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
     this.transport.dispose(disposedError(this.name));
     this.soundPort.close();
     this.file.dispose();
+  }
+
+  /** @internal */
+  override changePlayback(changes: Partial<PlaybackSettings>): void {
+    super.changePlayback(changes);
+    this.backend.adjust();
   }
 
   /** @internal */
@@ -330,16 +285,10 @@ export class Movie extends FrameFeed<MovieEvents> implements Playable {
     return originalPlanes({ init: resizedFrom(this.firstInit!, init), pixels });
   };
 
-  private change(changes: Partial<PlaybackSettings>): void {
-    this.settings = withChanges('Movie', PLAYBACK_SETTINGS, this.settings, changes, 'INVALID_ARGUMENT');
-    this.soundPort.volume = this.muted ? 0 : this.volume;
-    this.backend.adjust();
-  }
-
   private show(frame: MovieFrame): void {
     this.transport.hold(shared(frame));
     this.frameState = 'cued';
-    if (!this.cues) this.present(this.steppers > 0);
+    if (!this.cues) this.present(this.stepper.isRunning);
   }
 
   /** A frame that is stepped to or cued may go to a writer undrawn. */

@@ -1,14 +1,7 @@
 import type { Abortable } from '../base/abort.js';
-import { coded, contextLostError, disposedError, FramepipeError } from '../base/errors.js';
+import { coded, disposedError, FramepipeError } from '../base/errors.js';
 import type { Color } from '../base/geometry.js';
-import {
-  checkOptions,
-  defaultsOf,
-  slowCall,
-  withChanges,
-  type Params,
-  type ParamSpecs,
-} from '../base/params.js';
+import { checkOptions, slowCall, withChanges, type Params, type ParamSpecs } from '../base/params.js';
 import {
   Source,
   versionOf,
@@ -19,9 +12,11 @@ import {
   type SourceOptions,
 } from '../core/index.js';
 import type { ClipPort } from '../media/sound/clip-port.js';
+import { withSoundControls } from '../media/time/controls.js';
 import type { FramePosition, FramesOptions, Playable } from '../media/time/playable.js';
-import { PLAYBACK_SETTINGS, RANGE, TIME, type PlaybackSettings } from '../media/time/playback-settings.js';
+import { TIME, type PlaybackSettings } from '../media/time/playback-settings.js';
 import { EXACT } from '../media/time/search.js';
+import { Stepper } from '../media/time/stepper.js';
 import { Transport } from '../media/time/transport.js';
 import { loading } from '../readback/loading.js';
 import { SIDE, sizeFrom } from '../scene/specs.js';
@@ -61,13 +56,13 @@ export interface TimelineOptions extends SourceOptions {
 export type TimelineEvents = MovieEvents;
 
 /** An edit: clips of movies, stills, text and sounds, each at its time. It is a node with a movie's transport. */
-export class Timeline extends Source<TimelineEvents> implements Playable {
+export class Timeline extends /* @__PURE__ */ withSoundControls(Source<TimelineEvents>) implements Playable {
   /** @internal */
   static readonly presetKind = 'Timeline';
   /** @internal */
   readonly soundPort: ClipPort;
   private values: Params<typeof PARAMS>;
-  private settings: PlaybackSettings = defaultsOf(PLAYBACK_SETTINGS);
+  private readonly stepper: Stepper;
   private readonly list: ClipList;
   private readonly players = new Players();
   private readonly compositor: Compositor;
@@ -76,7 +71,6 @@ export class Timeline extends Source<TimelineEvents> implements Playable {
   /** The frame in the graph. The transport's is ahead of it while another timeline has this one cued. */
   private presented: TimelineFrame;
   private cues = 0;
-  private steppers = 0;
   private isSuspended = false;
   private isRefreshDue = false;
 
@@ -97,13 +91,13 @@ export class Timeline extends Source<TimelineEvents> implements Playable {
     this.soundPort = new TimelinePort(this.name, sound, {
       shown: () => this.presented,
       loops: () => this.loop,
-      isStepping: () => this.steppers > 0,
+      isStepping: () => this.stepper.isRunning,
       blocked: () => context.guard(() => this.emit('soundblocked')),
       warn: (error) => context.report(error),
     });
     this.backend = new TimelineBackend(this.list, this.players, {
       node: this,
-      settings: () => this.settings,
+      settings: () => this.playback,
       show: (frame) => {
         this.transport.hold(frame);
         if (!this.cues) this.present();
@@ -114,6 +108,12 @@ export class Timeline extends Source<TimelineEvents> implements Playable {
       ended: () => context.guard(() => this.emit('ended')),
       failed: (error) => this.fail(error),
       explain: (cause) => coded(cause, 'DECODE_FAILED', 'A clip could not be shown. Check its source.'),
+    });
+    this.stepper = new Stepper(this.transport, {
+      node: this,
+      startOf: (time) => this.backend.indexAt(time) / this.frameRate,
+      canDraw: () => context.gpu.device.alive,
+      deliver: () => this.deliver(),
     });
     this.transport.hold((this.presented = this.backend.frameAt(0)));
     super.connect(this.compositor.output, this.inputs.push(undefined) - 1);
@@ -169,47 +169,6 @@ export class Timeline extends Source<TimelineEvents> implements Playable {
     return this.hasAudio ? this.soundPort.track : undefined;
   }
 
-  /** Whether the browser is refusing to play the sound. */
-  get soundBlocked(): boolean {
-    return this.soundPort.isBlocked;
-  }
-
-  /** Whether playback starts again at the end. */
-  get loop(): boolean {
-    return this.settings.loop;
-  }
-
-  set loop(loop: boolean) {
-    this.change({ loop });
-  }
-
-  /** From 1/16 to 16. Pitch follows it. */
-  get playbackRate(): number {
-    return this.settings.playbackRate;
-  }
-
-  set playbackRate(playbackRate: number) {
-    this.change({ playbackRate });
-  }
-
-  /** On this device's speakers, from 0 to 1. */
-  get volume(): number {
-    return this.settings.volume;
-  }
-
-  set volume(volume: number) {
-    this.change({ volume });
-  }
-
-  /** Silences it on this device's speakers, and leaves `volume` as it is. */
-  get muted(): boolean {
-    return this.settings.muted;
-  }
-
-  set muted(muted: boolean) {
-    this.change({ muted });
-  }
-
   /** Puts a source in front of the clips so far. From now on the timeline drives the movies above it. */
   add(source: ClipSource, options: ClipOptions = {}): Clip {
     return this.list.add(source, options);
@@ -256,23 +215,8 @@ export class Timeline extends Source<TimelineEvents> implements Playable {
   }
 
   /** Pauses, and puts each frame in the graph in turn, as a movie's `frames` does. */
-  async *frames(given: FramesOptions = {}): AsyncGenerator<FramePosition, void> {
-    const { exclusive, ...options } = given;
-    this.checkUsable();
-    const { from, to } = await slowCall('frames', RANGE, options, (range) => Promise.resolve(range));
-    if (from >= Math.min(to, this.duration)) return;
-    const first = this.backend.indexAt(from) / this.frameRate;
-    this.steppers++;
-    try {
-      for await (const position of this.transport.frames(first, to, options.signal, exclusive)) {
-        if (!this.context.gpu.device.alive) throw contextLostError();
-        yield position;
-        this.checkUsable();
-        this.deliver();
-      }
-    } finally {
-      this.steppers--;
-    }
+  frames(options: FramesOptions = {}): AsyncGenerator<FramePosition, void> {
+    return this.stepper.frames(options);
   }
 
   /** Its clips' sources live on. */
@@ -283,6 +227,13 @@ export class Timeline extends Source<TimelineEvents> implements Playable {
     this.transport.dispose(disposedError(this.name));
     this.soundPort.close();
     this.compositor.dispose();
+  }
+
+  /** @internal */
+  override changePlayback(changes: Partial<PlaybackSettings>): void {
+    const { loop, playbackRate } = this;
+    super.changePlayback(changes);
+    if (!this.paused && (loop !== this.loop || playbackRate !== this.playbackRate)) this.refresh();
   }
 
   /** @internal Piping a node in adds it as a clip. */
@@ -364,14 +315,6 @@ export class Timeline extends Source<TimelineEvents> implements Playable {
     });
     loading.set(this, done);
     done.catch((error: FramepipeError) => this.disposed || this.fail(error));
-  }
-
-  private change(changes: Partial<PlaybackSettings>): void {
-    const before = this.settings;
-    this.settings = withChanges('Timeline', PLAYBACK_SETTINGS, before, changes, 'INVALID_ARGUMENT');
-    this.soundPort.volume = this.muted ? 0 : this.volume;
-    if (!this.paused && (before.loop !== this.loop || before.playbackRate !== this.playbackRate))
-      this.refresh();
   }
 
   private fail(error: FramepipeError): void {

@@ -1,5 +1,5 @@
 import { abortable, type Abortable } from '../../base/abort.js';
-import { coded, disposedError, FramepipeError } from '../../base/errors.js';
+import { disposedError, FramepipeError } from '../../base/errors.js';
 import { lazy } from '../../base/lazy.js';
 import { slowCall } from '../../base/params.js';
 import { GraphNode, type Description, type Inputs, type Recipe } from '../../core/index.js';
@@ -8,6 +8,7 @@ import { tickSteadily } from '../../media/time/ticker.js';
 import { whenLoaded } from '../../readback/loading.js';
 import { Backlog } from '../frames/backlog.js';
 import type { RawSettings } from '../../readback/raw-frames.js';
+import { Calls } from './calls.js';
 import { onGrid, timeAfter } from './frame-times.js';
 import { rawSettingsOf, settingsOf, type MovieWriterOptions, type WriterSettings } from './options.js';
 import type { OutputFile } from './output-file.js';
@@ -18,9 +19,10 @@ import { soundFor, SoundLog } from './sound-log.js';
 import {
   checkTranscode,
   TRANSCODE_OPTIONS,
+  writeEach,
   type MovieLike,
   type TranscodeOptions,
-} from './transcode-options.js';
+} from './transcode.js';
 
 /** How many times a second a live recording looks at its sound, and for a frame to repeat. */
 const BEAT_RATE = 50;
@@ -59,11 +61,12 @@ export class MovieWriter<
   private result?: Promise<Blob | void>;
   private readonly backlog = new Backlog();
   private readonly pictures = new PictureTaker();
-  private readonly unsettled = new Set<(error: FramepipeError) => void>();
+  private readonly calls: Calls;
 
   constructor(options: MovieWriterOptions & { to?: To } = {}) {
     super('MovieWriter', 1);
     this.settings = settingsOf(options);
+    this.calls = new Calls(this.settings.to);
   }
 
   /** What it is doing. */
@@ -86,38 +89,26 @@ export class MovieWriter<
    * `time` is in seconds. It defaults to 0, and then to one frame after the last.
    */
   addFrame(time?: number, options: Abortable = {}): Promise<void> {
-    return this.call('addFrame', options, () => this.addAfter(undefined, time));
+    return this.calls.run('addFrame', options, () => this.addAfter(undefined, time));
   }
 
   /** Steps through the frames of `movie`, writes the graph for each with the movie's sound, and finishes. */
   transcode(movie: MovieLike, options: TranscodeOptions = {}): Promise<Written<To>> {
     return slowCall('transcode', TRANSCODE_OPTIONS, options, (values, signal) =>
-      this.attempt(signal, async () => {
+      this.calls.attempt(signal, async () => {
         this.expectState('transcode', 'idle');
-        const { range, to, report } = checkTranscode(movie, values);
+        const job = checkTranscode(movie, values);
         const { audio, frameRate } = this.settings;
-        let adding: Promise<void> | undefined;
-        let start: number | undefined;
-        for await (const frame of movie.frames({ ...range, signal, exclusive: true })) {
-          // The movie must stay on this frame while a font loads.
-          const loaded = whenLoaded(this);
-          if (loaded) await abortable(signal, () => loaded);
-          if (start === undefined) this.sound = soundFor(audio, 'transcode', movie);
-          const time = frame.time - (start ??= frame.time);
+        const length = await writeEach(movie, job, signal, {
+          loading: () => whenLoaded(this),
+          begin: () => (this.sound = soundFor(audio, 'transcode', movie)),
           // A lower `frameRate` than the movie's leaves frames out.
-          if (onGrid(time, frameRate) !== this.lastTime) {
-            // One frame is drawn while the one before it is read back and encoded.
-            const before = adding;
-            adding = this.attempt(signal, () => this.addAfter(before, time));
-            adding.catch(() => undefined);
-            await before;
-          }
-          report(time / (to - start));
-        }
-        await adding;
-        this.end = onGrid(to - start!, frameRate);
+          wants: (time) => onGrid(time, frameRate) !== this.lastTime,
+          add: (before, time) => this.calls.attempt(signal, () => this.addAfter(before, time)),
+        });
+        this.end = onGrid(length, frameRate);
         const written = await this.finish({ signal });
-        report(1);
+        job.report(1);
         return written;
       }),
     );
@@ -125,7 +116,7 @@ export class MovieWriter<
 
   /** Records in real time, from the moment this resolves or from the first frame after that. */
   start(options: Abortable = {}): Promise<void> {
-    return this.call('start', options, async (signal) => {
+    return this.calls.run('start', options, async (signal) => {
       this.expectState('start', 'idle');
       if (!this.context)
         throw new FramepipeError('NO_FRAME', 'Nothing feeds this MovieWriter. Pipe a source into it first.');
@@ -164,7 +155,7 @@ export class MovieWriter<
 
   /** Completes the movie. After any error, even one from here, it still gives all that was written before. */
   finish(options: Abortable = {}): Promise<Written<To>> {
-    return this.call('finish', options, async () => {
+    return this.calls.run('finish', options, async () => {
       this.checkUsable();
       if (this.current === 'idle') throw emptyError();
       if (this.current === 'recording') this.context?.renderer.deliverFrames();
@@ -188,7 +179,7 @@ export class MovieWriter<
   override dispose(): void {
     this.halt('finished');
     super.dispose();
-    for (const reject of this.unsettled) reject(disposedError(this.name));
+    this.calls.rejectAll(disposedError(this.name));
     this.abandon();
   }
 
@@ -315,33 +306,8 @@ export class MovieWriter<
     if (this.hasFailed || this.disposed) return;
     this.hasFailed = true;
     if (this.current === 'recording') this.halt('paused');
-    const error = this.explain(cause);
+    const error = this.calls.explain(cause);
     if (!this.emit('error', error)) console.error(error);
-  }
-
-  private explain(cause: unknown): FramepipeError {
-    const { to } = this.settings;
-    const name = typeof to === 'string' ? to : 'The movie';
-    return coded(
-      cause,
-      'ENCODE_FAILED',
-      `${name} could not be written. Check its target, or try another codec or size.`,
-    );
-  }
-
-  /** Runs a call whose one option is `signal`. */
-  private call<T>(name: string, options: Abortable, work: (signal?: AbortSignal) => Promise<T>): Promise<T> {
-    return slowCall(name, {}, options, (_, signal) => this.attempt(signal, () => work(signal)));
-  }
-
-  /** Runs a call so that its signal or `dispose` settles it at once, and so that its errors have codes. */
-  private attempt<T>(signal: AbortSignal | undefined, work: () => Promise<T>): Promise<T> {
-    return new Promise((resolve, reject) => {
-      this.unsettled.add(reject);
-      void abortable(signal, work)
-        .then(resolve, (cause) => reject(this.explain(cause)))
-        .finally(() => this.unsettled.delete(reject));
-    });
   }
 
   private expectState(call: string, ...states: MovieWriterState[]): void {

@@ -1,4 +1,4 @@
-import type { Abortable } from '../../base/abort.js';
+import { abortable, type Abortable } from '../../base/abort.js';
 import { FramepipeError, show } from '../../base/errors.js';
 import type { Params, ParamSpecs } from '../../base/params.js';
 import type { Playable } from '../../media/time/playable.js';
@@ -57,4 +57,41 @@ export function checkTranscode(
     }
   };
   return { range: { from, to: to < movie.duration ? to : Infinity }, to, report };
+}
+
+/** A writer, as a transcode sees it. Times count from the first frame. */
+interface FrameWriter {
+  loading(): Promise<unknown> | undefined;
+  begin(): void;
+  wants(time: number): boolean;
+  /** Draws a frame now, and writes it unless `before` fails. */
+  add(before: Promise<void> | undefined, time: number): Promise<void>;
+}
+
+/** Steps through the movie, and gives the length of what was written. */
+export async function writeEach(
+  movie: MovieLike,
+  { range, to, report }: Transcode,
+  signal: AbortSignal | undefined,
+  writer: FrameWriter,
+): Promise<number> {
+  let adding: Promise<void> | undefined;
+  let start: number | undefined;
+  for await (const frame of movie.frames({ ...range, signal, exclusive: true })) {
+    // The movie must stay on this frame while a font loads.
+    const loaded = writer.loading();
+    if (loaded) await abortable(signal, () => loaded);
+    if (start === undefined) writer.begin();
+    const time = frame.time - (start ??= frame.time);
+    if (writer.wants(time)) {
+      // One frame is drawn while the one before it is read back and encoded.
+      const before = adding;
+      adding = writer.add(before, time);
+      adding.catch(() => undefined);
+      await before;
+    }
+    report(time / (to - start));
+  }
+  await adding;
+  return to - start!;
 }
