@@ -20,14 +20,25 @@ const SOFTWARE_CANVAS = ['--disable-gpu-compositing', '--disable-accelerated-2d-
 const TAGS = ['-colorspace', 'bt709', '-color_primaries', 'bt709', '-color_trc', 'bt709'];
 const FRAMES = 105;
 
-const clip = ffmpeg([
-  ['-f', 'lavfi', '-i', 'testsrc2=s=1920x1080:r=30:d=2', '-preset', 'veryfast', ...TAGS, 'clip.mp4'],
-]);
+const clipOf = (seconds) =>
+  ffmpeg([
+    [
+      '-f',
+      'lavfi',
+      '-i',
+      `testsrc2=s=1920x1080:r=30:d=${seconds}`,
+      '-preset',
+      'veryfast',
+      ...TAGS,
+      'clip.mp4',
+    ],
+  ]);
+const files = { 'clip.mp4': clipOf(2), 'whole.mp4': clipOf(FRAMES / 30) };
 const headers = {
   'Cross-Origin-Opener-Policy': 'same-origin',
   'Cross-Origin-Embedder-Policy': 'credentialless',
 };
-const server = await serve({ folder: 'edit', files: { 'clip.mp4': clip }, headers });
+const server = await serve({ folder: 'edit', files, headers });
 const launch = launchOptions(options.renderer);
 const browser = await chromium.launch({
   ...launch,
@@ -55,10 +66,15 @@ try {
     }
   }
   console.log(`${await describeMachine(browser)} The median of ${options.runs} runs.\n`);
-  console.log('| Contender | Frames a second | Megabytes |\n| --- | --: | --: |');
+  console.log('| Contender | Frames a second | First frame, ms | Frames a second after it | Megabytes |');
+  console.log('| --- | --: | --: | --: | --: |');
   for (const [name, runs] of results) {
     const rate = median(runs.map(({ frames, seconds }) => frames / seconds));
-    console.log(`| ${name} | ${rate.toFixed(1)} | ${runs[0].megabytes.toFixed(1)} |`);
+    const startUp = median(runs.map(({ startUp }) => 1e3 * startUp));
+    const steady = median(runs.map(({ frames, seconds, startUp }) => frames / (seconds - startUp)));
+    console.log(
+      `| ${name} | ${rate.toFixed(1)} | ${startUp.toFixed(0)} | ${steady.toFixed(1)} | ${runs[0].megabytes.toFixed(1)} |`,
+    );
   }
 } finally {
   await browser.close();

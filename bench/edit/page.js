@@ -18,6 +18,14 @@ VideoEncoder.prototype.configure = function ({ width, height, avc }) {
   configure.call(this, { width, height, avc, codec: 'avc1.42002a', bitrate: BITRATE, framerate: 30 });
 };
 
+/** When each full-size frame reached an encoder. */
+const encodedAt = [];
+const { encode } = VideoEncoder.prototype;
+VideoEncoder.prototype.encode = function (frame, options) {
+  if (frame.displayWidth === SIZE.width) encodedAt.push(performance.now());
+  encode.call(this, frame, options);
+};
+
 const inputOf = (blob) => new bunny.Input({ formats: [bunny.MP4], source: new bunny.BlobSource(blob) });
 
 async function exportWithFramepipe(file, edit) {
@@ -99,6 +107,13 @@ const CONTENDERS = {
       timeline.add(b);
     }),
 
+  async 'Framepipe, a movie straight into a writer'(_, whole) {
+    const context = createContext();
+    const movie = await Movie.open(whole, { context });
+    const writer = movie.pipe(new MovieWriter({ codec: 'h264', bitrate: BITRATE, frameRate: 30 }));
+    return writer.transcode(movie).finally(() => context.dispose());
+  },
+
   async 'Decoding and encoding alone'(file) {
     const output = new bunny.Output({
       format: new bunny.Mp4OutputFormat(),
@@ -129,11 +144,17 @@ window.bench = {
   names: Object.keys(CONTENDERS),
   /** From the file's bytes to the exported ones. */
   async run(name) {
-    const file = await (await fetch('/files/clip.mp4')).blob();
+    const load = async (file) => (await fetch(`/files/${file}`)).blob();
+    const files = await Promise.all(['clip.mp4', 'whole.mp4'].map(load));
     const start = performance.now();
-    const written = await CONTENDERS[name](file);
-    const seconds = (performance.now() - start) / 1e3;
+    const written = await CONTENDERS[name](...files);
+    const end = performance.now();
     const { packetCount } = await (await inputOf(written).getPrimaryVideoTrack()).computePacketStats();
-    return { seconds, frames: packetCount, megabytes: written.size / 1e6 };
+    return {
+      seconds: (end - start) / 1e3,
+      startUp: (encodedAt[0] - start) / 1e3,
+      frames: packetCount,
+      megabytes: written.size / 1e6,
+    };
   },
 };
