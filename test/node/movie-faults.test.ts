@@ -170,6 +170,19 @@ describe('two calls at once', () => {
     expect(await numbersOf(await open(await transcode()))).toEqual(upTo(30));
   });
 
+  test.for(['ABORTED', 'DISPOSED'])('a movie is free as soon as its transcode rejects: %s', async (code) => {
+    const movie = await open(ffmpeg([numberedClip()]));
+    const [writer, stop] = [movie.pipe(new MovieWriter()), new AbortController()];
+    const writing = writer.transcode(movie, { signal: stop.signal }).catch(async (error) => {
+      await movie.seek(0.5);
+      return error.code;
+    });
+    await event(movie, 'frame');
+    if (code === 'ABORTED') stop.abort();
+    else writer.dispose();
+    expect([await writing, movie.index]).toEqual([code, 15]);
+  });
+
   test('frames() that is overtaken throws, and one that was dropped is in nobody’s way', async () => {
     const movie = await open(ffmpeg([numberedClip()]));
     const overtaken = movie.frames();

@@ -1,4 +1,4 @@
-import { abortable } from '../../base/abort.js';
+import { abortable, type Abortable } from '../../base/abort.js';
 import { FramepipeError } from '../../base/errors.js';
 import type { FramePosition, FrameSpan } from './playable.js';
 
@@ -42,7 +42,8 @@ export class Transport<Frame extends HeldFrame> {
   private seeks = 0;
   /** Counts the calls that change the frame on show. */
   private moves = 0;
-  private isReserved = false;
+  /** An exclusive `frames()`. It ends as its signal aborts, which is when its caller hears of that. */
+  private reservation?: Abortable;
   /** Rejects each promise that is still pending. */
   private readonly pending = new Set<(reason: FramepipeError) => void>();
   private disposal?: FramepipeError;
@@ -121,7 +122,7 @@ export class Transport<Frame extends HeldFrame> {
         'frames() was overtaken by a seek, a play or another frames(), and would leave frames out.';
       throw new FramepipeError('INVALID_ARGUMENT', `${message} Let it finish first, or open the file twice.`);
     };
-    this.isReserved = exclusive;
+    const reservation = (this.reservation = exclusive ? { signal } : undefined);
     try {
       await seeking;
       do {
@@ -130,7 +131,7 @@ export class Transport<Frame extends HeldFrame> {
         checkUnmoved();
       } while (this.shown!.end < to - 1e-3 && (await abortable(signal, () => this.advance(signal))));
     } finally {
-      if (exclusive) this.isReserved = false;
+      if (this.reservation === reservation) this.reservation = undefined;
     }
   }
 
@@ -143,7 +144,7 @@ export class Transport<Frame extends HeldFrame> {
   }
 
   private move(): void {
-    if (this.isReserved) {
+    if (this.reservation && !this.reservation.signal?.aborted) {
       const message = 'It is being transcoded, so it cannot be played, seeked or transcoded again.';
       throw new FramepipeError(
         'INVALID_ARGUMENT',

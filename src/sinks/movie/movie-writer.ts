@@ -94,12 +94,13 @@ export class MovieWriter<
 
   /** Steps through the frames of `movie`, writes the graph for each with the movie's sound, and finishes. */
   transcode(movie: MovieLike, options: TranscodeOptions = {}): Promise<Written<To>> {
-    return slowCall('transcode', TRANSCODE_OPTIONS, options, (values, signal) =>
+    const failure = new AbortController();
+    const writing = slowCall('transcode', TRANSCODE_OPTIONS, options, (values, signal) =>
       this.calls.attempt(signal, async () => {
         this.expectState('transcode', 'idle');
         const job = checkTranscode(movie, values);
         const { audio, frameRate } = this.settings;
-        const length = await writeEach(movie, job, signal, {
+        const length = await writeEach(movie, job, failure.signal, {
           loading: () => whenLoaded(this),
           begin: () => (this.sound = soundFor(audio, 'transcode', movie)),
           // A lower `frameRate` than the movie's leaves frames out.
@@ -112,6 +113,11 @@ export class MovieWriter<
         return written;
       }),
     );
+    // An abort or a disposal rejects at once, and from then on the movie is its caller's again.
+    return writing.catch((error: unknown) => {
+      failure.abort();
+      throw error;
+    });
   }
 
   /** Records in real time, from the moment this resolves or from the first frame after that. */
