@@ -6,10 +6,13 @@ export const search: DefaultTheme.LocalSearchOptions = {
     options: {
       /** `colorDodgeBlend` is found by its whole name, and by each of its words. */
       tokenize: (text) =>
-        text.split(/[^\p{L}\p{N}]+/u).flatMap((name) => {
-          const words = name.replace(/([a-z\d])([A-Z])/g, '$1 $2').split(' ');
-          return words.length > 1 ? [name, ...words] : words;
-        }),
+        text
+          .replace(/\bh\.(?=26)/gi, 'h')
+          .split(/[^\p{L}\p{N}]+/u)
+          .flatMap((name) => {
+            const words = name.replace(/([a-z\d])([A-Z])/g, '$1 $2').split(' ');
+            return words.length > 1 ? [name, ...words] : words;
+          }),
       processTerm: (term) => term.toLowerCase().replace('colour', 'color').replace('grey', 'gray'),
     },
     searchOptions: {

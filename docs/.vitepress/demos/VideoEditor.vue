@@ -16,6 +16,7 @@ import { plucked } from './studio-sounds.js';
 import { useDemo } from './use-demo.js';
 
 const TITLE = { kind: 'title', duration: Infinity } as const;
+const FADES = { fadeIn: 0.4, fadeOut: 0.4 };
 const music = plucked([3, 7, 10, 15, 10, 7, 5, 8, 12, 17, 12, 8, 7, 10, 14, 19, 15, 10, 7, 3], 0.37);
 
 const { context, run } = useDemo();
@@ -28,8 +29,8 @@ const { project, preview, commit, canTravel, travel } = useHistory([
     { kind: 'movie', input: sampleUrl('balloons.mp4'), duration: 4 },
     { transition: 'fade' },
   ),
-  newItem('A day out', TITLE, { at: 0.3, to: 2.7, fade: 0.4 }),
-  newItem('Music', { kind: 'sound', input: music, duration: music.duration }, { fade: 0.5 }),
+  newItem('A day out', TITLE, { at: 0.3, to: 2.7, ...FADES }),
+  newItem('Music', { kind: 'sound', input: music, duration: music.duration }, FADES),
 ]);
 const selectedId = ref(project.value[1]!.id);
 const selected = computed(() => project.value.find(({ id }) => id === selectedId.value));
@@ -153,7 +154,7 @@ useEventListener('keydown', (event) => {
         <button :disabled="!canTravel(-1)" aria-label="Undo" @click="travel(-1)"><Undo2 /></button>
         <button :disabled="!canTravel(1)" aria-label="Redo" @click="travel(1)"><Redo2 /></button>
         <button @click="picker!.click()"><FolderOpen />Add files</button>
-        <button @click="add(newItem('Title', TITLE, { at: transport.time, fade: 0.4 }))">
+        <button @click="add(newItem('Title', TITLE, { at: transport.time, ...FADES }))">
           <Type />Add a title
         </button>
         <button

@@ -5,11 +5,13 @@ import { lengthOf, trackOf, TRANSITIONS, type Item } from './project.js';
 const { item } = defineProps<{ item: Item }>();
 const emit = defineEmits<{ preview: [changes: Partial<Item>]; commit: [] }>();
 
+const ALL_KINDS = ['movie', 'picture', 'sound', 'title'] as const;
 const SLIDERS = [
   { key: 'exposure', label: 'Exposure', min: -2, max: 2, kinds: ['movie', 'picture'] },
   { key: 'saturation', label: 'Saturation', min: 0, max: 2, kinds: ['movie', 'picture'] },
   { key: 'volume', label: 'Volume', min: 0, max: 2, kinds: ['movie', 'sound'] },
-  { key: 'fade', label: 'Fade in and out', min: 0, max: 2, kinds: ['movie', 'picture', 'sound', 'title'] },
+  { key: 'fadeIn', label: 'Fade in', min: 0, max: 2, kinds: ALL_KINDS },
+  { key: 'fadeOut', label: 'Fade out', min: 0, max: 2, kinds: ALL_KINDS },
 ] as const;
 const sliders = computed(() => SLIDERS.filter(({ kinds }) => kinds.some((kind) => kind === item.media.kind)));
 

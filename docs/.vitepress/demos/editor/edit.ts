@@ -38,10 +38,10 @@ async function open({ kind, input }: Omit<Media, 'duration'>, context: Context):
 }
 
 function optionsOf(item: Item): ClipOptions {
-  const { media, at, from, to, speed, volume, fade, transition: type, overlap } = item;
+  const { media, at, from, to, speed, volume, fadeIn, fadeOut, transition: type, overlap } = item;
   const timing = Number.isFinite(media.duration) ? { from, to, speed, volume } : { duration: lengthOf(item) };
-  const fading = Math.min(fade, lengthOf(item) / 2);
-  const common = { at, ...timing, fadeIn: fading, fadeOut: fading };
+  const half = lengthOf(item) / 2;
+  const common = { at, ...timing, fadeIn: Math.min(fadeIn, half), fadeOut: Math.min(fadeOut, half) };
   if (media.kind === 'sound') return common;
   if (media.kind === 'title') return { ...common, order: 1, x: WIDTH / 2, y: RISE, anchor: [0.5, 1] };
   return { ...common, transition: overlap ? { type, duration: overlap } : undefined };

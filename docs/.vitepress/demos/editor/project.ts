@@ -21,7 +21,8 @@ export interface Item {
   readonly to: number;
   readonly speed: number;
   readonly volume: number;
-  readonly fade: number;
+  readonly fadeIn: number;
+  readonly fadeOut: number;
   readonly exposure: number;
   readonly saturation: number;
   readonly transition: (typeof TRANSITIONS)[number];
@@ -33,7 +34,17 @@ export type Project = readonly Item[];
 
 export const SHORTEST = 0.1;
 const [STILL_SECONDS, TRANSITION_SECONDS] = [3, 0.6];
-const DEFAULTS = { at: 0, from: 0, speed: 1, volume: 1, fade: 0, exposure: 0, saturation: 1, overlap: 0 };
+const DEFAULTS = {
+  at: 0,
+  from: 0,
+  speed: 1,
+  volume: 1,
+  fadeIn: 0,
+  fadeOut: 0,
+  exposure: 0,
+  saturation: 1,
+  overlap: 0,
+};
 let lastId = 0;
 
 export function newItem(name: string, media: Media, options: Partial<Item> = {}): Item {
@@ -94,6 +105,6 @@ export const canSplit = (item: Item, time: number): boolean =>
 
 export function split(project: Project, item: Item, time: number): Project {
   const cut = item.from + (time - item.at) * item.speed;
-  const rest: Item = { ...item, id: ++lastId, at: time, from: cut, transition: 'cut' };
-  return project.flatMap((each) => (each.id === item.id ? [{ ...item, to: cut }, rest] : each));
+  const rest: Item = { ...item, id: ++lastId, at: time, from: cut, fadeIn: 0, transition: 'cut' };
+  return project.flatMap((each) => (each.id === item.id ? [{ ...item, to: cut, fadeOut: 0 }, rest] : each));
 }
