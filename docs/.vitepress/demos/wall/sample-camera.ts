@@ -70,7 +70,7 @@ export class SampleCamera {
         if (ms < skippedMs) continue;
         const early = began + ms - performance.now();
         if (early > 0) await new Promise((resolve) => setTimeout(resolve, early));
-        // A viewer can join, or join again, only at a key picture.
+        // A viewer can join, or join again, only at a key frame.
         needsKey = !this.isPlugged || (needsKey && !packet.isKey);
         if (!needsKey) yield stamped(packet, ms);
       }
