@@ -19,8 +19,9 @@ import { MAX_RECTS, pixelsIn, simplified, within, without, type Region } from '.
 /** What is remembered of a pass from one flush to the next. */
 export interface Track {
   pass: Pass;
-  /** What has changed since the last look. */
-  latest: Region;
+  lookedAt: number;
+  /** What changed between that look and the one before. */
+  recent: Region;
   /** What has changed since the pass was last wanted. */
   damage: Region;
   /** What is out of date in the pass's framebuffer in `gpu.unfinished`, if it has one. */
@@ -37,35 +38,35 @@ export function boundsOf({ layer }: Draw, { recipe }: Pass): Rect {
 
 /** Follows which pixels of each pass of a context's plan change. */
 export class DamageTracker {
-  tracks = new Map<Recipe, Track>();
-  private plan?: Plan;
+  /** Weak, since a recipe leads to nodes that may be disposed. */
+  readonly tracks = new WeakMap<Recipe, Track>();
   private since = 0;
 
   /** Takes in all that has changed since the last call. Versions must have been propagated. */
   look(plan: Plan): void {
-    if (plan !== this.plan) this.follow(plan);
-    for (const track of this.tracks.values()) {
-      const whole = wholeRect(track.pass.recipe.size);
-      const changed = (track.latest = simplified(within(this.changesIn(track) ?? [whole], whole)));
+    const now = tick();
+    for (const pass of [...plan.passes.values()].reverse()) {
+      const track = this.trackOf(pass);
+      track.lookedAt = now;
+      const whole = wholeRect(pass.recipe.size);
+      const changed = (track.recent = simplified(within(this.changesIn(track) ?? [whole], whole)));
       if (!changed.length) continue;
       const isAll = pixelsIn(changed) === pixelsIn([whole]);
       track.damage = isAll ? changed : simplified([...track.damage, ...changed]);
       const stale = isAll ? changed : [...track.stale, ...without(changed, track.stale)];
       track.stale = stale.length > 4 * MAX_RECTS ? [whole] : stale;
     }
-    this.since = tick();
+    this.since = now;
   }
 
-  /** A pass that is cut in other places may round otherwise, so it starts afresh. */
-  private follow(plan: Plan): void {
-    const before = this.tracks;
-    this.plan = plan;
-    this.tracks = new Map();
-    for (const pass of [...plan.passes.values()].reverse()) {
-      const known = before.get(pass.recipe);
-      const holds = known && pairwise(known.pass.reads, pass.reads, Object.is);
-      this.tracks.set(pass.recipe, holds ? { ...known, pass } : { pass, latest: [], damage: [], stale: [] });
-    }
+  /** One that was out of the last plan starts afresh, as does one that is cut in other places and may round otherwise. */
+  private trackOf(pass: Pass): Track {
+    const known = this.tracks.get(pass.recipe);
+    const holds = known?.lookedAt === this.since && pairwise(known.pass.reads, pass.reads, Object.is);
+    const track = holds ? known : { pass, lookedAt: 0, recent: [], damage: [], stale: [] };
+    track.pass = pass;
+    this.tracks.set(pass.recipe, track);
+    return track;
   }
 
   /** Undefined for everywhere. The passes above have had their turn. */
@@ -84,18 +85,14 @@ export class DamageTracker {
       const bounds = track.bounds![index]!;
       if (hasChanged && stagesOf(draw.root).some(this.differs)) return changed.push(before[index]!, bounds);
       for (const tap of draw.taps)
-        for (const rect of this.tracks.get(tap.read.recipe)!.latest)
+        for (const rect of this.tracks.get(tap.read.recipe)!.recent)
           changed.push(spoiltBy(tap, draw, rect, bounds));
     });
     return changed;
   }
 
-  /** Whether it would give other pixels from the same inputs. A uniform that is a function may at any change. */
-  private readonly differs = (stage: Stage): boolean => {
-    const { touchedAt, changedAt } = versionOf(stage);
-    if (touchedAt > this.since) return true;
-    return (
-      changedAt > this.since && Object.values(stage.uniforms).some((value) => typeof value === 'function')
-    );
-  };
+  /** Whether it may give other pixels from the same inputs. A uniform that is a function may at any draw. */
+  private readonly differs = (stage: Stage): boolean =>
+    versionOf(stage).touchedAt > this.since ||
+    Object.values(stage.uniforms).some((value) => typeof value === 'function');
 }

@@ -68,7 +68,7 @@ export class PartialRun extends Run {
     plan: Plan,
     roots: readonly Recipe[],
     private readonly onCanvas: readonly Recipe[] = [],
-    private readonly tracks?: ReadonlyMap<Recipe, Track>,
+    private readonly tracks?: WeakMap<Recipe, Track>,
   ) {
     super(gpu, plan, roots);
     for (const root of roots) this.demands.set(root, { wanted: [wholeRect(root.size)], exposed: true });

@@ -1,4 +1,4 @@
-import { capture, frameLength, pixelFormats, Scene } from 'framepipe';
+import { capture, defineFilter, frameLength, pixelFormats, Scene } from 'framepipe';
 import * as filters from 'framepipe/filters';
 import { describe, expect, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
@@ -182,6 +182,19 @@ describe('a partly redrawn picture equals a whole one', () => {
     for (const node of roots) node.dispose();
     context.render();
     expect(context.stats.references).toBe(0);
+  });
+
+  test('under a uniform that is a function, though only another layer has changed', async () => {
+    let level = 0;
+    const uniforms = () => ({ level: () => level });
+    const dimmed = defineFilter({ name: 'dimmed', uniforms, glsl: 'return image.rgb * level;' });
+    const { check } = await twins(async ({ context, feed, picture }) => {
+      const [scene, inset] = [new Scene({ context, width: 200, height: 150 }), feed(noise(16, 16))];
+      scene.add((await picture(photo(200, 150))).pipe(dimmed()));
+      scene.add(inset, { opacity: 0.5 });
+      return { inset, targets: [scene.pipe(lastFrame())] };
+    });
+    for (level of [0.2, 0.4, 0.6, 0.8]) await check(({ inset }) => inset.invalidate(), `level ${level}`);
   });
 
   test('in every pixel format, turned, and with padding', async () => {
