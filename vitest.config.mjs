@@ -39,6 +39,7 @@ export default defineConfig({
       '@mediabunny/aac-encoder',
       '@yume-chan/libde265',
       'bezier-easing',
+      'eventemitter3',
       'fflate',
       'gl-matrix',
       'json5',

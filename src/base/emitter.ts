@@ -1,17 +1,10 @@
-import { argumentError, show } from './errors.js';
+import { EventEmitter } from 'eventemitter3';
 
 /** A listener for one event. `Events` maps each event's name to its arguments. */
 export type Listener<Events, Name extends keyof Events> = (...args: Extract<Events[Name], unknown[]>) => void;
 
-interface Subscription {
-  readonly event: string;
-  readonly listener: unknown;
-  readonly isOnce?: boolean;
-}
-
 export class Emitter<Events> {
-  /** Replaced and never changed, so a listener may add or remove others while it is called. */
-  private subscriptions: readonly Subscription[] = [];
+  private readonly events = new EventEmitter();
 
   // Vue wraps only plain-tagged objects in proxies, and the graph relies on identity.
   get [Symbol.toStringTag](): string {
@@ -20,19 +13,19 @@ export class Emitter<Events> {
 
   /** Calls `listener` each time the event happens. */
   on<Name extends keyof Events & string>(event: Name, listener: Listener<Events, Name>): this {
-    return this.subscribe({ event, listener });
+    this.events.on(event, listener as () => void);
+    return this;
   }
 
   /** Calls `listener` the next time only. */
   once<Name extends keyof Events & string>(event: Name, listener: Listener<Events, Name>): this {
-    return this.subscribe({ event, listener, isOnce: true });
+    this.events.once(event, listener as () => void);
+    return this;
   }
 
   /** Undoes `on` or `once`. */
   off<Name extends keyof Events & string>(event: Name, listener: Listener<Events, Name>): this {
-    this.subscriptions = this.subscriptions.filter(
-      (each) => each.event !== event || each.listener !== listener,
-    );
+    this.events.off(event, listener as () => void);
     return this;
   }
 
@@ -41,23 +34,10 @@ export class Emitter<Events> {
     event: Name,
     ...args: Extract<Events[Name], unknown[]>
   ): boolean {
-    const due = this.subscriptions.filter((each) => each.event === event);
-    for (const called of due) {
-      if (called.isOnce) this.subscriptions = this.subscriptions.filter((each) => each !== called);
-      (called.listener as Listener<Events, Name>)(...args);
-    }
-    return due.length > 0;
+    return this.events.emit(event, ...args);
   }
 
   protected removeAllListeners(): void {
-    this.subscriptions = [];
-  }
-
-  private subscribe(subscription: Subscription): this {
-    const { listener } = subscription;
-    if (typeof listener !== 'function')
-      throw argumentError(`${show(listener)} is not a listener. Pass a function.`);
-    this.subscriptions = [...this.subscriptions, subscription];
-    return this;
+    this.events.removeAllListeners();
   }
 }

@@ -69,6 +69,7 @@ const NEW_CALLS =
 const BUNDLES = [
   '@mediabunny/aac-encoder/dist/bundles/mediabunny-aac-encoder.mjs',
   'bezier-easing/src/index.js',
+  'eventemitter3/index.js',
   'fflate/esm/browser.js',
   'gl-matrix/gl-matrix.js',
   'json5/dist/index.mjs',

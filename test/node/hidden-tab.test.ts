@@ -16,7 +16,7 @@ test('case 29: in a tab that is really hidden, a stream and a recording keep eve
     cacheDir: '.cache/hidden-tab',
     logLevel: 'error',
     resolve: { alias },
-    optimizeDeps: { noDiscovery: true, include: ['gl-matrix', 'json5', 'mediabunny'] },
+    optimizeDeps: { noDiscovery: true, include: ['eventemitter3', 'gl-matrix', 'json5', 'mediabunny'] },
     server: { host: '127.0.0.1', watch: null, ws: false },
     plugins: [
       {
