@@ -25,14 +25,19 @@ const NEAREST = { filter: 'nearest' } as const;
 const PLACE_IN_GRID = `vec2 tile = floor(uv * vec2(${TILES.join(', ')}));
   vec2 cell = floor(uv * vec2(${TILES.join(', ')}) * cells) - tile * cells;`;
 
+const DETAIL_FROM = `vec2 detailFrom(vec4 color, vec2 levels) {
+  vec2 difference = levels - clamp(luminance(color.rgb), 0.0, 1.0);
+  vec2 likeness = max(1.0 - difference * difference * ${1 / EDGE ** 2}.0, 0.0);
+  return difference * likeness * likeness * likeness * color.a;
+}`;
+
 /** Each texel holds the detail that a pixel of its level would have in its cell, and that for the next level. */
-const SPLAT = `${PLACE_IN_GRID}
+const splatGlsl = (): string => `${PLACE_IN_GRID}
   vec2 levels = (tile.x + ${TILES[0]}.0 * tile.y + vec2(0.0, 1.0)) / ${LAST_LEVEL}.0, sum = vec2(0.0);
-  for (int at = 0; at < ${SAMPLES ** 2}; at++) {
-    vec4 color = image((cell + (vec2(at % ${SAMPLES}, at / ${SAMPLES}) + 0.5) / ${SAMPLES}.0) / cells);
-    vec2 difference = levels - clamp(luminance(color.rgb), 0.0, 1.0);
-    vec2 likeness = max(1.0 - difference * difference / ${EDGE ** 2}, 0.0);
-    sum += difference * likeness * likeness * likeness * color.a;
+  vec2 apart = 1.0 / (${SAMPLES}.0 * cells), at = cell / cells + 0.5 * apart;
+  for (int row = 0; row < ${SAMPLES}; row++) {
+    sum += ${Array.from({ length: SAMPLES }, (_, column) => `detailFrom(image(at + vec2(${column}.0 * apart.x, 0.0)), levels)`).join(' + ')};
+    at.y += apart.y;
   }
   return vec4(packDetail(sum / ${SAMPLES ** 2}.0), 0.0, 1.0);`;
 
@@ -69,7 +74,8 @@ export function localDetail(image: Recipe): Recipe {
     name: 'develop (grid)',
     size,
     inputs: { image: { image: samples, reach: Infinity, sampling: NEAREST } },
-    glsl: SPLAT,
+    helpers: [...OPAQUE.helpers, DETAIL_FROM],
+    glsl: splatGlsl(),
   });
   const grid = draw({
     ...common,
