@@ -1,5 +1,6 @@
 // Plays nine 360p H.264 FLV streams as a wall, beside mpegts.js, and counts the whole browser's CPU.
 // node bench/live.mjs [--renderer=swiftshader|gl|gpu] [--rounds=3] [--seconds=10] [--only=Framepipe]
+// Another wall: [--columns=3] [--size=640x360] [--kbps=600]
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { chromium } from 'playwright';
@@ -11,7 +12,7 @@ import { cpuMeter, describeMachine, inFreshPage } from './browser.mjs';
 import { serve } from './server.mjs';
 import { median } from './statistics.js';
 
-const [TILES, RATE, SETTLING_SECONDS] = [9, 25, 3];
+const [RATE, SETTLING_SECONDS] = [25, 3];
 
 const { values: options } = parseArgs({
   options: {
@@ -19,24 +20,28 @@ const { values: options } = parseArgs({
     rounds: { type: 'string', default: '3' },
     seconds: { type: 'string', default: '10' },
     only: { type: 'string' },
+    columns: { type: 'string', default: '3' },
+    size: { type: 'string', default: '640x360' },
+    kbps: { type: 'string', default: '600' },
   },
 });
 const seconds = Number(options.seconds);
+const tiles = Number(options.columns) ** 2;
 const names = options.only ? [options.only] : ['Framepipe', 'mpegts.js'];
 const epoch = () => performance.timeOrigin + performance.now();
 
-const input = `-f lavfi -i testsrc2=s=640x360:r=${RATE}:d=${seconds + SETTLING_SECONDS + 5}`;
-const output = `-c:v libx264 -preset veryfast -tune zerolatency -pix_fmt yuv420p -g ${2 * RATE} -b:v 600k -flvflags no_duration_filesize`;
+const input = `-f lavfi -i testsrc2=s=${options.size}:r=${RATE}:d=${seconds + SETTLING_SECONDS + 5}`;
+const output = `-c:v libx264 -preset veryfast -tune zerolatency -pix_fmt yuv420p -g ${2 * RATE} -b:v ${options.kbps}k -flvflags no_duration_filesize`;
 const pieces = flvPieces(tagsOf(ffmpeg([`${input} ${output} out.flv`.split(' ')])));
 pieces[0].bytes = Buffer.from(pieces[0].bytes).fill(1, 4, 5);
 
 /** When each camera sent its time 0. Each has a port of its own, and their frames are spread evenly over a period. */
 const starts = [];
 const cameras = await Promise.all(
-  Array.from({ length: TILES }, (_, index) =>
+  Array.from({ length: tiles }, (_, index) =>
     serveStream((viewer) => {
       const period = 1e3 / RATE;
-      const lead = (epoch() + (index * period) / TILES) % period;
+      const lead = (epoch() + (index * period) / tiles) % period;
       starts[index] = epoch() - lead;
       return viewer.play(pieces, { from: lead / 1e3 });
     }),
@@ -59,7 +64,7 @@ async function measure(page, name) {
   const delays = (await page.evaluate(() => window.bench.frames())).flatMap((frames, index) =>
     frames.filter(({ at }) => at > from && at < to).map(({ at, time }) => at - starts[index] - time * 1e3),
   );
-  const sent = (TILES * RATE * (to - from)) / 1e3;
+  const sent = (tiles * RATE * (to - from)) / 1e3;
   return {
     delay: median(delays),
     cpu: cpu / delays.length,
@@ -75,7 +80,9 @@ try {
     for (const [index, name] of names.entries())
       runs[index].push(await inFreshPage(browser, server.url, (page) => measure(page, name), { viewport }));
   }
-  console.log(`${await describeMachine(browser)}\n\n### Nine 360p H.264 FLV streams at ${RATE} fps\n`);
+  console.log(
+    `${await describeMachine(browser)}\n\nH.264 in FLV: ${tiles} × ${options.size.replace('x', '×')} at ${RATE} fps.\n`,
+  );
   console.log('| Player | Sender to screen, ms | CPU ms a frame | Dropped, % | First frame, ms |');
   console.log('| --- | --: | --: | --: | --: |');
   for (const [index, name] of names.entries()) {

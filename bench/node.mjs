@@ -48,6 +48,7 @@ const blur = (sigma) => ({
 
 const resize = (width, height) => ({
   name: `Lanczos to ${width}×${height}`,
+  maxSize: width,
   ours: (filters) => filters.resize({ width }),
   sharp: (image) => image.resize(width),
   ffmpeg: `scale=${width}:${height}:flags=lanczos`,
@@ -78,7 +79,7 @@ const JOBS = [
   resize(1280, 720),
   resize(320, 180),
   { ...blur(16), file: 'jpeg' },
-  { ...resize(320, 180), file: 'jpeg', maxSize: 320 },
+  { ...resize(320, 180), file: 'jpeg' },
   { ...contrast(HD), file: 'png' },
   {
     name: 'develop',
@@ -98,7 +99,7 @@ async function decoded(bytes) {
   return { ...info, data };
 }
 
-/** A contender's `run` does the job once, or its `time` gives what once takes in a run of `frames`. `pixels` turns what it made into RGBA. */
+/** A contender's `run` does the job once, or its `time` gives what once takes in a run of `frames`. `pixels` turns what it made into RGBA; a floor has none. */
 function onPixels(job, image, { context, library, folder }) {
   const { width, height, data } = image;
   const source = new library.FrameSource({ context });
@@ -118,7 +119,11 @@ function onPixels(job, image, { context, library, folder }) {
     });
   const spent = (count) => timed(() => ffmpeg(count, '-pix_fmt rgb0 -f null -'));
   const ours = (into) => (source.push(data, init), library.capture(filter, { into }));
-  let kept;
+  const shrinkOnLoad = async () => {
+    const picture = await library.Picture.load(image, { context, maxSize: job.maxSize });
+    return library.capture(picture).finally(() => picture.dispose());
+  };
+  let kept, copied;
   return [
     {
       // ffmpeg reuses its buffers too.
@@ -128,6 +133,14 @@ function onPixels(job, image, { context, library, folder }) {
       dispose: () => [source, filter].forEach((node) => node.dispose()),
     },
     { name: 'Framepipe, to a new array', run: ours, pixels: Object },
+    job.maxSize && { name: 'Framepipe, with maxSize', run: shrinkOnLoad, pixels: Object },
+    !job.maxSize && {
+      name: 'The floor: one copy',
+      run: async () => (
+        source.push(data, init),
+        (copied = await library.capture(source, { into: copied?.data }))
+      ),
+    },
     job.sharp && {
       name: 'sharp',
       run: () => withSharp().raw().toBuffer(),
@@ -151,10 +164,20 @@ async function onFiles(job, { width, height, data }, { context, library }) {
     for (const node of [picture, filter]) node.dispose();
     return blob.arrayBuffer();
   }
+  async function bareCodecs() {
+    const { data, info } = await sharp(bytes)
+      .resize(job.maxSize)
+      .ensureAlpha()
+      .raw()
+      .toBuffer({ resolveWithObject: true });
+    const raw = { width: info.width, height: info.height, channels: 4 };
+    return sharp(data, { raw }).removeAlpha().toFormat(job.file).toBuffer();
+  }
   return [
     job.maxSize && { name: 'Framepipe, with maxSize', run: () => ours(job.maxSize), pixels: decoded },
     { name: 'Framepipe', run: ours, pixels: decoded },
     { name: 'sharp', run: () => job.sharp(sharp(bytes)).toFormat(job.file).toBuffer(), pixels: decoded },
+    { name: 'The floor: sharp decodes, and then encodes', run: bareCodecs },
   ].filter(Boolean);
 }
 
@@ -176,9 +199,10 @@ async function race(contenders, frames, alike = ALIKE) {
   let ours;
   // This also warms them up.
   for (const { name, run, pixels } of contenders) {
-    const picture = await pixels(await run?.(), ours);
-    const quality = ours && psnr(picture, ours);
-    results.push({ name, psnr: quality, right: !ours || quality >= alike });
+    const made = await run?.();
+    const picture = await pixels?.(made, ours);
+    const quality = ours && picture && psnr(picture, ours);
+    results.push({ name, psnr: quality, right: quality === undefined || quality >= alike });
     ours ??= picture;
   }
   const times = contenders.map(() => []);

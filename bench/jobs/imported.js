@@ -11,7 +11,6 @@ import {
 } from '../../test/support/plain-webgl.js';
 import { createCanvas, HD, onGlCanvas, testPicture } from '../stage.js';
 
-const [width, height] = HD;
 const SAME = 45;
 
 const RIPPLE = `void mainImage(out vec4 color, in vec2 p) {
@@ -29,7 +28,7 @@ void main() {
   gl_FragColor.b = IMG_NORM_PIXEL(inputImage, isf_FragNormCoord - away).b;
 }`;
 
-function transition(name) {
+function transition(name, [width, height]) {
   const entry = transitions.find((each) => each.name === name);
   const own = Object.entries(entry.paramsTypes).map(([key, type]) => [key, [type, entry.defaultParams[key]]]);
   return {
@@ -43,14 +42,14 @@ function transition(name) {
 
 /** `moving` is what changes in each frame: as a parameter, and as a uniform. */
 const SHADERS = {
-  'the GL Transition fade': () => transition('fade'),
-  'the GL Transition cube': () => transition('cube'),
-  'a Shadertoy ripple': () => ({
+  'the GL Transition fade': (size) => transition('fade', size),
+  'the GL Transition cube': (size) => transition('cube', size),
+  'a Shadertoy ripple': (size) => ({
     factory: fromShadertoy(RIPPLE),
     shaders: shadertoyShaders(RIPPLE),
     samplers: ['iChannel0'],
     moving: ['time', 'iTime'],
-    uniforms: { iResolution: ['vec3', [width, height, 1]] },
+    uniforms: { iResolution: ['vec3', [...size, 1]] },
   }),
   'an ISF colour split': () => ({
     factory: fromIsf(SPLIT),
@@ -63,12 +62,13 @@ const SHADERS = {
 
 const valueAt = (frame) => 0.4 + frame / 1000;
 
-function job([name, describe]) {
+function job([name, describe], size) {
+  const [width, height] = size;
   async function setUp() {
-    const { factory, shaders, samplers, moving, uniforms } = describe();
-    const { pixels } = testPicture(HD);
+    const { factory, shaders, samplers, moving, uniforms } = describe(size);
+    const { pixels } = testPicture(size);
     const images = [pixels, mirror(pixels)].slice(0, samplers.length);
-    const [ours, theirs] = [createCanvas(HD), createCanvas(HD)];
+    const [ours, theirs] = [createCanvas(size), createCanvas(size)];
 
     const context = createContext({ canvas: ours });
     const filter = factory();
@@ -93,7 +93,9 @@ function job([name, describe]) {
       contenders: [{ name: 'Framepipe', minPsnr: SAME, draw, ...onGlCanvas(ours) }, plain],
     };
   }
-  return { name: `Imported: ${name}, ${HD.join('×')}`, setUp };
+  return { name: `Imported: ${name}, ${size.join('×')}`, frames: width > HD[0] ? 3 : undefined, setUp };
 }
 
-export default Object.entries(SHADERS).map(job);
+export default [[321, 181], HD, [3840, 2160]].flatMap((size) =>
+  Object.entries(SHADERS).map((shader) => job(shader, size)),
+);

@@ -4,9 +4,6 @@ import { developed, mapColors } from '../../test/support/photo-reference.js';
 import { tiled } from '../pictures.js';
 import { createCanvas, onGlCanvas } from '../stage.js';
 
-const PHOTO = [6000, 4000];
-const PREVIEW = [2048, 1365];
-
 const POINTWISE = {
   contrast: 0.3,
   whites: 0.1,
@@ -20,11 +17,11 @@ const LOCAL = { highlights: -0.4, shadows: 0.4, clarity: 0.2 };
 
 const exposureAt = (frame) => 0.3 + frame / 100;
 
-/** A slider that moves each frame. With no settings, the preview is only copied. */
-async function editor(name, photo, settings, minPsnr, options) {
-  const canvas = createCanvas(PREVIEW);
-  const context = createContext({ canvas, ...options });
-  const source = await Picture.load(photo, { context, previewSize: PREVIEW[0] });
+/** A slider that moves each frame, or with `isLive` a picture that does. With no settings, the preview is only copied. */
+async function editor(name, { photo, size, isLive }, settings, minPsnr) {
+  const canvas = createCanvas(size);
+  const context = createContext({ canvas });
+  const source = await Picture.load(photo, { context, previewSize: size[0] });
   const filter = settings && source.pipe(develop(settings));
   (filter ?? source).pipe(new Display(canvas));
   const preview = await capture(source, { preview: true });
@@ -32,22 +29,29 @@ async function editor(name, photo, settings, minPsnr, options) {
     ? mapColors(preview, (color) => developed(color, { ...settings, exposure: exposureAt(0) }))
     : preview;
   function draw(frame) {
-    if (filter) filter.set({ exposure: exposureAt(frame) });
-    else source.invalidate();
+    filter?.set({ exposure: exposureAt(frame) });
+    if (isLive || !filter) source.invalidate();
     context.render();
   }
   return { name, minPsnr, expected, draw, ...onGlCanvas(canvas) };
 }
 
-async function setUp() {
-  const photo = tiled(PHOTO);
-  return {
-    contenders: [
-      await editor('Framepipe', photo, { ...POINTWISE, ...LOCAL }, 30),
-      await editor('Framepipe, with no local adjustment', photo, POINTWISE, 45),
-      await editor('One plain copy', photo, undefined, 45),
-    ],
-  };
+function job(name, fullSize, size, isLive) {
+  async function setUp() {
+    const subject = { photo: tiled(fullSize), size, isLive };
+    return {
+      contenders: [
+        await editor('One plain copy', subject, undefined, 45),
+        await editor('Framepipe', subject, { ...POINTWISE, ...LOCAL }, 30),
+        await editor('Framepipe, with no local adjustment', subject, POINTWISE, 45),
+      ],
+    };
+  }
+  return { name, setUp };
 }
 
-export default [{ name: `A slider of develop, on a ${PREVIEW[0]}-pixel preview of a 24 MP photo`, setUp }];
+export default [
+  job('A slider of develop, on a 2048-pixel preview of a 24 MP photo', [6000, 4000], [2048, 1365]),
+  job('A slider of develop, on a 600-pixel preview of a 3 MP photo', [2100, 1400], [600, 400]),
+  job('Live video through develop, 1280×720', [1280, 720], [1280, 720], true),
+];

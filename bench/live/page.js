@@ -8,21 +8,21 @@ mpegts.LoggingControl.enableAll = false;
 
 /** Each starts a wall in its lowest-latency setting, and calls `shown` as a frame goes to the screen. */
 const PLAYERS = {
-  Framepipe(urls, shown) {
+  Framepipe(urls, columns, shown) {
     const canvas = stage.appendChild(
       Object.assign(document.createElement('canvas'), { width: WIDTH, height: HEIGHT }),
     );
     const context = createContext({ canvas });
     urls.forEach(async (url, index) => {
       const stream = await LiveStream.open(url, { context, latency: 0 });
-      const viewport = [(index % 3) / 3, Math.floor(index / 3) / 3, 1 / 3, 1 / 3];
+      const viewport = [index % columns, Math.floor(index / columns), 1, 1].map((cells) => cells / columns);
       stream.pipe(new Display(canvas, { viewport })).on('frame', () => shown(index, stream.time));
     });
     return () => context.dispose();
   },
-  'mpegts.js'(urls, shown) {
+  'mpegts.js'(urls, columns, shown) {
     const players = urls.map((url, index) => {
-      const size = { width: WIDTH / 3, height: HEIGHT / 3 };
+      const size = { width: Math.floor(WIDTH / columns), height: HEIGHT / columns };
       const video = stage.appendChild(
         Object.assign(document.createElement('video'), { muted: true, ...size }),
       );
@@ -62,7 +62,7 @@ window.bench = {
     const began = epoch();
     return new Promise((resolve, reject) => {
       setTimeout(reject, 15_000, new Error(`${name} showed no frame in some tile.`));
-      stop = PLAYERS[name](urls, (index, time) => {
+      stop = PLAYERS[name](urls, Math.sqrt(urls.length), (index, time) => {
         if (frames[index].at(-1)?.time !== time) frames[index].push({ time, at: epoch() });
         if (frames.every(({ length }) => length)) resolve(frames.map(([{ at }]) => at - began));
       });
