@@ -1,5 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import type sharp from 'sharp';
+import type { CreateRaw } from 'sharp';
 import { coded, FramepipeError, show } from '../base/errors.js';
 import type { Size } from '../base/geometry.js';
 import { decodeHeic } from '../media/picture-files/decode-heic.js';
@@ -46,7 +47,11 @@ export async function decodePicture(source: unknown, options: DecodeOptions): Pr
         `A ${show(width)}×${show(height)} picture has ${data.length} bytes. Give 4 for each pixel.`,
       );
     }
-    return { picture: fromStraight(new Uint8Array(data), [width, height]), colors: source.colorSpace };
+    const size: Size = [width, height];
+    const reduced = reducedToFit(size, options.maxSize);
+    const picture =
+      (reduced && reduceIfOpaque(data, size, reduced)) ?? fromStraight(new Uint8Array(data), size);
+    return { picture: await picture, colors: source.colorSpace };
   }
   const name =
     typeof source === 'string' || source instanceof URL ? String(source).slice(0, 200) : 'The picture';
@@ -186,19 +191,32 @@ function fromStraight(data: Uint8Array, size: Size, opaque = isOpaque(data)): De
     size,
     opaque,
     texels: ([x, y]) => ({ data: data.subarray((y * width + x) * 4), rowLength: width }),
-    async reduce(reduced) {
-      const image = (await loadSharp())(data, {
-        raw: { width, height, channels: 4, premultiplied: true },
-        limitInputPixels: false,
-      });
-      return fromStraight(
-        await image
-          .resize(...reduced, { fit: 'fill' })
-          .raw()
-          .toBuffer(),
-        reduced,
-      );
-    },
+    reduce: (reduced) =>
+      reduceIfOpaque(data, size, reduced) ??
+      reduceRaw(data, { width, height, channels: 4, premultiplied: true }, reduced),
     close: () => {},
   };
+}
+
+async function reduceRaw(data: Uint8Array, raw: CreateRaw, size: Size): Promise<DecodedPicture> {
+  const image = (await loadSharp())(data, { raw, limitInputPixels: false }).resize(...size, { fit: 'fill' });
+  return fromStraight(await image.ensureAlpha().raw().toBuffer(), size);
+}
+
+/** sharp shrinks three channels several times as fast as four, which it premultiplies. `data` is read before this returns. */
+function reduceIfOpaque(
+  data: Uint8Array | Uint8ClampedArray,
+  [width, height]: Size,
+  reduced: Size,
+): Promise<DecodedPicture> | undefined {
+  const length = width * height * 3;
+  const from = new DataView(data.buffer, data.byteOffset, data.length);
+  // Each pixel's alpha is written too, and then covered by the next pixel.
+  const to = new DataView(new ArrayBuffer(length + 1));
+  for (let read = 0, written = 0; written < length; read += 4, written += 3) {
+    const pixel = from.getUint32(read, true);
+    if (pixel >>> 24 !== 255) return;
+    to.setUint32(written, pixel, true);
+  }
+  return reduceRaw(new Uint8Array(to.buffer, 0, length), { width, height, channels: 3 }, reduced);
 }
