@@ -1,12 +1,11 @@
 import { postOrder } from '../base/traverse.js';
-import { Filter, type BaseNode } from '../core/index.js';
+import type { BaseNode } from '../core/index.js';
+import { inputsRead } from '../readback/loading.js';
 
-/** Whether what a node makes reaches a sink. A filter that is bypassed reads only its first input. */
+/** Whether what a node makes reaches a sink. */
 export function isRead(node: BaseNode): boolean {
   const readersOf = (each: BaseNode): BaseNode[] =>
-    [...each.readers].filter(
-      (reader) => !(reader instanceof Filter && reader.params.bypass) || reader.inputs[0] === each,
-    );
+    [...each.readers].filter((reader) => inputsRead(reader).includes(each));
   return postOrder([node], readersOf).some((below) => below !== node && below.isSink);
 }
 

@@ -117,7 +117,7 @@ test('a photo on show gets its effect with no further frame, and a bypassed filt
   const filter = photo.pipe(beauty({ bypass: true }));
   tracker.pipe(filter).pipe(recorder());
   context.render();
-  await capture(photo);
+  await capture(filter);
   expect(tracker.stats.runs).toBe(0);
   filter.set({ bypass: false });
   await until(() => tracker.faces.length);
