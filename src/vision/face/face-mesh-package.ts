@@ -1,6 +1,6 @@
 // `@mediapipe/face_mesh` is the one package that has MediaPipe's face models. They are older than its tasks, and lack
 // only what is added here. The package is no longer updated, so its layout is fixed.
-import { zipSync } from 'fflate';
+import { zipSync, type Zippable } from 'fflate';
 import { readerOf } from '../mediapipe/flat-reader.js';
 import { withInputScaling } from '../mediapipe/tflite-metadata.js';
 import { LANDMARK_COUNT } from './landmarks.js';
@@ -11,6 +11,9 @@ const DETECTOR = [3_757_224, PACKED_LENGTH] as const;
 
 /** The numbers that the mesh gives, and those that the task reads, which include ten points for the irises. */
 const [GIVEN, READ] = [3 * LANDMARK_COUNT, 3 * (LANDMARK_COUNT + 10)];
+
+/** The id of a zip's extra field that means nothing. */
+const PADDING = 0xffff;
 
 /** Fields of TensorFlow Lite's schema. */
 const MODEL = { subgraphs: 2, buffers: 4 };
@@ -45,15 +48,22 @@ function withIrises(mesh: Uint8Array): Uint8Array {
   return file.subarray(0, end);
 }
 
+/** A task's file is a zip that stores its models. They are read in place, so padding keeps each header at 64 bytes. */
+function bundle(models: Record<string, Uint8Array>): Uint8Array {
+  const files: Zippable = {};
+  for (const [name, model] of Object.entries(models))
+    files[name] = [model, { extra: { [PADDING]: new Uint8Array(30 - name.length) } }];
+  return zipSync(files, { level: 0, mtime: '2020-01-01' });
+}
+
 /** Makes the package's file into a `face_landmarker.task`. Any other comes back as it is, for MediaPipe to judge. */
 export function asLandmarkerTask(file: Uint8Array): Uint8Array {
   if (file.length !== PACKED_LENGTH) return file;
   try {
-    const models = {
+    return bundle({
       'face_detector.tflite': withInputScaling(file.subarray(...DETECTOR), 127.5, 127.5),
       'face_landmarks_detector.tflite': withInputScaling(withIrises(file.subarray(...MESH)), 0, 255),
-    };
-    return zipSync(models, { level: 0, mtime: '2020-01-01' });
+    });
   } catch {
     // It only has the same length.
     return file;
