@@ -1,6 +1,7 @@
 import { defineConfig } from 'vitepress';
 import { alias } from '../../scripts/aliases.mjs';
 import { h265Source } from './h265-plugin.js';
+import { mediaPipeFiles } from './mediapipe-plugin.js';
 import { linkToReference } from './reference-links.js';
 import { search } from './search.js';
 import { manualNav, sidebar } from './sidebar.js';
@@ -48,7 +49,7 @@ export default defineConfig({
   vue: { template: { compilerOptions: { isCustomElement: (tag) => tag === 'alpha-video' } } },
   vite: {
     resolve: { alias },
-    plugins: [h265Source()],
+    plugins: [h265Source(), mediaPipeFiles()],
     worker: { format: 'es', plugins: () => [h265Source()] },
     // The AAC encoder is 1 MB, and loads on first need.
     build: { target: ['safari15.4', 'chrome98', 'firefox115'], chunkSizeWarningLimit: 1100 },

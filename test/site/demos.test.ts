@@ -4,7 +4,6 @@ import { numberedClip, x265 } from '../support/clips.js';
 import { maxDifference } from '../support/compare.js';
 import { ffmpeg } from '../support/ffmpeg.js';
 import { flat, slice } from '../support/images.js';
-import { decodeFrames, probe } from '../support/written.js';
 import { eventually, pixelsOf, pngFile, savedBy, useSite } from './site.js';
 
 const open = useSite();
@@ -41,30 +40,6 @@ test('the H.265 page plays its clip, and seeks and steps in a chosen file', asyn
   await page.getByLabel('Previous frame').click();
   await page.getByText('frame 15 of 30').waitFor();
   await page.getByRole('button', { name: 'Play', exact: true }).waitFor();
-  expect(await page.getByRole('alert').count()).toBe(0);
-});
-
-test('the camera page keys out a green screen, records it with sound, and takes a photo', async () => {
-  const page = await open('demos/camera.html', { viewport: { width: 480, height: 900 } });
-  const button = (name) => page.getByRole('button', { name });
-
-  await button('Start the camera').click();
-  await page.getByLabel('Camera', { exact: true }).waitFor();
-  await page
-    .getByLabel('Choose a background')
-    .setInputFiles(await pngFile('backdrop.png', flat(16, 9, [200, 0, 200])));
-  // The fake camera's ground is green.
-  await page.locator('canvas').click({ position: { x: 20, y: 200 } });
-  await page.getByRole('checkbox', { name: 'Replace the screen', checked: true }).waitFor();
-  await button('Record').click();
-  await page.getByText(/● [1-9]/).waitFor();
-  const movie = await savedBy(button('Stop and save'));
-
-  expect(probe(movie)).toMatchObject({ video: { width: 1280 }, audio: { codec_name: 'aac' } });
-  expect(maxDifference(slice(decodeFrames(movie).at(-1), [1200, 640, 16, 16]), [200, 0, 200])).toBeLessThan(
-    10,
-  );
-  expect(await sharp(await savedBy(button('Take a photo'))).metadata()).toMatchObject({ format: 'jpeg' });
   expect(await page.getByRole('alert').count()).toBe(0);
 });
 

@@ -1,141 +1,81 @@
 <script setup lang="ts">
-import { useEventListener } from '@vueuse/core';
-import { Camera, captureBlob, defineFilter, MovieWriter, Picture, type GraphNode } from 'framepipe';
-import {
-  bloom,
-  crop,
-  grain,
-  greenScreen,
-  halftone,
-  pickKeyColor,
-  pixellate,
-  sepia,
-  skinSmoothing,
-  toon,
-} from 'framepipe/filters';
-import { onBeforeUnmount, reactive, ref, shallowRef, triggerRef, useTemplateRef, watch } from 'vue';
+import { captureBlob, Picture, type GraphNode } from 'framepipe';
+import { pickKeyColor } from 'framepipe/filters';
+import { onScopeDispose, ref, shallowRef, useTemplateRef, watch } from 'vue';
 import { sampleUrl } from '../playground/model/samples.js';
-import { download } from '../theme/files.js';
+import { download, takeFiles } from '../theme/files.js';
 import NodeCanvas from '../theme/NodeCanvas.vue';
 import { showError } from '../theme/notices.js';
+import EffectPanels from './camera/EffectPanels.vue';
+import { Effects, initialSettings } from './camera/effects.js';
+import { paintSticker } from './camera/stickers.js';
+import { useCamera } from './camera/use-camera.js';
+import { useRecording } from './camera/use-recording.js';
 import { useDemo } from './use-demo.js';
 
-const LOOKS: Record<string, GraphNode | undefined> = {
-  None: undefined,
-  'Smooth skin': skinSmoothing(),
-  Sepia: sepia(),
-  Grain: grain({ amount: 0.1 }),
-  Bloom: bloom(),
-  Toon: toon(),
-  Halftone: halftone(),
-  Pixellate: pixellate({ fractionalWidthOfAPixel: 0.02 }),
-};
-
-// The subject is input 0, so the result has the camera's size, and a photo the sensor's.
-const inFrontOf = defineFilter({
-  name: 'inFrontOf',
-  inputs: { subject: {}, backdrop: {} },
-  alpha: 'premultiplied',
-  glsl: 'return subject + backdrop * (1.0 - subject.a);',
-});
-
-const { context, run, onFile } = useDemo();
-const key = greenScreen();
-const staged = key.pipe(inFrontOf(), 0);
-const backdrop = crop().addTarget(staged, 1);
+const demo = useDemo();
+const { context, run, onFile } = demo;
+const { camera, devices, mirror, start, switchTo, shareScreen } = useCamera(demo);
+const { writer, ...recording } = useRecording();
 
 const preview = useTemplateRef('preview');
-const settings = reactive({ look: 'None', keying: false, tolerance: 0.6 });
-const [microphone, mirror, busy] = [ref(true), ref(true), ref(false)];
+const settings = ref(initialSettings());
+const [microphone, busy, loading] = [ref(true), ref(false), ref(0)];
 const container = ref<'mp4' | 'webm'>('mp4');
-const devices = shallowRef<readonly { label: string; deviceId: string }[]>([]);
-const camera = shallowRef<Camera>();
+const [portrait, backdrop] = [shallowRef<Picture>(), shallowRef<Picture>()];
 const output = shallowRef<GraphNode>();
-const writer = shallowRef<MovieWriter>();
-let picture: Picture | undefined;
+let effects: Effects | undefined;
 
-/** Piping replaces what fed an input, so the graph changes between two frames, even while recording. */
 function wire(): void {
-  if (!camera.value) return;
-  key.set({ tolerance: settings.tolerance });
-  const filter = LOOKS[settings.look];
-  const subject = settings.keying ? staged : camera.value;
-  output.value = filter ? subject.pipe(filter) : subject;
+  if (!effects) return;
+  output.value = effects.wire(camera.value ?? portrait.value!, backdrop.value!, settings.value);
   if (writer.value) output.value.addTarget(writer.value);
-  if (!picture) return;
-  const wider = camera.value.width / camera.value.height / (picture.width / picture.height);
-  const [width, height] = [Math.min(1, wider), Math.min(1, 1 / wider)];
-  backdrop.set({ cropRegion: [(1 - width) / 2, (1 - height) / 2, width, height] });
+  loading.value++;
+  effects
+    .load(settings.value)
+    .catch((error: unknown) => context.disposed || showError(error))
+    .finally(() => loading.value--);
 }
 
-async function loadBackdrop(source: string | File): Promise<void> {
-  const loaded = await Picture.load(source, { context, previewSize: 1920 });
-  picture?.dispose();
-  picture = loaded.addTarget(backdrop);
+async function load(into: typeof portrait, file: string | File): Promise<void> {
+  const loaded = await Picture.load(file, { context, previewSize: 1920 });
+  into.value?.dispose();
+  into.value = loaded;
   wire();
 }
 
-async function listCameras(): Promise<void> {
-  devices.value = await Camera.devices();
-}
-
-async function start(): Promise<void> {
-  camera.value = await Camera.open({ context, facing: 'user', audio: microphone.value });
-  camera.value.addTarget(key).on('resize', wire);
-  wire();
-  await listCameras();
-}
-
-async function switchTo(source: Parameters<Camera['switchTo']>[0]): Promise<void> {
-  const before = camera.value!.track;
-  await camera.value!.switchTo(source).finally(listCameras);
-  // A shared screen is ours to stop.
-  before.stop();
-  mirror.value = !(source instanceof MediaStream) && camera.value!.facing !== 'environment';
+async function setUp(): Promise<void> {
+  const [Sunglasses, Crown] = await Promise.all([
+    paintSticker(context, 'Sunglasses'),
+    paintSticker(context, 'Crown'),
+    load(portrait, sampleUrl('portrait.jpg')),
+    load(backdrop, sampleUrl('lake.jpg')),
+  ]);
+  effects = new Effects(portrait.value!, { Sunglasses, Crown });
   wire();
 }
-
-const shareScreen = async (): Promise<void> => switchTo(await navigator.mediaDevices.getDisplayMedia());
 
 async function takePhoto(): Promise<void> {
-  const photo = await Picture.load(await camera.value!.takePhoto(output.value), { context });
-  download(await captureBlob(photo, { type: 'image/jpeg' }).finally(() => photo.dispose()), 'photo.jpg');
+  const still = camera.value && (await Picture.load(await camera.value.takePhoto(output.value), { context }));
+  const saving = captureBlob(still ?? output.value!, { type: 'image/jpeg' });
+  download(await saving.finally(() => still?.dispose()), 'photo.jpg');
 }
 
-async function startRecording(): Promise<void> {
-  const options = { container: container.value, audio: camera.value!.audioTrack };
-  const starting = (writer.value = output.value!.pipe(new MovieWriter(options)).on('error', showError));
-  await starting.start().catch((error: unknown) => {
-    starting.dispose();
-    writer.value = undefined;
-    throw error;
-  });
-}
-
-async function stopRecording(): Promise<void> {
-  const stopping = writer.value!;
-  writer.value = undefined;
-  const blob = await stopping.finish().finally(() => stopping.dispose());
-  download(blob, blob.type.replace('video/', 'recording.'));
-}
-
-const showTime = (): void => triggerRef(writer);
-
-function togglePause(): void {
-  if (writer.value!.state === 'paused') writer.value!.resume();
-  else writer.value!.pause();
-  showTime();
+function record(): Promise<void> {
+  // A portrait has no frames of its own.
+  const source = camera.value ? { audio: camera.value.audioTrack } : { frameRate: 30 };
+  return recording.start(output.value!, { container: container.value, ...source });
 }
 
 async function pickKey({ offsetX, offsetY }: MouseEvent): Promise<void> {
+  const source = camera.value ?? portrait.value;
   const point = preview.value?.display?.toSource([offsetX, offsetY]);
-  if (!camera.value || !point) return;
-  const at = [point[0] / camera.value.width, point[1] / camera.value.height] as const;
+  if (!source || !point || settings.value.background !== 'Green screen') return;
+  const at = [point[0] / source.width, point[1] / source.height] as const;
   if (at.some((share) => share < 0 || share > 1)) return;
-  const keyColor = await pickKeyColor(camera.value, { at });
+  const keyColor = await pickKeyColor(source, { at });
   if (!keyColor) throw new Error('That spot is grey. Click something with a colour.');
-  key.set({ keyColor });
-  settings.keying = true;
+  effects!.key.set({ keyColor });
 }
 
 /** The buttons rest until the action is done. */
@@ -144,46 +84,40 @@ function alone(action: () => Promise<void>): void {
   run(() => action().finally(() => (busy.value = false)));
 }
 
-watch(settings, () => run(wire));
-useEventListener(navigator.mediaDevices, 'devicechange', () => run(listCameras));
-onBeforeUnmount(() => {
-  writer.value?.dispose();
-  camera.value?.track.stop();
+const choosePortrait = (event: Event): void =>
+  takeFiles(event).forEach((file) => run(() => load(portrait, file)));
+
+const chooseBackdrop = onFile(async (file) => {
+  await load(backdrop, file);
+  if (settings.value.background !== 'Green screen') settings.value.background = 'Replace';
 });
-const choose = onFile(loadBackdrop);
-run(() => loadBackdrop(sampleUrl('lake.jpg')));
+
+watch(settings, () => run(wire), { deep: true });
+watch(camera, wire);
+onScopeDispose(() => effects?.dispose());
+run(setUp);
 </script>
 
 <template>
   <div class="columns">
     <div class="stack">
-      <div v-if="!camera" class="off">
-        <label>With the microphone <input v-model="microphone" type="checkbox" /></label>
-        <button class="primary" :disabled="busy" @click="alone(start)">Start the camera</button>
-      </div>
-      <NodeCanvas
-        v-else
-        ref="preview"
-        :node="output"
-        :options="{ mirror }"
-        @frame="showTime"
-        @click="run(() => pickKey($event))"
-      />
+      <NodeCanvas ref="preview" :node="output" :options="{ mirror }" @click="run(() => pickKey($event))" />
       <section class="panel">
         <h2>Save</h2>
         <div class="buttons">
-          <button :disabled="busy || !camera" @click="alone(takePhoto)">Take a photo</button>
+          <button :disabled="busy || !output" @click="alone(takePhoto)">Take a photo</button>
           <select v-model="container" aria-label="Movie format">
             <option value="mp4">MP4</option>
             <option value="webm">WebM</option>
           </select>
-          <button :disabled="busy || !camera" @click="alone(writer ? stopRecording : startRecording)">
+          <button :disabled="busy || !output" @click="alone(writer ? recording.stop : record)">
             {{ writer ? 'Stop and save' : 'Record' }}
           </button>
-          <button :disabled="busy || !writer" @click="run(togglePause)">
+          <button :disabled="busy || !writer" @click="run(recording.togglePause)">
             {{ writer?.state === 'paused' ? 'Resume' : 'Pause' }}
           </button>
           <span v-if="writer" class="code">● {{ writer.time.toFixed(1) }} s</span>
+          <span v-if="loading" class="loading">Loading the model…</span>
         </div>
       </section>
     </div>
@@ -194,42 +128,34 @@ run(() => loadBackdrop(sampleUrl('lake.jpg')));
           <select
             aria-label="Camera"
             :value="camera.deviceId"
-            @change="run(() => switchTo({ deviceId: ($event.target as HTMLSelectElement).value }))"
+            @change="run(() => switchTo(($event.target as HTMLSelectElement).value))"
           >
             <option v-for="{ label, deviceId } in devices" :key="deviceId" :value="deviceId">
               {{ label }}
             </option>
           </select>
-          <button :disabled="busy" @click="alone(shareScreen)">Share a screen instead</button>
+          <button v-if="shareScreen" :disabled="busy" @click="alone(shareScreen)">
+            Share a screen instead
+          </button>
+          <label>Mirror the preview <input v-model="mirror" type="checkbox" /></label>
         </template>
-        <label>Mirror the preview <input v-model="mirror" type="checkbox" /></label>
+        <template v-else>
+          <button class="primary" :disabled="busy || !!writer" @click="alone(() => start(microphone))">
+            Start the camera
+          </button>
+          <label>With the microphone <input v-model="microphone" type="checkbox" /></label>
+          <p>Or try the effects on this drawing, or on a portrait of yours:</p>
+          <input type="file" accept="image/*" aria-label="Choose a portrait" @change="choosePortrait" />
+        </template>
       </section>
-      <section class="panel">
-        <h2>Look</h2>
-        <select v-model="settings.look" aria-label="Filter">
-          <option v-for="(_, name) in LOOKS" :key="name">{{ name }}</option>
-        </select>
-      </section>
-      <section class="panel">
-        <h2>Green screen</h2>
-        <label>Replace the screen <input v-model="settings.keying" type="checkbox" /></label>
-        <label
-          >Tolerance <input v-model.number="settings.tolerance" type="range" max="1" step="0.01"
-        /></label>
-        <p>Click your screen in the preview to pick its colour. A picture of yours can go behind you:</p>
-        <input type="file" accept="image/*" aria-label="Choose a background" @change="choose" />
-      </section>
+      <EffectPanels v-model="settings" @backdrop="chooseBackdrop" />
     </div>
   </div>
 </template>
 
 <style scoped>
-.off {
-  display: grid;
-  gap: 12px;
-  place-content: center;
-  aspect-ratio: 16 / 9;
-  border-radius: 12px;
-  background: var(--fp-stage);
+.loading {
+  margin-left: auto;
+  color: var(--vp-c-text-2);
 }
 </style>
