@@ -34,8 +34,7 @@ const CONTENDERS = [
   ['Framepipe', 'from a context that is shared', { shared: true }],
   ['video-animation-player', 'as it comes', {}],
   ['video-animation-player', 'with `accurate`', { accurate: true }],
-  ['The floor', 'the bare decoder and one copy', { copies: true }],
-  ['The floor', 'the bare decoder alone', {}],
+  ['The floor', 'the bare decoder and one copy', {}],
 ];
 
 const fps = Number(options.fps);

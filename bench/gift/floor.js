@@ -52,10 +52,10 @@ function copierTo(gl) {
   };
 }
 
-/** A player as those of page.js are. Without `copies`, it only decodes. */
-export function createFloor(canvas, { copies }) {
+/** A player as those of page.js are. */
+export function createFloor(canvas) {
   const gl = canvas.getContext('webgl2', { antialias: false, depth: false });
-  const copy = copies ? copierTo(gl) : () => {};
+  const copy = copierTo(gl);
   let isStopped;
 
   async function play(url, _, drawn) {
@@ -80,7 +80,7 @@ export function createFloor(canvas, { copies }) {
       frame.close();
       drawn(index, gl);
       // A copy counts only once the page has shown it.
-      if (copies) await new Promise(requestAnimationFrame);
+      await new Promise(requestAnimationFrame);
     }
     frames.forEach((frame) => frame.close());
     decoder.close();

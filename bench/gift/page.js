@@ -60,7 +60,7 @@ const PLAYERS = {
 
 /** These show no gift. They are what a player is measured against. */
 const YARDSTICKS = {
-  'The floor': ({ size, copies }) => createFloor(stage.appendChild(createCanvas(size)), { copies }),
+  'The floor': ({ size }) => createFloor(stage.appendChild(createCanvas(size))),
 
   'A `<video>`'({ size: [width, height] }) {
     const video = Object.assign(stage.appendChild(document.createElement('video')), {

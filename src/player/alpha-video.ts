@@ -13,6 +13,8 @@ import { scaleSize, sizeOf, type Size } from '../base/geometry.js';
 import { checkOptions } from '../base/params.js';
 import { alphaMask } from '../filters/alpha/alpha-mask.js';
 import type { SoundPort } from '../media/sound/sound-port.js';
+import { trims } from '../readback/letterbox.js';
+import { originals, type Original } from '../readback/originals.js';
 import {
   Movie,
   type FramesOptions,
@@ -30,6 +32,7 @@ import {
 } from './alpha-video-options.js';
 import type { AlphaFraming, SlotInfo, SlotTable } from './formats/metadata.js';
 import { identify, type Packing } from './identify.js';
+import { drawnInTiles, findLitTiles } from './lit-tiles.js';
 import { loadFile, type FileInput, type Loader } from './load.js';
 import { locate } from './locate.js';
 import { optionsOf } from './options.js';
@@ -67,6 +70,9 @@ export class AlphaVideo extends GraphNode<AlphaVideoEvents> {
   private readonly mask: GraphNode;
   private readonly slots: SlotLayer;
   private readonly failedSlots = new Map<string, FramepipeError>();
+  private readonly cutoff: number | undefined;
+  /** Of the frame on show, once a display has asked. */
+  private litTiles?: readonly number[];
 
   private constructor(
     private readonly movie: Movie,
@@ -75,6 +81,7 @@ export class AlphaVideo extends GraphNode<AlphaVideoEvents> {
     { cutoff, choke }: FileSettings,
   ) {
     super('AlphaVideo', 1, movie.context);
+    this.cutoff = cutoff;
     const { context } = movie;
     const { colorRect, alphaRect, premultiplied } = info;
     this.mask =
@@ -94,6 +101,7 @@ export class AlphaVideo extends GraphNode<AlphaVideoEvents> {
     placeSlots();
     movie.on('frame', (position) => {
       placeSlots();
+      this.litTiles = undefined;
       this.emit('frame', position);
     });
     movie.on('ended', () => this.emit('ended'));
@@ -288,6 +296,18 @@ export class AlphaVideo extends GraphNode<AlphaVideoEvents> {
 
   /** @internal */
   protected describe([image]: Inputs): Description {
+    // A capture may be drawn once the movie has moved on, so only a display goes by the frame on show.
+    if (image && this.info.format !== 'movie' && this.context.gpu.device.isSoftware)
+      trims.set(image, (picture, background) =>
+        picture.name === 'display'
+          ? drawnInTiles(picture, image, background, () => this.findLitTiles())
+          : picture,
+      );
     return { image };
+  }
+
+  private findLitTiles(): readonly number[] {
+    const frame = (): Original | undefined => originals.get(this.movie.resolve().image!)?.();
+    return (this.litTiles ??= findLitTiles(frame(), this.info, this.slots.areas, this.cutoff));
   }
 }

@@ -28,6 +28,9 @@ export const enlarger: { enlarge?: (image: Recipe, shown: Size, always?: boolean
 /** For stages that have a cheaper way to a smaller size than by halving. Named here, so that other pages ship none. */
 export const shortcuts = new WeakMap<Recipe, (image: Stage, shown: Size) => Recipe>();
 
+/** For images that are mostly clear: how to shade less of their picture on a background. */
+export const trims = new WeakMap<Recipe, (picture: Composite, background: Color) => Composite>();
+
 /** The image, with as much detail as it has for `shown`. One that moves has more only if it is wanted `always`. */
 export function enlargedFor(image: Recipe, shown: Size, always?: boolean): Recipe {
   return enlarger.enlarge?.(image, shown, always) ?? image;
@@ -88,5 +91,10 @@ export function framed(
     ...(fromFloats ? dithered(sizeOf(at), step) : step),
   });
   const covers = sameNumbers(at, wholeRect(size));
-  return composite({ ...fields, layers: [{ stage, at }], background: covers ? undefined : background });
+  const picture = composite({
+    ...fields,
+    layers: [{ stage, at }],
+    background: covers ? undefined : background,
+  });
+  return trims.get(image)?.(picture, background) ?? picture;
 }

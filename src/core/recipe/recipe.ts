@@ -109,6 +109,8 @@ export interface Geometry {
   readonly vertices: number;
   /** Makes `carried` an array of so many `vec4`. */
   readonly carries?: number;
+  /** @internal It only leaves pixels out: each that it covers reads just where it would without it. */
+  readonly onlyMasks?: boolean;
   /** Defaults to the step's. */
   readonly helpers?: readonly string[];
 }

@@ -1,5 +1,6 @@
 import { abortable } from '../../base/abort.js';
 import { coded, FramepipeError, show } from '../../base/errors.js';
+import type { Rect } from '../../base/geometry.js';
 import { GraphNode, type Description, type Inputs } from '../../core/index.js';
 import type { SlotPlacement, SlotTable } from '../formats/metadata.js';
 import { drawSlots, extentOf, MAX_FILLED_SLOTS, type Extent } from './draw-slots.js';
@@ -22,6 +23,11 @@ export class SlotLayer extends GraphNode {
   ) {
     super('Slots', FIRST_SLOT + table.slots.length);
     this.extent = extentOf(table);
+  }
+
+  /** Where its slots lie on this frame. */
+  get areas(): Rect[] {
+    return this.placements.map(({ at }) => at);
   }
 
   /** Call in the task that uploaded the frame. */

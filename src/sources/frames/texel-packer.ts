@@ -129,10 +129,17 @@ function interleaveBytes(u: Rows, v: Rows, [rowBytes, height]: Size, out: DataVi
 
 function interleaveWords(u: Rows, v: Rows, [rowBytes, height]: Size, out: DataView): void {
   const [uView, vView, planeBytes] = [u.view, v.view, rowBytes >> 1];
+  const inFours = planeBytes & ~3;
   for (let y = 0, to = 0; y < height; y++) {
     const fromU = y * u.stride;
     const fromV = y * v.stride;
-    for (let x = 0; x < planeBytes; x += 2, to += 4)
+    for (let x = 0; x < inFours; x += 4, to += 8) {
+      const us = uView.getInt32(fromU + x, true);
+      const vs = vView.getInt32(fromV + x, true);
+      out.setInt32(to, (us & 0xffff) | (vs << 16), true);
+      out.setInt32(to + 4, (us >>> 16) | (vs & ~0xffff), true);
+    }
+    for (let x = inFours; x < planeBytes; x += 2, to += 4)
       out.setInt32(to, uView.getUint16(fromU + x, true) | (vView.getUint16(fromV + x, true) << 16), true);
   }
 }

@@ -60,14 +60,13 @@ export function limitOf({ crop, part, bleed = 0 }: UvTransform, size: Size): Rec
 
 /** The centres of the first and last texel inside a span. The slack is for chroma siting, which adds a quarter. */
 function innerCentres(start: number, length: number): [number, number] {
-  const first = Math.ceil(start - 0.3) + 0.5;
-  const last = Math.floor(start + length + 0.2) - 0.5;
+  const [first, last] = [Math.ceil(start - 0.3) + 0.5, Math.floor(start + length + 0.2) - 0.5];
   return first <= last ? [first, last] : [start + length / 2, start + length / 2];
 }
 
 /** Whether each pixel of `reader` falls on exactly one pixel of `input`. */
-export function readsExactly(reader: Stage, map: mat2d | undefined, input: Recipe): boolean {
-  return !reader.geometry && isAligned(map ?? IDENTITY, reader.size, input.size);
+export function readsExactly({ geometry, size }: Stage, map: mat2d | undefined, input: Recipe): boolean {
+  return (!geometry || !!geometry.onlyMasks) && isAligned(map ?? IDENTITY, size, input.size);
 }
 
 /** Whether `stage` may be computed at the pixels of `top`, the draw's own stage, which sees it through `transform`. */

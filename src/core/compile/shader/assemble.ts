@@ -28,8 +28,7 @@ export function assemble(draw: Draw, options: PlanOptions, isSoftware: boolean):
   const { geometry, backdrop } = draw.root.stage;
   const sources = { vertex: new SourceText(), fragment: new SourceText() };
   const writer = new StageWriter(draw, options, sources.fragment);
-  const { packer } = writer;
-  const visible = packer.vectors([4], (state) => state.visible)[0]!;
+  const visible = writer.packer.vectors([4], (state) => state.visible)[0]!;
   const fragmentText = fragmentOf(writer);
   writer.source = sources.vertex;
   const vertexText = vertexOf(writer, visible);
@@ -40,14 +39,14 @@ export function assemble(draw: Draw, options: PlanOptions, isSoftware: boolean):
     varyings.length +
     Number(fragmentText.includes('gl_FragCoord')) +
     (geometry ? 1 + (geometry.carries ?? 1) : 0);
-  const usesFlats = isSoftware && (!geometry || geometry.primitive === 'triangles');
-  const spare = usesFlats ? Math.max(MAX_VARYINGS - taken, 0) : 0;
-  const { vertex, fragment, flats } = packer.link(vertexText, fragmentText, spare);
+  const isAffine = !geometry || geometry.onlyMasks;
+  const spare = isSoftware && (!geometry || geometry.primitive === 'triangles') ? MAX_VARYINGS - taken : 0;
+  const { vertex, fragment, flats } = writer.packer.link(vertexText, fragmentText, Math.max(spare, 0));
   const finish = (direction: 'in' | 'out', ...text: string[]): string =>
     [
       HEADER,
-      packer.declaration,
-      ...varyings.map(({ name }) => `${geometry ? '' : 'fp_affine '}${direction} vec2 ${name};`),
+      writer.packer.declaration,
+      ...varyings.map(({ name }) => `${isAffine ? 'fp_affine ' : ''}${direction} vec2 ${name};`),
       ...flats.map(([name]) => `flat ${direction} vec4 ${name};`),
       geometry ? `${direction} ${carriedType(geometry)} fp_carried;` : '',
       ...text,
@@ -58,7 +57,7 @@ export function assemble(draw: Draw, options: PlanOptions, isSoftware: boolean):
     vertex: finish('out', vertex, ...flats.map(([name, value]) => `${name} = ${value};`)),
     fragment: finish('in', `out ${draw.layer.gather ? 'u' : ''}vec4 fp_color;`, fragment),
     samplers: draw.taps.length + Number(!!backdrop),
-    packer,
+    packer: writer.packer,
     explainFailure: explainerOf(sources, filters),
   };
 }
