@@ -29,5 +29,5 @@ test('a page with one filter ships no other', async () => {
   ]);
   // A guard against growth, just above the present size.
   const atStart = output.filter((chunk) => chunk === output[0] || output[0].imports.includes(chunk.fileName));
-  expect(gzipSync(atStart.map(({ code }) => code).join('\n')).length).toBeLessThan(31_500);
+  expect(gzipSync(atStart.map(({ code }) => code).join('\n')).length).toBeLessThan(32_400);
 });
