@@ -50,16 +50,17 @@ export function checkText(setUp) {
 
   test('it stays sharp behind a filter, a crop and a scene, and follows their changes', async () => {
     const { context, feed } = await setUp();
-    const textOf = (fontSize) =>
-      new TextSource({ context, fonts: fontsOf({ a: RED }), text: 'aa', fontSize, lineHeight: 1 });
+    const textOf = () =>
+      new TextSource({ context, fonts: fontsOf({ a: RED }), text: 'aa', fontSize: 20, lineHeight: 1 });
     const sceneOf = (side, node, options) => {
       const scene = new Scene({ context, width: 2 * side, height: side });
       return { scene, layer: scene.add(node, options) };
     };
-    // Each is built at its own size and at four times that.
-    const both = (build) => [1, 4].map((scale) => build(textOf(20 * scale), scale));
+    const fourfold = (node) => sceneOf(80, node, { width: 160, height: 80 }).scene;
+    // Each is built on the text, and on the same text once it has been enlarged.
+    const both = (build) => [build(textOf(), 1), build(fourfold(textOf()), 4)];
     const expectAlike = async (small, large, name) => {
-      const shown = await capture(sceneOf(80, small, { width: 160, height: 80 }).scene);
+      const shown = await capture(fourfold(small));
       expect(maxDifference(shown, await capture(large)), name).toBeLessThanOrEqual(2);
     };
     const faded = both((text) => text.pipe(colorInvert()).pipe(opacity({ opacity: 0.8 })));
@@ -77,10 +78,10 @@ export function checkText(setUp) {
     expect(maxDifference(await capture(crops[0]), await capture(crops[1])), 'a crop').toBeLessThanOrEqual(2);
 
     const enlarged = async (node) => softness(await capture(node, { size: [160, 80] }));
-    expect(await enlarged(textOf(20).pipe(bulgeDistortion()))).toBeLessThan(0.15);
-    expect(await enlarged(textOf(20).pipe(gaussianBlur({ blurRadiusInPixels: 1 })))).toBeGreaterThan(0.3);
+    expect(await enlarged(textOf().pipe(bulgeDistortion()))).toBeLessThan(0.15);
+    expect(await enlarged(textOf().pipe(gaussianBlur({ blurRadiusInPixels: 1 })))).toBeGreaterThan(0.3);
     const moving = sceneOf(20, feed(flat(40, 20, CLEAR))).scene;
-    moving.add(textOf(20));
+    moving.add(textOf());
     expect(await enlarged(moving)).toBeLessThan(0.1);
   });
 
