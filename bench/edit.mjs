@@ -60,7 +60,7 @@ try {
   for (let turn = 0; turn < Number(options.runs); turn++) {
     for (const [name, runs] of results) {
       runs.push(await inPage((name) => window.bench.run(name), name));
-      console.error(name, runs.at(-1));
+      console.error(name, JSON.stringify(runs.at(-1)));
       if (Math.abs(runs.at(-1).frames - FRAMES) > 1)
         throw new Error(`${name} did not write ${FRAMES} frames.`);
     }

@@ -1,6 +1,4 @@
 // One edit in each library: two clips of 2 s that cross over for 0.5 s, both with more saturation, and a title for 1 s.
-import * as studio from '@diffusionstudio/core';
-import { Combinator, ImgClip, MP4Clip, OffscreenSprite, renderTxt2ImgBitmap } from '@webav/av-cliper';
 import { createContext, Movie, MovieWriter, TextSource, Timeline } from 'framepipe';
 import { saturation } from 'framepipe/filters';
 import * as bunny from 'mediabunny';
@@ -36,6 +34,12 @@ async function exportWithFramepipe(file, edit) {
   return writer.transcode(timeline).finally(() => context.dispose());
 }
 
+/** Loaded before the clock starts, and only by the page that needs one. */
+const LIBRARIES = {
+  WebAV: () => import('@webav/av-cliper'),
+  'Diffusion Studio': () => import('@diffusionstudio/core'),
+};
+
 const CONTENDERS = {
   Framepipe: (file) =>
     exportWithFramepipe(file, (timeline, a, b) => {
@@ -45,7 +49,7 @@ const CONTENDERS = {
       timeline.add(title, { at: 0.25, duration: 1 });
     }),
 
-  async WebAV(file) {
+  async WebAV(file, _, { Combinator, ImgClip, MP4Clip, OffscreenSprite, renderTxt2ImgBitmap }) {
     const combinator = new Combinator({ ...SIZE, fps: 30, bitrate: BITRATE, audio: false });
     const canvas = new OffscreenCanvas(SIZE.width, SIZE.height);
     const pen = Object.assign(canvas.getContext('2d'), { filter: 'saturate(1.3)' });
@@ -74,7 +78,7 @@ const CONTENDERS = {
     return new Response(combinator.output()).blob();
   },
 
-  async 'Diffusion Studio'(file) {
+  async 'Diffusion Studio'(file, _, studio) {
     const composition = new studio.Composition(SIZE);
     const source = await studio.Source.from(new File([file], 'clip.mp4', { type: 'video/mp4' }));
     const effects = [{ type: 'saturate', value: 130 }];
@@ -146,8 +150,9 @@ window.bench = {
   async run(name) {
     const load = async (file) => (await fetch(`/files/${file}`)).blob();
     const files = await Promise.all(['clip.mp4', 'whole.mp4'].map(load));
+    const library = await LIBRARIES[name]?.();
     const start = performance.now();
-    const written = await CONTENDERS[name](...files);
+    const written = await CONTENDERS[name](...files, library);
     const end = performance.now();
     const { packetCount } = await (await inputOf(written).getPrimaryVideoTrack()).computePacketStats();
     return {
