@@ -1,13 +1,6 @@
 import { followTime, unfollowTime, type TimeFollower } from '../../animation/followers.js';
 import { checkOptions, type Params } from '../../base/params.js';
-import {
-  stored,
-  Version,
-  type Description,
-  type GraphNode,
-  type Recipe,
-  type TextureProvider,
-} from '../../core/index.js';
+import { stored, Version, type Description, type GraphNode, type TextureProvider } from '../../core/index.js';
 import { ModelRunner, RUN_OPTIONS, type RunOptions, type SmallFrame } from '../model-runner.js';
 import type { VisionModel } from '../model.js';
 import { isRead } from '../wiring.js';
@@ -29,8 +22,6 @@ export class FaceTracker extends ModelRunner<FaceLandmarks> {
   };
   private shown: readonly Face[] = [];
   private shownAt = NaN;
-  /** Of the frames that the model sees. */
-  private aspect = 1;
   private redraw?: ReturnType<typeof setTimeout>;
 
   /** @internal */
@@ -58,8 +49,6 @@ export class FaceTracker extends ModelRunner<FaceLandmarks> {
   /** @internal */
   protected override accept(result: FaceLandmarks, { time }: SmallFrame): void {
     this.follower.see(checkLandmarks(this.name, result), time);
-    const [width, height] = this.inputs[0]!.resolve().image!.fullSize;
-    this.aspect = width / height;
     this.shownAt = NaN;
     clearTimeout(this.redraw);
     this.redraw = setTimeout(() => this.context.renderer.schedule(), NEXT_FRAME_MS);
@@ -72,17 +61,14 @@ export class FaceTracker extends ModelRunner<FaceLandmarks> {
   }
 
   /** @internal */
-  protected override describeOwn({ fullSize: [width, height] }: Recipe): Description {
+  protected override describeOwn(): Description {
     if (!this.shown.length) return { image: NO_FACES };
     const size = [LANDMARK_COUNT, this.shown.length] as const;
-    // A camera's photo may show more than its frames, which are the middle of it.
-    const wider = width / height / this.aspect;
-    const part = [Math.min(1, 1 / wider), Math.min(1, wider)] as const;
     const provider: TextureProvider = {
       version: this.version,
       origin: this,
       unowned: true,
-      fetch: (_, cache) => cache.upload(size, 'rgba32f', { data: texelsOf(this.shown, size[1], part) }),
+      fetch: (_, cache) => cache.upload(size, 'rgba32f', { data: texelsOf(this.shown, size[1]) }),
     };
     return { image: stored({ name: 'faces', size, content: 'data', provider }) };
   }

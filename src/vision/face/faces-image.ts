@@ -1,6 +1,6 @@
 // Faces travel through the graph as an image of floats: a row for each face, and (x, y, 0, presence) for each landmark.
 import { argumentError } from '../../base/errors.js';
-import type { Point, Size } from '../../base/geometry.js';
+import type { Point } from '../../base/geometry.js';
 import { table, type Recipe } from '../../core/index.js';
 import { LANDMARK_COUNT } from './landmarks.js';
 
@@ -17,15 +17,10 @@ export interface Face {
 /** Stands for no faces, so that a filter can leave all its steps out. */
 export const NO_FACES = /* @__PURE__ */ table(new Float32Array(4), [1, 1]);
 
-/** The faces were found in the middle of the picture, in a part that has these shares of its sides. */
-export function texelsOf(faces: readonly Face[], rows: number, [across, down]: Size): Float32Array {
+export function texelsOf(faces: readonly Face[], rows: number): Float32Array {
   const texels = new Float32Array(4 * LANDMARK_COUNT * rows);
-  faces.slice(0, rows).forEach(({ landmarks, presence }, row) =>
-    landmarks.forEach(([x, y], index) => {
-      const texel = [0.5 + (x - 0.5) * across, 0.5 + (y - 0.5) * down, 0, presence];
-      texels.set(texel, 4 * (row * LANDMARK_COUNT + index));
-    }),
-  );
+  for (const [row, { landmarks, presence }] of faces.slice(0, rows).entries())
+    landmarks.forEach(([x, y], index) => texels.set([x, y, 0, presence], 4 * (row * LANDMARK_COUNT + index)));
   return texels;
 }
 
