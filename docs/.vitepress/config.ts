@@ -51,8 +51,8 @@ export default defineConfig({
     resolve: { alias },
     plugins: [h265Source(), mediaPipeFiles()],
     worker: { format: 'es', plugins: () => [h265Source()] },
-    // The AAC encoder is 1 MB, and loads on first need.
-    build: { target: ['safari15.4', 'chrome98', 'firefox115'], chunkSizeWarningLimit: 1100 },
+    // The AAC encoder and the AC-3 decoder are about 1 MB each, and load on first need.
+    build: { target: ['safari15.4', 'chrome98', 'firefox115'], chunkSizeWarningLimit: 1200 },
     // Found late, any of these would reload the page under the user.
     optimizeDeps: {
       entries: ['.vitepress/{theme,playground,demos}/**/*.{ts,vue}'],

@@ -1,61 +1,25 @@
 // What leaves the playground: files and code.
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
-import ts from 'typescript';
-import { build } from 'vite';
 import { expect, test } from 'vitest';
-import { alias } from '../../scripts/aliases.mjs';
 import { maxDifference } from '../support/compare.js';
 import { ffmpeg } from '../support/ffmpeg.js';
 import { giftMaker, SOUND } from '../support/gifts.js';
 import { flat, pixelAt, slice } from '../support/images.js';
 import { decodeFrames, decodeSound, probe } from '../support/written.js';
-import { CALM, COLOR, handsOn } from './playground.js';
-import { eventually, pixelsOf, savedBy, useSite } from './site.js';
+import { MOCK_SERVERS, runCopied } from './playground-servers.js';
+import { CALM, COLOR, handsOn, meanOf, mp4File } from './playground.js';
+import { eventually, pixelsOf, pngFile, savedBy, useSite } from './site.js';
 
 const open = useSite();
-const start = async () => handsOn(await open('demos/playground.html', CALM));
+const start = async (options) => handsOn(await open('demos/playground.html', { ...CALM, ...options }));
 
-/** The browser's encoder leaves single pixels of so small a frame well off, but not their mean. */
-function meanOf({ width, height, data }) {
-  const sumOf = (channel) => data.reduce((sum, level, index) => sum + (index % 4 === channel ? level : 0), 0);
-  return { data: [0, 1, 2].map((channel) => sumOf(channel) / (width * height)) };
-}
-
-/** Type-checks and bundles copied code, and runs it beside the files that were dropped. It gives the canvas. */
-async function runCopied(page, code, dropped) {
-  const entry = resolve('.cache/copied/graph.ts');
-  mkdirSync('.cache/copied', { recursive: true });
-  writeFileSync(entry, code);
-  const { config } = ts.readConfigFile('tsconfig.json', ts.sys.readFile);
-  const { options } = ts.parseJsonConfigFileContent(config, ts.sys, process.cwd());
-  const program = ts.createProgram([entry], options);
-  const faults = ts.getPreEmitDiagnostics(program, program.getSourceFile(entry));
-  expect(faults.map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, '\n'))).toEqual([]);
-
-  const [{ output: chunks }] = await build({
-    configFile: false,
-    logLevel: 'error',
-    resolve: { alias },
-    build: { write: false, minify: false, lib: { entry, formats: ['es'], fileName: 'graph' } },
-  });
-  const files = {
-    ...Object.fromEntries(chunks.map(({ fileName, code }) => [fileName, code])),
-    'index.html': '<link rel="icon" href="data:,"><script type="module" src="graph.js"></script>',
-    ...Object.fromEntries(dropped.map(({ name, buffer }) => [name, Buffer.from(buffer)])),
-  };
-  await page.route('**/copied/*', (route) => {
-    const name = decodeURIComponent(route.request().url().split('/').at(-1));
-    return route.fulfill({
-      body: files[name],
-      contentType: { js: 'text/javascript', html: 'text/html' }[name.split('.').at(-1)],
-    });
-  });
-  await page.goto(new URL('copied/index.html', page.url()).href);
-  const canvas = page.locator('canvas');
-  await canvas.evaluate((element) => (element.style.cssText = 'width: 512px; height: 256px'));
-  return canvas;
+/** The amplitude of one pitch in a quarter of a second of what `decodeSound` gives. */
+function toneIn(sound, hertz, from) {
+  const part = sound.slice(8000 * from, 8000 * from + 2000);
+  const sumWith = (wave) =>
+    part.reduce((sum, level, at) => sum + level * wave((Math.PI * hertz * at) / 4000), 0);
+  return Math.hypot(sumWith(Math.sin), sumWith(Math.cos)) / 1000;
 }
 
 test('it saves a picture, records every frame with sound, packs a gift, and cancels', async () => {
@@ -83,9 +47,10 @@ test('it saves a picture, records every frame with sound, packs a gift, and canc
 
   await choose('VAP gift');
   await page.getByLabel('Seconds').fill('300');
-  await button('Save').click();
+  await button('Save').dblclick({ delay: 50 });
   await eventually(() => page.getByRole('progressbar').evaluate((bar) => bar.value)).toBeGreaterThan(0);
   await button('Cancel').click();
+  await page.getByRole('alert').getByText('cancelled').waitFor();
   await page.getByLabel('Seconds').fill('0.2');
   const gift = await savedBy(button('Save'));
   const layout = JSON.parse(/vapc\{"info":(.*?\})/.exec(readFileSync(gift, 'latin1'))[1]);
@@ -110,6 +75,50 @@ test('it saves a picture, records every frame with sound, packs a gift, and canc
       expect(maxDifference(meanOf(frame), [reds[index] / 2, 10, 100]), format).toBeLessThanOrEqual(5),
     );
   }
+});
+
+test('an export mixes every sound, AC-3 and laps too, leaves a paused clip alone, and keeps an MP4 in H.264', async () => {
+  const { page, button, card, drop, remove, shows, output, chooseExport } = await (await start()).startFlat();
+  const { encode, plain } = giftMaker(ffmpeg);
+  // ffmpeg's sine has an amplitude of 1/8.
+  const sine = (hertz) => ['-f', 'lavfi', '-i', `sine=${hertz}:r=48000:d=0.5`];
+  const tone = (hertz, codec) => ({ rate: 10, inputs: sine(hertz), options: ['-c:a', codec] });
+  const frames = [40, 90, 140, 190, 240].map((red) => flat(64, 36, [red, 20, 200]));
+  await drop(mp4File('film.mp4', await encode(frames, tone(400, 'ac3'))));
+  await shows([40, 20, 200], output, 4);
+  await page.getByLabel('Time').fill('0.3');
+  await shows([190, 20, 200], output, 4);
+  await drop(mp4File('gift.mp4', await plain([0, 0, 0, 0], { frames: 5, ...tone(1000, 'aac') })));
+  await card('gift.mp4').waitFor();
+  const music = { name: 'music.wav', mimeType: 'audio/wav', buffer: ffmpeg([[...sine(2000), 'out.wav']]) };
+  const tonesIn = (file, from) =>
+    [400, 1000, 2000].map((hertz) => Math.round(8 * toneIn(decodeSound(file), hertz, from)));
+
+  await chooseExport('WebM movie');
+  await page.getByLabel('Seconds').fill('1');
+  await page.getByLabel('Music').setInputFiles(music);
+  const movie = await savedBy(button('Save'));
+  expect([tonesIn(movie, 0.125), tonesIn(movie, 0.625)]).toEqual([
+    [1, 1, 1],
+    [1, 1, 1],
+  ]);
+  await chooseExport('VAP gift');
+  await page.getByLabel('The sound of gift.mp4').uncheck();
+  expect(tonesIn(await savedBy(button('Save')), 0.125)).toEqual([1, 0, 0]);
+  expect(await page.getByRole('alert').count()).toBe(0);
+  await shows([190, 20, 200], output, 4);
+  await remove('gift.mp4');
+  await drop(await pngFile('large.png', flat(4000, 3000, COLOR)));
+  await shows(COLOR);
+  await button('Undo').click();
+  await shows([190, 20, 200], output, 4);
+
+  await button('Redo').click();
+  await card('large.png').waitFor();
+  await chooseExport('MP4 movie');
+  await page.getByText('reduced to 2880×2160').waitFor();
+  await page.getByLabel('Seconds').fill('0.03');
+  expect(probe(await savedBy(button('Save'))).video).toMatchObject({ codec_name: 'h264', width: 2880 });
 });
 
 test('a camera is recorded live, and with the microphone only when the user asks', async () => {
@@ -144,9 +153,9 @@ test('a camera is recorded live, and with the microphone only when the user asks
   expect(await page.evaluate(() => window.microphone.active)).toBe(false);
 });
 
-test('the copied TypeScript type-checks, and shows the same picture', async () => {
-  const { page, output, add, button, typeShader, textOf, drop, dropRaw, card, shows } = await (
-    await start()
+test('the copied TypeScript type-checks, and shows the same picture on another origin', async () => {
+  const { page, output, add, button, typeShader, drop, dropRaw, card, shows } = await (
+    await start({ tolerated: MOCK_SERVERS })
   ).startFlat();
   const raw = await dropRaw();
   // All of this gift is its one slot. It is padded at the sides, where the raw frames show.
@@ -165,7 +174,7 @@ test('the copied TypeScript type-checks, and shows the same picture', async () =
   await eventually(async () => pixelAt(await pixelsOf(output), 1, 9)[2]).toBeLessThan(50);
   const black = await pixelsOf(output);
 
-  const canvas = await runCopied(page, await textOf('Code'), [raw, gift]);
+  const canvas = await runCopied(page, [raw, gift], 256);
   const marginDiffers = async (frame) =>
     maxDifference({ data: pixelAt(await pixelsOf(canvas), 1, 9) }, pixelAt(frame, 1, 9));
   for (const frame of [black, white]) await eventually(() => marginDiffers(frame)).toBeLessThanOrEqual(2);

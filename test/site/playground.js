@@ -10,6 +10,14 @@ export const INVERSE = COLOR.map((level) => 255 - level);
 /** With reduced motion the clips start paused, which spares a software renderer. */
 export const CALM = { reducedMotion: 'reduce', viewport: { width: 1100, height: 700 } };
 
+export const mp4File = (name, buffer) => ({ name, mimeType: 'video/mp4', buffer });
+
+/** The browser's encoder leaves single pixels of so small a frame well off, but not their mean. */
+export function meanOf({ width, height, data }) {
+  const sumOf = (channel) => data.reduce((sum, level, index) => sum + (index % 4 === channel ? level : 0), 0);
+  return { data: [0, 1, 2].map((channel) => sumOf(channel) / (width * height)) };
+}
+
 export function handsOn(page) {
   const output = page.getByRole('img', { name: 'The output' });
   const card = (title) => page.getByRole('group', { name: title, exact: true });
@@ -20,12 +28,20 @@ export function handsOn(page) {
     card,
     button,
     titles: () => page.locator('.card .title').allTextContents(),
-    drop: (file) => drop(output, file),
+    drop: (file) => drop(page.getByRole('region', { name: 'Preview' }), file),
     /** Waits until the middle of a canvas has a colour. */
     shows: (color, canvas = output, tolerance = 2) =>
       eventually(async () =>
         maxDifference({ data: pixelAt(await pixelsOf(canvas), 16, 9) }, color),
       ).toBeLessThanOrEqual(tolerance),
+    /** Waits until the output has a colour at each of some places, of 32 across and 18 down. */
+    showsAt: (places, tolerance = 4, canvas = output) =>
+      eventually(async () => {
+        const pixels = await pixelsOf(canvas);
+        return places.filter(
+          ([x, y, color]) => maxDifference({ data: pixelAt(pixels, x, y) }, color) > tolerance,
+        );
+      }).toEqual([]),
     async add(filter, placement = 'After') {
       await page.getByLabel('Where a filter goes').selectOption(placement);
       await page.getByRole('searchbox').fill(filter);
@@ -40,7 +56,8 @@ export function handsOn(page) {
     async startFlat() {
       // An empty gallery spares a software renderer its tiles.
       await page.getByRole('searchbox').fill('no such filter');
-      for (const title of ['hsb', 'normalBlend', 'Star']) await hands.remove(title);
+      await button('New').click();
+      await card('Lake, still').waitFor();
       await hands.drop(await pngFile('flat.png', flat(64, 36, COLOR)));
       await hands.shows(COLOR);
       return hands;

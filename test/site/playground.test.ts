@@ -4,7 +4,7 @@ import { maxDifference } from '../support/compare.js';
 import { ffmpeg } from '../support/ffmpeg.js';
 import { giftMaker } from '../support/gifts.js';
 import { flat, pixelAt } from '../support/images.js';
-import { CALM, COLOR, handsOn, INVERSE } from './playground.js';
+import { CALM, COLOR, handsOn, INVERSE, mp4File } from './playground.js';
 import { callsOf, drop, eventually, pixelsOf, pngFile, useSite } from './site.js';
 
 const open = useSite();
@@ -94,7 +94,7 @@ test('a dropped picture, a slider that compiles nothing, undo, and before and af
   await page.keyboard.press('ControlOrMeta+z');
   await eventually(titles).toEqual(['flat.png']);
   await page.keyboard.press('ControlOrMeta+z');
-  await eventually(titles).toEqual(['Lake']);
+  await eventually(titles).toEqual(['Lake, still']);
   for (let step = 0; step < 3; step++) await page.keyboard.press('ControlOrMeta+Shift+z');
   await shows(darker);
 });
@@ -130,7 +130,7 @@ test('a branch is built with the mouse, refuses a cycle, and is cut by keyboard'
 });
 
 test("a shader goes live, and an error is marked on the user's line while the picture stays", async () => {
-  const { page, button, shows, typeShader } = await (await start()).startFlat();
+  const { page, button, drop, shows, typeShader } = await (await start()).startFlat();
   await button('GLSL').click();
   await typeShader('return image.bgra;');
   await shows(COLOR.toReversed());
@@ -143,8 +143,11 @@ test("a shader goes live, and an error is marked on the user's line while the pi
     'pixel.r = nothing;',
   ]);
   await shows(COLOR.toReversed());
+  await drop({ name: 'odd.pdf', buffer: '' });
+  await page.getByRole('alert').waitFor();
   await typeShader('return vec4(image(uv).rgb * amount, 1.0);');
   await shows([100, 50, 20]);
+  await page.getByRole('alert').waitFor({ state: 'detached' });
   await button('Undo').click();
   await shows(COLOR.toReversed());
   await eventually(() => page.getByRole('textbox', { name: 'GLSL' }).textContent()).toBe(
@@ -152,12 +155,14 @@ test("a shader goes live, and an error is marked on the user's line while the pi
   );
 });
 
-test('a brace or a return that is missing is marked on its line, and such text outlives a click elsewhere', async () => {
+test('a brace or a return that is amiss is marked on its line, and such text outlives a click elsewhere', async () => {
   const { page, button, card, shows, typeShader } = await (await start()).startFlat();
   const says = (words) => page.getByRole('status').getByText(words).waitFor();
   await button('GLSL').click();
   await typeShader('vec4 pixel = image;\npixel.r = 0.0;');
   await says(/^Line 2: .*return/);
+  await typeShader('vec4 pixel = image;\n}\nreturn pixel;');
+  await says(/^Line 2: (?!.*fp_).*\}/);
   await typeShader('vec4 pixel = image;\nif (uv.x < 2.0) {\n  pixel = pixel.bgra;\nreturn pixel;');
   await says(/^Line 2: .*never closed/);
   await card('flat.png').click();
@@ -202,12 +207,11 @@ test('a pasted Shadertoy shader, ISF file or GL Transition is known, runs, and g
 
 test('movies, gifts, LUTs and raw frames are known when dropped, and a camera is let go', async () => {
   const { page, output, button, card, shows, titles, remove, ...hands } = await (await start()).startFlat();
-  const mp4 = (name, buffer) => ({ name, mimeType: 'video/mp4', buffer });
-  await hands.drop(mp4('movie.mp4', await encode(Array(3).fill(flat(64, 36, [40, 80, 160])))));
+  await hands.drop(mp4File('movie.mp4', await encode(Array(3).fill(flat(64, 36, [40, 80, 160])))));
   await shows([40, 80, 160], output, 4);
 
   // It is square, so it is padded and not stretched.
-  await hands.drop(mp4('gift.mp4', await plain([128, 0, 0, 128])));
+  await hands.drop(mp4File('gift.mp4', await plain([128, 0, 0, 128])));
   await shows([148, 40, 80], output, 4);
   expect(maxDifference({ data: pixelAt(await pixelsOf(output), 2, 9) }, [40, 80, 160])).toBeLessThanOrEqual(
     4,
@@ -287,9 +291,27 @@ test("at a phone's width every panel is within reach by keyboard, and nothing ov
   for (const tab of ['Filters', 'Adjust', 'Inspector', 'Graph']) {
     await button(tab).press('Enter');
     expect(await page.evaluate(() => document.documentElement.scrollWidth), tab).toBe(360);
+    const sides = await page
+      .locator('.playground :is(button, select):visible')
+      .evaluateAll((all) => all.flatMap(({ offsetWidth, offsetHeight }) => [offsetWidth, offsetHeight]));
+    expect(Math.min(...sides), tab).toBeGreaterThanOrEqual(44);
   }
   const { x, width } = await card('solidColorGenerator').boundingBox();
   expect([x > 0, x + width < 360]).toEqual([true, true]);
+
+  await button('Filters').click();
+  await page.getByRole('searchbox').fill('toneCurve');
+  await page.keyboard.press('Enter');
+  const plot = page.getByRole('group', { name: 'RGB curve' });
+  await plot.scrollIntoViewIfNeeded();
+  const isWhole = await plot.evaluate((element) => {
+    const { left, top, bottom, width } = element.getBoundingClientRect();
+    return [top + 1, bottom - 1].map((y) => element.contains(document.elementFromPoint(left + width / 2, y)));
+  });
+  expect(isWhole).toEqual([true, true]);
+  expect(
+    await page.locator('.side > .adjust').evaluate((panel) => panel.scrollHeight - panel.clientHeight),
+  ).toBe(0);
 });
 
 test('after a lost context the picture, the thumbnails and the tiles come back', async () => {

@@ -3,7 +3,14 @@ import { Check, Copy } from 'lucide-vue-next';
 import { ref, useTemplateRef } from 'vue';
 import ModalForm from './ModalForm.vue';
 
-const { text } = defineProps<{ title: string; text: string; note: string; wraps?: boolean }>();
+const { text, files = undefined } = defineProps<{
+  title: string;
+  text: string;
+  note: string;
+  wraps?: boolean;
+  /** Files to save with the text: each one's URL, by its name. */
+  files?: ReadonlyMap<string, string>;
+}>();
 const box = useTemplateRef('box');
 const outcome = ref<'copied' | 'refused'>();
 
@@ -28,6 +35,10 @@ async function copy(): Promise<void> {
           : note
       }}
     </p>
+    <p v-if="files?.size" class="files">
+      Save beside your page:
+      <a v-for="[name, href] in files" :key="name" :href :download="name">{{ name }}</a>
+    </p>
     <div class="buttons">
       <button class="primary" autofocus>
         <component :is="outcome === 'copied' ? Check : Copy" />{{ outcome === 'copied' ? 'Copied' : 'Copy' }}
@@ -37,6 +48,9 @@ async function copy(): Promise<void> {
 </template>
 
 <style scoped>
+.files a {
+  margin-right: 8px;
+}
 .wraps {
   max-width: 34rem;
   white-space: pre-wrap;

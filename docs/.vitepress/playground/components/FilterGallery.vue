@@ -16,6 +16,10 @@ const PLACEMENTS: Record<Placement, string> = {
 };
 const FAMILIES = [...new Set(CATALOGUE.map((entry) => entry.family))].sort();
 
+const emit = defineEmits<{ added: [byKeyboard: boolean] }>();
+const box = useTemplateRef('box');
+defineExpose({ focus: () => box.value!.focus() });
+
 const query = ref('');
 const family = ref('');
 const placement = ref<Placement>('after');
@@ -45,18 +49,24 @@ const picture = rereadOn([revision], () => {
   return once(async () => node && snapshotOf(node, EXAMPLE_SIZE));
 });
 
-const add = (name: string | undefined): unknown => name && attempt(() => addFilter(name, placement.value));
+function add(name: string, byKeyboard: boolean): void {
+  void attempt(async () => {
+    await addFilter(name, placement.value);
+    emit('added', byKeyboard);
+  });
+}
 </script>
 
 <template>
   <section class="gallery panel" aria-label="Filters">
     <div class="row">
       <input
+        ref="box"
         v-model="query"
         type="search"
         :placeholder="`Search ${CATALOGUE.length} filters`"
         aria-label="Search the filters"
-        @keydown.enter="add(found[0]?.name)"
+        @keydown.enter="query.trim() && found[0] && add(found[0].name, true)"
       />
       <select v-model="family" aria-label="Family">
         <option value="">All</option>
@@ -76,7 +86,7 @@ const add = (name: string | undefined): unknown => name && attempt(() => addFilt
           :title="`${name}: ${description}`"
           :aria-label="`Add ${name}`"
           @focus="focused = index"
-          @click="add(name)"
+          @click="add(name, !$event.detail)"
         >
           <ExampleCanvas :name :picture />
           <span class="name">{{ name }}</span>

@@ -13,17 +13,20 @@ import {
 import '@vue-flow/core/dist/style.css';
 import { watchDebounced } from '@vueuse/core';
 import type { GraphNode } from 'framepipe';
-import { Braces, Monitor, Scan } from 'lucide-vue-next';
+import { Braces, Layers, Monitor, Scan, Type } from 'lucide-vue-next';
 import { computed, nextTick } from 'vue';
 import { attempt } from '../../theme/notices.js';
 import { arrange } from '../model/arrange.js';
-import { addSource, connect, move, remove, show, tidy } from '../model/edits.js';
+import { addScene, addText, connect, move, remove, show, tidy } from '../model/edits.js';
 import { addShader } from '../model/shader-edits.js';
 import { colorOfPass, passesOf } from '../model/passes.js';
 import { feedsOf } from '../model/nodes.js';
+import { addSource } from '../model/source-edits.js';
 import { bench } from '../model/workbench.js';
 import NodeCard from './NodeCard.vue';
 import SourceMenu from './SourceMenu.vue';
+
+const emit = defineEmits<{ added: [] }>();
 
 const OUTPUT = 'output';
 const LEGIBLE_ZOOM = 0.45;
@@ -86,22 +89,34 @@ flow.onConnect(({ source, target, targetHandle }: Connection) =>
   ),
 );
 flow.onNodeDragStop(({ node: { id, position } }) =>
-  attempt(() => move(cardOf(id)!, [Math.round(position.x), Math.round(position.y)])),
+  attempt(() => move(cardOf(id)!, [position.x, position.y])),
 );
 flow.onNodeDoubleClick(({ node }) => node.id !== OUTPUT && attempt(() => show(cardOf(node.id)!)));
 flow.onNodeClick(({ node }) => (bench.selected.value = cardOf(node.id) ?? bench.shown.value));
+
+/** Vue Flow moves the selected card by the arrows, and tells of no end to that. */
+function keepPlaces(): void {
+  for (const { id, position } of flow.getSelectedNodes.value)
+    void attempt(() => move(cardOf(id)!, [position.x, position.y], `${id} arrows`));
+}
 
 function onKey({ key, target, currentTarget }: KeyboardEvent): void {
   const graph = currentTarget as HTMLElement;
   const id = (target as Element).closest('[data-id]')?.getAttribute('data-id') ?? '';
   const [card, wire] = [cardOf(id), edges.value.find((edge) => edge.id === id)];
   if (card && (key === 'Enter' || key === ' ')) bench.selected.value = card;
+  if (card && key.startsWith('Arrow')) keepPlaces();
   if (key !== 'Delete' && key !== 'Backspace') return;
   // The focus would otherwise go with what is removed.
   if (card ?? wire) graph.focus();
   if (card) void attempt(() => remove(card));
   else if (wire && wire.target !== OUTPUT)
     void attempt(() => connect(undefined, cardOf(wire.target)!, Number(wire.targetHandle)));
+}
+
+function writeText(): void {
+  addText();
+  emit('added');
 }
 
 function tidyAndFit(): void {
@@ -113,11 +128,11 @@ function tidyAndFit(): void {
 <template>
   <section class="graph" aria-label="Graph" tabindex="-1" @keydown="onKey">
     <div class="bar buttons">
-      <SourceMenu
-        label="Add a source"
-        loose
-        @choose="(spec) => attempt(() => bench.editWith([spec], addSource))"
-      />
+      <SourceMenu label="Add a source" loose :use="(spec) => bench.editWith([spec], addSource)" />
+      <button title="Put words over the picture" @click="attempt(writeText)"><Type />Text</button>
+      <button title="Make the selected node a layer of a scene" @click="attempt(addScene)">
+        <Layers />Scene
+      </button>
       <button title="Write a filter of your own" @click="attempt(addShader)"><Braces />GLSL</button>
       <button @click="attempt(tidyAndFit)"><Scan />Tidy</button>
       <p>Drag between dots to connect. Double-click a node to show it.</p>
@@ -159,7 +174,19 @@ function tidyAndFit(): void {
   margin-left: auto;
   font-size: 12px;
 }
-@container (width < 700px) {
+@container (width < 440px) {
+  .bar {
+    gap: 4px;
+    padding-right: 6px;
+  }
+  .bar > :deep(button) {
+    flex: auto;
+  }
+  .bar > :deep(button .lucide) {
+    display: none;
+  }
+}
+@container (width < 860px) {
   .bar > p {
     display: none;
   }

@@ -1,25 +1,16 @@
 <script setup lang="ts">
 import { computed } from 'vue';
 import { titleOf } from '../model/assets.js';
-import { sample, type AssetSpec, type Sketch } from '../model/sketch.js';
+import { standInFor, withStandIns, type AssetSpec, type Sketch } from '../model/sketch.js';
 import { counted } from '../model/words.js';
 import ModalForm from './ModalForm.vue';
 
 const { sketch } = defineProps<{ sketch: Sketch }>();
 const emit = defineEmits<{ answer: [sketch?: Sketch] }>();
 
-const STAND_INS = {
-  picture: 'input',
-  movie: 'balloons',
-  raw: 'balloons',
-  gift: 'star',
-  table: 'warm',
-} as const;
-const usable = (spec: AssetSpec): AssetSpec => ('file' in spec ? sample(STAND_INS[spec.kind]) : spec);
-
 function effectOf(spec: AssetSpec): string {
   if (spec.kind === 'camera') return 'Start your camera.';
-  const loading = `the sample “${titleOf(usable(spec))}” from this site`;
+  const loading = `the sample “${titleOf(standInFor(spec))}” from this site`;
   return 'file' in spec
     ? `Load ${loading}, in place of ${spec.file}, which stayed with its owner.`
     : `Load ${loading}.`;
@@ -27,15 +18,16 @@ function effectOf(spec: AssetSpec): string {
 
 const effects = computed(() => Object.values(sketch.assets).map(effectOf));
 
-function agree(): void {
-  const assets = Object.entries(sketch.assets).map(([name, spec]) => [name, usable(spec)] as const);
-  emit('answer', { ...sketch, assets: Object.fromEntries(assets) });
-}
+const agree = (): void =>
+  emit(
+    'answer',
+    withStandIns(sketch, (spec) => 'file' in spec),
+  );
 </script>
 
 <template>
   <ModalForm title="Open this shared graph?" @submit="agree" @close="emit('answer')">
-    <p>It has {{ counted(sketch.preset.nodes.length, 'filter') }}. None of it has run. Opening it will:</p>
+    <p>It has {{ counted(sketch.preset.nodes.length, 'node') }}. None of it has run. Opening it will:</p>
     <ul>
       <li v-for="(effect, index) in effects" :key="index">{{ effect }}</li>
       <li v-for="(glsl, name) in sketch.shaders" :key="name">

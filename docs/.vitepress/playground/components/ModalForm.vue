@@ -2,7 +2,7 @@
 import { X } from 'lucide-vue-next';
 import { onBeforeUnmount, onMounted, useTemplateRef } from 'vue';
 
-defineProps<{ title: string }>();
+defineProps<{ title: string; failure?: string }>();
 const emit = defineEmits<{ submit: []; close: [] }>();
 const dialog = useTemplateRef('dialog');
 onMounted(() => dialog.value!.showModal());
@@ -15,6 +15,7 @@ onBeforeUnmount(() => dialog.value!.close());
     <form class="stack" @submit.prevent="emit('submit')">
       <h2>{{ title }}</h2>
       <slot />
+      <p v-if="failure" role="alert" class="failure">{{ failure }}</p>
       <button type="button" class="quiet close" aria-label="Close" @click="emit('close')"><X /></button>
     </form>
   </dialog>
@@ -44,6 +45,9 @@ h2 {
   font-size: 17px;
   letter-spacing: 0;
   text-transform: none;
+}
+.failure {
+  color: var(--vp-c-danger-1);
 }
 .close {
   position: absolute;

@@ -1,16 +1,25 @@
 <script setup lang="ts">
 import { Handle, Position, useVueFlow } from '@vue-flow/core';
-import { inspectNode, type GraphNode } from 'framepipe';
+import { inspectNode, Scene, type GraphNode } from 'framepipe';
 import { computed, watch } from 'vue';
 import { CARD } from '../model/arrange.js';
+import { isLive } from '../model/assets.js';
+import { andAbove } from '../model/nodes.js';
 import { colorOfPass, passesOf } from '../model/passes.js';
 import { rereadOn } from '../model/reread.js';
+import { keyTimesOf } from '../model/settings.js';
 import { snapshotOf } from '../model/snapshots.js';
+import { transport } from '../model/transport.js';
 import { bench } from '../model/workbench.js';
 import SnapshotCanvas from './SnapshotCanvas.vue';
 
 const props = defineProps<{ node: GraphNode; title: string }>();
-const inputs = computed(() => (props.node.disposed ? [] : inspectNode(props.node).inputs));
+/** The name of each dot. A scene has one to spare. */
+const inputs = rereadOn([bench.cards], () => {
+  const { node } = props;
+  if (node instanceof Scene) return [...node.layers.map((_, index) => `Layer ${index + 1}`), 'A new layer'];
+  return node.disposed ? [] : inspectNode(node).inputs.map(({ name }) => name);
+});
 const { updateNodeInternals } = useVueFlow();
 // A shader keeps its card when its text gains or loses an input.
 watch(
@@ -18,16 +27,16 @@ watch(
   () => updateNodeInternals([bench.idOf(props.node)]),
   { flush: 'post' },
 );
-const snapshot = rereadOn([bench.revision, bench.playing], () => {
+const snapshot = rereadOn([bench.revision, transport.playing], () => {
   const { node } = props;
   return () => snapshotOf(node, [2 * CARD.width, CARD.height * 1.5]);
 });
 const moves = rereadOn([bench.cards], () => {
   const { node } = props;
-  if (node.disposed || bench.exporting.value) return false;
-  return bench
-    .assetsAbove(node)
-    .some(({ spec, clip, timed }) => (clip || timed ? bench.playing.value : spec.kind === 'camera'));
+  if (node.disposed || transport.exporting.value) return false;
+  const assets = bench.assetsAbove(node);
+  const plays = assets.some(({ clip, timed }) => clip ?? timed) || keyTimesOf(andAbove(node)).length > 0;
+  return assets.some(isLive) || (plays && transport.playing.value);
 });
 const passes = computed(() => passesOf(props.node));
 const passLabel = computed(() => [...new Set([passes.value[0]! + 1, passes.value.at(-1)! + 1])].join('–'));
@@ -48,7 +57,7 @@ const passLabel = computed(() => [...new Set([passes.value[0]! + 1, passes.value
       </span>
     </div>
     <Handle
-      v-for="({ name }, index) in inputs"
+      v-for="(name, index) in inputs"
       :id="String(index)"
       :key="index"
       type="target"

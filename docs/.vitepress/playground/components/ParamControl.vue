@@ -9,7 +9,7 @@ import { bench } from '../model/workbench.js';
 import NumberField from './NumberField.vue';
 
 const props = defineProps<{ name: string; spec: ParamSpec; value: unknown; hint?: string }>();
-const emit = defineEmits<{ set: [value: unknown] }>();
+const emit = defineEmits<{ set: [value: unknown]; reset: [] }>();
 
 const PARTS: Record<string, string[] | undefined> = {
   point: ['x', 'y'],
@@ -19,7 +19,7 @@ const PARTS: Record<string, string[] | undefined> = {
 const label = computed(() => inWords(props.name));
 const isDefault = computed(() => JSON.stringify(props.value) === JSON.stringify(props.spec.default));
 const parts = computed(() => PARTS[props.spec.type]);
-const list = computed(() => props.value as number[] | undefined);
+const list = computed(() => (Array.isArray(props.value) ? (props.value as number[]) : undefined));
 const rows = computed(() => props.value as number[][]);
 const asset = computed(() => bench.assetOf(props.value));
 const hex = computed(() => {
@@ -57,10 +57,11 @@ function addPoint(): void {
         class="quiet"
         :aria-label="`Reset ${label}`"
         title="Reset"
-        @click="emit('set', undefined)"
+        @click="emit('reset')"
       >
         <RotateCcw />
       </button>
+      <slot name="button" />
       <input
         v-if="spec.type === 'boolean'"
         type="checkbox"
@@ -148,6 +149,7 @@ function addPoint(): void {
     <p v-else-if="spec.type === 'custom'">
       {{ value && asset ? `${titleOf(asset.spec)}. ` : '' }}Drop a .cube file to use it here.
     </p>
+    <slot />
   </div>
 </template>
 

@@ -1,10 +1,12 @@
 <script setup lang="ts">
 import { useDocumentVisibility, useElementVisibility, useIntervalFn } from '@vueuse/core';
 import { inspectFramebuffers, sharedContext, timeFrame } from 'framepipe';
-import type { FramebufferReport, FrameTiming, PassExplanation } from 'framepipe';
+import type { FramebufferReport, FrameTiming } from 'framepipe';
 import { computed, ref, shallowRef, useTemplateRef, watch } from 'vue';
 import { isLost } from '../model/context.js';
-import { colorOfPass, draws, passes, REASONS } from '../model/passes.js';
+import { andAbove } from '../model/nodes.js';
+import { colorOfPass, draws, passes, passesOf, REASONS } from '../model/passes.js';
+import { transport } from '../model/transport.js';
 import { counted } from '../model/words.js';
 import { bench } from '../model/workbench.js';
 
@@ -26,12 +28,12 @@ const frameTime = computed(() => {
 });
 
 function measure(): void {
-  if (isLost.value || !visible.value || page.value === 'hidden' || bench.exporting.value) return;
+  if (isLost.value || !visible.value || page.value === 'hidden' || transport.exporting.value) return;
   const context = sharedContext();
   framebuffers.value = inspectFramebuffers(context).sort((a, b) => b.references - a.references);
   programs.value = context.stats.programsLinked;
   const start = performance.now();
-  if (start < restUntil || !passes.value.length || (!bench.playing.value && timings.value.length === 5))
+  if (start < restUntil || !passes.value.length || (!transport.playing.value && timings.value.length === 5))
     return;
   timings.value = [...timings.value.slice(-4), timeFrame(context)];
   // Timing blocks the page, so it is given a twentieth of the time at most.
@@ -45,8 +47,10 @@ watch(fuse, () => {
 });
 watch(bench.revision, () => ([timings.value, restUntil] = [[], 0]));
 
-const cardsIn = ({ nodes }: PassExplanation): string[] =>
-  nodes.filter((node) => bench.cards.value.includes(node)).map((node) => bench.titleOf(node));
+const cardsIn = (pass: number): string[] =>
+  [...andAbove(bench.shown.value!)]
+    .filter((card) => passesOf(card).includes(pass))
+    .map((card) => bench.titleOf(card));
 
 function trim(): void {
   sharedContext().trim();
@@ -77,7 +81,7 @@ function trim(): void {
     <ol aria-label="Passes" class="stack">
       <li v-for="(pass, index) in passes" :key="index" :style="{ borderColor: colorOfPass(index) }">
         <span class="pass-badge" :style="{ background: colorOfPass(index) }">{{ index + 1 }}</span>
-        <b>{{ cardsIn(pass).join(' + ') || 'Output' }}</b>
+        <b>{{ cardsIn(index).join(' + ') || 'Output' }}</b>
         <p class="code">{{ pass.stages.join(' → ') }}</p>
         <p>
           {{ counted(pass.draws, 'draw') }} to a {{ pass.size.join('×') }} {{ pass.target }}.

@@ -1,15 +1,15 @@
 <script setup lang="ts">
 import { useEventListener } from '@vueuse/core';
-import { CodeXml, Download, FolderOpen, Link, Redo2, Undo2 } from 'lucide-vue-next';
-import { onBeforeUnmount, onMounted, provide, ref, shallowRef, useTemplateRef, watch } from 'vue';
+import { CodeXml, Download, FilePlus2, FolderOpen, Link, Redo2, Undo2 } from 'lucide-vue-next';
+import { nextTick, onBeforeUnmount, onMounted, provide, ref, shallowRef, useTemplateRef, watch } from 'vue';
 import { takeFiles, useFileDrop } from '../../theme/files.js';
 import { attempt } from '../../theme/notices.js';
 import { arrive } from '../model/arrive.js';
 import { watchContext } from '../model/context.js';
-import { CHOOSE_FILES, useFile, type FileUse } from '../model/files.js';
+import { CHOOSE_FILES, useFiles, type FileUse } from '../model/files.js';
 import { writeLink } from '../model/link.js';
 import { useQuestion } from '../model/question.js';
-import type { RawLayout, Sketch } from '../model/sketch.js';
+import { BLANK, type RawLayout, type Sketch } from '../model/sketch.js';
 import { toTypeScript } from '../model/typescript.js';
 import { glslOf } from '../model/nodes.js';
 import { bench } from '../model/workbench.js';
@@ -31,13 +31,11 @@ const copy = shallowRef<InstanceType<typeof CopyDialog>['$props']>();
 const [rawQuestion, askLayout] = useQuestion<{ file: File; guess: Partial<RawLayout> }, RawLayout>();
 const [linkQuestion, askConsent] = useQuestion<{ sketch: Sketch }, Sketch>();
 const picker = useTemplateRef('picker');
+const gallery = useTemplateRef('gallery');
+const panel = useTemplateRef('panel');
 let pickerUse: FileUse = {};
 
-function useFiles(files: File[], use: FileUse): void {
-  void attempt(async () => {
-    for (const file of files) await useFile(file, use, (guess) => askLayout({ file, guess }));
-  });
-}
+const take = (files: File[], use: FileUse): unknown => attempt(() => useFiles(files, use, askLayout));
 
 function chooseFiles(use: FileUse = {}): void {
   pickerUse = use;
@@ -46,26 +44,41 @@ function chooseFiles(use: FileUse = {}): void {
 
 const isOverGraph = (target: Element): boolean => !!target.closest('.graph');
 const isBusy = (): boolean => !shown.value || !!document.querySelector('dialog[open]');
-const heldOver = useFileDrop((files, target) => isBusy() || useFiles(files, { loose: isOverGraph(target) }));
+const heldOver = useFileDrop((files, target) => isBusy() || take(files, { loose: isOverGraph(target) }));
 provide(CHOOSE_FILES, chooseFiles);
 
 function showCode(): void {
   const note =
-    'A module for any bundler. It adds a canvas to the page, and fetches the samples from this site.';
-  const text = toTypeScript(history.at(0)!, (name) => bench.assetNamed(name));
-  copy.value = { title: 'The graph as TypeScript', text, note };
+    'A module for any bundler. It adds a canvas to the page, and fetches its files from beside that.';
+  const { text, samples } = toTypeScript(history.at(0)!, (name) => bench.assetNamed(name));
+  copy.value = { title: 'The graph as TypeScript', text, note, files: samples };
 }
 
 async function showLink(): Promise<void> {
   const text = location.origin + location.pathname + (await writeLink(history.at(0)!));
-  const note = 'The link holds the graph, its GLSL and the names of your files, but not the files.';
+  const note =
+    'The link holds the graph, its GLSL and the names of your files, but no file and no stream’s URL.';
   copy.value = { title: 'A link to this graph', text, note, wraps: true };
 }
 
 const travel = (offset: number): unknown => attempt(() => bench.travel(offset));
 
+/** On a narrow screen the controls are in another tab, which is opened only if `insist`. */
+async function goToControls(insist: boolean): Promise<void> {
+  if (insist) tab.value = 'Adjust';
+  await nextTick();
+  panel.value?.focus();
+}
+
+async function goToSearch(): Promise<void> {
+  if (isBusy()) return;
+  tab.value = 'Filters';
+  await nextTick();
+  gallery.value!.focus();
+}
+
 useEventListener('keydown', (event) => {
-  const isTyping = (event.target as Element).closest('.cm-editor, [type=search]');
+  const isTyping = (event.target as Element).closest('.cm-editor, [type=search]:not(:placeholder-shown)');
   if (!(event.ctrlKey || event.metaKey) || !/^[zy]$/i.test(event.key) || isTyping || isBusy()) return;
   event.preventDefault();
   travel(event.shiftKey || event.key === 'y' ? 1 : -1);
@@ -100,6 +113,13 @@ watch(
         </button>
         <button
           :disabled="!shown"
+          title="Start again from one picture"
+          @click="attempt(() => bench.load(BLANK))"
+        >
+          <FilePlus2 /><span>New</span>
+        </button>
+        <button
+          :disabled="!shown"
           title="A picture, movie, gift, LUT or raw YUV. Or drop one."
           @click="chooseFiles()"
         >
@@ -107,8 +127,10 @@ watch(
         </button>
         <button :disabled="!shown" @click="attempt(showCode)"><CodeXml /><span>Code</span></button>
         <button :disabled="!shown" @click="attempt(showLink)"><Link /><span>Share</span></button>
-        <button :disabled="!shown" class="primary" @click="isExporting = true"><Download />Export</button>
-        <input ref="picker" type="file" multiple hidden @change="useFiles(takeFiles($event), pickerUse)" />
+        <button :disabled="!shown" class="primary" @click="isExporting = true">
+          <Download /><span>Export</span>
+        </button>
+        <input ref="picker" type="file" multiple hidden @change="take(takeFiles($event), pickerUse)" />
       </div>
     </header>
 
@@ -119,10 +141,17 @@ watch(
           {{ name }}
         </button>
       </nav>
-      <FilterGallery />
-      <GraphEditor />
+      <FilterGallery ref="gallery" @added="goToControls" />
+      <GraphEditor @added="goToControls(true)" />
       <div class="side stack">
-        <NodePanel v-if="selected" :key="bench.idOf(selected)" class="adjust" :node="selected" />
+        <NodePanel
+          v-if="selected"
+          ref="panel"
+          :key="bench.idOf(selected)"
+          class="adjust"
+          :node="selected"
+          @keydown.esc="goToSearch"
+        />
         <PassInspector class="inspector" />
       </div>
     </template>
@@ -146,6 +175,26 @@ watch(
   font-weight: 700;
   line-height: 16px;
   white-space: nowrap;
+}
+/* It would cover the picture, which stays in view as a narrow page scrolls. */
+.playground-page .VPLocalNav {
+  display: none;
+}
+/* A finger needs more than a mouse does. */
+@media (pointer: coarse), (width < 600px) {
+  .playground :is(button:not(.knot), select, input:not([type='checkbox']), summary, label) {
+    min-height: 44px;
+  }
+  .playground button:not(.knot) {
+    min-width: 44px;
+  }
+  .playground summary {
+    padding: 12px 0;
+  }
+  .playground [type='checkbox']:not([role='switch']) {
+    width: 24px;
+    height: 24px;
+  }
 }
 </style>
 
@@ -240,6 +289,19 @@ h1 span {
     height: max(100dvh - var(--vp-nav-height), 620px);
     padding: 8px;
   }
+  /* These scroll with the page, under the picture, since a curve or a few sliders are taller than what is left. */
+  .playground:is([data-tab='Adjust'], [data-tab='Inspector']) {
+    height: auto;
+    min-height: calc(100dvh - var(--vp-nav-height));
+  }
+  .stage {
+    position: sticky;
+    z-index: 1;
+    top: 0;
+  }
+  .side :deep(*) {
+    scroll-margin-top: 46vh;
+  }
   .tabs {
     display: flex;
     grid-area: tabs;
@@ -272,15 +334,17 @@ h1 span {
     visibility: hidden;
   }
 }
-@media (width < 420px) {
+@media (width < 600px) {
   header .buttons {
-    flex: 1;
+    flex: 1 0 100%;
     gap: 4px;
   }
   header button {
-    flex: auto;
-    gap: 4px;
-    padding: 0 6px;
+    flex: 1;
+    flex-direction: column;
+    gap: 0;
+    padding: 0;
+    font-size: 11px;
   }
 }
 </style>

@@ -1,18 +1,22 @@
 <script setup lang="ts">
 import { useIntervalFn, watchThrottled } from '@vueuse/core';
-import { inspectNode, sharedContext, type Filter, type Point, type Size } from 'framepipe';
+import { inspectNode, sharedContext, type GraphNode, type Size } from 'framepipe';
 import { Columns2, Grid2x2, Pause, Play } from 'lucide-vue-next';
-import { ref, shallowRef, useTemplateRef } from 'vue';
+import { ref, shallowRef, useTemplateRef, watch } from 'vue';
 import NodeCanvas from '../../theme/NodeCanvas.vue';
 import { attempt } from '../../theme/notices.js';
+import { beforeOf } from '../model/before.js';
 import { isLost } from '../model/context.js';
-import { andAbove, feedsOf, isFilter, isImported, originOf } from '../model/nodes.js';
+import { handlesOf, type Handle } from '../model/handles.js';
+import { gapAbove } from '../model/nodes.js';
 import { draws, passes } from '../model/passes.js';
 import { rereadOn } from '../model/reread.js';
+import { transport } from '../model/transport.js';
 import { counted } from '../model/words.js';
 import { bench } from '../model/workbench.js';
 
-const { shown, selected, playing, revision } = bench;
+const { shown, selected, revision } = bench;
+const { playing, playhead, duration } = transport;
 // The frame has the picture's shape, and rounding would otherwise leave a sliver of checkerboard.
 const OPTIONS = { fit: 'fill', pauseOutOfView: false } as const;
 const after = useTemplateRef('after');
@@ -20,13 +24,29 @@ const frame = useTemplateRef('frame');
 const [comparing, checked, split] = [ref(false), ref(true), ref(50)];
 const size = shallowRef<Size>([16, 9]);
 const problem = ref<string>();
-const origin = rereadOn([bench.cards], () => shown.value && originOf(shown.value));
+const before = shallowRef<GraphNode>();
+
+watch([revision, comparing], (_now, _then, onCleanup) => {
+  const made = comparing.value && shown.value ? beforeOf(shown.value) : undefined;
+  before.value = made?.node;
+  onCleanup(() => made?.dispose());
+});
+
+/** Where the user has put the playhead, until the clips are there. */
+const sought = ref<number>();
+useIntervalFn(() => transport.readPlayhead(), 100);
+
+async function seek({ target }: Event): Promise<void> {
+  const time = (sought.value = (target as HTMLInputElement).valueAsNumber);
+  await transport.stopAt(time).finally(() => sought.value === time && (sought.value = undefined));
+  revision.value++;
+}
 
 function look(): void {
   const [node, display] = [shown.value, after.value?.display];
   if (!node || !display || isLost.value) return;
   const report = inspectNode(node);
-  const loose = [...andAbove(node)].find((each) => feedsOf(each).includes(undefined));
+  const [loose] = gapAbove(node) ?? [];
   problem.value = report.size
     ? undefined
     : (report.error?.message ?? (loose && `Connect every input of ${bench.titleOf(loose)}.`));
@@ -37,26 +57,19 @@ function look(): void {
 watchThrottled([revision, comparing], look, { throttle: 100, trailing: true, flush: 'post' });
 useIntervalFn(look, 1000);
 
-/** From a filter's coordinates, or back to them. */
-const onScreen = (filter: Filter, [x, y]: Point): Point => [x, isImported(filter) ? 1 - y : y];
+const handles = rereadOn([revision, playhead], () =>
+  selected.value && !comparing.value ? handlesOf(selected.value) : [],
+);
 
-/** The selected filter's centres, which can be dragged on the picture. */
-const handles = rereadOn([revision], () => {
-  const filter = selected.value;
-  if (!isFilter(filter) || comparing.value) return [];
-  return Object.entries(filter.definition.params ?? {})
-    .filter(([name, { type }]) => type === 'point' && !/size/i.test(name))
-    .map(([name]) => ({ filter, name, at: onScreen(filter, filter.params[name] as Point) }));
-});
-
-function drag({ filter, name }: (typeof handles.value)[number], event: PointerEvent): void {
-  const handle = event.target as HTMLElement;
-  if (event.type === 'pointerdown') return handle.setPointerCapture(event.pointerId);
-  if (!handle.hasPointerCapture(event.pointerId)) return;
+function drag(handle: Handle, event: PointerEvent): void {
+  const dot = event.target as HTMLElement;
+  if (event.type === 'pointerdown') return dot.setPointerCapture(event.pointerId);
+  if (!dot.hasPointerCapture(event.pointerId)) return;
   const { x, y, width, height } = frame.value!.getBoundingClientRect();
-  const shares = onScreen(filter, [(event.clientX - x) / width, (event.clientY - y) / height]);
-  const at = shares.map((share) => Math.round(1000 * Math.min(Math.max(share, 0), 1)) / 1000);
-  void attempt(() => bench.set(filter, { [name]: at }));
+  const within = (share: number): number => Math.min(Math.max(share, 0), 1);
+  void attempt(() =>
+    handle.moveTo([within((event.clientX - x) / width), within((event.clientY - y) / height)]),
+  );
 }
 </script>
 
@@ -79,15 +92,20 @@ function drag({ filter, name }: (typeof handles.value)[number], event: PointerEv
           :options="OPTIONS"
         />
         <template v-if="comparing">
-          <NodeCanvas class="before" :node="origin" :style="{ clipPath: `inset(0 ${100 - split}% 0 0)` }" />
+          <NodeCanvas
+            class="before"
+            :node="before"
+            :options="OPTIONS"
+            :style="{ clipPath: `inset(0 ${100 - split}% 0 0)` }"
+          />
           <input v-model.number="split" type="range" step="0.5" aria-label="Before and after" />
           <span class="divider" :style="{ left: `${split}%` }"><b>Before</b><b>After</b></span>
         </template>
         <span
-          v-for="handle in handles"
-          :key="handle.name"
+          v-for="(handle, index) in handles"
+          :key="index"
           class="handle"
-          :title="handle.name"
+          :title="handle.title"
           :style="{ left: `${100 * handle.at[0]}%`, top: `${100 * handle.at[1]}%` }"
           @pointerdown="drag(handle, $event)"
           @pointermove="drag(handle, $event)"
@@ -99,7 +117,20 @@ function drag({ filter, name }: (typeof handles.value)[number], event: PointerEv
       <button :aria-label="playing ? 'Pause' : 'Play'" @click="playing = !playing">
         <component :is="playing ? Pause : Play" />
       </button>
-      <button :aria-pressed="comparing" @click="comparing = !comparing"><Columns2 />Compare</button>
+      <template v-if="duration">
+        <input
+          type="range"
+          aria-label="Playhead"
+          :max="duration"
+          step="any"
+          :value="sought ?? playhead"
+          @input="attempt(() => seek($event))"
+        />
+        <span class="code time">{{ playhead.toFixed(2) }} s</span>
+      </template>
+      <button :aria-pressed="comparing" aria-label="Compare" @click="comparing = !comparing">
+        <Columns2 /><span class="word">Compare</span>
+      </button>
       <button
         :aria-pressed="checked"
         aria-label="Checkerboard"
@@ -110,7 +141,7 @@ function drag({ filter, name }: (typeof handles.value)[number], event: PointerEv
       </button>
       <span v-if="isLost" class="facts" role="status">Waiting for the GPU to come back…</span>
       <span v-else-if="passes.length" class="facts code"
-        >{{ size.join('×') }} · <b>{{ counted(draws, 'draw') }}</b></span
+        ><span class="word">{{ size.join('×') }} · </span><b>{{ counted(draws, 'draw') }}</b></span
       >
     </div>
   </section>
@@ -124,6 +155,7 @@ function drag({ filter, name }: (typeof handles.value)[number], event: PointerEv
   border: 1px solid var(--vp-c-divider);
   border-radius: 12px;
   background: var(--fp-stage);
+  container-type: inline-size;
 }
 .well {
   display: grid;
@@ -208,6 +240,20 @@ input:focus-visible + .divider {
   padding: 6px 12px 6px 6px;
   border-top: 1px solid var(--vp-c-divider);
   background: var(--fp-panel);
+}
+.bar input {
+  flex: 1;
+}
+.bar .code {
+  flex: none;
+}
+.time {
+  min-width: 3rem;
+}
+@container (width < 460px) {
+  .word {
+    display: none;
+  }
 }
 .facts {
   margin-left: auto;

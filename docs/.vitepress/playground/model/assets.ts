@@ -1,6 +1,8 @@
-import { Camera, Clock, Movie, Picture, type GraphNode } from 'framepipe';
+import { Camera, Clock, LiveStream, Movie, Picture, type GraphNode } from 'framepipe';
 import { parseCube, type ColorTable } from 'framepipe/filters';
-import { AlphaVideo } from 'framepipe/player';
+import { AlphaVideo, type AlphaSide } from 'framepipe/player';
+import { SampleCamera } from '../../demos/wall/sample-camera.js';
+import { loadAc3DecoderFor } from './ac3.js';
 import { RawClip } from './raw-clip.js';
 import { SAMPLES, sampleUrl, type Sample } from './samples.js';
 import type { AssetSpec, FileSpec } from './sketch.js';
@@ -22,16 +24,18 @@ export interface Asset {
   readonly slots?: Readonly<Record<string, string>>;
 }
 
-/** The bytes behind the specs that were made in this page. Undo may need them again. */
-const files = new WeakMap<AssetSpec, File>();
+/** The file or the URL behind each spec that was made in this page. Undo may need it again. */
+const originals = new WeakMap<AssetSpec, File | string>();
+/** Where each clip stood when it was closed, for undo. */
+const lastTimes = new WeakMap<AssetSpec, number>();
 
-export function specOf(file: File, spec: FileSpec): FileSpec {
-  files.set(spec, file);
+export function specOf(original: File | string, spec: FileSpec): FileSpec {
+  originals.set(spec, original);
   return spec;
 }
 
-export function fileOf(spec: AssetSpec): File | undefined {
-  return files.get(spec);
+export function originalOf(spec: AssetSpec): File | string | undefined {
+  return originals.get(spec);
 }
 
 export function kindOf(spec: AssetSpec): Exclude<AssetSpec['kind'], 'sample'> {
@@ -42,16 +46,23 @@ export function titleOf(spec: AssetSpec): string {
   return spec.kind === 'sample' ? SAMPLES[spec.id].title : spec.kind === 'camera' ? 'Camera' : spec.file;
 }
 
-export async function openAsset(spec: AssetSpec): Promise<Asset> {
-  if (spec.kind === 'camera') return { spec, node: await Camera.open({ facing: 'user' }) };
-  if (spec.kind === 'sample')
-    return { spec, ...(await openFile(sampleUrl(SAMPLES[spec.id].path), SAMPLES[spec.id])) };
-  if (spec.kind !== 'raw') return { spec, ...(await openFile(files.get(spec)!, spec)) };
-  const clip = await RawClip.open(files.get(spec)!, spec.layout);
-  return { spec, clip, node: clip.source };
+export const isLive = ({ spec }: Asset): boolean => ['camera', 'stream'].includes(kindOf(spec));
+
+/** The clip or the stream, if it has sound. */
+export function voiceOf({ node }: Asset): Movie | AlphaVideo | LiveStream | undefined {
+  const canSound = node instanceof Movie || node instanceof AlphaVideo || node instanceof LiveStream;
+  return canSound && node.hasAudio ? node : undefined;
 }
 
-export function closeAsset({ clip, node, timed }: Asset): void {
+export async function openAsset(spec: AssetSpec): Promise<Asset> {
+  const asset = { spec, ...(await open(spec)) };
+  // A frame that cannot be reached is no reason to refuse the clip.
+  if (lastTimes.get(spec)) await asset.clip?.seek(lastTimes.get(spec)!).catch(() => {});
+  return asset;
+}
+
+export function closeAsset({ spec, clip, node, timed }: Asset): void {
+  if (clip) lastTimes.set(spec, clip.time);
   (clip ?? node)?.dispose();
   timed?.picture.dispose();
 }
@@ -63,9 +74,29 @@ export function toggleClock({ spec, node, timed }: Asset): Asset {
   return { spec, node: clock, timed: { clock, picture: node! } };
 }
 
+async function open(spec: AssetSpec): Promise<Omit<Asset, 'spec'>> {
+  if (spec.kind === 'camera') return { node: await Camera.open({ facing: 'user' }) };
+  if (spec.kind === 'sample') {
+    const { kind, path } = SAMPLES[spec.id];
+    const url = sampleUrl(path);
+    if (kind !== 'stream') return openFile(url, SAMPLES[spec.id]);
+    // A stream of bytes cannot be opened again, so it is not given up when a busy page holds it back.
+    return { node: await LiveStream.open(new SampleCamera(url).bytes, { muted: true, stallTimeout: 1e6 }) };
+  }
+  const original = originals.get(spec);
+  if (!original) throw new Error(`${spec.file} was not kept when the page was reloaded. Open it again.`);
+  if (spec.kind === 'stream') return { node: await LiveStream.open(original as string, { muted: true }) };
+  // A movie whose sound cannot be decoded still opens, and an export then says so.
+  if (spec.kind === 'movie' || spec.kind === 'gift')
+    await loadAc3DecoderFor(original as File).catch(() => {});
+  if (spec.kind !== 'raw') return openFile(original, spec);
+  const clip = await RawClip.open(original as File, spec.layout);
+  return { clip, node: clip.source };
+}
+
 async function openFile(
   source: File | string,
-  { kind, alphaSide }: Pick<Sample, 'kind' | 'alphaSide'>,
+  { kind, alphaSide }: { kind: Sample['kind']; alphaSide?: AlphaSide },
 ): Promise<Omit<Asset, 'spec'>> {
   if (kind === 'picture') return { node: await Picture.load(source, { previewSize: PREVIEW_SIZE }) };
   if (kind === 'table')

@@ -147,13 +147,16 @@ function inputCountOf({ definition }: FilterFactory): number {
   return 'build' in definition ? (definition.inputCount ?? 1) : Object.keys(definition.inputs ?? [0]).length;
 }
 
-/** A preset whose output is the filter called `name`, with work to do. Its assets are `ExampleAsset`s. */
-export function exampleOf(name: string): Preset {
+/**
+ * A preset whose output is the filter called `name`, with work to do. Its assets are `ExampleAsset`s, but for the inputs
+ * that `given` has a name for.
+ */
+export function exampleOf(name: string, given: readonly (string | undefined)[] = []): Preset {
   const nodes: PresetNode[] = [];
   function add(filter: string): PresetLink {
     const feeds = INPUTS[filter] ?? (filter.endsWith('Blend') ? (['input', 'top'] as const) : []);
     const inputs = Array.from({ length: inputCountOf(FILTERS.get(filter)!) }, (_, index) => {
-      const feed = feeds[index] ?? 'input';
+      const feed = (filter === name && given[index]) || (feeds[index] ?? 'input');
       return typeof feed === 'string' ? { asset: feed } : add(feed.filter);
     });
     return { node: nodes.push({ filter, params: PARAMS[filter] ?? {}, inputs }) - 1 };
@@ -161,9 +164,13 @@ export function exampleOf(name: string): Preset {
   return { version: 1, outputs: [add(name)], nodes };
 }
 
-/** The names of the assets that a preset reads, as inputs, as parameters or as outputs. */
+/** The names of the assets that a preset reads, as inputs, layers, parameters or outputs. */
 export function assetsOf({ nodes, outputs }: Preset): string[] {
-  const values = nodes.flatMap(({ inputs = [], params = {} }) => [...inputs, ...Object.values(params)]);
+  const values = nodes.flatMap(({ inputs = [], layers = [], params = {} }) => [
+    ...inputs,
+    ...layers.flatMap((layer) => [layer.source, ...Object.values(layer.params ?? {})]),
+    ...Object.values(params),
+  ]);
   const names = [...values, ...outputs].map((value) => (value as { asset?: string } | null)?.asset);
   return [...new Set(names)].filter((name) => name !== undefined);
 }

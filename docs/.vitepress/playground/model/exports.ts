@@ -1,79 +1,63 @@
-import { Movie, MovieWriter, type GraphNode } from 'framepipe';
-import { AlphaVideo, packAlphaVideo } from 'framepipe/player';
-import type { Clip } from './assets.js';
+import { MovieWriter, type GraphNode, type MovieWriterOptions, type Size } from 'framepipe';
+import { packAlphaVideo } from 'framepipe/player';
+import { isLive, type Clip } from './assets.js';
+import { withSound, type SoundChoice } from './export-sound.js';
+import { andAbove } from './nodes.js';
+import { lengthOf, STILL_FRAME_RATE, transport } from './transport.js';
 import { bench } from './workbench.js';
-
-const STILL_SECONDS = 3;
-const STILL_FRAME_RATE = 30;
 
 export interface ExportJob {
   readonly seconds: number;
+  /** Missing if the picture keeps its own. */
+  readonly size?: Size;
+  readonly sound: SoundChoice;
   readonly signal: AbortSignal;
   readonly onProgress: (share: number) => void;
 }
 
 const clipsAbove = (node: GraphNode): Clip[] => bench.assetsAbove(node).flatMap(({ clip }) => clip ?? []);
-export const hasCamera = (node: GraphNode): boolean =>
-  bench.assetsAbove(node).some(({ spec }) => spec.kind === 'camera');
+/** Whether it has a camera or a stream. */
+export const runsLive = (node: GraphNode): boolean => bench.assetsAbove(node).some(isLive);
 const until = (time: number): Promise<void> =>
   new Promise((resolve) => setTimeout(resolve, time - performance.now()));
 
-/** That of the longest clip in it. */
-export function durationOf(node: GraphNode): number {
-  return Math.max(0, ...clipsAbove(node).map((clip) => clip.duration)) || STILL_SECONDS;
-}
+export const durationOf = (node: GraphNode): number => lengthOf(andAbove(node), clipsAbove(node));
 
-/** The frames of an export. `goTo` puts every clip on one of them, and loops the shorter clips. */
+/** The frames of an export. `goTo` puts every clip on one of them. */
 function framesOf(
   node: GraphNode,
   { seconds, signal, onProgress }: ExportJob,
 ): { count: number; frameRate: number; goTo: (index: number) => Promise<void> } {
-  const clips = clipsAbove(node);
-  const fastest = Math.max(0, ...clips.map((clip) => Math.round(clip.frameRate)));
+  const fastest = Math.max(0, ...clipsAbove(node).map((clip) => Math.round(clip.frameRate)));
   const frameRate = Math.min(fastest || STILL_FRAME_RATE, 120);
   const count = Math.max(1, Math.round(seconds * frameRate));
   const start = performance.now();
   async function goTo(index: number): Promise<void> {
     onProgress(index / count);
-    if (hasCamera(node)) await until(start + (1000 * index) / frameRate);
-    for (const { timed } of bench.assetsAbove(node))
-      await timed?.clock.seek((index + 0.5) / frameRate, { signal });
-    await Promise.all(
-      clips.map((clip) => clip.seek(((index + 0.5) / frameRate) % clip.duration, { signal })),
-    );
+    if (runsLive(node)) await until(start + (1000 * index) / frameRate);
+    await transport.seek((index + 0.5) / frameRate, { signal });
   }
   return { count, frameRate, goTo };
 }
 
-/** The first clip that has sound. */
-function soundOf(node: GraphNode): Movie | AlphaVideo | undefined {
-  return clipsAbove(node)
-    .filter((clip) => clip instanceof Movie || clip instanceof AlphaVideo)
-    .find((clip) => clip.hasAudio);
+/** A camera or a stream cannot wait, so it is recorded live. Anything else goes frame by frame, and none is dropped. */
+export function recordMovie(node: GraphNode, container: 'mp4' | 'webm', job: ExportJob): Promise<Blob> {
+  // Left to choose, a writer may put VP9 into an MP4, which few players take.
+  const format = { container, codec: container === 'mp4' ? 'h264' : undefined, size: job.size } as const;
+  const live = runsLive(node);
+  return withSound(job.sound, live, (audio) =>
+    live
+      ? recordLive(node, { ...format, audio }, job)
+      : transport.lend(() => recordEachFrame(node, { ...format, audio }, job)),
+  );
 }
 
-async function withClipsHeld<Result>(job: () => Promise<Result>): Promise<Result> {
-  bench.exporting.value = true;
-  return job().finally(() => (bench.exporting.value = false));
-}
+type BlobOptions = Omit<MovieWriterOptions, 'to'>;
 
-interface MovieChoice {
-  readonly container: 'mp4' | 'webm';
-  /** Whether the user asked for it. Only a camera's recording has it. */
-  readonly microphone: boolean;
-}
-
-/** A camera cannot wait, so it is recorded live. Anything else goes frame by frame, and none is dropped. */
-export function recordMovie(node: GraphNode, choice: MovieChoice, job: ExportJob): Promise<Blob> {
-  return hasCamera(node)
-    ? recordLive(node, choice, job)
-    : withClipsHeld(() => recordEachFrame(node, choice, job));
-}
-
-async function recordEachFrame(node: GraphNode, { container }: MovieChoice, job: ExportJob): Promise<Blob> {
+async function recordEachFrame(node: GraphNode, options: BlobOptions, job: ExportJob): Promise<Blob> {
   const { signal } = job;
   const { count, frameRate, goTo } = framesOf(node, job);
-  const writer = node.pipe(new MovieWriter({ container, frameRate, audio: soundOf(node) }));
+  const writer = node.pipe(new MovieWriter({ ...options, frameRate }));
   try {
     for (let index = 0; index < count; index++) {
       await goTo(index);
@@ -85,17 +69,11 @@ async function recordEachFrame(node: GraphNode, { container }: MovieChoice, job:
   }
 }
 
-async function recordLive(
-  node: GraphNode,
-  { container, microphone }: MovieChoice,
-  job: ExportJob,
-): Promise<Blob> {
+async function recordLive(node: GraphNode, options: BlobOptions, job: ExportJob): Promise<Blob> {
   const { seconds, signal, onProgress } = job;
-  const audio = microphone ? await openMicrophone() : undefined;
-  let writer: MovieWriter | undefined;
   let failure: Error | undefined;
+  const writer = node.pipe(new MovieWriter(options)).on('error', (error) => (failure = error));
   try {
-    writer = node.pipe(new MovieWriter({ container, audio })).on('error', (error) => (failure = error));
     await writer.start({ signal });
     while (writer.time < seconds) {
       signal.throwIfAborted();
@@ -105,27 +83,17 @@ async function recordLive(
     }
     return await writer.finish({ signal });
   } finally {
-    writer?.dispose();
-    audio?.stop();
-  }
-}
-
-async function openMicrophone(): Promise<MediaStreamTrack | undefined> {
-  try {
-    return (await navigator.mediaDevices.getUserMedia({ audio: true })).getAudioTracks()[0];
-  } catch (cause) {
-    const problem = (cause as Error).message.replace(/\.$/, '');
-    throw new Error(`The microphone did not open: ${problem}. Allow it, or record without it.`, { cause });
+    writer.dispose();
   }
 }
 
 export function packGift(node: GraphNode, format: 'vap' | 'side-by-side', job: ExportJob): Promise<Blob> {
-  const { count, frameRate, goTo } = framesOf(node, job);
-  const sound = soundOf(node);
-  // The packer takes a clip's sound along with its length.
-  const frames = sound && Math.round(sound.duration * frameRate) === count ? sound : count;
-  return withClipsHeld(async () => {
-    const onFrame = ({ index }: { index: number }): Promise<void> => goTo(index);
-    return (await packAlphaVideo(node, { format, frames, frameRate, onFrame, signal: job.signal })).file;
-  });
+  const { size, signal } = job;
+  return withSound(job.sound, false, (audio) =>
+    transport.lend(async () => {
+      const { count: frames, frameRate, goTo } = framesOf(node, job);
+      const onFrame = ({ index }: { index: number }): Promise<void> => goTo(index);
+      return (await packAlphaVideo(node, { format, frames, frameRate, size, audio, onFrame, signal })).file;
+    }),
+  );
 }

@@ -26,7 +26,7 @@ const SKETCH = v.object({
       v.variant('kind', [
         v.object({ kind: v.literal('sample'), id: v.picklist(SAMPLE_IDS) }),
         v.object({ kind: v.literal('camera') }),
-        v.object({ kind: v.picklist(['picture', 'movie', 'gift', 'table']), file: name }),
+        v.object({ kind: v.picklist(['picture', 'movie', 'gift', 'stream', 'table']), file: name }),
         v.object({ kind: v.literal('raw'), file: name, layout }),
       ]),
     ),

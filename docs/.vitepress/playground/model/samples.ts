@@ -3,7 +3,7 @@ import type { ExampleAsset } from './examples.js';
 
 export interface Sample {
   readonly title: string;
-  readonly kind: 'picture' | 'movie' | 'gift' | 'table';
+  readonly kind: 'picture' | 'movie' | 'gift' | 'stream' | 'table';
   readonly path: string;
   /** Spares the search for a gift's layout. */
   readonly alphaSide?: 'left';
@@ -26,6 +26,7 @@ const TABLE = {
   star: { title: 'Star', kind: 'gift', path: 'star.mp4', alphaSide: 'left' },
   hearts: { title: 'Hearts', kind: 'gift', path: 'room/hearts.mp4', alphaSide: 'left' },
   medal: { title: 'Medal', kind: 'gift', path: 'room/medal.mp4' },
+  live: { title: 'Shore, live', kind: 'stream', path: 'live/shore.flv' },
   packed: { title: 'Star, packed', kind: 'movie', path: 'star.mp4', unlisted: true },
   top: example('Gradient', 'top.png'),
   disc: example('Disc', 'disc.png'),

@@ -1,5 +1,12 @@
 // Adding a filter of the user's own, and changing its GLSL.
-import { inspectNode, sharedContext, type Filter, type FilterFactory, type GraphNode } from 'framepipe';
+import {
+  inspectNode,
+  keyframesOf,
+  sharedContext,
+  type Filter,
+  type FilterFactory,
+  type GraphNode,
+} from 'framepipe';
 import { solidColorGenerator } from 'framepipe/filters';
 import { customFilter, FIRST_SHADER } from './custom-filter.js';
 import { dropWithFeeds, handOver, insertAfter } from './edits.js';
@@ -86,13 +93,14 @@ async function compile(factory: FilterFactory, old: Filter | undefined): Promise
 }
 
 /** Keeps each value that the user has changed, where the new text has a parameter of the same name and type. */
-function withValuesOf({ params, definition }: Filter, factory: FilterFactory): Filter {
+function withValuesOf(old: Filter, factory: FilterFactory): Filter {
+  const { params, definition } = old;
   const [before = {}, after = {}] = [definition.params, factory.definition.params];
   const filter = factory({ outputSize: params.outputSize, bypass: params.bypass });
   // At 0 a transition shows only its first picture.
   if (after.progress?.type === 'number' && !before.progress) filter.set({ progress: 0.5 });
   for (const [name, spec] of Object.entries(before)) {
-    const value = params[name];
+    const value = keyframesOf(old)[name] ?? params[name];
     const fits =
       after[name]?.type === spec.type &&
       (spec.type === 'choice'

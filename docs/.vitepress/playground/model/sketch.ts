@@ -1,4 +1,5 @@
 import type { PixelFormat, Point, Preset } from 'framepipe';
+import type { AlphaSide } from 'framepipe/player';
 import { exampleOf, assetsOf } from './examples.js';
 import { subjectOf, type SampleId } from './samples.js';
 
@@ -8,9 +9,10 @@ export interface RawLayout {
   readonly codedHeight: number;
 }
 
-/** A file is known by its name alone: its bytes stay in the browser that opened it. */
+/** A file is known by its name alone, and a stream by its host. Its bytes or its URL stay in the browser that opened it. */
 export type FileSpec =
-  | { readonly kind: 'picture' | 'movie' | 'gift' | 'table'; readonly file: string }
+  | { readonly kind: 'picture' | 'movie' | 'stream' | 'table'; readonly file: string }
+  | { readonly kind: 'gift'; readonly file: string; readonly alphaSide?: AlphaSide }
   | { readonly kind: 'raw'; readonly file: string; readonly layout: RawLayout };
 
 export type AssetSpec =
@@ -29,6 +31,27 @@ export interface Sketch {
 
 export const sample = (id: SampleId): AssetSpec => ({ kind: 'sample', id });
 
+const STAND_INS = {
+  picture: 'input',
+  movie: 'balloons',
+  raw: 'balloons',
+  camera: 'balloons',
+  stream: 'live',
+  gift: 'star',
+  table: 'warm',
+} as const;
+
+export const standInFor = (spec: AssetSpec): AssetSpec =>
+  spec.kind === 'sample' ? spec : sample(STAND_INS[spec.kind]);
+
+/** The same sketch, with a sample for each asset that `isMissing`. */
+export function withStandIns(sketch: Sketch, isMissing: (spec: AssetSpec) => boolean): Sketch {
+  const assets = Object.entries(sketch.assets).map(
+    ([name, spec]) => [name, isMissing(spec) ? standInFor(spec) : spec] as const,
+  );
+  return { ...sketch, assets: Object.fromEntries(assets) };
+}
+
 function sketchOf(preset: Preset, stands: Readonly<Record<string, SampleId>> = {}): Sketch {
   const assets = assetsOf(preset).map((name) => [name, sample(stands[name] ?? (name as SampleId))] as const);
   return { preset, assets: Object.fromEntries(assets), shaders: {}, places: [] };
@@ -42,6 +65,8 @@ export const STARTER = sketchOf({
   ],
   outputs: [{ node: 1 }],
 });
+
+export const BLANK = sketchOf({ version: 1, nodes: [], outputs: [{ asset: 'still' }] });
 
 /** A filter at work on a moving picture. */
 export function trialOf(filter: string): Sketch {

@@ -1,7 +1,8 @@
 import {
   loadPreset,
   savePreset,
-  type Filter,
+  Scene,
+  TextSource,
   type GraphNode,
   type LoadedPreset,
   type Point,
@@ -13,36 +14,36 @@ import { closeAsset, kindOf, openAsset, titleOf, toggleClock, type Asset } from 
 import { isLost } from './context.js';
 import { customFilter, isAnimated } from './custom-filter.js';
 import { assetsOf, FILTERS } from './examples.js';
+import { watchSizes } from './fitting.js';
 import { History } from './history.js';
-import { andAbove, feedsOf, glslOf, isFilter, originOf } from './nodes.js';
+import { andAbove, feedsOf, glslOf, isPart, originOf } from './nodes.js';
 import { RawClip } from './raw-clip.js';
+import type { Adjustable, Settings } from './settings.js';
 import type { AssetSpec, Sketch } from './sketch.js';
+import { transport } from './transport.js';
+import { wire } from './wiring.js';
 
 /** The live graph that the playground edits. After each edit it is saved as a sketch. */
 class Workbench {
-  /** The sources and filters. Triggered whenever the wiring changes. */
+  /** The sources, filters and scenes. Triggered whenever the wiring changes. */
   readonly cards = shallowRef<readonly GraphNode[]>([]);
   readonly shown = shallowRef<GraphNode>();
   readonly selected = shallowRef<GraphNode>();
   /** Goes up with every change, however small. */
   readonly revision = ref(0);
-  readonly playing = ref(true);
-  /** While set, an export moves the clips. */
-  readonly exporting = ref(false);
   readonly history = new History();
   readonly places = new WeakMap<GraphNode, Point>();
   private assets = new Map<string, Asset>();
-  private readonly ids = new WeakMap<GraphNode, string>();
+  private readonly ids = new WeakMap<object, string>();
   private serial = 0;
   private loading: Promise<unknown> = Promise.resolve();
   private closings = 0;
 
   constructor() {
-    watch([this.playing, this.exporting], () => this.runClips(), { flush: 'sync' });
     watch(isLost, () => isLost.value || this.recover().catch(showError));
   }
 
-  idOf(node: GraphNode): string {
+  idOf(node: object): string {
     if (!this.ids.has(node)) this.ids.set(node, `card${++this.serial}`);
     return this.ids.get(node)!;
   }
@@ -56,7 +57,7 @@ class Workbench {
   titleOf(node: GraphNode): string {
     const plain = (each: GraphNode): string => {
       const asset = this.assetOf(each);
-      return asset ? titleOf(asset.spec) : each.name;
+      return asset ? titleOf(asset.spec) : each instanceof TextSource ? 'Text' : each.name;
     };
     const place = this.cards.value.filter((card) => plain(card) === plain(node)).indexOf(node);
     return place > 0 ? `${plain(node)} ${place + 1}` : plain(node);
@@ -76,11 +77,13 @@ class Workbench {
   }
 
   /** Makes one step of undo from whatever `change` does. If it throws, the graph goes back to how it was. */
-  edit(change: () => void): void {
+  edit(change: () => unknown, gesture?: string): void {
     const before = this.history.at(0)!;
+    const refit = watchSizes(this.cards.value);
     try {
       change();
-      this.commit();
+      this.add(...refit(this.cards.value));
+      this.commit(gesture);
     } catch (error) {
       this.build(before);
       throw error;
@@ -102,9 +105,12 @@ class Workbench {
   }
 
   /** Changes parameters. It leaves the editor alone, so a drag costs no more than its draws. */
-  set(filter: Filter, changes: Record<string, unknown>): void {
-    filter.set(changes as Filter['params']);
-    this.commit(`${this.idOf(filter)} ${Object.keys(changes).join()}`);
+  set(owner: Adjustable, changes: Settings): void {
+    const refit = watchSizes(this.cards.value);
+    owner.set(changes as never);
+    const added = refit(this.cards.value);
+    if (added.length) this.add(...added);
+    this.commit(`${this.idOf(owner)} ${Object.keys(changes).join()}`);
   }
 
   add(...nodes: GraphNode[]): void {
@@ -114,8 +120,8 @@ class Workbench {
   /** A source stays open until the edit is over, in case that fails. */
   drop(node: GraphNode): void {
     this.cards.value = this.cards.value.filter((card) => card !== node);
-    if (isFilter(node)) node.dispose();
-    else for (const card of this.cards.value.filter(isFilter)) node.removeTarget(card);
+    for (const card of this.cards.value) if (feedsOf(card).includes(node)) node.removeTarget(card);
+    if (isPart(node)) node.dispose();
   }
 
   /** Adds a preset's filters, unconnected to any but `assets`. */
@@ -138,8 +144,10 @@ class Workbench {
   travel(offset: number): Promise<void> {
     return this.inTurn(async () => {
       const sketch = this.history.at(offset);
-      if (sketch && (await this.restore(sketch)) && this.history.at(offset) === sketch)
-        this.history.move(offset);
+      if (!sketch || !(await this.restore(sketch))) return;
+      // An edit may have been made while its files were opening. It is then the step before.
+      if (this.history.at(offset) === sketch) this.history.move(offset);
+      else this.commit();
     });
   }
 
@@ -151,6 +159,7 @@ class Workbench {
     this.assets.clear();
     this.cards.value = [];
     this.shown.value = this.selected.value = undefined;
+    transport.follow([], []);
   }
 
   private inTurn(job: () => Promise<void>): Promise<void> {
@@ -203,14 +212,15 @@ class Workbench {
   private build({ preset, shaders, places }: Sketch): void {
     const custom = Object.entries(shaders).map(([name, glsl]) => customFilter(name, glsl));
     const filters = [...FILTERS.values(), ...custom];
-    const { output, outputs, nodes } = loadPreset(preset, { filters, assets: valuesOf(this.assets) });
+    const assets = valuesOf(this.assets);
+    const { output, outputs, parts } = loadPreset(preset, { filters, kinds: [Scene, TextSource], assets });
     const old = this.cards.value;
-    const reached = [...outputs, ...nodes].flatMap((node) => [...andAbove(node)]);
+    const reached = [...outputs, ...(parts as GraphNode[])].flatMap((node) => [...andAbove(node)]);
     const cards = [...new Set([...outputs.slice(1), ...reached])];
     const twinOf = (card: GraphNode | undefined): GraphNode | undefined =>
       cards.find((other, index) => other === card || (old[index] === card && other.name === card?.name));
-    for (const card of old.filter(isFilter)) {
-      if (isFilter(twinOf(card))) this.succeed(card, twinOf(card)!);
+    for (const card of old.filter(isPart)) {
+      if (isPart(twinOf(card))) this.succeed(card, twinOf(card)!);
       card.dispose();
     }
     cards.forEach((card, index) =>
@@ -246,7 +256,7 @@ class Workbench {
     }
     this.fitClocks();
     if (!this.cards.value.includes(this.selected.value!)) this.selected.value = this.shown.value;
-    this.runClips();
+    transport.follow([...this.assets.values()], this.cards.value, this.shown.value);
     triggerRef(this.cards);
     this.revision.value++;
   }
@@ -268,17 +278,10 @@ class Workbench {
 
   private replaceSource(old: GraphNode, node: GraphNode): void {
     for (const card of this.cards.value)
-      feedsOf(card).forEach((feed, input) => feed === old && node.pipe(card, input));
+      feedsOf(card).forEach((feed, input) => feed === old && wire(node, card, input));
     if (this.places.has(old)) this.places.set(node, this.places.get(old)!);
     this.cards.value = this.cards.value.map((card) => (card === old ? node : card));
     for (const pointer of [this.shown, this.selected]) if (pointer.value === old) pointer.value = node;
-  }
-
-  private runClips(): void {
-    for (const { timed, clip = timed?.clock } of this.assets.values()) {
-      if (this.playing.value && !this.exporting.value) clip?.play().catch(showError);
-      else clip?.pause();
-    }
   }
 
   /** All else comes back from a lost context by itself, but pushed frames have to be pushed again. */
