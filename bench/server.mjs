@@ -3,7 +3,7 @@ import { createServer } from 'vite';
 import { alias } from '../scripts/aliases.mjs';
 
 /** Serves the page in `folder` of bench/ from the source, and `files` at /files/, with ranges as a CDN has. */
-export async function serve({ folder = '', files = {}, headers }) {
+export async function serve({ folder = '', files = {}, headers, plugins = [] }) {
   const root = join(import.meta.dirname, folder);
   const project = join(import.meta.dirname, '..');
   const sendFile = (request, response) => {
@@ -26,6 +26,7 @@ export async function serve({ folder = '', files = {}, headers }) {
     logLevel: 'error',
     resolve: { alias },
     plugins: [
+      ...plugins,
       { name: 'files', configureServer: ({ middlewares }) => void middlewares.use('/files', sendFile) },
     ],
     server: { host: '127.0.0.1', hmr: false, watch: null, headers, fs: { allow: [project] } },

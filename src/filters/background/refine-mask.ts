@@ -39,7 +39,7 @@ float likeness(vec4 one, vec4 other, float spread) {
 const FIT = `vec4 own = snapped(uv);
 float across = snapped(uv + vec2(pixel.x, 0.5 * pixel.y)).a + snapped(uv - vec2(pixel.x, 0.5 * pixel.y)).a
   + snapped(uv + vec2(-0.5 * pixel.x, pixel.y)).a + snapped(uv - vec2(-0.5 * pixel.x, pixel.y)).a;
-if (abs(across - 4.0 * own.a) < 0.01 && abs(own.a - 0.5) > 0.49) return vec4(0.0, 0.0, 0.0, own.a);
+if (abs(across - 4.0 * own.a) < 0.01 && abs(own.a - 0.5) > 0.49) return encode(vec4(0.0, 0.0, 0.0, own.a));
 vec4 mean = vec4(0.0), moments = vec4(0.0);
 for (float y = -1.0; y < 1.5; y++) for (float x = -1.0; x < 1.5; x++) {
   vec4 other = snapped(uv + pixel * vec2(x, y)) - own;
@@ -48,8 +48,14 @@ for (float y = -1.0; y < 1.5; y++) for (float x = -1.0; x < 1.5; x++) {
   moments += weight * vec4(other.rgb * other.a, dot(other.rgb, other.rgb));
 }
 vec3 slope = (moments.rgb - mean.rgb * mean.a) / (moments.a - dot(mean.rgb, mean.rgb) + 0.002);
+// Rounded first, so that the offset makes up for it.
+slope = round(clamp(slope, -3.5, 3.5) * 32.0) / 32.0;
 mean += own;
-return vec4(slope, mean.a - dot(slope, mean.rgb));`;
+return encode(vec4(slope, mean.a - dot(slope, mean.rgb - 0.5)));`;
+
+/** The function's terms are kept in bytes, as 32nds. Every pixel of the picture reads them, and floats are slower. */
+const CODING = `vec4 encode(vec4 terms) { return (32.0 * terms + 128.0) / 255.0; }
+vec4 decode(vec4 bytes) { return bytes * (255.0 / 32.0) - 4.0; }`;
 
 const grey = (value: string): string => `return vec4(vec3(${value}), 1.0);`;
 
@@ -99,7 +105,8 @@ export const refineMask = defineFilter({
       name: 'refineMask (fit)',
       inputs: { snapped: { image: snapped, reach: 1 } },
       alpha: 'data',
-      format: 'rgba16f',
+      format: 'rgba8',
+      helpers: [CODING],
       uniforms: { pixel: size.map((side) => 1 / side) },
       glsl: FIT,
     });
@@ -107,7 +114,8 @@ export const refineMask = defineFilter({
     const refined = draw({
       ...step,
       inputs: { image, fit },
-      glsl: grey('smoothstep(0.25, 0.75, dot(fit, vec4(image.rgb, 1.0)))'),
+      helpers: [CODING],
+      glsl: grey('smoothstep(0.25, 0.75, dot(decode(fit), vec4(image.rgb - 0.5, 1.0)))'),
     });
     // A reader that wants it small, as a blur does, is spared the drawing of it at full size.
     const small = draw({ ...step, inputs: { snapped }, rescaling: 'always', glsl: grey('snapped.a') });

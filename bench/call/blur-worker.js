@@ -1,0 +1,4 @@
+import { serveTrackProcessor } from 'framepipe';
+import { blur } from './blur.js';
+
+serveTrackProcessor(blur);
