@@ -89,7 +89,7 @@ const PARTS = {
   },
 };
 
-const SCRIPTS = ['gift', 'live', 'edit', 'transcode', 'sound'];
+const SCRIPTS = ['gift', 'live', 'call', 'edit', 'transcode', 'sound'];
 
 function usualParts() {
   if (/^Node:/i.test(only)) return ['node'];

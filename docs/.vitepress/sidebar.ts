@@ -35,6 +35,7 @@ const manual: DefaultTheme.SidebarItem[] = [
       movies: 'Movies and video',
       live: 'Live streams',
       cameras: 'Cameras',
+      vision: 'Models and masks',
       faces: 'Faces',
       'transparent-video': 'Transparent video',
       text: 'Text and captions',

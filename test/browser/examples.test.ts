@@ -2,8 +2,8 @@
 import { Picture, Sound, StreamSink } from 'framepipe';
 import { packAlphaVideo } from 'framepipe/player';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { joinCall } from '../../examples/call.js';
 import { showGifts } from '../../examples/gifts.js';
+import { joinCall } from '../../examples/green-screen.js';
 import { showWall } from '../../examples/live-wall.js';
 import { editPhoto } from '../../examples/photo-editor.js';
 import { openStudio } from '../../examples/studio.js';

@@ -95,12 +95,14 @@ test.for(['nodenext', 'preserve'])(
       import { createHeadlessContext } from 'framepipe/node';
       import { AlphaVideo } from 'framepipe/player';
       import { fromShadertoy } from 'framepipe/shaders';
+      import { personMask, personModel } from 'framepipe/vision';
       const context = await createHeadlessContext();
       const tone = (await Movie.open('a.mp4', { context })).pipe(sepia({ intensity: 1 }));
       const target: Target = { receive: ({ framebuffer }) => void capture(framebuffer) };
       tone.addTarget(target).pipe(harrisCornerDetection()).pipe(new Display(new OffscreenCanvas(1, 1)));
       new Scene({ width: 1, height: 1 }).add(await AlphaVideo.open('b.mp4'), { blendMode: 'screen' });
       tone.pipe(fromShadertoy('')({ time: 1 }));
+      personMask(tone, personModel({ runtime: '/mediapipe', model: 'selfie.tflite' }));
       // @ts-expect-error
       tone.set({ intensty: 1 });`;
     writeFileSync(join(app, 'user.ts'), program);

@@ -41,8 +41,10 @@ test('case 29: in a tab that is really hidden, a stream and a recording keep eve
   const browser = spawn(executablePath, [...args, ...flags, page], { stdio: 'ignore' });
   onTestFinished(() => Promise.all([once(browser, 'exit'), browser.kill(), server.close()]));
 
-  const { filmed, streamed, recorded, timers, ...rest } = await reported;
+  const { filmed, streamed, recorded, processed, timers, ...rest } = await reported;
   expect(rest).toEqual({ hidden: true, animationFrames: 0 });
   expect(timers).toBeLessThan(filmed / 2);
   expect(Math.min(streamed, recorded)).toBeGreaterThanOrEqual(0.9 * filmed);
+  // A processor skips frames on a busy machine. One that waited for a timer would send no more than those fire.
+  expect(processed).toBeGreaterThan(timers);
 });

@@ -32,14 +32,23 @@ export function whatShows(image) {
   return isKey(at(0.5, 0.9)) ? 'nothing' : 'person';
 }
 
+/** The mean step in green from one pixel to the next, within a rectangle. */
+export function detailIn(image, [left, top, width, height]) {
+  let sum = 0;
+  for (let y = top; y < top + height; y++)
+    for (let x = left; x < left + width; x++)
+      sum += Math.abs(pixelAt(image, x + 1, y)[1] - pixelAt(image, x, y)[1]);
+  return sum / (width * height);
+}
+
 /** What each of a track's frames shows, as they come. */
-export function watch(track) {
+export function watch(track, describe = whatShows) {
   const seen = [];
   const painter = new OffscreenCanvas(...SIZE).getContext('2d', { willReadFrequently: true });
   function write(frame) {
     painter.drawImage(frame, 0, 0, ...SIZE);
     frame.close();
-    seen.push(whatShows(painter.getImageData(0, 0, ...SIZE)));
+    seen.push(describe(painter.getImageData(0, 0, ...SIZE)));
   }
   const { readable } = new Processor({ track, maxBufferSize: 1000 });
   void readable.pipeTo(new WritableStream({ write }));

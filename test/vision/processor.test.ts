@@ -1,16 +1,17 @@
-import { createTrackProcessor, Picture } from 'framepipe';
-import { personModel } from 'framepipe/vision';
+import { Camera, createTrackProcessor, Picture } from 'framepipe';
+import { personMask, personModel } from 'framepipe/vision';
 import { LocalVideoTrack } from 'livekit-client';
 import Twilio from 'twilio-video';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import { processor as example } from '../../examples/call.js';
 import { expectError } from '../support/graph.js';
 import { flat } from '../support/images.js';
 import { loopback } from '../support/live.js';
 import { loseGl } from '../support/loss.js';
 import { mount, setUp } from '../support/page.js';
-import { without } from '../support/stubs.js';
+import { spyOn, without } from '../support/stubs.js';
 import { event } from '../support/waiting.js';
-import { cameraOn, until, watch } from './calls.js';
+import { cameraOn, detailIn, until, watch } from './calls.js';
 import { KEY } from './edge-error.js';
 import { buildEffects, selfie } from './effects.js';
 import { RUNTIME } from './portraits.js';
@@ -167,6 +168,28 @@ test('a worker that does not load is reported, and the page takes over', async (
   const failure = event(processor, 'error');
   expect(await processor.check()).toEqual({ available: true, thread: 'page' });
   expect(await failure).toMatchObject({ code: 'LOAD_FAILED' });
+});
+
+test("the guide's example blurs the room and not the face", async () => {
+  onTestFinished(() => example.dispose());
+  const camera = await cameraOn('hopper');
+  const details = (image) => ({
+    room: detailIn(image, [8, 8, 48, 100]),
+    face: detailIn(image, [150, 65, 40, 40]),
+  });
+  const [sharp, seen] = [watch(camera, details), watch(await example.start(camera), details)];
+  await until(() => sharp.length && seen.at(-1)?.face > 0.8 * sharp[0].face);
+  expect(Math.max(...seen.map(({ room }) => room))).toBeLessThan(0.1 * sharp[0].room);
+});
+
+test('a photo under a mask is the frame that the model saw, whatever stills the camera has', async () => {
+  const { context } = setUp();
+  const camera = await Camera.open({ context, size: [160, 90] });
+  const everyone = { inputSize: 8, run: () => ({ data: Uint8Array.of(255), width: 1, height: 1 }) };
+  const stills = spyOn(ImageCapture.prototype, 'takePhoto');
+  const photo = await camera.takePhoto(personMask(camera, everyone, { maxAge: 600 }));
+  camera.dispose();
+  expect([photo.width, photo.height, stills.mock.calls]).toEqual([160, 90, []]);
 });
 
 test('misuse gets coded errors', async () => {

@@ -2,10 +2,12 @@ import type { AnyCanvas } from '../../base/canvas.js';
 import type { Abortable } from '../../base/abort.js';
 import { disposedError, type FramepipeError } from '../../base/errors.js';
 import { scaleSize } from '../../base/geometry.js';
+import { postOrder } from '../../base/traverse.js';
 import {
   checkNode,
   contextOf,
   createStage,
+  type BaseNode,
   type Description,
   type GraphNode,
   type SourceOptions,
@@ -164,7 +166,11 @@ export class Camera extends FrameFeed<CameraEvents> {
     return slowCall('takePhoto', {}, options, async (_, signal) => {
       this.checkUsable();
       checkNode(node);
-      const still = await largestStill(this.track);
+      // A model has seen the live frames, and its mask or landmarks would not fit another picture.
+      const waitsForModel = postOrder<BaseNode>([node], ({ inputs }) => inputs).some(
+        (above) => 'preload' in above,
+      );
+      const still = waitsForModel ? undefined : await largestStill(this.track);
       this.checkUsable();
       const photo = (this.photo = still && (await Picture.load(still, { context: this.context, signal })));
       const reading = readNode(node, {});
