@@ -10,6 +10,6 @@ export function reduced(image: Recipe, size: Size): Recipe {
 /** The sizes of a step that is to be blurred by `sigma` full-size pixels, and so needs no more than these. */
 export function sizesToBlur(image: Recipe, sigma: number): Pick<Recipe, 'size' | 'fullSize'> {
   const drawn = sigma * scaleOf(image);
-  const factor = drawn >= 8 ? 4 : drawn >= 4 ? 2 : 1;
+  const factor = [8, 4, 2].find((each) => drawn >= 2 * each) ?? 1;
   return { size: scaleSize(image.size, 1 / factor), fullSize: image.fullSize };
 }

@@ -21,25 +21,28 @@ for (float tap = 0.5; tap < TAPS; tap++) {
   float sureness = 0.05 + abs(2.0 * other.a - 1.0);
   votes += likeness(own, other, SPREAD) * sureness * vec2(other.a, 1.0);
 }
-float mask = smoothstep(0.2, 0.8, votes.x / votes.y);
+float mask = smoothstep(0.3, 0.6, votes.x / votes.y);
 // The past counts only where the picture has not changed, so what moves leaves no trail.
 vec4 before = past(uv);
 // Nor does it count unless the edge was near then too, which a level's distance from black and white records.
 float kept = steadiness * likeness(own, before, 0.03) * step(abs(before.a - 0.5), 0.498);
 return vec4(own.rgb, clamp(mix(mask, before.a, kept), 0.004, 0.996));`;
 
-const SNAP_HELPERS = `const float TAPS = 24.0, SPREAD = 0.1;
+const SNAP_HELPERS = `const float TAPS = 24.0, SPREAD = 0.06;
+// Close to a Gaussian.
 float likeness(vec4 one, vec4 other, float spread) {
   vec3 apart = (one.rgb - other.rgb) / spread;
-  return exp(-0.5 * dot(apart, apart));
+  float root = 1.0 / (1.0 + 0.125 * dot(apart, apart));
+  root *= root;
+  return root * root;
 }`;
 
 // A guided filter: near each pixel the mask is taken to be a linear function of colour, found by least squares.
 // That function holds at full size too, where it finds the edge between the small pixels.
 const FIT = `vec4 own = snapped(uv);
-float across = snapped(uv + vec2(pixel.x, 0.5 * pixel.y)).a + snapped(uv - vec2(pixel.x, 0.5 * pixel.y)).a
-  + snapped(uv + vec2(-0.5 * pixel.x, pixel.y)).a + snapped(uv - vec2(-0.5 * pixel.x, pixel.y)).a;
-if (abs(across - 4.0 * own.a) < 0.01 && abs(own.a - 0.5) > 0.49) return encode(vec4(0.0, 0.0, 0.0, own.a));
+float across = snapped(uv + pixel).a + snapped(uv - pixel).a
+  + snapped(uv + vec2(-pixel.x, pixel.y)).a + snapped(uv - vec2(-pixel.x, pixel.y)).a;
+if (abs(across - 4.0 * own.a) < 0.02 && abs(own.a - 0.5) > 0.49) return encode(vec4(0.0, 0.0, 0.0, own.a));
 vec4 mean = vec4(0.0), moments = vec4(0.0);
 for (float y = -1.0; y < 1.5; y++) for (float x = -1.0; x < 1.5; x++) {
   vec4 other = snapped(uv + pixel * vec2(x, y)) - own;
@@ -57,6 +60,9 @@ return encode(vec4(slope, mean.a - dot(slope, mean.rgb - 0.5)));`;
 const CODING = `vec4 encode(vec4 terms) { return (32.0 * terms + 128.0) / 255.0; }
 vec4 decode(vec4 bytes) { return bytes * (255.0 / 32.0) - 4.0; }`;
 
+/** Every tap is of one whole pixel, which is quicker, and mixes no colours across the edge. */
+const sampling = { filter: 'nearest' } as const;
+
 const grey = (value: string): string => `return vec4(vec3(${value}), 1.0);`;
 
 /** Colour, and in alpha the mask with its edge moved to the picture's. */
@@ -64,7 +70,7 @@ function snap(guide: Recipe, past: History, radius: number, steadiness: number):
   const reach = radius * Math.max(...guide.size);
   return draw({
     name: 'refineMask (snap)',
-    inputs: { guide: { image: guide, reach }, past: { image: past.image, reach: 0 } },
+    inputs: { guide: { image: guide, reach, sampling }, past: { image: past.image, reach: 0, sampling } },
     alpha: 'data',
     uniforms: {
       span: guide.size.map((side) => reach / side),
@@ -84,7 +90,7 @@ export const refineMask = defineFilter({
   name: 'refineMask',
   params: {
     /** How far the true edge may lie from the mask's, as a share of the picture's longer side. */
-    radius: { type: 'number', default: 0.02, range: [0, 0.05], limits: [0, 0.25] },
+    radius: { type: 'number', default: 0.025, range: [0, 0.05], limits: [0, 0.25] },
     /** The share of the last frame's mask that is kept where nothing has moved. */
     steadiness: { type: 'number', default: 0.6, range: [0, 0.9], limits: [0, 0.9] },
   },
@@ -103,7 +109,7 @@ export const refineMask = defineFilter({
     const snapped = past.record(snap(guide, past, radius, steadiness));
     const fit = draw({
       name: 'refineMask (fit)',
-      inputs: { snapped: { image: snapped, reach: 1 } },
+      inputs: { snapped: { image: snapped, reach: 1, sampling } },
       alpha: 'data',
       format: 'rgba8',
       helpers: [CODING],
@@ -115,7 +121,7 @@ export const refineMask = defineFilter({
       ...step,
       inputs: { image, fit },
       helpers: [CODING],
-      glsl: grey('smoothstep(0.25, 0.75, dot(decode(fit), vec4(image.rgb - 0.5, 1.0)))'),
+      glsl: grey('clamp(2.5 * dot(decode(fit), vec4(image.rgb - 0.5, 1.0)) - 0.75, 0.0, 1.0)'),
     });
     // A reader that wants it small, as a blur does, is spared the drawing of it at full size.
     const small = draw({ ...step, inputs: { snapped }, rescaling: 'always', glsl: grey('snapped.a') });
