@@ -103,7 +103,7 @@ export function followMask(views: Views, age: (time: number) => number, maxAge: 
       motion: texels(findShift(views, aspect, age)),
     },
     alpha: 'data',
-    uniforms: { slack: now.size.map((side) => 0.5 / side) },
+    uniforms: { slack: now.size.map((side) => 0.9 / side) },
     glsl: MOVE,
   });
   return draw({
