@@ -16,6 +16,7 @@ import type { Pixels } from '../../media/pictures.js';
 import { holdMicrophone } from '../../media/sound/audio-session.js';
 import { checkOptions, slowCall, type Params, type ParamSpecs } from '../../base/params.js';
 import type { Snapshot } from '../../readback/snapshot.js';
+import { inputsRead } from '../../readback/loading.js';
 import { readNode } from '../../readback/read-node.js';
 import { VIDEO_FRAMES, type Uploading, type VideoFrames } from '../../media/frames/upload-target.js';
 import { uploadingTo } from '../frames/upload-target.js';
@@ -167,9 +168,7 @@ export class Camera extends FrameFeed<CameraEvents> {
       this.checkUsable();
       checkNode(node);
       // A model has seen the live frames, and its mask or landmarks would not fit another picture.
-      const waitsForModel = postOrder<BaseNode>([node], ({ inputs }) => inputs).some(
-        (above) => 'preload' in above,
-      );
+      const waitsForModel = postOrder<BaseNode>([node], inputsRead).some((above) => 'preload' in above);
       const still = waitsForModel ? undefined : await largestStill(this.track);
       this.checkUsable();
       const photo = (this.photo = still && (await Picture.load(still, { context: this.context, signal })));
