@@ -39,13 +39,6 @@ export function yuvToRgb(name: Matrix, fullRange: boolean, bits: number): { matr
   return { matrix, offset: vec3.transformMat3([0, 0, 0], [-black, -zero, -zero], matrix) };
 }
 
-/** `yuv = matrix * rgb + offset`, in codes of eight bits. */
-export function rgbToYuv(name: Matrix, fullRange: boolean): { matrix: mat3; offset: vec3 } {
-  const decoding = yuvToRgb(name, fullRange, 8);
-  const matrix = mat3.multiplyScalar([], mat3.invert([], decoding.matrix)!, 255);
-  return { matrix, offset: vec3.transformMat3([0, 0, 0], vec3.negate([0, 0, 0], decoding.offset), matrix) };
-}
-
 function columnsOf(name: Matrix): number[] {
   if (name === 'rgb') return [0, 1, 0, 0, 0, 1, 1, 0, 0];
   const [red, blue] = LUMA_WEIGHTS[name];

@@ -1,7 +1,8 @@
 // 4:2:0 frames are made in one draw. Each texel holds a block of 4×2 pixels, and works out those pixels itself, so
 // the picture is never stored as RGBA. The CPU then deals the texels' words out to the planes.
+import { mat3, vec3 } from 'gl-matrix';
 import { wholeRect, type Size } from '../base/geometry.js';
-import { rgbToYuv, type Matrix } from '../media/yuv.js';
+import { yuvToRgb, type Matrix } from '../media/yuv.js';
 import {
   composite,
   createStage,
@@ -63,7 +64,8 @@ export function packYuv(
 ): Composite {
   const [width, height] = picture.size;
   const size = blocksOf(picture.size);
-  const { matrix: encoding, offset: zero } = rgbToYuv(matrix, fullRange);
+  const decoding = yuvToRgb(matrix, fullRange, 8);
+  const encoding = mat3.multiplyScalar([], mat3.invert([], decoding.matrix)!, 255);
   const row = (index: number): number[] => [0, 3, 6].map((column) => encoding[column + index]!);
   const own = stageFor(picture);
   const stage: Stage = {
@@ -79,7 +81,7 @@ export function packYuv(
       toY: row(0),
       toU: row(1),
       toV: row(2),
-      zero,
+      zero: vec3.transformMat3([0, 0, 0], vec3.negate([0, 0, 0], decoding.offset), encoding),
     },
   };
   const layers = [{ stage, at: wholeRect(size), gather: gatherAs(format) }];

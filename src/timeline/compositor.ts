@@ -2,6 +2,7 @@ import { pinTime } from '../animation/node-time.js';
 import { sameNumbers, type Color, type Size } from '../base/geometry.js';
 import type { Animatable } from '../base/keyframes.js';
 import type { BaseNode, Context, GraphNode } from '../core/index.js';
+import { originals, type Original } from '../readback/originals.js';
 import { LAYER_PARAMS, type LayerOptions } from '../scene/layer-params.js';
 import type { SceneLayer } from '../scene/layer.js';
 import { Scene } from '../scene/scene.js';
@@ -14,6 +15,9 @@ import type { Moment, Shot } from './moment.js';
 
 /** Captions lie this far down the frame. */
 const CAPTIONS_ALIGN = [0.5, 0.94] as const;
+
+/** What a layer of the frame's own size may set, and still show its picture as it is. */
+const HARMLESS = ['width', 'height', 'fit', 'align', 'order', 'required'];
 
 interface Placed {
   readonly layer: SceneLayer;
@@ -62,6 +66,18 @@ export class Compositor {
     }
     for (const shot of shots) this.update(shot, time, duration);
   }
+
+  /** The planes of the frontmost layer, if it is a decoder's frame that fills the picture unchanged. */
+  readonly original = (): Original | undefined => {
+    const front = this.scene.layers.filter(({ params }) => params.visible && params.opacity).at(-1);
+    const image = front?.node.resolve().image;
+    if (!front || !image || !sameNumbers(image.fullSize, this.size)) return;
+    const { width = this.size[0], height = this.size[1] } = front.params;
+    const isUntouched = Object.entries(LAYER_PARAMS).every(
+      ([name, spec]) => HARMLESS.includes(name) || front.params[name as keyof LayerOptions] === spec.default,
+    );
+    return isUntouched && sameNumbers([width, height], this.size) ? originals.get(image)?.() : undefined;
+  };
 
   clear(): void {
     for (const part of this.parts.splice(0).reverse()) part.dispose();

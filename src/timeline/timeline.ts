@@ -19,6 +19,7 @@ import { EXACT } from '../media/time/search.js';
 import { Stepper } from '../media/time/stepper.js';
 import { Transport } from '../media/time/transport.js';
 import { loading } from '../readback/loading.js';
+import { originals } from '../readback/originals.js';
 import { SIDE, sizeFrom } from '../scene/specs.js';
 import type { MovieEvents } from '../sources/movie.js';
 import { ClipList } from './clip-list.js';
@@ -291,6 +292,7 @@ export class Timeline extends /* @__PURE__ */ withSoundControls(Source<TimelineE
   protected describe([image]: Inputs): Description {
     if (!image) return {};
     versionOf(image).markFrame(this.time);
+    originals.set(image, this.compositor.original);
     return { image };
   }
 

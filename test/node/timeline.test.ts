@@ -11,7 +11,7 @@ import {
   thumbnailsOf,
   Timeline,
 } from 'framepipe';
-import { brightness, colorInvert, gamma, solidColorGenerator } from 'framepipe/filters';
+import { brightness, colorInvert, solidColorGenerator } from 'framepipe/filters';
 import { AlphaVideo, packAlphaVideo } from 'framepipe/player';
 import { describe, expect, test } from 'vitest';
 import { edit } from '../../examples/edit.js';
@@ -208,9 +208,11 @@ test('a frame that nothing changes goes to the encoder with no draw', async () =
     return context.stats.draws - before;
   };
   expect(await write()).toBe(0);
+  clip.set({ opacity: 0.9 });
+  expect(await write()).toBe(30);
   // A clip that fills the frame shares one draw with its filters and the conversion to YUV.
   clip.remove();
-  timeline.add(clip.source.pipe(gamma({ gamma: 0.9 })), { from: 1, to: 1.5 });
+  timeline.add(clip.source.pipe(brightness({ brightness: 0.1 })), { from: 1, to: 1.5 });
   expect(await write()).toBe(15);
 });
 

@@ -12,7 +12,7 @@ import {
 import { SpareBuffers } from '../../media/spare-buffers.js';
 import { inFrame } from '../../readback/framing.js';
 import { enlargedFor } from '../../readback/letterbox.js';
-import { frameFromPlanes } from '../../readback/planes/index.js';
+import { originalFrame } from '../../readback/original-frame.js';
 import { rawOutput, readFrameOf, type RawFrame, type RawSettings } from '../../readback/raw-frames.js';
 import { conversionFor, drawAndHold, withSnapshot } from '../../readback/readback.js';
 import { CanvasOutlet, leavesByCanvas } from '../frames/canvas-outlet.js';
@@ -54,9 +54,7 @@ export class PictureTaker {
       const subject = { ...own, image: enlargedFor(own.image, shown, true) };
       const { context, image } = subject;
       if (!this.wantsCanvas(context))
-        return (
-          frameFromPlanes(subject, settings, this.buffers) ?? readFrameOf(subject, settings, this.buffers)
-        );
+        return originalFrame(image, settings, this.buffers) ?? readFrameOf(subject, settings, this.buffers);
       const root = conversionFor(subject, [settings], () => inFrame(context, image, settings));
       const picture = drawAndHold(subject, root);
       try {
