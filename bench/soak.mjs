@@ -1,5 +1,5 @@
-// Runs an 18-tile wall, a call and the gift queue on one context, loses it three times and hides the tab for a
-// spell. It plots memory, and fails if that grows or anything goes wrong. docs/testing.md has the method.
+// Runs an 18-tile wall, a call and the gift queue on one context, loses it three times and hides the tab
+// twice. It plots memory, and fails if that grows or anything goes wrong. docs/testing.md has the method.
 // node bench/soak.mjs [--minutes=20] [--renderer=swiftshader|gl|gpu] [--plot=.cache/soak.svg]
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
@@ -16,7 +16,10 @@ import { median } from './statistics.js';
 
 const SAMPLES = 80;
 /** By the number of the sample that they follow. */
-const [LOSSES, HIDING, RETURN] = [[10, 30, 50], 36, 40];
+const LOSSES = [10, 30, 50];
+/** The first tab to cover the page costs Chromium's GPU process 10 MB for good, so one comes before both quarters. */
+const HIDINGS = [4, 36];
+const HIDDEN_SAMPLES = 4;
 /** How far the last quarter's median may lie above the second's: by a share, and an amount. */
 const SERIES = {
   'Script heap and buffers, MB': [0, 1],
@@ -130,8 +133,8 @@ try {
     );
     if (sample < SAMPLES) await evaluate('soak.disturb()');
     if (LOSSES.includes(sample)) await evaluate('soak.lose()');
-    if (sample === HIDING) cover = await send('Target.createTarget', { url: 'about:blank' });
-    if (sample === RETURN) {
+    if (HIDINGS.includes(sample)) cover = await send('Target.createTarget', { url: 'about:blank' });
+    if (HIDINGS.includes(sample - HIDDEN_SAMPLES)) {
       await send('Target.closeTarget', cover);
       await send('Target.activateTarget', tab);
       cover = undefined;
@@ -174,7 +177,8 @@ try {
     'every tile is right': !wrongTiles.length,
     'the live tiles kept coming back': last.reconnections > options.minutes * 10,
     'the call went on, hidden too':
-      framesAt(RETURN) > framesAt(HIDING + 1) && last.callFrames > framesAt(LOSSES.at(-1) + 5),
+      HIDINGS.every((sample) => framesAt(sample + HIDDEN_SAMPLES) > framesAt(sample + 1)) &&
+      last.callFrames > framesAt(LOSSES.at(-1) + 5),
     'every gift settled as it should': last.gifts === queued && !last.wrongOutcomes,
     'the queue moved while hidden': last.settledHidden > 0,
     'no stale gift showed': !last.staleFrames,
