@@ -2,6 +2,7 @@
 import { createContext, Movie, MovieWriter, TextSource, Timeline } from 'framepipe';
 import { saturation } from 'framepipe/filters';
 import * as bunny from 'mediabunny';
+import { copier } from './copier.js';
 // The peers load all their code up front. Ours would otherwise come from the dev server, file by file, while it is timed.
 import '../../src/media/movie/open-movie.js';
 import '../../src/sinks/movie/output-file.js';
@@ -32,6 +33,34 @@ async function exportWithFramepipe(file, edit) {
   edit(timeline, await Movie.open(file, { context }), await Movie.open(file, { context }));
   const writer = timeline.pipe(new MovieWriter({ codec: 'h264', bitrate: BITRATE, frameRate: 30 }));
   return writer.transcode(timeline).finally(() => context.dispose());
+}
+
+/** The edit's frames with nothing but `change` between the codecs. */
+async function recode(file, change) {
+  const output = new bunny.Output({
+    format: new bunny.Mp4OutputFormat(),
+    target: new bunny.BufferTarget(),
+  });
+  const video = new bunny.VideoSampleSource({
+    codec: 'avc',
+    quality: new bunny.Quality({ bitrate: BITRATE }),
+  });
+  output.addVideoTrack(video, { frameRate: 30 });
+  await output.start();
+  let index = 0;
+  for (const end of [1.5, 2]) {
+    for await (const sample of new bunny.VideoSampleSink(await inputOf(file).getPrimaryVideoTrack()).samples(
+      0,
+      end,
+    )) {
+      sample.setTimestamp(index++ / 30);
+      const changed = await change(sample);
+      await video.add(changed);
+      for (const each of new Set([sample, changed])) each.close();
+    }
+  }
+  await output.finalize();
+  return new Blob([output.target.buffer]);
 }
 
 /** Loaded before the clock starts, and only by the page that needs one. */
@@ -118,30 +147,8 @@ const CONTENDERS = {
     return writer.transcode(movie).finally(() => context.dispose());
   },
 
-  async 'Decoding and encoding alone'(file) {
-    const output = new bunny.Output({
-      format: new bunny.Mp4OutputFormat(),
-      target: new bunny.BufferTarget(),
-    });
-    const video = new bunny.VideoSampleSource({
-      codec: 'avc',
-      quality: new bunny.Quality({ bitrate: BITRATE }),
-    });
-    output.addVideoTrack(video, { frameRate: 30 });
-    await output.start();
-    let index = 0;
-    for (const end of [1.5, 2]) {
-      for await (const sample of new bunny.VideoSampleSink(
-        await inputOf(file).getPrimaryVideoTrack(),
-      ).samples(0, end)) {
-        sample.setTimestamp(index++ / 30);
-        await video.add(sample);
-        sample.close();
-      }
-    }
-    await output.finalize();
-    return new Blob([output.target.buffer]);
-  },
+  'Decoding, one GL copy and encoding': (file) => recode(file, copier(SIZE)),
+  'Decoding and encoding alone': (file) => recode(file, (sample) => sample),
 };
 
 window.bench = {
