@@ -4,7 +4,7 @@ import { createTrackProcessor } from 'framepipe';
 import { LocalVideoTrack } from 'livekit-client';
 import Twilio from 'twilio-video';
 import { clipOf } from '../../test/vision/clip.js';
-import { blur, MODEL } from './blur.js';
+import { blur, copy, MODEL } from './blur.js';
 
 let ours;
 
@@ -14,8 +14,8 @@ async function inLiveKit(camera, processor) {
   return local.mediaStreamTrack;
 }
 
-async function framepipe(camera, options) {
-  ours = createTrackProcessor(blur, options);
+async function framepipe(camera, build, options) {
+  ours = createTrackProcessor(build, options);
   await ours.preload();
   return inLiveKit(camera, ours);
 }
@@ -23,10 +23,10 @@ async function framepipe(camera, options) {
 /** Each gives the track that it would send. */
 const CONTENDERS = {
   'Framepipe, in a worker': (camera) =>
-    framepipe(camera, {
+    framepipe(camera, blur, {
       worker: () => new Worker(new URL('./blur-worker.js', import.meta.url), { type: 'module' }),
     }),
-  'Framepipe, on the page': (camera) => framepipe(camera),
+  'Framepipe, on the page': (camera) => framepipe(camera, blur),
   '@livekit/track-processors': (camera) =>
     inLiveKit(
       camera,
@@ -48,6 +48,7 @@ const CONTENDERS = {
     });
     return local.processedTrack;
   },
+  'One copy and the model': (camera) => framepipe(camera, copy),
   'The camera alone': (camera) => camera,
 };
 
