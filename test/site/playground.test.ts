@@ -11,22 +11,26 @@ const open = useSite();
 const start = async (options) => handsOn(await open('demos/playground.html', { ...CALM, ...options }));
 const { encode, plain } = giftMaker(ffmpeg);
 
-test('it opens on a gift playing over moving video, in one draw, and fusion can be switched off', async () => {
-  const { page, output, card, button } = await start({ reducedMotion: 'no-preference' });
+test('it opens on a gift playing over moving video', async () => {
+  const { output, card } = await start({ reducedMotion: 'no-preference' });
   for (const canvas of [output, card('Lake').locator('canvas.drawn'), card('Star').locator('canvas.drawn')]) {
     await eventually(async () => pixelAt(await pixelsOf(canvas), 16, 9)[3]).toBe(255);
     const first = await pixelsOf(canvas);
     await eventually(async () => maxDifference(await pixelsOf(canvas), first)).toBeGreaterThan(20);
   }
-  await button('Pause').click();
+});
+
+// Paused from the start: after a click on Pause, one more frame may yet be drawn.
+test('that takes one draw, and fusion can be switched off', async () => {
+  const { page, output } = await start();
   const passes = page.getByRole('list', { name: 'Passes' }).getByRole('listitem');
   await eventually(() => passes.allTextContents()).toEqual([
     expect.stringMatching(/Lake \+ Star \+ normalBlend \+ hsb.*1 draw to a \d+×\d+ canvas/),
   ]);
 
+  const goldOf = ([red, , blue]) => red - blue;
+  await eventually(async () => goldOf(pixelAt(await pixelsOf(output), 16, 9))).toBeGreaterThan(80);
   const fused = await pixelsOf(output);
-  const [red, , blue] = pixelAt(fused, 16, 9);
-  expect(red - blue, 'the gold of the star').toBeGreaterThan(80);
   await page.getByRole('switch', { name: 'Fusion' }).uncheck();
   await eventually(() => passes.count()).toBe(4);
   expect(await passes.nth(1).textContent()).toMatch(/normalBlend.*960×540 framebuffer\. Fusion is off/);
