@@ -22,7 +22,7 @@ test('the samples give way, a gift keeps its shape, and the graph outlives a rel
   const emptyGallery = () => page.getByRole('searchbox').fill('no such filter');
   await emptyGallery();
   await remove('Star');
-  expect(await titles()).toEqual(['Lake', 'hsb']);
+  await eventually(titles).toEqual(['Lake', 'hsb']);
   await button('Undo').click();
   await card('Star').waitFor();
 
@@ -30,7 +30,7 @@ test('the samples give way, a gift keeps its shape, and the graph outlives a rel
   const wide = await pngFile('wide.png', flat(64, 36, BLUE));
   await page.locator('header [type=file]').setInputFiles([bad, wide]);
   await page.getByRole('alert').getByText('Could not use bad.png').waitFor();
-  expect(await titles()).toEqual(['hsb', 'wide.png']);
+  await eventually(titles).toEqual(['hsb', 'wide.png']);
   await remove('hsb');
 
   // The gift is square, so it spans 18 of the 32 columns here, and 9 of the 18 rows on the tall picture.
@@ -67,7 +67,7 @@ test('the samples give way, a gift keeps its shape, and the graph outlives a rel
   await page.reload();
   await emptyGallery();
   await onTall([255, 100, 40]);
-  expect(await titles()).toEqual(before);
+  await eventually(titles).toEqual(before);
 
   await card('lightenBlend').press('Enter');
   await page.getByLabel('Input 2').selectOption('Nothing');
@@ -99,7 +99,7 @@ test('white art comes back as a gift and a grey movie as a movie, and either can
 
   await reading.selectOption('An ordinary movie');
   await hasSize('128×36');
-  expect(await titles()).toEqual(['white.mp4']);
+  await eventually(titles).toEqual(['white.mp4']);
 
   await hands.drop(mp4File('grey.mp4', await encode(Array(3).fill(grey(disc(96, 32))))));
   await hasSize('96×32');
@@ -117,7 +117,7 @@ test('white art comes back as a gift and a grey movie as a movie, and either can
   const countOf = async (title) =>
     (await passTitles.allTextContents()).filter((each) => each === title).length;
   await eventually(() => countOf('slot.mp4')).toBeGreaterThan(1);
-  expect(await countOf('Output')).toBe(1);
+  await eventually(() => countOf('Output')).toBe(1);
 });
 
 test('keys reach a new filter at once and undo it, move a card in one step, and Compare lines up after a crop', async () => {
@@ -130,7 +130,7 @@ test('keys reach a new filter at once and undo it, move a card in one step, and 
   await search.fill('gaussianBlur');
   await search.press('Enter');
   await eventually(focused).toBe('range Blur radius in pixels');
-  expect(await titles()).toEqual(['flat.png', 'gaussianBlur']);
+  await eventually(titles).toEqual(['flat.png', 'gaussianBlur']);
   await page.keyboard.press('ControlOrMeta+z');
   await eventually(titles).toEqual(['flat.png']);
   expect(await search.inputValue()).toBe('gaussianBlur');

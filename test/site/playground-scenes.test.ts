@@ -30,7 +30,7 @@ test("a slider's keyframes follow the playhead, on a still and over clips that l
   await slider.fill('0.2');
   await goTo(0.5);
   await shows(brighter(COLOR, 0.1));
-  expect(await slider.inputValue()).toBe('0.1');
+  await eventually(() => slider.inputValue()).toBe('0.1');
   await page.getByLabel('Easing from keyframe 1').selectOption('step-end');
   await shows(COLOR);
   await button('Undo').click();
@@ -148,7 +148,7 @@ test("a stream is opened by its URL, which stays out of links, and the sample's 
   await page.getByLabel('Stream URL').fill(`${folder}room.flv?key=secret`);
   await button('Connect').click();
   await shows([40, 80, 160], output, 12);
-  expect(await titles()).toEqual([host]);
+  await eventually(titles).toEqual([host]);
   expect(await textOf('Code')).toContain(`LiveStream.open('${folder}room.flv?key=secret')`);
 
   const link = await textOf('Share');
