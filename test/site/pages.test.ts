@@ -1,5 +1,5 @@
 // What the site's pages have in common.
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { eventually, pixelsOf, useSite } from './site.js';
 
@@ -37,4 +37,13 @@ test('a link to a name in the source opens its entry in the reference', async ()
 test('a link to the playground from version 0.1 still opens it', async () => {
   const page = await open('?filter=grayscale', { reducedMotion: 'reduce' });
   await page.locator('.graph').getByText('grayscale').first().waitFor();
+});
+
+test('so does a link that version 0.1 shared', async () => {
+  const { chain } = JSON.parse(readFileSync('test/fixtures/presets/links.json', 'utf8'));
+  const page = await open(chain, { reducedMotion: 'reduce' });
+  await page.getByRole('button', { name: 'Open the graph' }).click();
+  await eventually(() => page.locator('.card .title').allTextContents()).toEqual(
+    expect.arrayContaining(['sepia', 'contrast']),
+  );
 });
