@@ -1,5 +1,5 @@
 // Plays nine 360p H.264 FLV streams as a wall, beside mpegts.js, and counts the whole browser's CPU.
-// node bench/live.mjs [--renderer=swiftshader|gl|gpu] [--rounds=3] [--seconds=10] [--only=Framepipe]
+// node bench/live.mjs [--renderer=swiftshader|gl|gpu] [--rounds=7] [--seconds=2] [--only=Framepipe]
 // Another wall: [--columns=3] [--size=640x360] [--kbps=600]
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
@@ -17,8 +17,8 @@ const [RATE, SETTLING_SECONDS] = [25, 3];
 const { values: options } = parseArgs({
   options: {
     renderer: { type: 'string', default: 'swiftshader' },
-    rounds: { type: 'string', default: '3' },
-    seconds: { type: 'string', default: '10' },
+    rounds: { type: 'string', default: '7' },
+    seconds: { type: 'string', default: '2' },
     only: { type: 'string' },
     columns: { type: 'string', default: '3' },
     size: { type: 'string', default: '640x360' },
@@ -27,7 +27,9 @@ const { values: options } = parseArgs({
 });
 const seconds = Number(options.seconds);
 const tiles = Number(options.columns) ** 2;
-const names = options.only ? [options.only] : ['Framepipe', 'mpegts.js'];
+const names = options.only
+  ? [options.only]
+  : ['Framepipe', 'mpegts.js', 'The floor, bare WebGL with luma alone'];
 const epoch = () => performance.timeOrigin + performance.now();
 
 const input = `-f lavfi -i testsrc2=s=${options.size}:r=${RATE}:d=${seconds + SETTLING_SECONDS + 5}`;

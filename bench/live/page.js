@@ -1,17 +1,18 @@
 import { createContext, Display, LiveStream } from 'framepipe';
 import mpegts from 'mpegts.js';
+import { bareWall } from './bare.js';
 
 const [WIDTH, HEIGHT] = [1278, 720];
 const stage = document.querySelector('#stage');
 const epoch = () => performance.timeOrigin + performance.now();
+const addCanvas = () =>
+  stage.appendChild(Object.assign(document.createElement('canvas'), { width: WIDTH, height: HEIGHT }));
 mpegts.LoggingControl.enableAll = false;
 
 /** Each starts a wall in its lowest-latency setting, and calls `shown` as a frame goes to the screen. */
 const PLAYERS = {
   Framepipe(urls, columns, shown) {
-    const canvas = stage.appendChild(
-      Object.assign(document.createElement('canvas'), { width: WIDTH, height: HEIGHT }),
-    );
+    const canvas = addCanvas();
     const context = createContext({ canvas });
     urls.forEach(async (url, index) => {
       const stream = await LiveStream.open(url, { context, latency: 0 });
@@ -49,6 +50,7 @@ const PLAYERS = {
     });
     return () => players.forEach((player) => player.destroy());
   },
+  'The floor, bare WebGL with luma alone': (...wall) => bareWall(addCanvas(), ...wall),
 };
 
 let frames, stop;
