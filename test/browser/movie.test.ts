@@ -324,11 +324,14 @@ describe('sound', () => {
   test('in a <video>, refusal mutes it, and refusal even then is PLAYBACK_BLOCKED', async () => {
     const { play } = HTMLMediaElement.prototype;
     const refusal = () => Promise.reject(new DOMException('', 'NotAllowedError'));
+    let wasMutedThroughout;
     const played = spyOn(HTMLMediaElement.prototype, 'play').mockImplementation(function () {
-      return this.muted ? play.call(this) : refusal();
+      return this.muted ? play.call(this).then(() => void (wasMutedThroughout = this.muted)) : refusal();
     });
     const { movie } = await openNumbered('element', withSound);
     await Promise.all([movie.play(), event(movie, 'soundblocked')]);
+    // A browser would have paused it.
+    expect(wasMutedThroughout).toBe(true);
     unlockAudio();
     expect([movie.soundBlocked, played.mock.contexts[0].muted]).toEqual([false, false]);
     movie.pause();

@@ -229,7 +229,7 @@ export class ElementBackend implements MovieBackend {
       );
     this.blockSound(false);
     if (!(await isRefused())) return;
-    video.muted = true;
+    this.route.mute();
     if (await isRefused()) {
       const message = `The browser refused to play ${file.name}. Call unlockAudio() in a click or tap handler first.`;
       throw new FramepipeError('PLAYBACK_BLOCKED', message);

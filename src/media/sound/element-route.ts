@@ -45,6 +45,12 @@ export class ElementRoute {
     this.update();
   }
 
+  /** Silences it for a second try at playing. Chromium pauses an element that is unmuted with no gesture, however briefly. */
+  mute(): void {
+    this.isRefused = true;
+    this.update();
+  }
+
   /** Makes the element the port's clock until `signal` aborts. `start` is the element's time at the port's 0. */
   keepTime(start: number, signal: AbortSignal): void {
     const { element, port } = this;
