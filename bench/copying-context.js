@@ -12,7 +12,7 @@ precision highp float;
 uniform sampler2D planes;
 in vec2 uv;
 out vec4 color;
-void main() { color = texture(planes, ${place}); }`;
+void main() { color = texture(planes, ${place}).rrrr; }`;
 
 /** Three vertices then fill the viewport from the bound texture, which is read at the GLSL `place`. */
 export function copyingContext(canvas, place, attributes) {

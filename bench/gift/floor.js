@@ -1,19 +1,7 @@
 // The least that a player with WebCodecs must do: the bare decoder, and one copy of each frame to the page.
 import { ALL_FORMATS, EncodedPacketSink, Input, UrlSource } from 'mediabunny';
+import { copyingContext } from '../copying-context.js';
 
-const VERTEX = `#version 300 es
-out vec2 uv;
-void main() {
-  uv = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;
-  gl_Position = vec4(uv * 2.0 - 1.0, 0.0, 1.0);
-}`;
-/** One texel for each pixel, with no conversion and no unpacking. */
-const FRAGMENT = `#version 300 es
-precision highp float;
-uniform sampler2D luma;
-in vec2 uv;
-out vec4 color;
-void main() { color = texture(luma, uv).rrrr; }`;
 /** As many frames as Framepipe decodes ahead. */
 const AHEAD = 3;
 
@@ -27,23 +15,8 @@ export async function demux(url) {
 }
 
 function copierTo(gl) {
-  const program = gl.createProgram();
-  for (const [type, source] of [
-    [gl.VERTEX_SHADER, VERTEX],
-    [gl.FRAGMENT_SHADER, FRAGMENT],
-  ]) {
-    const shader = gl.createShader(type);
-    gl.shaderSource(shader, source);
-    gl.compileShader(shader);
-    gl.attachShader(program, shader);
-  }
-  gl.linkProgram(program);
-  gl.useProgram(program);
   const { codedWidth: width, codedHeight: height } = movie.config;
-  gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
   gl.texStorage2D(gl.TEXTURE_2D, 1, gl.R8, width, height);
-  for (const filter of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER])
-    gl.texParameteri(gl.TEXTURE_2D, filter, gl.NEAREST);
   const planes = new Uint8Array(1.5 * width * height);
   return async (frame) => {
     await frame.copyTo(planes);
@@ -54,7 +27,7 @@ function copierTo(gl) {
 
 /** A player as those of page.js are. */
 export function createFloor(canvas) {
-  const gl = canvas.getContext('webgl2', { antialias: false, depth: false });
+  const gl = copyingContext(canvas, 'uv');
   const copy = copierTo(gl);
   let isStopped;
 
