@@ -1,6 +1,7 @@
 import type { OrderReader } from '../h265/picture-order.js';
 import { readerOf } from './bits.js';
 import { readSequence, spsIn, type Sequence } from './sequence-set.js';
+import { isReference } from './slice-header.js';
 
 const [SLICE, IDR_SLICE, SPS] = [1, 5, 7];
 const B = 1;
@@ -25,6 +26,6 @@ export function orderReader(record?: Uint8Array): OrderReader {
     if (sequence.hasFields && reader.flag()) reader.flag();
     if (startsAfresh) reader.number();
     const lowBits = reader.bits(sequence.orderBits);
-    return { lowBits, cycle: 2 ** sequence.orderBits, isAnchor: slice[0]! > 31, startsAfresh, mayGoBack };
+    return { lowBits, cycle: 2 ** sequence.orderBits, isAnchor: isReference(slice), startsAfresh, mayGoBack };
   };
 }
