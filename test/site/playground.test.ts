@@ -347,3 +347,24 @@ test('after a lost context the picture, the thumbnails and the tiles come back',
   await shows([255, 207, 92], button('Add rgb').locator('canvas'));
   expect(await page.locator('.failure, [role=alert]').count()).toBe(0);
 });
+
+test('"Compiled" is said only of the text that the picture shows', async () => {
+  const { page, button, shows, typeShader } = await (await start()).startFlat();
+  const says = (words) => page.getByRole('status').getByText(words);
+  await button('GLSL').click();
+  await typeShader('return image.bgra;');
+  await shows(COLOR.toReversed());
+  const said = await says(/^\s*Compiled\s*$/).evaluateHandle((status) => {
+    const texts = new Set();
+    const changes = { subtree: true, childList: true, characterData: true };
+    new MutationObserver(() => texts.add(status.textContent.trim())).observe(status, changes);
+    return texts;
+  });
+  await typeShader('return nothing;');
+  await says(/Line 1: /).waitFor();
+  expect(await said.evaluate((texts) => [...texts])).toEqual([
+    'Compiling…',
+    expect.stringMatching(/^Line 1: /),
+  ]);
+  await shows(COLOR.toReversed());
+});
