@@ -108,7 +108,7 @@ function meanError(clip, pictures) {
 }
 
 test(
-  "the edge is at most half as far out as LiveKit's, and late masks show at most half as much room",
+  "the edge is at most half as far out as LiveKit's and shows at most half as much room, even with late masks",
   { timeout: 400_000 },
   async () => {
     const model = personModel({ runtime: RUNTIME, model: SELFIE });
@@ -126,9 +126,7 @@ test(
       }
     }
     const [error, shown] = totals.byLiveKit;
-    expect(totals.frameByFrame[0]).toBeLessThanOrEqual(error / 2);
+    expect(Math.max(totals.frameByFrame[0], totals.withLateMasks[0])).toBeLessThanOrEqual(error / 2);
     expect(Math.max(totals.frameByFrame[1], totals.withLateMasks[1])).toBeLessThanOrEqual(shown / 2);
-    // LiveKit holds each frame for its mask. Masks that are late give up a little of the person.
-    expect(totals.withLateMasks[0]).toBeLessThanOrEqual(0.6 * error);
   },
 );
