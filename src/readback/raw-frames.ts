@@ -14,7 +14,8 @@ import { SpareBuffers } from '../media/spare-buffers.js';
 import { FRAMING, inFrame, ownStage, type Framing } from './framing.js';
 import { readTexture, type PixelArray } from './read-texture.js';
 import { conversionFor, drawAndRead, withSnapshot, type Subject } from './readback.js';
-import { packYuv, toPlanes } from './yuv-packing.js';
+import { packYuv } from './yuv/packing.js';
+import { toPlanes } from './yuv/planes.js';
 
 /**
  * How a {@link RawFrame} holds its pixels.
@@ -79,7 +80,7 @@ export function yuvTags({ matrix, fullRange }: Required<YuvCoding>): VideoColorS
 
 const DISPLAY_P3 = { primaries: 'smpte432', transfer: 'iec61966-2-1' };
 
-function conversionOf(context: Context, image: Recipe, settings: RawSettings): Conversion {
+function conversionOf(context: Context, image: Recipe, settings: RawSettings, isAlone: boolean): Conversion {
   const { format, matrix, fullRange, colorSpace: space = context.colorSpace } = settings;
   const picture = inFrame(context, image, settings, space);
   const wide = (space === 'display-p3' ? DISPLAY_P3 : {}) as VideoColorSpaceInit;
@@ -96,7 +97,7 @@ function conversionOf(context: Context, image: Recipe, settings: RawSettings): C
     };
   }
   const colorSpace = { ...yuvTags(settings), ...wide };
-  const root = packYuv(picture, format, matrix, fullRange);
+  const root = packYuv(picture, matrix, fullRange, isAlone);
   const staging = new SpareBuffers(2);
   return {
     root,
@@ -125,7 +126,7 @@ export function readFrameOf(
   buffers?: SpareBuffers,
 ): Promise<RawFrame> {
   const conversion = conversionFor(subject, settings, () =>
-    conversionOf(subject.context, subject.image, settings),
+    conversionOf(subject.context, subject.image, settings, true),
   );
   return conversion.read((into) => drawAndRead(subject, conversion.root, into, { isFrame: true }), buffers);
 }
@@ -145,7 +146,7 @@ export function rawOutput(
   settings: RawSettings,
   receive: (read: (buffers?: SpareBuffers) => Promise<RawFrame>, time: number) => void,
 ): TargetOutput {
-  const conversion = conversionOf(context, image, settings);
+  const conversion = conversionOf(context, image, settings, false);
   return {
     kind: 'target',
     recipe: conversion.root,

@@ -59,15 +59,17 @@ async function caughtUp(device: Device): Promise<void> {
   if (!fence) throw contextLostError();
   gl.flush();
   try {
-    do {
-      await nextTask();
-      // Chromium looks at its fences after each flush, and otherwise only every 2 ms.
-      if (!device.headless) {
-        gl.flush();
-        await nextMessage();
-      }
-      device.checkAlive();
-    } while (!isHidden() && gl.getSyncParameter(fence, gl.SYNC_STATUS) !== gl.SIGNALED);
+    await nextTask();
+    // Chromium looks at its fences after each flush, and otherwise only every 2 ms.
+    if (!device.headless) {
+      gl.flush();
+      await nextMessage();
+    }
+    const isPending = (): boolean =>
+      !isHidden() && gl.getSyncParameter(fence, gl.SYNC_STATUS) !== gl.SIGNALED;
+    // A browser spaces a run of timers out to 4 ms. Asking more often would take a fifth of a slow device's CPU.
+    for (device.checkAlive(); isPending(); device.checkAlive())
+      await new Promise((resolve) => setTimeout(resolve, 1));
   } finally {
     // A headless context throws at any call once it is destroyed, and a restored one disowns what came before.
     if (device.alive || (!device.headless && gl.isSync(fence))) gl.deleteSync(fence);

@@ -19,7 +19,7 @@ import {
   type TextureFormat,
 } from '../core/index.js';
 import { backingStoreOf } from './backing-store.js';
-import { boundsOf, type Track } from './damage.js';
+import type { Track } from './damage.js';
 import { shownParts } from './occlusion.js';
 import { readFor, readsAnywhere } from './reach.js';
 import { intersection, MAX_RECTS, pixelsIn, pixelsOf, simplified, without, type Region } from './region.js';
@@ -129,11 +129,10 @@ export class PartialRun extends Run {
 
   protected override paint(job: Job, placement: RenderTarget): void {
     const { region, parts, hasBase } = this.works.get(job)!;
-    const { pass } = job;
     const clipped = (call: DrawCall | undefined, index: number): DrawCall[] => {
       const part = parts[index]!;
       if (!call) return [];
-      if (pixelsIn(part) === pixelsOf(boundsOf(pass.draws[index]!, pass))) return [call];
+      if (pixelsIn(part) === pixelsOf(call.viewport)) return [call];
       return part.map((rect) => ({ ...call, clip: viewportOf(rect, placement) }));
     };
     if (!region.length) return;

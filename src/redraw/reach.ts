@@ -14,7 +14,7 @@ const FAR = 1e6;
 export function readsAnywhere({ read, sampling }: Tap, { root, layer }: Draw): boolean {
   const { recipe } = read;
   const isMipmapped = recipe.kind !== 'stored' && recipe.format === 'rgba8mip';
-  const isUnmapped = root.stage.geometry ? !(layer as PlacedLayer).toImage : !!layer.gather;
+  const isUnmapped = !!root.stage.geometry && !(layer as PlacedLayer).toImage;
   return isMipmapped || isUnmapped || sampling.wrap === 'repeat' || latest(read).reach === Infinity;
 }
 

@@ -1,10 +1,11 @@
-import { capture, captureFrame, defineFilter, draw, FrameSink } from 'framepipe';
+import { capture, captureFrame, defineFilter, draw, FrameSink, Scene } from 'framepipe';
 import { brightness, crop, flip, gaussianBlur, look, sepia, sharpen, vignette } from 'framepipe/filters';
 import { describe, expect, test } from 'vitest';
 import { maxDifference, psnr } from '../support/compare.js';
 import { chain, expectError, growth } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
 import { flat, letterF, noise, paint, pixelAt, smooth } from '../support/images.js';
+import { dice, pixelsShaded } from '../support/redraw.js';
 
 /** The planes by the standards' equations, with chroma on the left column of each block. */
 function reference(image, format, [kr, kb], fullRange) {
@@ -22,6 +23,14 @@ function reference(image, format, [kr, kb], fullRange) {
     }
   }
   return [...y, ...(format === 'I420' ? [...u, ...v] : u.flatMap((value, index) => [value, v[index]]))];
+}
+
+/** How far a node's I420 is from that of its captured picture, which has been rounded once already. */
+async function errorOf(node) {
+  const expected = reference(await capture(node), 'I420', [0.2126, 0.0722], false);
+  const { data } = await captureFrame(node, { format: 'I420' });
+  expect(data.length).toBe(expected.length);
+  return expected.reduce((worst, value, index) => Math.max(worst, Math.abs(value - data[index])), 0);
 }
 
 describe('captureFrame', () => {
@@ -68,14 +77,78 @@ describe('captureFrame', () => {
     const { context, feed } = await setUp();
     const source = feed(noise(30, 10));
     const end = chain(source, ...filters());
-    const expected = reference(await capture(end), 'I420', [0.2126, 0.0722], false);
-    const read = () => captureFrame(end, { format: 'I420' });
-    const { data } = await read();
-    expect(data.length).toBe(expected.length);
-    // The capture has been rounded once already.
-    expect(Math.max(...expected.map((value, index) => Math.abs(value - data[index])))).toBeLessThan(1);
+    expect(await errorOf(end)).toBeLessThan(1);
     source.invalidate();
-    expect(await growth(context, read)).toMatchObject({ draws });
+    expect(await growth(context, () => captureFrame(end, { format: 'I420' }))).toMatchObject({ draws });
+  });
+
+  test('an enlarged picture is interpolated by the equations, at any ratio and place', async () => {
+    const { feed } = await setUp();
+    const { next, below } = dice(7);
+    const whole = (from, to) => from + below(to - from + 1);
+    const stretch = defineFilter({
+      name: 'stretch',
+      params: { size: { type: 'size', default: [1, 1] }, shift: { type: 'number', default: 0 } },
+      build: ({ size, shift }, [image]) =>
+        draw({ name: 'stretch', size, inputs: { image: { image, window: [shift, shift, 1, 1] } } }),
+    });
+    for (let turn = 0; turn < 40; turn++) {
+      const image = noise(whole(1, 9), whole(1, 9), { seed: turn });
+      const ratio = [2, 4, 8, 6][turn];
+      const sideOf = (side) => (ratio ? ratio * side : whole(2 * side, 60));
+      const [size, shift] = [[sideOf(image.width), sideOf(image.height)], turn % 5 === 4 ? next() / 4 : 0];
+      const colorAt = (x, y) => {
+        const [u, v] = [x, y].map(
+          (at, axis) => ((at + 0.5) / size[axis] + shift) * [image.width, image.height][axis] - 0.5,
+        );
+        const [left, top] = [Math.floor(u), Math.floor(v)];
+        const weighted = (channel, dx, dy) =>
+          pixelAt(image, left + dx, top + dy)[channel] * Math.abs((1 - dx - u + left) * (1 - dy - v + top));
+        return [0, 1, 2].map(
+          (at) => weighted(at, 0, 0) + weighted(at, 1, 0) + weighted(at, 0, 1) + weighted(at, 1, 1),
+        );
+      };
+      const expected = reference(paint(...size, colorAt), 'I420', [0.2126, 0.0722], false);
+      const { data } = await captureFrame(feed(image).pipe(stretch({ size, shift })), { format: 'I420' });
+      // An odd size is left to llvmpipe, which rounds after each axis.
+      const limit = size[0] % 2 || size[1] % 2 ? 2.5 : 1.1;
+      expect(
+        Math.max(...expected.map((value, index) => Math.abs(value - data[index]))),
+        `${size}`,
+      ).toBeLessThan(limit);
+    }
+  });
+
+  test('a scene is drawn only under the layers that lie over its picture, wherever they move', async () => {
+    const { context, feed } = await setUp();
+    const [width, height] = [642, 362];
+    const scene = new Scene({ context, width, height, background: [0, 0, 1] });
+    const video = feed(smooth(width, height).data, {
+      format: 'RGBX',
+      codedWidth: width,
+      codedHeight: height,
+    });
+    const base = scene.add(video.pipe(sepia()));
+    const title = scene.add(feed(noise(41, 15)), { x: 7, y: 9, opacity: 0.5 });
+    scene.add(feed(letterF()), { x: 500, y: 300, rotation: 30, blendMode: 'multiply' });
+    for (const change of [
+      () => {},
+      () => title.set({ x: 490, y: 295 }),
+      () => title.set({ x: 620, y: -5 }),
+      () => title.set({ x: 700 }),
+      () => title.set({ x: 0, y: 0, width, height, fit: 'fill' }),
+      () => base.set({ x: 30 }),
+      () => title.set({ width: 41, height: 15 }),
+      () => base.set({ x: 0 }),
+    ]) {
+      change();
+      video.invalidate();
+      expect(await errorOf(scene)).toBeLessThan(1);
+    }
+    video.invalidate();
+    const shaded = await pixelsShaded(context, () => captureFrame(scene, { format: 'I420' }));
+    expect(shaded).toBeGreaterThan((width * height) / 8);
+    expect(shaded).toBeLessThan((width * height) / 6);
   });
 
   test.for(['RGBA', 'I420', 'NV12'])('%s can be pushed back as it is', async (format) => {

@@ -30,7 +30,7 @@ export interface DrawCall {
   readonly program: Program;
   readonly uniforms: Float32Array;
   readonly textures: readonly Texture[];
-  readonly taps: readonly { readonly sampling: Sampling }[];
+  readonly samplings: readonly Sampling[];
   /** It reads what lies under it, from the texture unit after its own. */
   readonly backdrop?: boolean;
   readonly blend: Blend | undefined;
@@ -240,8 +240,7 @@ export class Device {
   }
 
   draw(call: DrawCall, backdrop?: Texture): void {
-    const { target, viewport, clip, program, uniforms, textures, taps, blend, depth, primitive, vertices } =
-      call;
+    const { target, viewport, clip, program, uniforms, textures, blend, depth, primitive, vertices } = call;
     const { gl, state } = this;
     this.bindTarget(target);
     if (blend && target?.format === 'rgba32f' && !this.has('EXT_float_blend') && this.alive)
@@ -251,7 +250,7 @@ export class Device {
     state.depth(depth);
     program.use(state);
     program.send(uniforms);
-    textures.forEach((texture, unit) => state.sample(unit, texture, taps[unit]!.sampling));
+    textures.forEach((texture, unit) => state.sample(unit, texture, call.samplings[unit]!));
     if (backdrop) state.sample(textures.length, backdrop, { filter: 'nearest', wrap: 'clamp' });
     const mode = primitive === 'triangles' ? gl.TRIANGLES : primitive === 'lines' ? gl.LINES : gl.POINTS;
     if (clip) this.scissor(target, clip);

@@ -145,11 +145,6 @@ export interface Layer {
   readonly at: Rect;
   readonly blend?: Blend;
   readonly depth?: Depth;
-  /**
-   * Makes each texel of an `rgba32ui` image from several of the stage's pixels. It is GLSL that sees the stage's
-   * uniforms and helpers, calls `fp_pixel(uv)` for each pixel, and returns a `uvec4`.
-   */
-  readonly gather?: string;
   /** If it fails it is skipped, for displays alone: it may be the layer that hid something. */
   readonly skippable?: boolean;
 }

@@ -1,6 +1,6 @@
 import type { FramepipeError } from '../../base/errors.js';
 import type { Draw, PlanOptions } from '../compile/plan/plan.js';
-import { assemble, type Shader } from '../compile/shader/assemble.js';
+import { assemble, gatherOf, type Shader } from '../compile/shader/assemble.js';
 import type { Device } from '../gpu/device.js';
 import type { Framebuffer, FramebufferCache } from '../gpu/framebuffer-cache.js';
 import type { Program } from '../gpu/program.js';
@@ -52,6 +52,7 @@ export class GpuResources {
     if (
       compiled?.partial !== partial ||
       compiled.program.deleted ||
+      gatherOf(compiled.draw) !== gatherOf(draw) ||
       !pairwise(compiled.draw.taps, draw.taps, (a, b) => a.read === b.read)
     ) {
       const shader = assemble(draw, options, this.device.isSoftware);

@@ -40,7 +40,7 @@ export function callFor(
     program,
     uniforms: shader.packer.fill({ visible, patches }),
     textures: patches.map(({ framebuffer }) => framebuffer.texture),
-    taps: draw.taps,
+    samplings: shader.samplings,
     blend,
     depth,
     backdrop: stage.backdrop,

@@ -89,7 +89,7 @@ function costOf(recipe: AnyRecipe): number {
 function copiedBy(outer: Composite, survey: Survey, { fuse, float }: PlanOptions): Composite | undefined {
   // With no background, its one layer covers it.
   const stage = outer.layers.length === 1 && !outer.background ? outer.layers[0]!.stage : undefined;
-  if (!stage || stage.glsl !== undefined || !fuse || float) return;
+  if (!stage || stage.glsl !== undefined || outer.format || !fuse || float) return;
   const { recipe: inner, map } = stage.reads[0]!;
   if (inner.kind !== 'composite' || inner.format || map || !sameNumbers(inner.size, outer.size)) return;
   const { readers, reason } = survey.get(inner)!;
@@ -103,6 +103,7 @@ function copiedBy(outer: Composite, survey: Survey, { fuse, float }: PlanOptions
 function planDraw(layer: Layer, pass: Facts, survey: Survey, options: PlanOptions): Draw {
   const top = layer.stage;
   const taps: Tap[] = [];
+  const inlined = new Map<Stage, Inlined>();
   const budget = new Budget();
   budget.admit(top, true);
 
@@ -127,8 +128,10 @@ function planDraw(layer: Layer, pass: Facts, survey: Survey, options: PlanOption
       const stillOnDisplay = onDisplay && (stage === top || readsExactly(stage, read.map, recipe));
       if (!survivesRescaling(top, inner, recipe, stillOnDisplay))
         return tap(read, inner, 'rescaled by its reader');
+      // A source that two stages read at the same place is converted once.
+      if (inlined.get(recipe)?.transform === inner) return inlined.get(recipe)!;
       if (!budget.admit(recipe, inner !== transform)) return tap(read, inner, 'shader budget');
-      return inline(recipe, inner, stillOnDisplay);
+      return inlined.set(recipe, inline(recipe, inner, stillOnDisplay)).get(recipe)!;
     });
     return { stage, transform, inputs };
   }

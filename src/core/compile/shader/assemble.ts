@@ -1,15 +1,25 @@
+import type { Sampling } from '../../gpu/gl-state.js';
 import { NO_PERSPECTIVE, type ProgramSource, type ShaderKind } from '../../gpu/program.js';
 import { MAX_VARYINGS } from '../plan/budget.js';
 import { stagesOf, type Draw, type PlanOptions } from '../plan/plan.js';
-import { NO_TRANSFORM } from '../plan/uv-transform.js';
-import type { Geometry } from '../../recipe/recipe.js';
+import type { Geometry, Layer } from '../../recipe/recipe.js';
 import type { UniformPacker } from './uniform-packer.js';
 import { SourceText } from './source-text.js';
 import { carriedType, StageWriter } from './stage-writer.js';
 
 export interface Shader extends ProgramSource {
   readonly packer: UniformPacker;
+  /** One for each tap. */
+  readonly samplings: readonly Sampling[];
 }
+
+/** A layer of an `rgba32ui` image, each of whose texels is made from several of the stage's pixels. */
+export interface GatheringLayer extends Layer {
+  /** Writes the fragment shader, up to the last brace of `main`. */
+  readonly gather?: (writer: StageWriter, isSoftware: boolean) => string;
+}
+
+export const gatherOf = ({ layer }: Draw): GatheringLayer['gather'] => (layer as GatheringLayer).gather;
 
 // A flat draw needs no perspective correction, which costs a software rasteriser a twentieth of a frame.
 const HEADER = `#version 300 es
@@ -29,7 +39,8 @@ export function assemble(draw: Draw, options: PlanOptions, isSoftware: boolean):
   const sources = { vertex: new SourceText(), fragment: new SourceText() };
   const writer = new StageWriter(draw, options, sources.fragment);
   const visible = writer.packer.vectors([4], (state) => state.visible)[0]!;
-  const fragmentText = fragmentOf(writer);
+  const gather = gatherOf(draw);
+  const fragmentText = (gather ?? fragmentOf)(writer, isSoftware);
   writer.source = sources.vertex;
   const vertexText = vertexOf(writer, visible);
 
@@ -55,31 +66,18 @@ export function assemble(draw: Draw, options: PlanOptions, isSoftware: boolean):
   const filters = stagesOf(draw.root).map((stage) => stage.name);
   return {
     vertex: finish('out', vertex, ...flats.map(([name, value]) => `${name} = ${value};`)),
-    fragment: finish('in', `out ${draw.layer.gather ? 'u' : ''}vec4 fp_color;`, fragment),
+    fragment: finish('in', `out ${gather ? 'u' : ''}vec4 fp_color;`, fragment),
     samplers: draw.taps.length + Number(!!backdrop),
     packer: writer.packer,
+    samplings: writer.samplings,
     explainFailure: explainerOf(sources, filters),
   };
 }
 
 /** The shader's text up to the last brace of `main`. */
 function fragmentOf(writer: StageWriter): string {
-  const { draw, source, coordinates, statements } = writer;
-  const { gather } = draw.layer;
-  if (gather) source.add('vec4 fp_pixel(vec2 uv);');
-  const color = writer.evaluate(draw.root);
-  if (!gather) return [source.text, 'void main() {', ...statements, `fp_color = ${color};`].join('\n');
-
-  const uv = coordinates.inImage(NO_TRANSFORM, undefined);
-  const gathered = writer.declare(draw.root, 'uvec4', 'GLSL', gather, [['vec2', 'uv', uv]]);
-  return [
-    source.text,
-    'vec4 fp_pixel(vec2 uv) {',
-    // To be drawn at any place, a pixel works its coordinates out for itself. They hide the varyings.
-    ...coordinates.assignments().map((assignment) => `vec2 ${assignment}`),
-    ...statements,
-    `return ${color};\n}\nvoid main() {\nfp_color = ${gathered};`,
-  ].join('\n');
+  const color = writer.evaluate(writer.draw.root);
+  return [writer.source.text, 'void main() {', ...writer.statements, `fp_color = ${color};`].join('\n');
 }
 
 /** The same, so that the flat varyings can follow. */

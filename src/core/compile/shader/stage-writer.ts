@@ -1,4 +1,5 @@
 import { FramepipeError, show } from '../../../base/errors.js';
+import type { Sampling } from '../../gpu/gl-state.js';
 import { SAMPLER } from '../../gpu/program.js';
 import type { Draw, Inlined, PlanOptions, Tap } from '../plan/plan.js';
 import { limitOf } from '../plan/uv-transform.js';
@@ -23,6 +24,9 @@ export class StageWriter {
   readonly packer = new UniformPacker();
   readonly coordinates: Coordinates;
   readonly statements: string[] = [];
+  readonly samplings: Sampling[];
+  /** The variable that holds each value so far. */
+  readonly values = new Map<Inlined | Tap, string>();
   private readonly alpha: AlphaRules;
   private names = 0;
 
@@ -32,6 +36,7 @@ export class StageWriter {
     /** The shader that declarations go to at the moment. */
     public source: SourceText,
   ) {
+    this.samplings = draw.taps.map(({ sampling }) => sampling);
     this.coordinates = new Coordinates(this.packer, draw.taps, options.partial);
     this.alpha = new AlphaRules(options.float, (helper) => this.source.add(helper));
   }
@@ -72,8 +77,13 @@ export class StageWriter {
 
   /** An input's stored value at this pixel. */
   private valueOf(input: Inlined | Tap): string {
-    if ('stage' in input) return this.evaluate(input);
-    return this.assign(this.fetch(input, this.coordinates.inTexture(input)));
+    const value =
+      this.values.get(input) ??
+      ('stage' in input
+        ? this.evaluate(input)
+        : this.assign(this.fetch(input, this.coordinates.inTexture(input))));
+    this.values.set(input, value);
+    return value;
   }
 
   private textureUnit(unit: number): string {
@@ -81,7 +91,7 @@ export class StageWriter {
     return SAMPLER + unit;
   }
 
-  private fetch(tap: Tap, position: string): string {
+  fetch(tap: Tap, position: string): string {
     const texel = `texture(${this.textureUnit(this.draw.taps.indexOf(tap))}, ${position})`;
     return tap.read.recipe.content === 'opaque' ? `vec4(${texel}.rgb, 1.0)` : texel;
   }
