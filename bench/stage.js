@@ -41,11 +41,9 @@ export async function framepipe(picture, filters, minPsnr) {
   const context = createContext({ canvas });
   const source = await Picture.load(picture, { context });
   filters.reduce((node, filter) => node.pipe(filter), source).pipe(new Display(canvas));
-  const draw = () => {
-    source.invalidate();
-    context.render();
-  };
-  return { name: 'Framepipe', minPsnr, draw, ...onGlCanvas(canvas) };
+  const render = () => context.render();
+  const draw = () => (source.invalidate(), render());
+  return { name: 'Framepipe', minPsnr, draw, render, ...onGlCanvas(canvas) };
 }
 
 /** Framepipe, drawing a frame that is pushed afresh each time to its own canvas. */

@@ -16,7 +16,8 @@ function scriptOf(contender, moves, slide) {
   const drawOnce = (frame) => {
     // The first filter's brightness is back at `LIFT` in frame 0, which is the one checked.
     if (moves) slide(LIFT + frame / 1e4);
-    contender.draw();
+    // With nothing moving, Framepipe has to be told to draw again.
+    ((moves && contender.render) || contender.draw)();
   };
   return {
     ...contender,

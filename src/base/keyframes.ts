@@ -51,7 +51,6 @@ export function isKeyframes(value: unknown): value is Keyframes {
 
 /** A new one, if there are keyframes among `changes`. */
 export function animatorFor(changes: unknown): Animator | undefined {
-  return Object.values(Object(changes) as object)
-    .find(isKeyframes)
-    ?.createAnimator();
+  const given = changes as Record<string, unknown>;
+  for (const name in given) if (isKeyframes(given[name])) return given[name].createAnimator();
 }

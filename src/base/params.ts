@@ -101,15 +101,19 @@ function rowsOf(value: unknown, columns: number, allows: (count: number) => bool
 }
 
 /** The value to keep, if it is acceptable, and what was expected. */
-function check(spec: ParamSpec, value: unknown): [accepted: unknown, expected: string] {
+function check(spec: ParamSpec, value: unknown): [accepted: unknown, expected?: string] {
   const only = (ok: boolean, accepted = value): unknown => (ok ? accepted : undefined);
   switch (spec.type) {
     case 'number':
     case 'integer': {
       const [min, max] = spec.limits ?? [-3e38, 3e38];
       const isKind = spec.type === 'integer' ? Number.isInteger(value) : typeof value === 'number';
-      const expected = `a ${spec.type === 'integer' ? 'whole' : 'finite'} number${spec.limits ? ` from ${min} to ${max}` : ''}`;
-      return [only(isKind && (value as number) >= min && (value as number) <= max), expected];
+      // A slider comes here for each frame, and writing numbers out is slow.
+      if (isKind && (value as number) >= min && (value as number) <= max) return [value];
+      return [
+        undefined,
+        `a ${spec.type === 'integer' ? 'whole' : 'finite'} number${spec.limits ? ` from ${min} to ${max}` : ''}`,
+      ];
     }
     case 'boolean':
       return [only(typeof value === 'boolean'), 'true or false'];

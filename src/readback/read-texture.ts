@@ -22,11 +22,16 @@ export function readNow(gl: WebGL2RenderingContext, size: Size, into: PixelArray
 }
 
 /** Reads a texture as it is now. It may be reused as soon as this returns, before the promise settles. */
-export async function readTexture(device: Device, texture: Texture, into: PixelArray): Promise<void> {
+export async function readTexture(
+  device: Device,
+  texture: Texture,
+  into: PixelArray,
+  blocks = false,
+): Promise<void> {
   await device.use(() => {
     device.bindTarget(texture);
     // A hidden tab has nothing to keep smooth, and would take a second or two to notice a fence.
-    return device.headless || isHidden()
+    return blocks || device.headless || isHidden()
       ? readNow(device.gl, texture.size, into)
       : readLater(device, texture.size, into);
   });

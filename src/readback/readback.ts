@@ -9,6 +9,7 @@ import {
   type Composite,
   type Context,
   type Description,
+  type Device,
   type Framebuffer,
   type Patch,
   type Plan,
@@ -69,6 +70,10 @@ export interface DrawAndRead {
   readonly isFrame?: boolean;
 }
 
+const QUICK_PIXELS = 2 ** 17;
+
+/** How many draws each device is known to have finished. */
+const caughtUpAt = new WeakMap<Device, number>();
 const plans = new WeakMap<Recipe, Plan>();
 
 /** Draws `root` at once, in tiles if some pass would not fit in a texture. Only the readback is awaited. */
@@ -85,12 +90,13 @@ export async function drawAndRead(
   const known = plans.get(root);
   const plan = planOf(context, root, partial);
 
-  // Until its task ends, JavaScript collects no branch that was made for this read.
-  const reads = plan === known || !device.headless ? [] : [nextMessage()];
+  const blocks = isQuick(device, plan);
+  // Until its task ends, JavaScript collects no branch that was made for this read, and a page does not breathe.
+  const reads = (device.headless ? plan !== known : blocks) ? [nextMessage()] : [];
   const read = async ({ framebuffer, area }: Patch): Promise<void> => {
     const isWhole = sameNumbers(sizeOf(area), root.size);
     const tile = isWhole ? into : new (into.constructor as typeof Uint8Array)(4 * area[2] * area[3]);
-    const start = (): Promise<void> => readTexture(device, framebuffer.texture, tile);
+    const start = (): Promise<void> => readTexture(device, framebuffer.texture, tile, blocks);
     await (isFrame && isWhole ? onceDrawn(device, framebuffer, start) : start());
     if (!isWhole) paste(tile, area, into, root.size);
   };
@@ -102,8 +108,18 @@ export async function drawAndRead(
   } finally {
     dropPassing(subject, root);
     // Even when a later tile has failed, so that no rejection goes unheard.
+    const { draws } = device.counters;
     await Promise.all(reads);
+    caughtUpAt.set(device, draws);
   }
+}
+
+/** Whether a software rasteriser, with nothing else to do, draws all of the plan sooner than it would answer a fence. */
+function isQuick(device: Device, { passes }: Plan): boolean {
+  if (!device.isSoftware || caughtUpAt.get(device) !== device.counters.draws) return false;
+  let pixels = 0;
+  for (const { recipe, draws } of passes.values()) pixels += draws.length * recipe.size[0] * recipe.size[1];
+  return pixels <= QUICK_PIXELS;
 }
 
 /** Draws `root` at once, for a picture that stays on the GPU. The caller releases it. */

@@ -70,7 +70,9 @@ type Tuned = { definition: FilterDefinition<ParamSpecs, unknown>; params: Params
 export function retune({ definition: filter, params }: Tuned, images: Images, stage: Stage): boolean {
   if ('build' in filter || filter.inputs || filter.size) return false;
   if (typeof filter.glsl === 'function' || typeof filter.opaque === 'function') return false;
-  const uniforms = copyUniforms(filter.uniforms?.(params, images) ?? uniformsOf(filter.params ?? {}, params));
+  const uniforms = filter.uniforms
+    ? copyUniforms(filter.uniforms(params, images))
+    : uniformsOf(filter.params ?? {}, params);
   const fits = sameLayout(stage.uniforms, uniforms);
   if (fits) patchStage(stage, { ...stage, uniforms });
   return fits;
@@ -79,7 +81,8 @@ export function retune({ definition: filter, params }: Tuned, images: Images, st
 /** The parameters that GLSL can read as they are. */
 export function uniformsOf(specs: ParamSpecs, params: Readonly<Record<string, unknown>>): Uniforms {
   const uniforms: Record<string, Uniform> = {};
-  for (const [name, { type }] of Object.entries(specs)) {
+  for (const name in specs) {
+    const { type } = specs[name]!;
     const value = params[name];
     if (value === undefined || type === 'choice' || type === 'custom' || type === 'points') continue;
     if (type === 'color') uniforms[name] = [...(value as number[]), 1].slice(0, 4);

@@ -23,18 +23,17 @@ export function copyUniforms(uniforms: Uniforms): Uniforms {
 
 /** Whether two sets of uniforms give the same declarations. */
 export function sameLayout(a: Uniforms, b: Uniforms): boolean {
-  const names = Object.keys(a);
-  return (
-    names.length === Object.keys(b).length &&
-    names.every(
-      (name) =>
-        typeof a[name] === typeof b[name] && numbersOf(a[name]!)?.length === numbersOf(b[name]!)?.length,
-    )
-  );
+  for (const name in b) if (!(name in a)) return false;
+  for (const name in a)
+    if (typeof a[name] !== typeof b[name] || numbersOf(a[name]!)?.length !== numbersOf(b[name]!)?.length)
+      return false;
+  return true;
 }
 
 export function sameValues(a: Uniforms, b: Uniforms): boolean {
-  return Object.keys(a).every((name) =>
-    typeof a[name] === 'object' ? sameNumbers(numbersOf(a[name]), numbersOf(b[name]!)) : a[name] === b[name],
-  );
+  for (const name in a) {
+    const numbers = numbersOf(a[name]!);
+    if (numbers ? !sameNumbers(numbers, numbersOf(b[name]!)) : a[name] !== b[name]) return false;
+  }
+  return true;
 }

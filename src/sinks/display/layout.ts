@@ -64,8 +64,7 @@ export class Layout {
   update(watcher: Watcher, maxSide: number): void {
     const { canvas } = this;
     if (!this.watching && 'ownerDocument' in canvas) this.observe(canvas);
-    const [first] = this.watchers.add(watcher);
-    const ratio = first!.ratio();
+    const ratio = this.watchers.add(watcher).values().next().value!.ratio();
     const size: Size = [canvas.width, canvas.height];
     if (!sameNumbers(size, this.left)) {
       this.given = size;
