@@ -8,6 +8,7 @@ import { join } from 'node:path';
 import sharp from 'sharp';
 import { psnr } from '../test/support/compare.js';
 import { photo } from '../test/support/images.js';
+import { bareReads } from './bare-reads.js';
 import { loadBundled } from './bundled.mjs';
 import { timesTable } from './report/tables.mjs';
 import { summaryOf } from './statistics.js';
@@ -39,8 +40,13 @@ const contrast = (size) => ({
   ffmpeg: `lutrgb=${[...'rgb'].map((channel) => `${channel}=val*1.25-31.875`).join(':')}`,
 });
 
-const blur = (sigma) => ({
+/** It shrinks by `step`, blurs and enlarges. The floor leaves any passes that are smaller than the first out. */
+const blur = (sigma, step) => ({
   name: `blur, σ ${sigma}`,
+  passes: [
+    ...Array(step === 2 ? 2 : 1).fill({ size: HD.map((side) => side / step), reads: 4, filter: 'linear' }),
+    { size: HD, reads: 1, filter: 'linear' },
+  ],
   ours: (filters) => filters.gaussianBlur({ blurRadiusInPixels: sigma }),
   sharp: (image) => image.blur(sigma),
   ffmpeg: `gblur=sigma=${sigma}`,
@@ -49,16 +55,20 @@ const blur = (sigma) => ({
 const resize = (width, height) => ({
   name: `Lanczos to ${width}×${height}`,
   maxSize: width,
+  passes: [HD[0], width].map((across) => ({ size: [across, height], reads: (6 * HD[0]) / width })),
   ours: (filters) => filters.resize({ width }),
   sharp: (image) => image.resize(width),
   ffmpeg: `scale=${width}:${height}:flags=lanczos`,
 });
 
-/** With `file`, a job decodes and encodes that kind of picture too. With `maxSize`, loading can do the filter's work. */
+/**
+ * With `file`, a job decodes and encodes that kind of picture too. With `maxSize`, loading can do the filter's work.
+ * `passes` are those of its floor, which is otherwise one copy.
+ */
 const JOBS = [
   ...[[256, 256], HD, [3840, 2160]].map(contrast),
-  blur(2),
-  blur(16),
+  blur(2, 2),
+  blur(16, 4),
   {
     name: 'sharpen',
     ours: (filters) => filters.sharpen({ sharpness: 1 }),
@@ -78,7 +88,7 @@ const JOBS = [
   },
   resize(1280, 720),
   resize(320, 180),
-  { ...blur(16), file: 'jpeg' },
+  { ...blur(16, 4), file: 'jpeg' },
   { ...resize(320, 180), file: 'jpeg' },
   { ...contrast(HD), file: 'png' },
   {
@@ -99,11 +109,14 @@ async function decoded(bytes) {
   return { ...info, data };
 }
 
+const floorOf = ({ passes }, source, library) => (passes ? source.pipe(bareReads(library, passes)) : source);
+
 /** A contender's `run` does the job once, or its `time` gives what once takes in a run of `frames`. `pixels` turns what it made into RGBA; a floor has none. */
 function onPixels(job, image, { context, library, folder }) {
   const { width, height, data } = image;
   const source = new library.FrameSource({ context });
   const filter = source.pipe(job.ours(library.filters));
+  const floor = floorOf(job, source, library);
   const opaque = new Uint8Array(data.filter((_, index) => index % 4 < 3));
   const init = { format: 'RGBX', codedWidth: width, codedHeight: height };
   const withSharp = () => job.sharp(sharp(opaque, { raw: { width, height, channels: 3 } }));
@@ -130,21 +143,29 @@ function onPixels(job, image, { context, library, folder }) {
       name: 'Framepipe',
       run: async () => (kept = await ours(kept?.data)),
       pixels: Object,
-      dispose: () => [source, filter].forEach((node) => node.dispose()),
+      dispose: () => [source, filter, floor].forEach((node) => node.dispose()),
     },
     { name: 'Framepipe, to a new array', run: ours, pixels: Object },
     job.maxSize && { name: 'Framepipe, with maxSize', run: shrinkOnLoad, pixels: Object },
-    !job.maxSize && {
-      name: 'The floor: one copy',
+    {
+      name: `The floor: ${job.passes ? 'its reads alone' : 'one copy'}`,
       run: async () => (
         source.push(data, init),
-        (copied = await library.capture(source, { into: copied?.data }))
+        (copied = await library.capture(floor, { into: copied?.data }))
       ),
     },
     job.sharp && {
       name: 'sharp',
       run: () => withSharp().raw().toBuffer(),
       pixels: async () => decoded(await withSharp().png({ compressionLevel: 0 }).toBuffer()),
+    },
+    job.passes && {
+      name: 'sharp, from and to RGBA',
+      run: () =>
+        job
+          .sharp(sharp(data, { raw: { width, height, channels: 4 } }))
+          .raw()
+          .toBuffer(),
     },
     {
       name: 'ffmpeg',
@@ -157,9 +178,13 @@ function onPixels(job, image, { context, library, folder }) {
 async function onFiles(job, { width, height, data }, { context, library }) {
   const input = sharp(data, { raw: { width, height, channels: 4 } });
   const bytes = await input.removeAlpha().toFormat(job.file).toBuffer();
-  async function ours(maxSize) {
+  async function ours(maxSize, isFloor) {
     const picture = await library.Picture.load(bytes, { context, maxSize });
-    const filter = maxSize ? picture : picture.pipe(job.ours(library.filters));
+    const filter = maxSize
+      ? picture
+      : isFloor
+        ? floorOf(job, picture, library)
+        : picture.pipe(job.ours(library.filters));
     const blob = await library.captureBlob(filter, { type: `image/${job.file}` });
     for (const node of [picture, filter]) node.dispose();
     return blob.arrayBuffer();
@@ -178,6 +203,8 @@ async function onFiles(job, { width, height, data }, { context, library }) {
     { name: 'Framepipe', run: ours, pixels: decoded },
     { name: 'sharp', run: () => job.sharp(sharp(bytes)).toFormat(job.file).toBuffer(), pixels: decoded },
     { name: 'The floor: sharp decodes, and then encodes', run: bareCodecs },
+    job.passes &&
+      !job.maxSize && { name: 'The floor: that, and its reads alone', run: () => ours(undefined, true) },
   ].filter(Boolean);
 }
 

@@ -1,5 +1,6 @@
 import { psnr } from '../test/support/compare.js';
 import { openMeter } from '../test/support/gl-meter.js';
+import { random } from '../test/support/images.js';
 import { summaryOf } from './statistics.js';
 
 // Each file in jobs/ exports a list of { name, setUp, frames?, warmUps? }, and setUp gives { expected, contenders }.
@@ -17,6 +18,14 @@ const warmUpsFor = (frames) => Math.max(1, Math.floor(frames / 7));
 
 const jobOf = async (file, name) => (await modules[file]()).find((each) => each.name === name);
 
+const next = random(1);
+
+/** One that always followed a like contender would find the browser's code in the CPU's caches. */
+const shuffled = (items) =>
+  Array.from(items, (item) => [next(), item])
+    .sort(([a], [b]) => a - b)
+    .map(([, item]) => item);
+
 async function time(file, name, framesWanted) {
   const job = await jobOf(file, name);
   const frames = framesWanted ?? job.frames ?? FRAMES;
@@ -24,7 +33,7 @@ async function time(file, name, framesWanted) {
   const times = contenders.map(() => []);
   // Taking turns spreads any drift in the machine's speed over all of them.
   for (let frame = -(job.warmUps ?? warmUpsFor(frames)); frame < frames; frame++) {
-    for (const [index, contender] of contenders.entries()) {
+    for (const [index, contender] of shuffled(contenders.entries())) {
       await contender.enter?.();
       await new Promise((resolve) => setTimeout(resolve));
       const start = performance.now();

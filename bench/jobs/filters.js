@@ -2,32 +2,19 @@
 import { createContext, defineFilter, Display, draw, Picture } from 'framepipe';
 import * as filters from 'framepipe/filters';
 import { factories, sampleOf } from '../../test/support/samples.js';
+import { bareReads } from '../bare-reads.js';
 import { createCanvas, HD, onGlCanvas, testPicture } from '../stage.js';
 
 const TEN = ['brightness', 'contrast', 'hue', 'saturation', 'sepia'].flatMap((name) => [name, name]);
 
-/** The dearest filters that live video goes through, and the reads of each pass that their formulas need. */
+/** The dearest filters that live video goes through, and the passes that their formulas need. */
 const LIVE = {
-  bilateral: { reads: [9, 9], filter: 'nearest' },
-  boxBlur: { reads: [5, 5], filter: 'linear' },
+  bilateral: [{ reads: 9 }, { reads: 9 }],
+  boxBlur: [5, 5].map((reads) => ({ reads, filter: 'linear' })),
   cannyEdgeDetection: undefined,
-  kuwahara: { reads: [7, 7, 4], filter: 'nearest', format: 'rgba16f' },
+  kuwahara: [{ reads: 7, format: 'rgba16f' }, { reads: 7, format: 'rgba16f' }, { reads: 4 }],
   skinSmoothing: undefined,
 };
-
-/** Those reads and writes, with no arithmetic but a sum. */
-function bareReads({ reads, filter, format }) {
-  const pass = (image, count, index) =>
-    draw({
-      name: 'reads',
-      inputs: { image: { image, reach: count, sampling: { filter } } },
-      alpha: 'premultiplied',
-      opaque: !format,
-      format: index < reads.length - 1 ? format : undefined,
-      glsl: `return ${Array.from({ length: count }, (_, at) => `image(uv + vec2(${at}.2 / 1920.0, 0.0))`).join(' + ')};`,
-    });
-  return defineFilter({ name: 'reads', build: (_, [image]) => reads.reduce(pass, image) })();
-}
 
 function job(name, size, { frames = 3, warmUps = 1, floors }) {
   async function setUp() {
@@ -61,7 +48,9 @@ function job(name, size, { frames = 3, warmUps = 1, floors }) {
       TEN.reduce((nodes, name) => [...nodes, (nodes.at(-1) ?? source).pipe(filters[name]())], []);
     const sample = (name) => contender(`\`${name}\``, async () => [await sampleOf(name, source)]);
     const floor = (name) =>
-      contender(`The floor for \`${name}\``, () => [source.pipe(bareReads(floors[name]))]);
+      contender(`The floor for \`${name}\``, () => [
+        source.pipe(bareReads({ defineFilter, draw }, floors[name])),
+      ]);
     const names = floors ? Object.keys(floors) : factories().map(([name]) => name);
     return {
       contenders: [

@@ -106,7 +106,8 @@ function check(spec: ParamSpec, value: unknown): [accepted: unknown, expected?: 
   switch (spec.type) {
     case 'number':
     case 'integer': {
-      const [min, max] = spec.limits ?? [-3e38, 3e38];
+      const min = spec.limits?.[0] ?? -3e38;
+      const max = spec.limits?.[1] ?? 3e38;
       const isKind = spec.type === 'integer' ? Number.isInteger(value) : typeof value === 'number';
       // A slider comes here for each frame, and writing numbers out is slow.
       if (isKind && (value as number) >= min && (value as number) <= max) return [value];

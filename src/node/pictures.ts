@@ -200,7 +200,7 @@ function fromStraight(data: Uint8Array, size: Size, opaque = isOpaque(data)): De
 
 async function reduceRaw(data: Uint8Array, raw: CreateRaw, size: Size): Promise<DecodedPicture> {
   const image = (await loadSharp())(data, { raw, limitInputPixels: false }).resize(...size, { fit: 'fill' });
-  return fromStraight(await image.ensureAlpha().raw().toBuffer(), size);
+  return fromStraight(await image.ensureAlpha().raw().toBuffer(), size, raw.channels === 3 || undefined);
 }
 
 /** sharp shrinks three channels several times as fast as four, which it premultiplies. `data` is read before this returns. */

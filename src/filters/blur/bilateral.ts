@@ -1,14 +1,27 @@
 import { defineFilter, draw, scaleOf } from '../../core/index.js';
-import { eachTap, tapsOf } from './nine-taps.js';
-import { along, separable } from '../separable.js';
+import { eachTap, OUTERMOST, tapsOf } from './nine-taps.js';
+import { along, separable, type Axis } from '../separable.js';
 
-const addTap = (color: string, weight: number, index: number): string =>
+const tapAt = (index: number): string => `tap${index + OUTERMOST}`;
+
+const addTap = (_: string, weight: number, index: number): string =>
   index
-    ? `change = ${color} - here;
-      share = max(0.0, 1.0 - strictness * length(change)) * ${weight};
+    ? `change = ${tapAt(index)} - here;
+      share = max(0.0, tolerance - length(change)) * ${weight};
       sum += change * share;
       total += share;`
-    : `total += ${weight};`;
+    : `total += tolerance * ${weight};`;
+
+/** All the reads come first, so that none waits for the arithmetic of the one before. */
+function passAlong(axis: Axis, opaque: boolean): string {
+  const type = opaque ? 'vec3' : 'vec4';
+  return `vec2 stride = vec2(${along(axis, 1).join()}) * apart;
+    ${eachTap((color, _, index) => `${type} ${tapAt(index)} = ${type}(${color});`).join('\n')}
+    ${type} here = ${tapAt(0)}, sum = ${type}(0.0), change;
+    float total = 0.0, share;
+    ${eachTap(addTap).join('\n')}
+    return vec4(here + sum / total${opaque ? ', 1.0' : ''});`;
+}
 
 /** Blurs each pixel with those neighbours whose colour is near its own, so that edges stay. */
 export const bilateral = defineFilter({
@@ -21,20 +34,18 @@ export const bilateral = defineFilter({
   },
   build({ texelSpacingMultiplier, distanceNormalizationFactor }, [image]) {
     const spacing = texelSpacingMultiplier * scaleOf(image);
+    const opaque = image.content === 'opaque';
     return separable(image, (input, axis) =>
       draw({
         name: 'bilateral',
         inputs: tapsOf(input, along(axis, spacing)),
         alpha: 'premultiplied',
-        opaque: image.content === 'opaque',
+        opaque,
         uniforms: {
-          stride: along(axis, spacing / image.size[axis]),
-          strictness: distanceNormalizationFactor,
+          apart: spacing / image.size[axis],
+          tolerance: 1 / Math.max(distanceNormalizationFactor, 1e-9),
         },
-        glsl: `vec4 here = image(uv), sum = vec4(0.0), change;
-          float total = 0.0, share;
-          ${eachTap(addTap).join('\n')}
-          return here + sum / total;`,
+        glsl: passAlong(axis, opaque),
       }),
     );
   },

@@ -53,7 +53,8 @@ export function weightedSum(
         image,
         reach: 0,
         window,
-        sampling: { filter: window[0] || window[1] ? 'linear' : 'nearest' },
+        // llvmpipe makes this read even if it has no weight.
+        sampling: { filter: middle && (window[0] || window[1]) ? 'linear' : 'nearest' },
       },
     },
     alpha,

@@ -6,6 +6,8 @@ import { along, separable } from '../separable.js';
 export type Quadrant = readonly [x: 0 | 1, y: 0 | 1];
 
 const NEAREST = { filter: 'nearest' } as const;
+/** Up to this radius taps are written out, since loops are expensive. */
+const MAX_UNROLLED = 8;
 
 /**
  * Gives each pixel the mean of whichever of four squares varies least; the earlier wins a tie. Every square
@@ -58,6 +60,12 @@ function statistics(name: string, image: Recipe, radius: number, channels: strin
   return separable(image, (input, axis) => {
     const size: Size = along(axis, input.size[axis] + radius, input.size[1 - axis]);
     const part = input === image ? `vec4(${channels}, 0.0)` : 'color';
+    const addTap = `{
+      color = image(at -= stride);
+      vec3 change = ${part}.rgb - first.rgb;
+      sum += change;
+      squares += dot(change, change)${input === image ? '' : ' + color.a * color.a'};
+    }`;
     return draw({
       name: `${name} (squares)`,
       size,
@@ -68,15 +76,11 @@ function statistics(name: string, image: Recipe, radius: number, channels: strin
       format: 'rgba16f',
       uniforms: { count: radius + 1, stride: along(axis, 1 / input.size[axis]) },
       // Measuring from the first value keeps a small variance from drowning in a large mean.
-      glsl: `vec4 color = image(imageUv), first = ${part};
+      glsl: `vec2 at = imageUv;
+        vec4 color = image(at), first = ${part};
         vec3 sum = vec3(0.0);
         float squares = first.a * first.a;
-        for (float tap = 1.0; tap < count; tap++) {
-          color = image(imageUv - tap * stride);
-          vec4 change = ${part} - vec4(first.rgb, 0.0);
-          sum += change.rgb;
-          squares += dot(change, change);
-        }
+        ${radius > MAX_UNROLLED ? `for (float tap = 1.0; tap < count; tap++) ${addTap}` : addTap.repeat(radius)}
         sum /= count;
         return vec4(first.rgb + sum, sqrt(max(squares / count - dot(sum, sum), 0.0)));`,
     });
