@@ -1,9 +1,9 @@
 import type { OrderReader } from '../h265/picture-order.js';
 import { readerOf } from './bits.js';
+import { IDR_SLICE, isSlice, SPS, typeOf } from './nal-units.js';
 import { readSequence, spsIn, type Sequence } from './sequence-set.js';
 import { isReference } from './slice-header.js';
 
-const [SLICE, IDR_SLICE, SPS] = [1, 5, 7];
 const B = 1;
 /** More than a slice header takes up to its count. */
 const HEAD_BYTES = 32;
@@ -11,11 +11,10 @@ const HEAD_BYTES = 32;
 /** By 7.3.3 and 8.2.1.1 of H.264. `record` is the container's `avcC`. */
 export function orderReader(record?: Uint8Array): OrderReader {
   let sequence: Sequence | undefined;
-  const typeOf = (unit: Uint8Array): number => unit[0]! & 31;
   return (units) => {
     const set = units.find((unit) => typeOf(unit) === SPS) ?? (!sequence && record && spsIn(record));
     if (set) sequence = readSequence(set);
-    const slice = units.find((unit) => [SLICE, IDR_SLICE].includes(typeOf(unit)));
+    const slice = units.find(isSlice);
     if (!slice || !sequence?.mayReorder || !sequence.orderBits) return;
     const reader = readerOf(slice, HEAD_BYTES);
     const startsAfresh = typeOf(slice) === IDR_SLICE;

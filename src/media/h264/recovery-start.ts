@@ -1,3 +1,4 @@
+import { IDR_SLICE, PPS, SLICE, SPS, typeOf } from './nal-units.js';
 import { readSequence, type Sequence } from './sequence-set.js';
 import {
   isReference,
@@ -8,7 +9,6 @@ import {
   type SliceHeader,
 } from './slice-header.js';
 
-const [SLICE, IDR_SLICE, SPS, PPS] = [1, 5, 7, 8];
 /** The memory management operations that drop one picture, and all of them. */
 const [DROP, DROP_ALL] = [1, 5];
 
@@ -29,7 +29,7 @@ export class RecoveryStart {
   /** `isLeading` says that the picture is shown before the first. It throws for a stream that it cannot rewrite. */
   rewrite(units: readonly Uint8Array[], isLeading: boolean): Uint8Array[] {
     return units.flatMap((unit) => {
-      const type = unit[0]! & 31;
+      const type = typeOf(unit);
       this.isOver ||= type === IDR_SLICE;
       if (this.isOver) return unit;
       if (type === SPS) this.sequence = readSequence(unit);

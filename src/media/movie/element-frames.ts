@@ -5,14 +5,7 @@ import { ElementImporter } from '../frames/element-importer.js';
 import { FrameImporter } from '../frames/frame-importer.js';
 import type { FrameOptions } from '../frames/frame-init.js';
 import type { Uploading, UploadTarget } from '../frames/upload-target.js';
-import {
-  correctionFrom,
-  needsOwnProbe,
-  probeColor,
-  probeStream,
-  type ColorProbe,
-  type FirstPixel,
-} from './element-probe.js';
+import { correctionFrom, needsOwnProbe, probeColor, probeStream, type FirstPixel } from './element-probe.js';
 import type { MovieFile } from './movie-file.js';
 
 /** Takes the frame that a `<video>` holds at the call. */
@@ -21,8 +14,8 @@ export type Grab = (video: HTMLVideoElement) => Promise<DecodedFrame>;
 /** Has a `<video>` show a file's first frame to `grab`. */
 type GrabFirst = (file: MovieFile, grab: Grab) => Promise<void>;
 
-/** By whether there is a GPU, since that decides how an element is uploaded. */
-const probes = new Map<boolean, Promise<ColorProbe>>();
+/** By the kind of clip, and by whether there is a GPU, since that decides how an element is uploaded. */
+const probes = new Map<string, Promise<unknown>>();
 
 /** As a decoder's frames are taken, where the browser has planes to give. Else its conversion is corrected. */
 export function grabberFor(
@@ -68,16 +61,22 @@ async function correctionFor(
       const frame = new ElementImporter(target).take(video);
       uploaded = target.tryUpload({ drawable: frame.pixels }, [video.videoWidth, video.videoHeight])?.data;
       // The context is lost, which the next movie's need not be.
-      if (!uploaded) probes.delete(isGpu);
+      if (!uploaded) probes.clear();
       return Promise.resolve(frame);
     });
     return uploaded!;
   };
-  if (!probes.has(isGpu)) probes.set(isGpu, probeColor(firstPixel));
-  const probe = await probes.get(isGpu)!;
-  return correctionFrom(
-    probe,
-    format,
-    needsOwnProbe(format) ? await probeStream(format, firstPixel) : undefined,
-  );
+  const { config, tags } = format;
+  const probe = await once([isGpu], () => probeColor(firstPixel));
+  const kind = [isGpu, config.codec, config.codedHeight, tags];
+  const own = needsOwnProbe(format) ? await once(kind, () => probeStream(format, firstPixel)) : undefined;
+  return correctionFrom(probe, format, own);
+}
+
+/** One that finds nothing is tried again for the next movie. */
+function once<Finding>(kind: unknown[], probe: () => Promise<Finding>): Promise<Finding> {
+  const key = JSON.stringify(kind);
+  const forgetNothing = (found: Finding): unknown => found ?? void probes.delete(key);
+  if (!probes.has(key)) probes.set(key, probe().then(forgetNothing));
+  return probes.get(key) as Promise<Finding>;
 }

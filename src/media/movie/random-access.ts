@@ -1,9 +1,11 @@
 // What a packet's own bytes say about starting to decode at it. A container's flags say too little.
 import type { DecoderConfig } from '../decode/decoder.js';
+import * as avc from '../h264/nal-units.js';
 import * as nal from '../h265/nal-units.js';
 import { isH264, isH265, unitsOf } from '../h265/packet-units.js';
 
-const [H264_IDR, H264_SEI, RECOVERY_POINT] = [5, 6, 6];
+/** A type of SEI message. */
+const RECOVERY_POINT = 6;
 
 /** Whether a packet is damaged is for the decoder to say. */
 export function unitsIn(data: Uint8Array, config: DecoderConfig): Uint8Array[] {
@@ -25,8 +27,8 @@ export function isOpenKey(data: Uint8Array, config: DecoderConfig): boolean {
     return !!slice && nal.isKeySlice(slice) && ![nal.IDR_W_RADL, nal.IDR_N_LP].includes(nal.typeOf(slice));
   }
   const units = unitsIn(data, config);
-  const ofType = (type: number): Uint8Array[] => units.filter((unit) => (unit[0]! & 31) === type);
-  return !ofType(H264_IDR).length && ofType(H264_SEI).some(hasRecoveryPoint);
+  const ofType = (type: number): Uint8Array[] => units.filter((unit) => avc.typeOf(unit) === type);
+  return !ofType(avc.IDR_SLICE).length && ofType(avc.SEI).some(hasRecoveryPoint);
 }
 
 function hasRecoveryPoint(sei: Uint8Array): boolean {

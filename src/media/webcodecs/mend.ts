@@ -1,5 +1,6 @@
 // What browsers' decoders need changed in a good stream.
 import type { DecoderConfig, Packet } from '../decode/decoder.js';
+import * as avc from '../h264/nal-units.js';
 import { RecoveryStart } from '../h264/recovery-start.js';
 import { setsIn, spsIn, withMatrix, withReorderLimit, withSps } from '../h264/sequence-set.js';
 import * as nal from '../h265/nal-units.js';
@@ -8,8 +9,8 @@ import type { Matrix } from '../yuv.js';
 
 /** The nearest matrices that WebCodecs has names for. */
 const STAND_INS: Partial<Record<string, Matrix>> = { smpte240m: 'bt709', fcc: 'smpte170m' };
-/** The types of H.264 unit that a key picture needs: slices, SEI and parameter sets. */
-const [H264_IDR, H264_SPS, H264_NEEDED] = [5, 7, [1, 5, 6, 7, 8]];
+/** The types of H.264 unit that a key picture needs. */
+const H264_NEEDED = [avc.SLICE, avc.IDR_SLICE, avc.SEI, avc.SPS, avc.PPS];
 
 /** The matrix that the browser is told to convert by. */
 export function matrixTold({ colorSpace }: DecoderConfig): Matrix {
@@ -49,7 +50,7 @@ export class PacketMender {
       this.firstTime ??= timestamp;
       if (!this.recovery || this.recovery.isOver) return mended;
       const units = this.recovery.rewrite(unitsOf(mended, config), timestamp < this.firstTime);
-      return units.some((unit) => (unit[0]! & 31) <= H264_IDR) ? packetOf(units, config) : undefined;
+      return units.some((unit) => avc.typeOf(unit) <= avc.IDR_SLICE) ? packetOf(units, config) : undefined;
     } catch {
       this.firstTime ??= timestamp;
       this.recovery = undefined;
@@ -65,8 +66,8 @@ function mendKeyPacket(data: Uint8Array, config: DecoderConfig): Uint8Array {
     const units = unitsOf(data, config);
     const mended = isH264(config)
       ? units
-          .filter((unit) => H264_NEEDED.includes(unit[0]! & 31))
-          .map((unit) => ((unit[0]! & 31) === H264_SPS ? mendSps(unit, config) : unit))
+          .filter((unit) => H264_NEEDED.includes(avc.typeOf(unit)))
+          .map((unit) => (avc.typeOf(unit) === avc.SPS ? mendSps(unit, config) : unit))
       : units.filter(
           (unit) => nal.typeOf(unit) <= nal.PPS || !nal.isBaseLayer(unit) || isPrefixSei(unit, units),
         );
@@ -76,7 +77,7 @@ function mendKeyPacket(data: Uint8Array, config: DecoderConfig): Uint8Array {
 }
 
 function isPrefixSei(unit: Uint8Array, units: Uint8Array[]): boolean {
-  return nal.typeOf(unit) === 39 && units.indexOf(unit) < units.findIndex(nal.isSlice);
+  return nal.typeOf(unit) === nal.PREFIX_SEI && units.indexOf(unit) < units.findIndex(nal.isSlice);
 }
 
 function mendSps(sps: Uint8Array, config: DecoderConfig): Uint8Array {

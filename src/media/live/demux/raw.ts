@@ -1,3 +1,4 @@
+import * as avc from '../../h264/nal-units.js';
 import { PREFIX_SEI, typeOf, DELIMITER, VPS } from '../../h265/nal-units.js';
 import { splitAnnexB } from '../../h265/packet-units.js';
 import type { Demuxer, DemuxerOutput, VideoCodec } from '../packets.js';
@@ -7,7 +8,7 @@ import { UNIT_KINDS } from './unit-kinds.js';
 
 /** Parameter sets, delimiters and SEI belong to the picture that follows them. */
 const LEADS: Record<VideoCodec, (unit: Uint8Array) => boolean> = {
-  avc: (unit) => (unit[0]! & 31) >= 6 && (unit[0]! & 31) <= 9,
+  avc: (unit) => avc.typeOf(unit) >= avc.SEI && avc.typeOf(unit) <= avc.DELIMITER,
   hevc: (unit) => (typeOf(unit) >= VPS && typeOf(unit) <= DELIMITER) || typeOf(unit) === PREFIX_SEI,
 };
 /** So many bytes of a unit tell whether it begins a picture. */

@@ -1,3 +1,4 @@
+import * as avc from '../../h264/nal-units.js';
 import { orderReader as avcOrderReader } from '../../h264/order-count.js';
 import { describeSps } from '../../h264/sequence-set.js';
 import { BitReader } from '../../h265/bit-reader.js';
@@ -22,7 +23,6 @@ interface UnitKinds {
   readonly orderReader: () => OrderReader;
 }
 
-const avcType = (unit: Uint8Array): number => unit[0]! & 31;
 /** The Exp-Golomb number that begins at a byte. */
 const numberAt = (unit: Uint8Array, at: number): number =>
   new BitReader(Uint8Array.of(0, 0, ...unit.subarray(at, at + 4))).number(255);
@@ -30,14 +30,14 @@ const numberAt = (unit: Uint8Array, at: number): number =>
 export const UNIT_KINDS: Record<VideoCodec, UnitKinds> = {
   avc: {
     headerBytes: 1,
-    isSlice: (unit) => avcType(unit) === 1 || avcType(unit) === 5,
-    isKeySlice: (unit) => avcType(unit) === 5,
-    isSei: (unit) => avcType(unit) === 6,
+    isSlice: avc.isSlice,
+    isKeySlice: (unit) => avc.typeOf(unit) === avc.IDR_SLICE,
+    isSei: (unit) => avc.typeOf(unit) === avc.SEI,
     setNumber(unit) {
-      if (avcType(unit) === 7) return numberAt(unit, 4);
-      if (avcType(unit) === 8) return 256 + numberAt(unit, 1);
+      if (avc.typeOf(unit) === avc.SPS) return numberAt(unit, 4);
+      if (avc.typeOf(unit) === avc.PPS) return 256 + numberAt(unit, 1);
     },
-    describe: (unit) => (avcType(unit) === 7 ? describeSps(unit) : undefined),
+    describe: (unit) => (avc.typeOf(unit) === avc.SPS ? describeSps(unit) : undefined),
     orderReader: avcOrderReader,
   },
   hevc: {
