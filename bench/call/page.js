@@ -4,7 +4,7 @@ import { createTrackProcessor } from 'framepipe';
 import { LocalVideoTrack } from 'livekit-client';
 import Twilio from 'twilio-video';
 import { clipOf } from '../../test/vision/clip.js';
-import { blur, copy, MODEL } from './blur.js';
+import { blur, copy, MODEL, retouch } from './blur.js';
 
 let ours;
 
@@ -48,6 +48,7 @@ const CONTENDERS = {
     });
     return local.processedTrack;
   },
+  'Framepipe, `beauty` in place of blur': (camera) => framepipe(camera, retouch),
   'One copy and the model': (camera) => framepipe(camera, copy),
   'The camera alone': (camera) => camera,
 };

@@ -38,14 +38,14 @@ function job(moves) {
       new HueSaturationEffect({ saturation: -0.02 }),
     ]);
     const matrices = PAIRS.flatMap(() => [new ColorMatrixFilter(), new ColorMatrixFilter()]);
-    const lift = (filter, by) => (filter.matrix[4] = filter.matrix[9] = filter.matrix[14] = by);
-    matrices.forEach((filter, index) => (index % 2 ? filter.saturate(-0.02) : lift(filter, LIFT)));
-    let first = LIFT;
+    const lift = (filter) => (filter.matrix[4] = filter.matrix[9] = filter.matrix[14] = LIFT);
+    matrices.forEach((filter, index) => (index % 2 ? filter.saturate(-0.02) : lift(filter)));
     const inGlfx = (chain) =>
-      PAIRS.reduce(
-        (last, _, index) => last.brightnessContrast(index ? LIFT : first, 0).hueSaturation(0, -0.02),
-        chain,
-      );
+      PAIRS.reduce((last) => last.brightnessContrast(LIFT, 0).hueSaturation(0, -0.02), chain);
+    // They draw each filter apart, at ten times the cost or more, so a slider makes no difference to them.
+    const unfused = moves
+      ? []
+      : [glfx('glfx', canvas, inGlfx, 30), await pixi('PixiJS', canvas, matrices, 30)];
     const steps = ours.map((filter) => [filter.name, filter.params]);
     return {
       expected: applyAll(pixels, steps),
@@ -56,8 +56,7 @@ function job(moves) {
           moves,
           (by) => (effects[0].brightness = by),
         ),
-        scriptOf(glfx('glfx', canvas, inGlfx, 30), moves, (by) => (first = by)),
-        scriptOf(await pixi('PixiJS', canvas, matrices, 30), moves, (by) => lift(matrices[0], by)),
+        ...unfused.map((contender) => scriptOf(contender)),
       ],
     };
   }

@@ -70,9 +70,7 @@ type Tuned = { definition: FilterDefinition<ParamSpecs, unknown>; params: Params
 export function retune({ definition: filter, params }: Tuned, images: Images, stage: Stage): boolean {
   if ('build' in filter || filter.inputs || filter.size) return false;
   if (typeof filter.glsl === 'function' || typeof filter.opaque === 'function') return false;
-  const uniforms = filter.uniforms
-    ? copyUniforms(filter.uniforms(params, images))
-    : uniformsOf(filter.params ?? {}, params);
+  const uniforms = copyUniforms(filter.uniforms?.(params, images) ?? uniformsOf(filter.params ?? {}, params));
   const fits = sameLayout(stage.uniforms, uniforms);
   if (fits) patchStage(stage, { ...stage, uniforms });
   return fits;

@@ -1,17 +1,11 @@
-import type { Sampling } from '../../gpu/gl-state.js';
 import { NO_PERSPECTIVE, type ProgramSource, type ShaderKind } from '../../gpu/program.js';
 import { MAX_VARYINGS } from '../plan/budget.js';
 import { stagesOf, type Draw, type PlanOptions } from '../plan/plan.js';
 import type { Geometry, Layer } from '../../recipe/recipe.js';
-import type { UniformPacker } from './uniform-packer.js';
 import { SourceText } from './source-text.js';
 import { carriedType, StageWriter } from './stage-writer.js';
 
-export interface Shader extends ProgramSource {
-  readonly packer: UniformPacker;
-  /** One for each tap. */
-  readonly samplings: readonly Sampling[];
-}
+export type Shader = ProgramSource & Pick<StageWriter, 'packer' | 'samplings'>;
 
 /** A layer of an `rgba32ui` image, each of whose texels is made from several of the stage's pixels. */
 export interface GatheringLayer extends Layer {

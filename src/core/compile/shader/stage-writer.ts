@@ -24,6 +24,7 @@ export class StageWriter {
   readonly packer = new UniformPacker();
   readonly coordinates: Coordinates;
   readonly statements: string[] = [];
+  /** One for each tap. */
   readonly samplings: Sampling[];
   /** The variable that holds each value so far. */
   readonly values = new Map<Inlined | Tap, string>();
@@ -77,13 +78,10 @@ export class StageWriter {
 
   /** An input's stored value at this pixel. */
   private valueOf(input: Inlined | Tap): string {
-    const value =
-      this.values.get(input) ??
-      ('stage' in input
-        ? this.evaluate(input)
-        : this.assign(this.fetch(input, this.coordinates.inTexture(input))));
-    this.values.set(input, value);
-    return value;
+    const { values, coordinates } = this;
+    const read = (tap: Tap): string => this.assign(this.fetch(tap, coordinates.inTexture(tap)));
+    if (!values.has(input)) values.set(input, 'stage' in input ? this.evaluate(input) : read(input));
+    return values.get(input)!;
   }
 
   private textureUnit(unit: number): string {

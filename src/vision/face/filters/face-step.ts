@@ -41,6 +41,8 @@ export function pointAt([a, b]: Midpoint): string {
   return `between(${a}.0, ${b}.0)`;
 }
 
+const NEAREST = { filter: 'nearest' } as const;
+
 export const anywhere = (image: Recipe): ReadOptions => ({ image, reach: Infinity });
 
 // A pose is the face's middle, and the vector that spans its width. Face space has that origin and that unit, with y
@@ -71,7 +73,7 @@ vec4 poseOf() {
 
 /** Completes a step so that it draws `mesh` for each face. */
 export function faceStep({ picture, faces }: Subject, mesh: Mesh, step: DrawOptions): DrawOptions {
-  const exact = (image: Recipe): ReadOptions => ({ ...anywhere(image), sampling: { filter: 'nearest' } });
+  const exact = (image: Recipe): ReadOptions => ({ ...anywhere(image), sampling: NEAREST });
   return {
     ...step,
     inputs: { ...step.inputs, faces: exact(faces), mesh: exact(mesh.data) },
@@ -94,9 +96,12 @@ export function drawnOnto(picture: Recipe, step: DrawOptions, blend?: Blend): Re
   const { size, fullSize, content } = picture;
   const { name } = step;
   const at = wholeRect(size);
+  const meshes = createStage({ ...step, size, fullSize });
+  // A camera's frame that is stored for the meshes need not be converted again.
+  const sampling = meshes.reads.some(({ recipe }) => recipe === picture) ? NEAREST : undefined;
   const layers = [
-    { stage: createStage({ name, inputs: { picture } }), at },
-    { stage: createStage({ ...step, size, fullSize }), at, blend },
+    { stage: createStage({ name, inputs: { picture: { image: picture, sampling } } }), at },
+    { stage: meshes, at, blend },
   ];
   return composite({ name, size, fullSize, content, layers });
 }
