@@ -31,6 +31,8 @@ export interface Shape extends Pick<DrawOptions, 'inputs' | 'uniforms' | 'geomet
   readonly discardIf?: string;
 }
 
+const COPY = 'vec4 color = image;\nreturn color;';
+
 export function cropped(image: Recipe, crop: Rect): Recipe {
   const fullSize = sizeOf(crop);
   if (sameNumbers(fullSize, image.fullSize)) return image;
@@ -62,6 +64,7 @@ export function layerStage(material: Material, shape: Shape): Pick<Layer, 'stage
     outline,
     blending.glsl,
   ];
+  const glsl = lines.filter(Boolean).join('\n');
   const stage = createStage({
     name: 'layer',
     size,
@@ -79,7 +82,7 @@ export function layerStage(material: Material, shape: Shape): Pick<Layer, 'stage
     ],
     // The slack keeps an alpha that equals the cut-off, however it was rounded.
     uniforms: { opacity, alphaCutoff: alphaCutoff * (1 - 1e-5), ...shape.uniforms, ...blending.uniforms },
-    glsl: lines.filter(Boolean).join('\n'),
+    glsl: glsl === COPY ? undefined : glsl,
   });
   return { stage, blend: opaque ? undefined : blending.blend };
 }

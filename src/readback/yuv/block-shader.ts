@@ -1,7 +1,7 @@
 import { mat3, vec3 } from 'gl-matrix';
 import type { Size } from '../../base/geometry.js';
 import { literal } from '../../color/glsl.js';
-import { NO_TRANSFORM, type GatheringLayer } from '../../core/index.js';
+import { NO_TRANSFORM, type GatheringLayer, type Inlined } from '../../core/index.js';
 import { yuvToRgb, type Matrix } from '../../media/yuv.js';
 import { readBlock } from './block-reads.js';
 
@@ -21,6 +21,11 @@ uint fp_chromaWord(vec4 levels, float ownWeight) {
   vec4 c = min(levels, 255.4) + 0.5;
   return fp_word(floor(4.0 * (ownWeight * c.x + c.y) + 0.5) + 4096.0 * floor(4.0 * c.w + 0.5), 0.25 * (c.y + c.w) + 0.5 * c.z);
 }`;
+
+/** Whether it only copies a stage in its own draw. In bytes, all but a draw's last stage clamp what they give. */
+function copiesStage({ stage, inputs: [input] }: Inlined): boolean {
+  return stage.glsl === undefined && 'stage' in input! && (input.stage.glsl !== undefined || copiesStage(input));
+}
 
 /**
  * Gives a word for each row of luma, one for U and one for V. A left-sited chroma sample weighs three columns as 1-2-1,
@@ -58,7 +63,7 @@ export function blockShader(size: Size, matrix: Matrix, fullRange: boolean): Gat
       // To be drawn at any place, a pixel works its coordinates out for itself. They hide the varyings.
       ...coordinates.assignments().map((assignment) => `vec2 ${assignment}`),
       ...statements,
-      `return clamp(${color}.rgb, 0.0, 1.0);\n}\nvoid main() {`,
+      `return ${copiesStage(draw.root) ? `${color}.rgb` : `clamp(${color}.rgb, 0.0, 1.0)`};\n}\nvoid main() {`,
       `vec2 corner = floor(${uv} * ${blocks}) * ${literal('vec2', BLOCK)};`,
       ...reads.flatMap(({ statements }) => statements),
       `vec4 x = min(corner.x + vec4(0.5, 1.5, 2.5, 3.5), ${last}.x) * ${texel}.x;

@@ -18,7 +18,8 @@ export function toPlanes(
   const [across, down] = blocksOf([width, height]);
   const blocks = across * down;
   const bytes = allocate(12 * blocks);
-  deal(words, across, down, format, bytes.buffer);
+  // Signed words stay small integers, where others would become floats.
+  deal(new Int32Array(words.buffer), across, down, format, bytes.buffer);
 
   const layout: Planes['layout'] = [];
   let end = 0;
@@ -40,18 +41,19 @@ export function toPlanes(
 
 /** Fills planes that are whole blocks wide and high. `blockShader` says what the words hold. */
 function deal(
-  words: Uint32Array,
+  words: Int32Array,
   across: number,
   down: number,
   format: YuvFormat,
   planes: ArrayBuffer,
 ): void {
   const blocks = across * down;
-  const luma = new Uint32Array(planes, 0, 2 * blocks);
+  const luma = new Int32Array(planes, 0, 2 * blocks);
   const chroma = new Uint16Array(planes, luma.byteLength);
   const interleaves = format === 'NV12';
   for (let row = 0, block = 0; row < down; row++) {
-    let [leftU, leftV] = [0, 0];
+    let leftU = 0;
+    let leftV = 0;
     for (let to = 2 * row * across, end = to + across; to < end; to++, block++) {
       luma[to] = words[4 * block]!;
       luma[to + across] = words[4 * block + 1]!;

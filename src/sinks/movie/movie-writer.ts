@@ -231,6 +231,8 @@ export class MovieWriter<
     // Sound keeps to the time that was asked for, as the grid would make it stutter.
     this.noteSound(time ?? at);
     this.current = 'writing';
+    // The encoder starts up while the first frame is drawn. If it fails, writing that frame does.
+    if (this.settings.size) this.open().catch(() => undefined);
     this.lastTime = at;
     reading.catch(() => this.lastTime === at && (this.lastTime = before));
     await this.write(reading, at).finally(() => closePicture(drawn));
