@@ -30,7 +30,7 @@ const inputOf = (blob) => new bunny.Input({ formats: [bunny.MP4], source: new bu
 async function exportWithFramepipe(file, edit) {
   const context = createContext();
   const timeline = new Timeline({ ...SIZE, context });
-  edit(timeline, await Movie.open(file, { context }), await Movie.open(file, { context }));
+  edit(timeline, ...(await Promise.all([file, file].map((each) => Movie.open(each, { context })))));
   const writer = timeline.pipe(new MovieWriter({ codec: 'h264', bitrate: BITRATE, frameRate: 30 }));
   return writer.transcode(timeline).finally(() => context.dispose());
 }

@@ -288,10 +288,10 @@ export class Movie extends /* @__PURE__ */ withSoundControls(FrameFeed<MovieEven
   private show(frame: MovieFrame): void {
     this.transport.hold(shared(frame));
     this.frameState = 'cued';
-    if (!this.cues) this.present(this.stepper.isRunning);
+    if (!this.cues) this.present(this.stepper.isRunning || !this.firstInit);
   }
 
-  /** A frame that is stepped to or cued may go to a writer undrawn. */
+  /** The first frame, and one that is stepped to or cued, may go to a writer undrawn. */
   private uploadFrame(frame: SharedFrame, mayGoUndrawn = false): void {
     const { pixels, time } = frame;
     const init = resizedFrom((this.firstInit ??= frame.init), frame.init);

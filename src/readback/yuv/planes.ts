@@ -39,37 +39,41 @@ export function toPlanes(
   return { data: bytes.subarray(0, end), layout };
 }
 
-/** Fills planes that are whole blocks wide and high. `blockShader` says what the words hold. */
-function deal(
-  words: Int32Array,
-  across: number,
-  down: number,
-  format: YuvFormat,
-  planes: ArrayBuffer,
-): void {
-  const blocks = across * down;
-  const luma = new Int32Array(planes, 0, 2 * blocks);
+/** Fills planes that are whole blocks wide and high. */
+function deal(words: Int32Array, across: number, down: number, format: YuvFormat, planes: ArrayBuffer): void {
+  const luma = new Int32Array(planes, 0, 2 * across * down);
   const chroma = new Uint16Array(planes, luma.byteLength);
-  const interleaves = format === 'NV12';
-  for (let row = 0, block = 0; row < down; row++) {
-    let leftU = 0;
-    let leftV = 0;
-    for (let to = 2 * row * across, end = to + across; to < end; to++, block++) {
-      luma[to] = words[4 * block]!;
-      luma[to + across] = words[4 * block + 1]!;
-      const u = words[4 * block + 2]!;
-      const v = words[4 * block + 3]!;
-      const firstU = ((u & 0xfff) + leftU) >> 4;
-      const firstV = ((v & 0xfff) + leftV) >> 4;
-      leftU = (u >> 12) & 0xfff;
-      leftV = (v >> 12) & 0xfff;
-      if (interleaves) {
-        chroma[2 * block] = firstU | (firstV << 8);
-        chroma[2 * block + 1] = (u >>> 24) | ((v >>> 24) << 8);
-      } else {
-        chroma[block] = firstU | ((u >>> 24) << 8);
-        chroma[blocks + block] = firstV | ((v >>> 24) << 8);
-      }
+  const apart = format === 'NV12' ? 0 : across * down;
+  // A function that is called for each row is optimised sooner, and better, than a loop over all of them.
+  for (let row = 0; row < down; row++) dealRow(words, row * across, across, luma, chroma, apart);
+}
+
+/** `blockShader` says what the words hold. V lies so far `apart` from U, or with 0 is interleaved with it. */
+function dealRow(
+  words: Int32Array,
+  first: number,
+  across: number,
+  luma: Int32Array,
+  chroma: Uint16Array,
+  apart: number,
+): void {
+  let leftU = 0;
+  let leftV = 0;
+  for (let block = first, from = 4 * first; block < first + across; block++, from += 4) {
+    luma[first + block] = words[from]!;
+    luma[first + block + across] = words[from + 1]!;
+    const u = words[from + 2]!;
+    const v = words[from + 3]!;
+    const firstU = ((u & 0xfff) + leftU) >> 4;
+    const firstV = ((v & 0xfff) + leftV) >> 4;
+    leftU = (u >> 12) & 0xfff;
+    leftV = (v >> 12) & 0xfff;
+    if (apart) {
+      chroma[block] = firstU | ((u >>> 24) << 8);
+      chroma[block + apart] = firstV | ((v >>> 24) << 8);
+    } else {
+      chroma[2 * block] = firstU | (firstV << 8);
+      chroma[2 * block + 1] = (u >>> 24) | ((v >>> 24) << 8);
     }
   }
 }
