@@ -6,8 +6,6 @@ import { along, separable } from '../separable.js';
 export type Quadrant = readonly [x: 0 | 1, y: 0 | 1];
 
 const NEAREST = { filter: 'nearest' } as const;
-/** Up to this radius taps are written out, since loops are expensive. */
-const MAX_UNROLLED = 8;
 
 /**
  * Gives each pixel the mean of whichever of four squares varies least; the earlier wins a tie. Every square
@@ -60,12 +58,12 @@ function statistics(name: string, image: Recipe, radius: number, channels: strin
   return separable(image, (input, axis) => {
     const size: Size = along(axis, input.size[axis] + radius, input.size[1 - axis]);
     const part = input === image ? `vec4(${channels}, 0.0)` : 'color';
-    const addTap = `{
-      color = image(at -= stride);
-      vec3 change = ${part}.rgb - first.rgb;
+    // Three taps a turn, since a turn costs as much as a read. One past the square reads the first again, and adds nothing.
+    const read = (tap: string): string => `vec4 ${tap} = image(imageUv - taps.${tap} * stride);`;
+    const add = (tap: string): string => `color = ${tap};
+      change = ${part}.rgb - first.rgb;
       sum += change;
-      squares += dot(change, change)${input === image ? '' : ' + color.a * color.a'};
-    }`;
+      squares += dot(change, change)${input === image ? '' : ` + color.a * color.a * inside.${tap}`};`;
     return draw({
       name: `${name} (squares)`,
       size,
@@ -76,11 +74,14 @@ function statistics(name: string, image: Recipe, radius: number, channels: strin
       format: 'rgba16f',
       uniforms: { count: radius + 1, stride: along(axis, 1 / input.size[axis]) },
       // Measuring from the first value keeps a small variance from drowning in a large mean.
-      glsl: `vec2 at = imageUv;
-        vec4 color = image(at), first = ${part};
-        vec3 sum = vec3(0.0);
+      glsl: `vec4 color = image(imageUv), first = ${part};
+        vec3 sum = vec3(0.0), next = vec3(1.0, 2.0, 3.0), change;
         float squares = first.a * first.a;
-        ${radius > MAX_UNROLLED ? `for (float tap = 1.0; tap < count; tap++) ${addTap}` : addTap.repeat(radius)}
+        do {
+          vec3 inside = step(next, vec3(count - 0.5)), taps = next * inside;
+          ${[...'xyz'].map(read).join('\n')}
+          ${[...'xyz'].map(add).join('\n')}
+        } while ((next += 3.0).x < count);
         sum /= count;
         return vec4(first.rgb + sum, sqrt(max(squares / count - dot(sum, sum), 0.0)));`,
     });

@@ -113,6 +113,7 @@ export abstract class FrameFeed<Events = unknown> extends FrameHolder<FrameShape
   ): void {
     const shape = this.check(init);
     const texels = this.texelsOf(shape, pixels, init.layout);
+    if (!this.context.gpu.device.alive) return (close(), this.resize(shape.display));
     const deferred = { upload: () => this.upload(frame, texels), close };
     const frame: Frame = { ...frameOf(shape, timestamp), deferred };
     this.commit(frame, texels);
