@@ -1,4 +1,4 @@
-import { capture, defineFilter, frameLength, pixelFormats, Scene } from 'framepipe';
+import { capture, captureFrame, defineFilter, frameLength, pixelFormats, Scene } from 'framepipe';
 import * as filters from 'framepipe/filters';
 import { describe, expect, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
@@ -361,4 +361,16 @@ describe('dirtyRect', () => {
       if (held) expect(maxDifference(await stored(held), before)).toBe(0);
     }
   });
+});
+
+test('for YUV, a scene is drawn only under the layers that lie over its picture', async () => {
+  const { context, feed } = await setUp();
+  const [width, height] = [640, 360];
+  const scene = new Scene({ context, width, height });
+  scene.add(feed(new Uint8Array(4 * width * height), { format: 'RGBX', codedWidth: width, codedHeight: height }));
+  scene.add(feed(noise(40, 16)), { x: 7, y: 9, opacity: 0.5 });
+  const shaded = await pixelsShaded(context, () => captureFrame(scene, { format: 'I420' }));
+  // A fragment packs eight pixels.
+  expect(shaded).toBeGreaterThan((width * height) / 8);
+  expect(shaded).toBeLessThan((width * height) / 7);
 });
