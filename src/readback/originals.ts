@@ -1,5 +1,6 @@
 import type { Size } from '../base/geometry.js';
-import type { Recipe } from '../core/index.js';
+import type { Texels } from '../base/texels.js';
+import type { Recipe, TextureProvider } from '../core/index.js';
 import type { Plane } from '../media/frames/planes.js';
 import type { Matrix } from '../media/yuv.js';
 
@@ -9,6 +10,12 @@ export interface Original {
   readonly size: Size;
   readonly matrix: Matrix;
   readonly fullRange: boolean;
+}
+
+/** The owner of a moving picture's planes. */
+export interface PlaneProvider extends TextureProvider {
+  /** If the current frame is 8-bit 4:2:0 in main memory: how to get its luma, 0, or chroma, 1, as four bytes a texel. */
+  abreast(): ((plane: number) => Texels) | undefined;
 }
 
 /** For the pictures that may be such a frame, how to get it. It is good until the task ends. */

@@ -13,7 +13,8 @@ import type { WorkingSpace } from '../media/color/gamut.js';
 import { SpareBuffers } from '../media/spare-buffers.js';
 import { FRAMING, inFrame, ownStage, type Framing } from './framing.js';
 import { readTexture, type PixelArray } from './read-texture.js';
-import { conversionFor, drawAndRead, withSnapshot, type Subject } from './readback.js';
+import { conversionFor, drawAndRead, withSnapshot, type DrawAndRead, type Subject } from './readback.js';
+import { readingAbreast } from './yuv/abreast.js';
 import { packYuv } from './yuv/packing.js';
 import { toPlanes } from './yuv/planes.js';
 
@@ -68,6 +69,7 @@ export type RawSettings = Params<typeof RAW_FRAME_OPTIONS>;
 /** What to draw, and how to make a frame of the result, which `fill` reads back. */
 interface Conversion {
   readonly root: Recipe;
+  readonly adapt?: DrawAndRead['adapt'];
   read(fill: (into: PixelArray) => Promise<void>, buffers?: SpareBuffers): Promise<RawFrame>;
 }
 
@@ -101,6 +103,7 @@ function conversionOf(context: Context, image: Recipe, settings: RawSettings, is
   const staging = new SpareBuffers(2);
   return {
     root,
+    adapt: context.gpu.device.isSoftware ? (plan) => readingAbreast(plan, root, picture.size) : undefined,
     async read(fill, buffers = new SpareBuffers()) {
       const words = new Uint32Array(staging.take(16 * root.size[0] * root.size[1]).buffer);
       await fill(words);
@@ -128,7 +131,8 @@ export function readFrameOf(
   const conversion = conversionFor(subject, settings, () =>
     conversionOf(subject.context, subject.image, settings, true),
   );
-  return conversion.read((into) => drawAndRead(subject, conversion.root, into, { isFrame: true }), buffers);
+  const { root, adapt } = conversion;
+  return conversion.read((into) => drawAndRead(subject, root, into, { isFrame: true, adapt }), buffers);
 }
 
 /** One frame of any node as RGBA, I420 or NV12, as the graph stands at this call. */

@@ -68,6 +68,8 @@ export interface DrawAndRead {
   readonly partial?: boolean;
   /** The thread has decoders and encoders to feed while the GPU draws. */
   readonly isFrame?: boolean;
+  /** Gives a plan for the same picture that suits this moment better. */
+  readonly adapt?: (plan: Plan) => Plan;
 }
 
 const QUICK_PIXELS = 2 ** 17;
@@ -81,7 +83,7 @@ export async function drawAndRead(
   subject: Subject,
   root: Recipe,
   into: PixelArray,
-  { partial, isFrame }: DrawAndRead,
+  { partial, isFrame, adapt }: DrawAndRead,
 ): Promise<void> {
   const { context } = subject;
   const { gpu } = context;
@@ -104,7 +106,7 @@ export async function drawAndRead(
   try {
     if (plan.options.partial)
       drawInTiles(context.renderer, { root, plan }, [wholeRect(root.size)], startReading);
-    else Run.once(gpu, plan, root, startReading);
+    else Run.once(gpu, adapt?.(plan) ?? plan, root, startReading);
   } finally {
     dropPassing(subject, root);
     // Even when a later tile has failed, so that no rejection goes unheard.

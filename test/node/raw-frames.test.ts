@@ -1,11 +1,13 @@
-import { capture, captureFrame, defineFilter, draw, FrameSink, Scene } from 'framepipe';
+import { capture, captureFrame, defineFilter, draw, FrameSink, Movie, Scene } from 'framepipe';
 import { brightness, crop, flip, gaussianBlur, look, sepia, sharpen, vignette } from 'framepipe/filters';
 import { describe, expect, test } from 'vitest';
 import { maxDifference, psnr } from '../support/compare.js';
+import { ffmpeg } from '../support/ffmpeg.js';
 import { chain, expectError, growth } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
 import { flat, letterF, noise, paint, pixelAt, smooth } from '../support/images.js';
 import { dice } from '../support/redraw.js';
+import { spyOn } from '../support/stubs.js';
 
 /** The planes by the standards' equations, with chroma on the left column of each block. */
 function reference(image, format, [kr, kb], fullRange) {
@@ -118,6 +120,38 @@ describe('captureFrame', () => {
       ).toBeLessThan(limit);
     }
   });
+
+  test.for([
+    [32, 18, [], [8, 8]],
+    [32, 18, [vignette], [8, 8]],
+    [32, 18, [flip], [32, 16]],
+    [36, 10, [], [9, 9]],
+    [30, 18, [], [30, 15]],
+  ])(
+    "a %i×%i movie's frame gives the same YUV as its planes, pushed",
+    async ([width, height, more, uploaded]) => {
+      const { context, feed } = await setUp();
+      const planes = Buffer.from(
+        noise(width, height)
+          .data.filter((_, at) => at % 4 < 3)
+          .slice(0, 1.5 * width * height),
+      );
+      const args = `-f rawvideo -pix_fmt yuv420p -s ${width}x${height} -i - -qp 0 -colorspace bt709 in.mp4`;
+      const movie = await Movie.open(ffmpeg([args.split(' ')], planes), { context });
+      const pushed = feed(planes, {
+        format: 'I420',
+        codedWidth: width,
+        codedHeight: height,
+        colorSpace: { matrix: 'bt709' },
+      });
+      const read = (source) =>
+        captureFrame(chain(source, ...[brightness, ...more].map((make) => make())), { format: 'I420' });
+      const upload = spyOn(context.gl, 'texSubImage2D');
+      expect((await read(movie)).data).toEqual((await read(pushed)).data);
+      // Unscaled planes go up four bytes to a texel, if their rows allow it.
+      expect(upload.mock.calls.map((call) => call[4])).toEqual(uploaded);
+    },
+  );
 
   test("a scene's YUV has the layers that lie over its picture, wherever they move", async () => {
     const { context, feed } = await setUp();

@@ -367,7 +367,9 @@ test('for YUV, a scene is drawn only under the layers that lie over its picture'
   const { context, feed } = await setUp();
   const [width, height] = [640, 360];
   const scene = new Scene({ context, width, height });
-  scene.add(feed(new Uint8Array(4 * width * height), { format: 'RGBX', codedWidth: width, codedHeight: height }));
+  scene.add(
+    feed(new Uint8Array(4 * width * height), { format: 'RGBX', codedWidth: width, codedHeight: height }),
+  );
   scene.add(feed(noise(40, 16)), { x: 7, y: 9, opacity: 0.5 });
   const shaded = await pixelsShaded(context, () => captureFrame(scene, { format: 'I420' }));
   // A fragment packs eight pixels.

@@ -7,6 +7,9 @@ import { isTable } from '../tiling/areas.js';
 /** In texels. A block that starts on a texel's centre must not be taken to start just before it. */
 const SLACK = 1 / 512;
 
+/** For a texel that holds two samples or four, where each lies. */
+const SWIZZLES: Record<number, string[]> = { 2: ['rgrg', 'baba'], 4: ['rrrr', 'gggg', 'bbbb', 'aaaa'] };
+
 /** A tap's value at each pixel of a block. */
 export interface BlockRead {
   /** What the stages call it. */
@@ -24,21 +27,44 @@ interface Axis {
   readonly pixels: number;
 }
 
-/** Takes over the tap, unless it is not enlarged at least twice, upright and unclamped. */
-export function readBlock(writer: StageWriter, tap: Tap, size: Size, block: Size): BlockRead | undefined {
-  const { read, transform, limit } = tap;
+/** How the picture lies on a tap's texels, if that is upright, unclamped and the same for each pixel of a block. */
+function axesOf({ read, transform: { map }, limit }: Tap, size: Size, block: Size): [Axis, Axis] | undefined {
   const { recipe } = read;
   const isInterpolated = recipe.kind === 'stored' ? !isTable(recipe) : recipe.format !== 'rgba32f';
-  if (!isInterpolated || read.reach !== undefined || read.sampling || limit) return;
-  const [across, down] = [0, 1].map((axis): Axis => {
-    const step = (transform.map[3 * axis]! * recipe.size[axis]!) / size[axis]!;
-    const origin = transform.map[4 + axis]! * recipe.size[axis]! + (step - 1) / 2;
-    return { origin, step, pixels: block[axis]! };
-  }) as [Axis, Axis];
+  if (!isInterpolated || read.reach !== undefined || read.sampling || limit || map[1] || map[2]) return;
+  const axes = [0, 1].map((axis): Axis => {
+    const step = (map[3 * axis]! * recipe.size[axis]!) / size[axis]!;
+    return { origin: map[4 + axis]! * recipe.size[axis]! + (step - 1) / 2, step, pixels: block[axis]! };
+  });
   // An odd side's last pixel is repeated, which is no step.
-  const suits = ({ step }: Axis, axis: number): boolean => step > 0 && step < 0.501 && size[axis]! % 2 === 0;
-  if (![across, down].every(suits) || transform.map[1] || transform.map[2]) return;
+  if (axes.every(({ step }, axis) => step > 0 && size[axis]! % 2 === 0)) return axes as [Axis, Axis];
+}
 
+/** How many samples a texel can hold abreast: a block's own, for an unscaled frame's luma or left-sited chroma, and else 1. */
+export function lanesOf(tap: Tap, size: Size, block: Size): number {
+  const { recipe } = tap.read;
+  if (recipe.kind !== 'stored' || !('abreast' in recipe.provider) || size[0] % block[0]) return 1;
+  const step = [1, 0.5][recipe.plane!] ?? NaN;
+  const axes = axesOf(tap, size, block);
+  const isPlain =
+    axes?.every((axis) => Math.abs(axis.step - step) < 1e-9) && Math.abs(axes[0].origin) < SLACK;
+  return isPlain && recipe.size[0] === step * size[0] ? step * block[0] : 1;
+}
+
+/** Takes over the tap if it is enlarged at least twice, or has its samples abreast. */
+export function readBlock(
+  writer: StageWriter,
+  tap: Tap,
+  size: Size,
+  block: Size,
+  isAbreast: boolean,
+): BlockRead | undefined {
+  const { recipe } = tap.read;
+  const axes = axesOf(tap, size, block);
+  const lanes = isAbreast ? lanesOf(tap, size, block) : 1;
+  if (!axes || (lanes === 1 && axes.some(({ step }) => step > 0.501))) return;
+
+  const [across, down] = axes;
   const unit = writer.draw.taps.indexOf(tap);
   const name = `fp_block${unit}`;
   writer.values.set(tap, name);
@@ -60,12 +86,23 @@ export function readBlock(writer: StageWriter, tap: Tap, size: Size, block: Size
     statements.push(`${type} ${variable} = ${value};`);
     return variable;
   };
-  const [xs, ys] = [across, down].map((axis, index) =>
+  const [xs, ys] = axes.map((axis, index) =>
     centresFor(axis, size[index]!).map((centre) =>
       declare(`(${name}first[${index}] + ${centre}) * ${texel}[${index}]`, 'float'),
     ),
   );
-  const columns = xs!.map((x) => ys!.map((y) => declare(writer.fetch(tap, `vec2(${x}, ${y})`))));
+  const columns: string[][] = [];
+  let texels: string[] = [];
+  xs!.forEach((x, column) => {
+    const lane = column % lanes;
+    if (!lane) texels = ys!.map((y) => declare(writer.fetch(tap, `vec2(${x}, ${y})`)));
+    // Past the edge, a texture repeats its last texel, whose first sample is not the last.
+    const sampleOf = (value: string, row: number): string =>
+      column < lanes
+        ? `${value}.${SWIZZLES[lanes]![lane]}`
+        : `${x} < 1.0 ? ${value} : ${columns.at(-1)![row]}`;
+    columns.push(lanes > 1 ? texels.map((value, row) => declare(sampleOf(value, row))) : texels);
+  });
   const rows = Array.from({ length: down.pixels }, (_, row) =>
     columns.map((texels) => declare(between(texels, down, row, `${name}past.y`, `${step}.y`))),
   );

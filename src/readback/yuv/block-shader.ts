@@ -1,9 +1,14 @@
 import { mat3, vec3 } from 'gl-matrix';
 import type { Size } from '../../base/geometry.js';
 import { literal } from '../../color/glsl.js';
-import { NO_TRANSFORM, type GatheringLayer, type Inlined } from '../../core/index.js';
+import { NO_TRANSFORM, type GatheringLayer, type Inlined, type StageWriter } from '../../core/index.js';
 import { yuvToRgb, type Matrix } from '../../media/yuv.js';
 import { readBlock } from './block-reads.js';
+
+export interface BlockLayer extends GatheringLayer {
+  /** `isAbreast` is for a plan from `readingAbreast`. */
+  readonly gather: (writer: StageWriter, isSoftware: boolean, isAbreast?: boolean) => string;
+}
 
 export const BLOCK: Size = [4, 2];
 
@@ -24,7 +29,9 @@ uint fp_chromaWord(vec4 levels, float ownWeight) {
 
 /** Whether it only copies a stage in its own draw. In bytes, all but a draw's last stage clamp what they give. */
 function copiesStage({ stage, inputs: [input] }: Inlined): boolean {
-  return stage.glsl === undefined && 'stage' in input! && (input.stage.glsl !== undefined || copiesStage(input));
+  return (
+    stage.glsl === undefined && 'stage' in input! && (input.stage.glsl !== undefined || copiesStage(input))
+  );
 }
 
 /**
@@ -32,7 +39,7 @@ function copiesStage({ stage, inputs: [input] }: Inlined): boolean {
  * so a block's first needs the last column of the block before. A chroma word therefore holds, from its low end: that
  * sample without that column, and its own last column's share of the next, each as 12 bits of 16ths; then its second sample.
  */
-export function blockShader(size: Size, matrix: Matrix, fullRange: boolean): GatheringLayer['gather'] {
+export function blockShader(size: Size, matrix: Matrix, fullRange: boolean): BlockLayer['gather'] {
   const decoding = yuvToRgb(matrix, fullRange, 8);
   const encoding = mat3.multiplyScalar([], mat3.invert([], decoding.matrix)!, 255);
   const zero = vec3.transformMat3([0, 0, 0], vec3.negate([0, 0, 0], decoding.offset), encoding);
@@ -44,12 +51,14 @@ export function blockShader(size: Size, matrix: Matrix, fullRange: boolean): Gat
   const chroma = (channel: number): string =>
     `fp_chromaWord(${levelsOf(channel, 'both', 0.5, 0)}, ownWeight)`;
 
-  return (writer, isSoftware) => {
+  return (writer, isSoftware, isAbreast = false) => {
     const { draw, source, coordinates, statements, packer } = writer;
     const [width, height] = size;
     const numbers = [...blocksOf(size), width - 0.5, height - 0.5, 1 / width, 1 / height];
     const [blocks, last, texel] = packer.vectors([2, 2, 2], () => numbers);
-    const reads = isSoftware ? draw.taps.flatMap((tap) => readBlock(writer, tap, size, BLOCK) ?? []) : [];
+    const reads = isSoftware
+      ? draw.taps.flatMap((tap) => readBlock(writer, tap, size, BLOCK, isAbreast) ?? [])
+      : [];
     const color = writer.evaluate(draw.root);
     const uv = coordinates.inImage(NO_TRANSFORM, undefined);
     const pixelAt = (column: number, row: number): string =>

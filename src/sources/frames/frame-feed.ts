@@ -19,7 +19,7 @@ import { locatePlanes } from '../../media/frames/planes.js';
 import { FrameHolder, timeOf, type HeldFrame } from './frame-holder.js';
 import { storageOf } from './sample-storage.js';
 import { TexelPacker } from './texel-packer.js';
-import { texturesOf, type TexelsOf } from './textures.js';
+import { abreastOf, texturesOf, type TexelsOf } from './textures.js';
 
 interface Frame extends HeldFrame<FrameShape> {
   /** Told when it becomes the current frame, or why it never will. */
@@ -114,7 +114,11 @@ export abstract class FrameFeed<Events = unknown> extends FrameHolder<FrameShape
     const shape = this.check(init);
     const texels = this.texelsOf(shape, pixels, init.layout);
     if (!this.context.gpu.device.alive) return (close(), this.resize(shape.display));
-    const deferred = { upload: () => this.upload(frame, texels), close };
+    const deferred = {
+      upload: () => this.upload(frame, texels),
+      close,
+      abreast: abreastOf(shape, init, texels),
+    };
     const frame: Frame = { ...frameOf(shape, timestamp), deferred };
     this.commit(frame, texels);
   }

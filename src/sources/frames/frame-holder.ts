@@ -7,6 +7,7 @@ import {
   type Recipe,
   type TextureProvider,
 } from '../../core/index.js';
+import type { PlaneProvider } from '../../readback/originals.js';
 import type { Snapshot } from '../../readback/snapshot.js';
 
 export interface HeldFrame<Shape> {
@@ -17,7 +18,11 @@ export interface HeldFrame<Shape> {
   /** One reference to each. Missing until it has been uploaded. */
   planes?: readonly Framebuffer[];
   /** For a frame that is uploaded only if something draws it. */
-  readonly deferred?: { upload(): Framebuffer[]; close(): void };
+  readonly deferred?: {
+    upload(): Framebuffer[];
+    close(): void;
+    abreast: ReturnType<PlaneProvider['abreast']>;
+  };
 }
 
 function planesOf(frame: HeldFrame<unknown>): readonly Framebuffer[] {
@@ -69,12 +74,11 @@ export abstract class FrameHolder<Shape, Events = unknown> extends Source<Events
   /** @internal */
   protected describe(): Description {
     if (!this.current) return { error: this.loss };
-    return {
-      image: this.imageOf(
-        this.current.shape,
-        this.providerOf(this.version, () => this.current!),
-      ),
+    const provider: PlaneProvider = {
+      ...this.providerOf(this.version, () => this.current!),
+      abreast: () => this.current!.deferred?.abreast,
     };
+    return { image: this.imageOf(this.current.shape, provider) };
   }
 
   /** @internal */

@@ -1,5 +1,6 @@
 import { between, type Rect, type Size } from '../../base/geometry.js';
 import type { Texels } from '../../base/texels.js';
+import type { FrameInit } from '../../media/frames/frame-init.js';
 import { rowOf, type FrameShape } from '../../media/frames/frame-shape.js';
 import type { Component } from '../../media/frames/pixel-formats.js';
 
@@ -35,6 +36,21 @@ export function texturesOf(shape: FrameShape): FrameTexture[] {
   }
   if (row.alpha) textures.push({ name: 'alpha', area, components: [row.alpha] });
   return textures;
+}
+
+/** Gives each texture's bytes as texels of four, if its rows are whole numbers of those. */
+export function abreastOf(
+  shape: FrameShape,
+  { layout = [] }: FrameInit,
+  texels: TexelsOf,
+): ((plane: number) => Texels) | undefined {
+  const rows = [shape.visible[2], shape.coded[0], ...layout.map(({ stride = 0 }) => stride)];
+  if (!['I420', 'NV12'].includes(shape.format) || rows.some((bytes) => bytes % 4)) return;
+  return (plane) => {
+    const texture = texturesOf(shape)[plane]!;
+    const { data, rowLength = 0 } = texels(texture) as Extract<Texels, { data: unknown }>;
+    return { data, rowLength: (rowLength * texture.components.length) / 4 };
+  };
 }
 
 function subsample([x, y, width, height]: Rect, [across, down]: Size): Rect {
