@@ -104,12 +104,12 @@ export function readBlock(
     columns.push(lanes > 1 ? texels.map((value, row) => declare(sampleOf(value, row))) : texels);
   });
   const rows = Array.from({ length: down.pixels }, (_, row) =>
-    columns.map((texels) => declare(between(texels, down, row, `${name}past.y`, `${step}.y`))),
+    columns.map((texels) => declare(interpolated(texels, down, row, `${name}past.y`, `${step}.y`))),
   );
   return {
     name,
     statements,
-    at: (column, row) => between(rows[row]!, across, column, `${name}past.x`, `${step}.x`),
+    at: (column, row) => interpolated(rows[row]!, across, column, `${name}past.x`, `${step}.x`),
   };
 }
 
@@ -125,17 +125,20 @@ function centresFor({ origin, step, pixels }: Axis, side: number): number[] {
 }
 
 /** A block's `pixel`, from a line of texels. If all blocks lie alike on them, its weights are constants. */
-function between(texels: readonly string[], axis: Axis, pixel: number, past: string, step: string): string {
+function interpolated(
+  texels: readonly string[],
+  axis: Axis,
+  pixel: number,
+  past: string,
+  step: string,
+): string {
   const period = axis.step * axis.pixels;
   const place = axis.origin - Math.floor(axis.origin + SLACK) + pixel * axis.step;
   return texels.reduce((before, texel, index) => {
     if (Math.abs(period - Math.round(period)) > 1e-9)
       return `mix(${before}, ${texel}, clamp(${past} + ${pixel}.0 * ${step} - ${index - 1}.0, 0.0, 1.0))`;
     const weight = place - (index - 1);
-    return weight < SLACK
-      ? before
-      : weight > 1 - SLACK
-        ? texel
-        : `mix(${before}, ${texel}, ${weight.toFixed(6)})`;
+    if (weight < SLACK) return before;
+    return weight > 1 - SLACK ? texel : `mix(${before}, ${texel}, ${weight.toFixed(6)})`;
   });
 }

@@ -64,7 +64,8 @@ export class Layout {
   update(watcher: Watcher, maxSide: number): void {
     const { canvas } = this;
     if (!this.watching && 'ownerDocument' in canvas) this.observe(canvas);
-    const ratio = this.watchers.add(watcher).values().next().value!.ratio();
+    const [first] = this.watchers.add(watcher);
+    const ratio = first!.ratio();
     const size: Size = [canvas.width, canvas.height];
     if (!sameNumbers(size, this.left)) {
       this.given = size;
