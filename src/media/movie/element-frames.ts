@@ -1,4 +1,5 @@
 import { isSubsampled, optionsFor, type StreamFormat } from '../decode/stream.js';
+import { Findings } from '../findings.js';
 import type { DecodedFrame } from '../frames/decoded-frame.js';
 import { hasYuvPlanes } from '../frames/drawables.js';
 import { ElementImporter } from '../frames/element-importer.js';
@@ -15,7 +16,7 @@ export type Grab = (video: HTMLVideoElement) => Promise<DecodedFrame>;
 type GrabFirst = (file: MovieFile, grab: Grab) => Promise<void>;
 
 /** By the kind of clip, and by whether there is a GPU, since that decides how an element is uploaded. */
-const probes = new Map<string, Promise<unknown>>();
+const findings = /* @__PURE__ */ new Findings();
 
 /** As a decoder's frames are taken, where the browser has planes to give. Else its conversion is corrected. */
 export function grabberFor(
@@ -61,22 +62,16 @@ async function correctionFor(
       const frame = new ElementImporter(target).take(video);
       uploaded = target.tryUpload({ drawable: frame.pixels }, [video.videoWidth, video.videoHeight])?.data;
       // The context is lost, which the next movie's need not be.
-      if (!uploaded) probes.clear();
+      if (!uploaded) findings.clear();
       return Promise.resolve(frame);
     });
     return uploaded!;
   };
   const { config, tags } = format;
-  const probe = await once([isGpu], () => probeColor(firstPixel));
+  const probe = await findings.of([isGpu], () => probeColor(firstPixel));
   const kind = [isGpu, config.codec, config.codedHeight, tags];
-  const own = needsOwnProbe(format) ? await once(kind, () => probeStream(format, firstPixel)) : undefined;
-  return correctionFrom(probe, format, own);
-}
-
-/** One that finds nothing is tried again for the next movie. */
-function once<Finding>(kind: unknown[], probe: () => Promise<Finding>): Promise<Finding> {
-  const key = JSON.stringify(kind);
-  const forgetNothing = (found: Finding): unknown => found ?? void probes.delete(key);
-  if (!probes.has(key)) probes.set(key, probe().then(forgetNothing));
-  return probes.get(key) as Promise<Finding>;
+  const own = needsOwnProbe(format)
+    ? await findings.of(kind, () => probeStream(format, firstPixel))
+    : undefined;
+  return correctionFrom(probe ?? {}, format, own);
 }

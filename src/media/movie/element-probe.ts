@@ -24,15 +24,13 @@ const UNTAGGED =
 const HDR =
   'AAAAIGZ0eXBpc29tAAACAGlzb21pc28yYXZjMW1wNDEAAALLbW9vdgAAAGxtdmhkAAAAAAAAAAAAAAAAAAAD6AAAA+gAAQAAAQAAAAAAAAAAAAAAAAEAAAAAAAAAAAAAAAAAAAABAAAAAAAAAAAAAAAAAABAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAgAAAhp0cmFrAAAAXHRraGQAAAADAAAAAAAAAAAAAAABAAAAAAAAA+gAAAAAAAAAAAAAAAAAAAAAAAEAAAAAAAAAAAAAAAAAAAABAAAAAAAAAAAAAAAAAABAAAAAAEAAAABAAAAAAAG2bWRpYQAAACBtZGhkAAAAAAAAAAAAAAAAAABAAAAAQABVxAAAAAAALWhkbHIAAAAAAAAAAHZpZGUAAAAAAAAAAAAAAABWaWRlb0hhbmRsZXIAAAABYW1pbmYAAAAUdm1oZAAAAAEAAAAAAAAAAAAAACRkaW5mAAAAHGRyZWYAAAAAAAAAAQAAAAx1cmwgAAAAAQAAASFzdGJsAAAAvXN0c2QAAAAAAAAAAQAAAK1hdmMxAAAAAAAAAAEAAAAAAAAAAAAAAAAAAAAAAEAAQABIAAAASAAAAAAAAAABDExhdmMgbGlieDI2NAAAAAAAAAAAAAAAAAAAAAAAAAAAGP//AAAAM2F2Y0MBQsAK/+EAGmdCwArZBCbAW4SJBKAAAAMAIAAAAwBB4kTJAQAGaMuASyyAAAAAEHBhc3AAAAABAAAAAQAAABRidHJ0AAAAAAAAARgAAAEYAAAAGHN0dHMAAAAAAAAAAQAAAAEAAEAAAAAAHHN0c2MAAAAAAAAAAQAAAAEAAAABAAAAAQAAABRzdHN6AAAAAAAAACMAAAABAAAAFHN0Y28AAAAAAAAAAQAAAvsAAAA9dWR0YQAAADVtZXRhAAAAAAAAACFoZGxyAAAAAAAAAABtZGlyYXBwbAAAAAAAAAAAAAAAAAhpbHN0AAAACGZyZWUAAAArbWRhdAAAAB9liIQ6EYoAAhhxwABOMjgACiJJycnXXXXXXXXXXXXg';
 
-const fail = (): undefined => undefined;
-
 /** No browser says how it converts video, so we look. */
 export async function probeColor(firstPixel: FirstPixel): Promise<ColorProbe> {
   const probe = (clip: string): Promise<YuvConversion | undefined> =>
     conversionOf(
       Uint8Array.from(atob(clip), (letter) => letter.charCodeAt(0)),
       firstPixel,
-    ).catch(fail);
+    ).catch(() => undefined);
   return { untagged: await probe(UNTAGGED), hdr: await probe(HDR) };
 }
 
@@ -42,13 +40,12 @@ export function needsOwnProbe({ tags, config, hasAlphaStream }: StreamFormat): b
 }
 
 /** How a `<video>` converts a clip that is coded as this stream is. */
-export function probeStream(
+export async function probeStream(
   format: StreamFormat,
   firstPixel: FirstPixel,
 ): Promise<YuvConversion | undefined> {
-  return lazy('movies', import('./probe-clip.js'))
-    .then(async ({ clipLike }) => conversionOf(await clipLike(format), firstPixel))
-    .catch(fail);
+  const { clipLike } = await lazy('movies', import('./probe-clip.js'));
+  return conversionOf(await clipLike(format), firstPixel);
 }
 
 async function conversionOf(clip: Uint8Array, firstPixel: FirstPixel): Promise<YuvConversion | undefined> {

@@ -1,6 +1,7 @@
 import { withinTime } from '../../base/abort.js';
 import type { Size } from '../../base/geometry.js';
 import type { StreamFormat } from '../decode/stream.js';
+import { Findings } from '../findings.js';
 import type { ColorSpace, FrameOptions } from '../frames/frame-init.js';
 import type { UploadTarget } from '../frames/upload-target.js';
 import { conversionGiving, correctionBetween, type YuvConversion } from '../frames/yuv-conversion.js';
@@ -9,7 +10,7 @@ import { probeLike, type ProbeFrame } from './probe-frame.js';
 
 const PATIENCE_MS = 5000;
 
-const probes = new Map<string, Promise<YuvConversion | undefined>>();
+const findings = /* @__PURE__ */ new Findings();
 
 /**
  * What to say of a stream's frames that the browser converts, so that they look as their planes would have. No browser
@@ -23,16 +24,11 @@ export async function correctionFor(format: StreamFormat, target: UploadTarget):
   if (!probe || matrix === 'rgb') return {};
   // A browser that maps HDR does so from more bits than it would give us.
   const unmanaged = transfer !== 'pq' && transfer !== 'hlg';
-  const key = JSON.stringify([probe.config, format.tags, colorSpace, target.isGpu]);
-  const probing =
-    probes.get(key) ??
+  const used = await findings.of([probe.config, format.tags, colorSpace, target.isGpu], () =>
     decodeProbe(probe, format, (drawable, size) =>
       conversionGiving(target.tryUpload({ drawable, unmanaged }, size)!.data),
-    )
-      // There may have been no decoder to spare, or no context.
-      .catch(() => void probes.delete(key));
-  probes.set(key, probing);
-  const used = await probing;
+    ),
+  );
   // A browser that did more than apply a matrix has mapped gamut and tones by itself.
   if (!used) return { unmanaged };
   const correction = correctionBetween(used, { matrix, fullRange });

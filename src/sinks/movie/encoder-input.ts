@@ -1,4 +1,5 @@
 import type { Size } from '../../base/geometry.js';
+import { Findings } from '../../media/findings.js';
 import type { RawFrame, YuvCoding } from '../../readback/raw-frames.js';
 import { codingOfCanvas, rangeIfFedFull, type StartEncoder } from './encoder-probe.js';
 
@@ -18,27 +19,17 @@ interface Wish extends Coding {
   readonly canvas?: Size;
 }
 
-const findings = new Map<string, Promise<unknown>>();
-
-/** A probe that fails has found nothing, and is tried again for the next movie. */
-function once<T>(key: string, probe: () => Promise<T | undefined>): Promise<T | undefined> {
-  if (!findings.has(key))
-    findings.set(
-      key,
-      probe().catch(() => void findings.delete(key)),
-    );
-  return findings.get(key) as Promise<T | undefined>;
-}
+const findings = /* @__PURE__ */ new Findings();
 
 /** Finds out by encoding a known colour, once for each codec, and for a canvas once for each size. */
 export async function chooseInput(codec: string, start: StartEncoder, wish: Wish): Promise<EncoderInput> {
   const { matrix, fullRange, canvas } = wish;
   const planes = { feed: 'planes', coding: { matrix, fullRange } } as const;
   if (typeof VideoEncoder === 'undefined') return planes;
-  const own = canvas && (await once(`${codec} ${canvas.join()}`, () => codingOfCanvas(start, canvas)));
+  const own = canvas && (await findings.of([codec, canvas], () => codingOfCanvas(start, canvas)));
   if (own && (!wish.isNamed || (own.matrix === matrix && own.fullRange === fullRange)))
     return { feed: 'canvas', coding: own };
-  const range = await once(codec, () => rangeIfFedFull(start));
+  const range = await findings.of([codec], () => rangeIfFedFull(start));
   return range ? { feed: 'full-range planes', coding: { matrix, ...range } } : planes;
 }
 
