@@ -25,6 +25,7 @@ const GREY_LEVEL = 12;
 /** In levels. An encoder's first frame can be this coarse. */
 const TOLERANCE = 6;
 const SMALL: Size = [160, 96];
+const PROMPT_MS = 20;
 const PATIENCE_MS = 5000;
 
 /** How an encoder codes a canvas's frame, if it says so truly and a file can be tagged so. */
@@ -76,14 +77,20 @@ function greyFrame(fullRange: boolean): VideoFrame {
 /** Closes the frame. */
 async function encode(start: StartEncoder, frame: VideoFrame): Promise<Encoded> {
   let encoded: Encoded | undefined;
+  let wake: (() => void) | undefined;
   const encoder = start({
-    add: (packet, meta) => Promise.resolve(void (encoded ??= { packet, config: meta!.decoderConfig! })),
+    add(packet, meta) {
+      encoded ??= { packet, config: meta!.decoderConfig! };
+      return Promise.resolve(wake?.());
+    },
     close: () => {},
   });
   try {
     await withinTime(PATIENCE_MS, async () => {
       await encoder.add(new VideoSample(frame, { duration: 1 / 30 }));
-      await encoder.flush();
+      // A flush idles for 25 ms, so it is only for an encoder that holds the frame back.
+      if (!encoded) await new Promise<void>((resolve) => setTimeout((wake = resolve), PROMPT_MS));
+      if (!encoded) await encoder.flush();
     });
     return encoded!;
   } finally {
