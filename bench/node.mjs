@@ -119,7 +119,7 @@ function onPixels(job, image, { context, library, folder }) {
   const floor = floorOf(job, source, library);
   const opaque = new Uint8Array(data.filter((_, index) => index % 4 < 3));
   const init = { format: 'RGBX', codedWidth: width, codedHeight: height };
-  const withSharp = () => job.sharp(sharp(opaque, { raw: { width, height, channels: 3 } }));
+  const withSharp = (rgb = opaque) => job.sharp(sharp(rgb, { raw: { width, height, channels: 3 } }));
 
   writeFileSync(join(folder, 'in.raw'), data);
   const input = `-v error -f rawvideo -pix_fmt rgb0 -s ${width}x${height} -stream_loop -1 -i in.raw`.split(
@@ -138,6 +138,7 @@ function onPixels(job, image, { context, library, folder }) {
   };
   let kept, copied;
   return [
+    job.maxSize && { name: 'Framepipe, with maxSize', run: shrinkOnLoad, pixels: Object },
     {
       // ffmpeg reuses its buffers too.
       name: 'Framepipe',
@@ -146,7 +147,6 @@ function onPixels(job, image, { context, library, folder }) {
       dispose: () => [source, filter, floor].forEach((node) => node.dispose()),
     },
     { name: 'Framepipe, to a new array', run: ours, pixels: Object },
-    job.maxSize && { name: 'Framepipe, with maxSize', run: shrinkOnLoad, pixels: Object },
     {
       name: `The floor: ${job.passes ? 'its reads alone' : 'one copy'}`,
       run: async () => (
@@ -166,6 +166,14 @@ function onPixels(job, image, { context, library, folder }) {
           .sharp(sharp(data, { raw: { width, height, channels: 4 } }))
           .raw()
           .toBuffer(),
+    },
+    job.maxSize && {
+      name: 'The floor: sharp drops alpha, and then shrinks',
+      async run() {
+        const rgba = sharp(data, { raw: { width, height, channels: 4 } });
+        const rgb = await rgba.removeAlpha().raw().toBuffer();
+        return withSharp(rgb).ensureAlpha().raw().toBuffer();
+      },
     },
     {
       name: 'ffmpeg',
@@ -236,7 +244,7 @@ async function race(contenders, frames, alike = ALIKE) {
   for (let round = 0; round < ROUNDS; round++)
     for (const [index, { run, time }] of contenders.entries())
       times[index].push(await (time?.(frames) ?? timeEach(run, frames)));
-  contenders[0].dispose?.();
+  for (const contender of contenders) contender.dispose?.();
   return results.map((result, index) => ({ ...result, ...summaryOf(times[index]) }));
 }
 

@@ -58,6 +58,8 @@ export interface DecodedPicture {
   readonly opaque: boolean;
   /** Default `rgba8`. */
   readonly format?: 'rgba16f';
+  /** All its pixels, if they are RGBA bytes that script can read. */
+  readonly bytes?: Uint8Array;
   texels(area: Rect): Texels;
   reduce(size: Size): Promise<DecodedPicture>;
   close(): void;

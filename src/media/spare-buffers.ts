@@ -17,3 +17,18 @@ export class SpareBuffers {
     this.spares.push(...buffers.slice(0, this.limit - this.spares.length));
   }
 }
+
+/** The same for jobs that may never come again, such as pictures: it keeps one buffer, until that is collected. */
+export class WeakSpare {
+  private spare?: WeakRef<ArrayBuffer>;
+
+  take(length: number): Uint8Array<ArrayBuffer> {
+    const spare = this.spare?.deref();
+    this.spare = undefined;
+    return new Uint8Array(spare?.byteLength === length ? spare : new ArrayBuffer(length));
+  }
+
+  give(buffer: ArrayBuffer): void {
+    this.spare = new WeakRef(buffer);
+  }
+}

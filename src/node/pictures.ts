@@ -18,6 +18,7 @@ import {
   type OpenedPicture,
   type Pixels,
 } from '../media/pictures.js';
+import { WeakSpare } from '../media/spare-buffers.js';
 import { optional } from './optional.js';
 
 const ENCODERS: Readonly<Record<string, 'png' | 'jpeg' | 'webp' | 'avif' | 'tiff'>> = {
@@ -190,6 +191,7 @@ function fromStraight(data: Uint8Array, size: Size, opaque = isOpaque(data)): De
   return {
     size,
     opaque,
+    bytes: data,
     texels: ([x, y]) => ({ data: data.subarray((y * width + x) * 4), rowLength: width }),
     reduce: (reduced) =>
       reduceIfOpaque(data, size, reduced) ??
@@ -203,6 +205,8 @@ async function reduceRaw(data: Uint8Array, raw: CreateRaw, size: Size): Promise<
   return fromStraight(await image.ensureAlpha().raw().toBuffer(), size, raw.channels === 3 || undefined);
 }
 
+const spare = /* @__PURE__ */ new WeakSpare();
+
 /** sharp shrinks three channels several times as fast as four, which it premultiplies. `data` is read before this returns. */
 function reduceIfOpaque(
   data: Uint8Array | Uint8ClampedArray,
@@ -212,11 +216,12 @@ function reduceIfOpaque(
   const length = width * height * 3;
   const from = new DataView(data.buffer, data.byteOffset, data.length);
   // Each pixel's alpha is written too, and then covered by the next pixel.
-  const to = new DataView(new ArrayBuffer(length + 1));
+  const to = new DataView(spare.take(length + 1).buffer);
   for (let read = 0, written = 0; written < length; read += 4, written += 3) {
     const pixel = from.getUint32(read, true);
     if (pixel >>> 24 !== 255) return;
     to.setUint32(written, pixel, true);
   }
-  return reduceRaw(new Uint8Array(to.buffer, 0, length), { width, height, channels: 3 }, reduced);
+  const rgb = new Uint8Array(to.buffer, 0, length);
+  return reduceRaw(rgb, { width, height, channels: 3 }, reduced).finally(() => spare.give(rgb.buffer));
 }

@@ -2,8 +2,8 @@ import { coded, FramepipeError } from '../base/errors.js';
 import type { Color, Size } from '../base/geometry.js';
 import { lazy } from '../base/lazy.js';
 import { slowCall, type Params, type ParamSpecs } from '../base/params.js';
-import type { Context } from '../core/index.js';
 import { isOpaque, type Encoding } from '../media/pictures.js';
+import { WeakSpare } from '../media/spare-buffers.js';
 import { EXTENT, readPixels, withSubject, type Capturable, type Extent } from './capture.js';
 import { encodeInBrowser } from './encode-in-browser.js';
 import { encodePng } from './encode-png.js';
@@ -54,14 +54,8 @@ const OPTIONS = {
   keepLocation: { type: 'boolean', default: false },
 } as const satisfies ParamSpecs;
 
-/** The pixels of a context's last file, which its next one reads into unless they have been collected. */
-const spares = new WeakMap<Context, WeakRef<ArrayBuffer>>();
-
-function takeSpare(context: Context, [width, height]: Size): Uint8Array<ArrayBuffer> {
-  const [spare, length] = [spares.get(context)?.deref(), width * height * 4];
-  spares.delete(context);
-  return new Uint8Array(spare?.byteLength === length ? spare : new ArrayBuffer(length));
-}
+/** The pixels of the last file, which the next one reads into. */
+const spare = /* @__PURE__ */ new WeakSpare();
 
 /** The same as `capture`, as an image file. One in Display P3 has that profile. */
 export function captureBlob(node: Capturable, options: CaptureBlobOptions = {}): Promise<Blob> {
@@ -109,12 +103,12 @@ async function fileOf(subject: Subject, settings: Params<typeof OPTIONS>): Promi
   }
   const { pixels, opaque } = await readPixels(subject, {
     ...reading,
-    arrayFor: (size) => takeSpare(context, size),
+    arrayFor: ([width, height]) => spare.take(4 * width * height),
   });
   const encode = context.adapters.encodePicture ?? encodeInBrowser;
   const blob = await encoded([pixels.width, pixels.height], (tag) =>
     encode(pixels, { type, quality, opaque: opaque || isOpaque(pixels.data), hasExif: !!exif, tag }),
   );
-  spares.set(context, new WeakRef(pixels.data.buffer));
+  spare.give(pixels.data.buffer);
   return blob;
 }

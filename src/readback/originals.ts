@@ -18,5 +18,11 @@ export interface PlaneProvider extends TextureProvider {
   abreast(): ((plane: number) => Texels) | undefined;
 }
 
+/** The owner of a still picture. */
+export interface ByteProvider extends TextureProvider {
+  /** Its premultiplied RGBA, if that is in main memory. */
+  readonly bytes?: Uint8Array;
+}
+
 /** For the pictures that may be such a frame, how to get it. It is good until the task ends. */
 export const originals = /* @__PURE__ */ new WeakMap<Recipe, () => Original | undefined>();

@@ -1,9 +1,20 @@
 import { FramepipeError, show } from '../base/errors.js';
-import { liesWithin, sizeOf, toUv, UNIT_RECT, type Color, type Rect, type Size } from '../base/geometry.js';
+import {
+  liesWithin,
+  sameNumbers,
+  sizeOf,
+  toUv,
+  UNIT_RECT,
+  type Color,
+  type Rect,
+  type Size,
+} from '../base/geometry.js';
+import { nextMessage } from '../base/tasks.js';
 import { convertSpace } from '../color/convert.js';
-import { captureStage, type BaseNode, type DrawOptions, type Recipe } from '../core/index.js';
+import { captureStage, type BaseNode, type DrawOptions, type Recipe, type Stored } from '../core/index.js';
 import type { WorkingSpace } from '../media/color/gamut.js';
 import { enlargedFor } from './letterbox.js';
+import type { ByteProvider } from './originals.js';
 import type { PixelArray } from './read-texture.js';
 import { conversionFor, drawAndRead, withSnapshot, type Choose, type Subject } from './readback.js';
 
@@ -46,8 +57,24 @@ export async function readImage(
   const root = conversionFor(subject, options, () => rootFor(subject, options));
   const { size, fullSize } = root;
   const values = arrayFor?.(size) ?? new (options.float ? Float32Array : Uint8Array)(4 * size[0] * size[1]);
-  await drawAndRead(subject, root, values, { partial: !!options.region });
+  const bytes = unchangedBytes(subject, options, size);
+  if (bytes) values.set(bytes);
+  // With no draw to wait for, a run of captures would never let the task end.
+  await (bytes ? nextMessage() : drawAndRead(subject, root, values, { partial: !!options.region }));
   return { size, fullSize, values, opaque: root.content === 'opaque' };
+}
+
+/** A picture's own bytes, if drawing it would only give them back. */
+function unchangedBytes(
+  { context, image }: Subject,
+  options: ReadbackOptions,
+  size: Size,
+): Uint8Array | undefined {
+  const { region, float, words, colorSpace = context.colorSpace } = options;
+  const isConverted = region || float || words || colorSpace !== context.colorSpace;
+  if (isConverted || image.content !== 'opaque' || !sameNumbers(size, image.size)) return;
+  const provider: ByteProvider | undefined = (image as Partial<Stored>).provider;
+  return provider?.bytes;
 }
 
 function rootFor({ context, image: own }: Subject, options: ReadbackOptions): Recipe {

@@ -14,6 +14,7 @@ import {
 import { checkPicture, reducedToFit, type DecodedPicture, type PixelsLike } from '../media/pictures.js';
 import { lazy } from '../base/lazy.js';
 import { checkOptions, numberList, type ParamSpecs } from '../base/params.js';
+import type { ByteProvider } from '../readback/originals.js';
 import { decodeInBrowser } from './pictures/decode-in-browser.js';
 
 /** A URL (in Node, a path), a file's bytes, or anything drawable. */
@@ -153,9 +154,10 @@ export class Picture extends Source {
     );
   }
 
-  private describeAs({ size }: DecodedPicture, fetch: TextureProvider['fetch']): Description {
+  private describeAs({ size, bytes }: DecodedPicture, fetch: TextureProvider['fetch']): Description {
     const content = this.full.opaque ? 'opaque' : 'premultiplied';
-    const image = stored({ name: this.name, size, fullSize: this.full.size, content, provider: { fetch } });
+    const provider: ByteProvider = { fetch, bytes };
+    const image = stored({ name: this.name, size, fullSize: this.full.size, content, provider });
     return { image: this.convert?.(image) ?? image };
   }
 

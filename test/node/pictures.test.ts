@@ -71,6 +71,35 @@ describe('loading', () => {
     expect(maxDifference(slice(small, [4, 0, 8, 2]), [255, 0, 0, 128])).toBeLessThanOrEqual(2);
   });
 
+  test('pictures that are shrunk at the same time keep their own pixels', async () => {
+    const { picture } = await setUp();
+    const colors = [10, 120, 240].map((level) => [level, 255 - level, 77]);
+    for (let round = 0; round < 2; round++) {
+      const loaded = await Promise.all(
+        colors.map((color) => picture(flat(400, 300, color), { maxSize: 40 })),
+      );
+      for (const [index, each] of loaded.entries())
+        expect(maxDifference(await capture(each), colors[index])).toBe(0);
+    }
+  });
+
+  test('an opaque picture that nothing changes is captured with no upload and no draw', async () => {
+    const { picture, context } = await setUp();
+    const image = photo(64, 48);
+    const source = await picture(image);
+    (await capture(source)).data.fill(0);
+    expect(maxDifference(await capture(source), image)).toBe(0);
+    expect(maxDifference(await decode(await captureBlob(source)), image)).toBe(0);
+    expect(context.stats).toMatchObject({ uploads: 0, draws: 0 });
+
+    const region = [8, 4, 16, 12];
+    expect(maxDifference(await capture(source, { region, size: [16, 12] }), slice(image, region))).toBe(0);
+    const red = await picture(flat(4, 4, [255, 0, 0]));
+    expect(
+      maxDifference(await capture(red, { colorSpace: 'display-p3' }), [234, 51, 35]),
+    ).toBeLessThanOrEqual(1);
+  });
+
   test('bytes may be reused as soon as the call returns', async () => {
     const [{ picture }, png] = [await setUp(), await toPng(letterF())];
     const loading = picture(png);
