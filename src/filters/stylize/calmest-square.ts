@@ -28,12 +28,16 @@ export function calmestSquare(
       sampling: NEAREST,
     };
   };
-  const consider = ([x, y]: Quadrant): string => `at = colorsUv + vec2(${x}, ${y}) * apart;
-    color = colors(at);
-    cover = ${opaque ? 'vec2(1.0, 0.0)' : 'covers(at).ra'};
-    variance = color.a * color.a + cover.y * cover.y;
-    best = variance < least ? vec4(color.rgb, cover.x) : best;
-    least = min(variance, least);`;
+  const read = ([x, y]: Quadrant, index: number): string => {
+    const at = `colorsUv + vec2(${x}, ${y}) * apart`;
+    return `vec4 color${index} = colors(${at})${opaque ? '' : `, cover${index} = covers(${at})`};`;
+  };
+  const meanOf = (index: number): string => `vec4(color${index}.rgb, ${opaque ? '1.0' : `cover${index}.r`})`;
+  const spreadOf = (index: number): string =>
+    opaque ? `color${index}.a` : `color${index}.a * color${index}.a + cover${index}.a * cover${index}.a`;
+  const consider = (index: number): string => `spread = ${spreadOf(index)};
+    best = spread < least ? ${meanOf(index)} : best;
+    least = min(spread, least);`;
   return draw({
     name,
     // The image comes first to give the result its size and kind.
@@ -45,10 +49,10 @@ export function calmestSquare(
     alpha: 'premultiplied',
     opaque,
     uniforms: { apart: image.size.map((side) => radius / (side + radius)) },
-    glsl: `vec4 best = vec4(0.0), color;
-      vec2 at, cover;
-      float least = 1e30, variance;
-      ${order.map(consider).join('\n')}
+    glsl: `${order.map(read).join('\n')}
+      vec4 best = ${meanOf(0)};
+      float least = ${spreadOf(0)}, spread;
+      ${[1, 2, 3].map(consider).join('\n')}
       return best;`,
   });
 }
@@ -59,11 +63,13 @@ function statistics(name: string, image: Recipe, radius: number, channels: strin
     const size: Size = along(axis, input.size[axis] + radius, input.size[1 - axis]);
     const part = input === image ? `vec4(${channels}, 0.0)` : 'color';
     // Three taps a turn, since a turn costs as much as a read. One past the square reads the first again, and adds nothing.
-    const read = (tap: string): string => `vec4 ${tap} = image(imageUv - taps.${tap} * stride);`;
+    const read = (tap: string): string =>
+      `at.${'xy'[axis]} = taps.${tap};
+      vec4 ${tap} = image(at);`;
     const add = (tap: string): string => `color = ${tap};
       change = ${part}.rgb - first.rgb;
       sum += change;
-      squares += dot(change, change)${input === image ? '' : ` + color.a * color.a * inside.${tap}`};`;
+      squares += dot(change, change);`;
     return draw({
       name: `${name} (squares)`,
       size,
@@ -72,15 +78,17 @@ function statistics(name: string, image: Recipe, radius: number, channels: strin
       },
       alpha: 'data',
       format: 'rgba16f',
-      uniforms: { count: radius + 1, stride: along(axis, 1 / input.size[axis]) },
+      uniforms: { count: radius + 1, stride: 1 / input.size[axis] },
       // Measuring from the first value keeps a small variance from drowning in a large mean.
       glsl: `vec4 color = image(imageUv), first = ${part};
         vec3 sum = vec3(0.0), next = vec3(1.0, 2.0, 3.0), change;
+        vec2 at = imageUv;
         float squares = first.a * first.a;
         do {
-          vec3 inside = step(next, vec3(count - 0.5)), taps = next * inside;
+          vec3 inside = step(next, vec3(count - 0.5)), taps = imageUv.${'xy'[axis]} - next * inside * stride;
           ${[...'xyz'].map(read).join('\n')}
           ${[...'xyz'].map(add).join('\n')}
+          ${input === image ? '' : 'change = vec3(x.a, y.a, z.a); squares += dot(change * inside, change);'}
         } while ((next += 3.0).x < count);
         sum /= count;
         return vec4(first.rgb + sum, sqrt(max(squares / count - dot(sum, sum), 0.0)));`,
