@@ -180,7 +180,7 @@ export function withChanges<Specs extends ParamSpecs>(
       `${owner} was given ${show(changes)}. Pass an object with any of: ${names()}.`,
     );
   }
-  const next: Record<string, unknown> = { ...current };
+  const next: Record<string, unknown> = Object.assign({}, current);
   for (const name of Object.keys(changes)) {
     const value = (changes as typeof next)[name];
     if (!Object.hasOwn(specs, name))

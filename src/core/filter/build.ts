@@ -1,7 +1,7 @@
 import { sameNumbers, type Size } from '../../base/geometry.js';
 import { defaultsOf, withChanges, type Params, type ParamSpecs } from '../../base/params.js';
 import { draw, type ReadOptions } from '../recipe/draw.js';
-import { patchStage } from '../recipe/patch-uniforms.js';
+import { patchValues } from '../recipe/patch-uniforms.js';
 import { scaleOf, type Recipe, type Stage, type Uniform, type Uniforms } from '../recipe/recipe.js';
 import { copyUniforms, sameLayout } from '../recipe/uniform.js';
 import type { BuildTools, Derived, FilterDefinition, Images, StageDefinition } from './definition.js';
@@ -70,9 +70,10 @@ type Tuned = { definition: FilterDefinition<ParamSpecs, unknown>; params: Params
 export function retune({ definition: filter, params }: Tuned, images: Images, stage: Stage): boolean {
   if ('build' in filter || filter.inputs || filter.size) return false;
   if (typeof filter.glsl === 'function' || typeof filter.opaque === 'function') return false;
-  const uniforms = copyUniforms(filter.uniforms?.(params, images) ?? uniformsOf(filter.params ?? {}, params));
+  const given = filter.uniforms?.(params, images);
+  const uniforms = given ? copyUniforms(given) : uniformsOf(filter.params ?? {}, params);
   const fits = sameLayout(stage.uniforms, uniforms);
-  if (fits) patchStage(stage, { ...stage, uniforms });
+  if (fits) patchValues(stage, uniforms);
   return fits;
 }
 

@@ -1,14 +1,7 @@
 import { sameNumbers } from '../../base/geometry.js';
 import { postOrder } from '../../base/traverse.js';
-import {
-  inputsOf,
-  type AnyRecipe,
-  type Composite,
-  type Layer,
-  type Read,
-  type Recipe,
-  type Stage,
-} from './recipe.js';
+import type { AnyRecipe, Composite, Layer, Read, Recipe, Stage, Uniforms } from './recipe.js';
+import { inputsOf } from './recipe.js';
 import { sameLayout, sameValues } from './uniform.js';
 import { latest, patches, versionOf } from './version.js';
 
@@ -44,10 +37,16 @@ export function patchUniforms(
   return true;
 }
 
-export function patchStage(old: Stage, twin: Stage): void {
-  if (!sameValues(latest(old).uniforms, twin.uniforms)) versionOf(old).touch();
-  patches.set(old, twin);
-  old.reads.forEach((read, index) => read.reach !== undefined && patches.set(read, twin.reads[index]!));
+export function patchValues(old: Stage, uniforms: Uniforms): void {
+  let patch = patches.get(old) as { uniforms: Uniforms } | undefined;
+  if (!patch) patches.set(old, (patch = { ...old }));
+  if (!sameValues(patch.uniforms, uniforms)) versionOf(old).touch();
+  patch.uniforms = uniforms;
+}
+
+function patchStage(old: Stage, { uniforms, reads }: Stage): void {
+  patchValues(old, uniforms);
+  old.reads.forEach((read, index) => read.reach !== undefined && patches.set(read, reads[index]!));
 }
 
 function patchLayer(old: Layer, twin: Layer): void {

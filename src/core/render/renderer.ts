@@ -136,8 +136,9 @@ export class Renderer {
 
   private run(offscreen: readonly OffscreenOutput[], shown: readonly CanvasOutput[]): void {
     if (!offscreen.length && !shown.length) return;
-    const roots = [...offscreen, ...shown].map((output) => output.recipe);
-    const run = Run.open(this.gpu, this.plan(), roots, roots.slice(offscreen.length));
+    const onCanvas = shown.map((output) => output.recipe);
+    const roots = offscreen.length ? [...offscreen, ...shown].map((output) => output.recipe) : onCanvas;
+    const run = Run.open(this.gpu, this.plan(), roots, onCanvas);
     run.execute(() => {
       offscreen.forEach((output) => this.attempt(run, output));
       shown[0]?.presenter.present((output, origin) => this.attempt(run, output, origin));

@@ -43,7 +43,7 @@ export function resultOf({ result, failure }: Job): Patch {
 
 /** Passes each recipe's version down to its readers. Do this before asking what is dirty. */
 export function propagateVersions({ links }: Plan): void {
-  links.forEach(({ above, below }) => below.inherit(above));
+  for (const { above, below } of links) below.inherit(above);
 }
 
 /**

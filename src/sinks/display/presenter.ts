@@ -69,22 +69,25 @@ export class CanvasPresenter implements Presenter {
   /** A canvas is drawn whole, and serving any other paints over the context's own. */
   select(outputs: readonly CanvasOutput[], isDirty: (output: Output) => boolean): CanvasOutput[] {
     const { gl, isSoftware } = this.device;
-    const all = this.surfaces.get(outputs) ?? surfacesOf(outputs as Viewport[]);
-    this.surfaces.set(outputs, all);
-    const due = all.filter(({ canvas, viewports }) => canvas === gl.canvas || viewports.some(isDirty));
-    this.due = due.some(({ viewports }) => viewports.some(isDirty)) ? due : [];
+    let all = this.surfaces.get(outputs)!;
+    if (!all) this.surfaces.set(outputs, (all = surfacesOf(outputs as Viewport[])));
+    const due = all.filter(({ viewports }) => viewports.some(isDirty));
+    const own = all.find(({ canvas }) => canvas === gl.canvas);
+    if (own && due.length && !due.includes(own)) due.push(own);
+    this.due = due;
     // A transfer takes the whole GL canvas. Resizing that for each display costs a GPU more than a copy does.
     this.transfers =
       this.canTransfer &&
       (isSoftware || all.every(({ canvas }) => sameNumbers(sizeOf(canvas), sizeOf(all[0]!.canvas))));
-    return this.due.length === 1 ? this.due[0]!.viewports : this.due.flatMap(({ viewports }) => viewports);
+    return due.length === 1 ? due[0]!.viewports : due.flatMap(({ viewports }) => viewports);
   }
 
   present(draw: Draw): void {
     const { canvas } = this.device.gl;
     this.tagGlCanvas(this.colorSpace);
     const size = sizeOf(canvas);
-    const due = this.due.splice(0);
+    const { due } = this;
+    this.due = [];
     const own = due.find((surface) => surface.canvas === canvas);
     due.forEach((surface) => surface !== own && this.serve(surface, draw));
     if (this.context.isPrivate && !own) return;
