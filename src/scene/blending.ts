@@ -99,7 +99,7 @@ export function checkBlendMode(value: unknown): BlendMode | CheckedBlend | undef
 /** How a layer's `color` meets what lies under it: in the blend unit, or in GLSL that reads the backdrop. */
 export interface Blending {
   /** The last statements of the layer's function. */
-  readonly glsl: string;
+  readonly glsl?: string;
   readonly helpers?: readonly string[];
   readonly uniforms?: Uniforms;
   readonly blend?: Blend;
@@ -116,7 +116,7 @@ export function blendingOf(mode: BlendMode | CheckedBlend, soft: boolean): Blend
   if (typeof mode === 'object') return rawBlending(mode, soft);
   const color = soft ? 'color * coverage' : 'color';
   const blend = UNIT_MODES[mode];
-  if (blend) return { glsl: `return ${color};`, blend };
+  if (blend) return { glsl: soft ? `return ${color};` : undefined, blend };
   const { call, helpers } = blendGlsl(mode);
   return { glsl: `return ${call}(backdrop, ${color});`, helpers, backdrop: true };
 }
@@ -136,7 +136,10 @@ function rawBlending({ color, alpha, premultiplied, ...given }: CheckedBlend, so
       factor(alpha.srcFactor),
       factor(alpha.dstFactor),
     ] as const;
-    return { glsl: `${prepare}return color;`, blend: { factors, equations: [forColor, forAlpha], constant } };
+    return {
+      glsl: prepare && `${prepare}return color;`,
+      blend: { factors, equations: [forColor, forAlpha], constant },
+    };
   }
   const term = ({ operation, srcFactor, dstFactor }: Required<BlendComponent>): string =>
     OPERATIONS[operation][1]

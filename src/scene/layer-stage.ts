@@ -31,8 +31,6 @@ export interface Shape extends Pick<DrawOptions, 'inputs' | 'uniforms' | 'geomet
   readonly discardIf?: string;
 }
 
-const COPY = 'vec4 color = image;\nreturn color;';
-
 export function cropped(image: Recipe, crop: Rect): Recipe {
   const fullSize = sizeOf(crop);
   if (sameNumbers(fullSize, image.fullSize)) return image;
@@ -53,8 +51,7 @@ export function layerStage(material: Material, shape: Shape): Pick<Layer, 'stage
   const { size, inputs, geometry, resampling, outline, discardIf } = shape;
   const blending = blendingOf(params.blendMode, !!outline);
   const opaque = isSolid(material) && !outline;
-  const lines = [
-    resampling?.glsl ?? 'vec4 color = image;',
+  const steps = [
     discardIf && `if (${discardIf}) discard;`,
     mask && `color *= ${maskChannel === 'alpha' ? 'mask.a' : 'clamp(luminance(mask.rgb), 0.0, 1.0)'};`,
     alphaCutoff && 'if (color.a < alphaCutoff) discard;',
@@ -62,9 +59,9 @@ export function layerStage(material: Material, shape: Shape): Pick<Layer, 'stage
     alphaCutoff && liesInDepth(params) && 'color /= color.a;',
     opacity < 1 && 'color *= opacity;',
     outline,
-    blending.glsl,
-  ];
-  const glsl = lines.filter(Boolean).join('\n');
+  ].filter(Boolean);
+  const isCopy = !resampling && !steps.length && !blending.glsl;
+  const lines = [resampling?.glsl ?? 'vec4 color = image;', ...steps, blending.glsl || 'return color;'];
   const stage = createStage({
     name: 'layer',
     size,
@@ -82,7 +79,7 @@ export function layerStage(material: Material, shape: Shape): Pick<Layer, 'stage
     ],
     // The slack keeps an alpha that equals the cut-off, however it was rounded.
     uniforms: { opacity, alphaCutoff: alphaCutoff * (1 - 1e-5), ...shape.uniforms, ...blending.uniforms },
-    glsl: glsl === COPY ? undefined : glsl,
+    glsl: isCopy ? undefined : lines.join('\n'),
   });
   return { stage, blend: opaque ? undefined : blending.blend };
 }
