@@ -67,7 +67,9 @@ function job([format, size]) {
     if (!['P010', 'YUY2'].includes(format)) contenders.push(videoFrame(size, bytes, init));
     return { expected, contenders };
   }
-  return { name: `Format: ${format}, ${size.join('×')}`, frames: size[0] > 2000 ? 3 : 7, setUp };
+  // A frame of a millisecond needs many turns for the script to settle and the median to hold still.
+  const frames = size[0] > 2000 ? 3 : size[0] > 1000 ? 15 : 301;
+  return { name: `Format: ${format}, ${size.join('×')}`, frames, setUp };
 }
 
 export default [

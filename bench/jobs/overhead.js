@@ -62,7 +62,8 @@ function job(moves) {
   }
   return {
     name: `Script time for 20 filters at 64×64${moves ? ', with a slider moving' : ''}`,
-    frames: 101,
+    // A turn lasts only some twenty ticks of the clock, and the script takes a few hundred turns to settle.
+    frames: moves ? 601 : 101,
     setUp,
   };
 }

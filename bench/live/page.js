@@ -57,9 +57,11 @@ let frames, stop;
 
 window.bench = {
   /** Resolves with each tile's wait for its first frame, in milliseconds. */
-  start(name, urls) {
+  async start(name, urls) {
     stop?.();
     stage.replaceChildren();
+    // A new WebGL context would wait for what the last turn left the GPU to draw.
+    await new Promise((resolve) => setTimeout(resolve, 300));
     frames = urls.map(() => []);
     const began = epoch();
     return new Promise((resolve, reject) => {
