@@ -7,7 +7,7 @@ import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { maxDifference, psnr } from '../support/compare.js';
 import { exifJpeg } from '../support/exif.js';
-import { chain, expectError, growth, recorder } from '../support/graph.js';
+import { chain, expectError, growth, identity, recorder } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
 import { flat, letterF, levelsOf, noise, paint, photo, slice, smooth } from '../support/images.js';
 import { scratchFolder } from '../support/written.js';
@@ -154,10 +154,11 @@ describe('capture', () => {
       const image = noise(300, 20);
       const source = await (await setUp({ maxTextureSize })).picture(image);
       const around = new Uint8Array(image.data.length + 6).fill(7);
-      const into = around.subarray(3, -3);
-      const result = await capture(source, { into });
-      expect([result.data.buffer === around.buffer, maxDifference(result, image)]).toEqual([true, 0]);
-      expect([...around.subarray(0, 3), ...around.subarray(-3)]).toEqual(Array(6).fill(7));
+      for (const node of [source, source.pipe(identity())]) {
+        const result = await capture(node, { into: around.subarray(3, -3).fill(0) });
+        expect([result.data.buffer === around.buffer, maxDifference(result, image)]).toEqual([true, 0]);
+        expect([...around.subarray(0, 3), ...around.subarray(-3)]).toEqual(Array(6).fill(7));
+      }
       await expectError(() => capture(source, { into: around }), 'INVALID_ARGUMENT', /needs 24000/);
       await expectError(() => capture(source, { into: new Int8Array(24000) }), 'INVALID_ARGUMENT', /into/);
     }

@@ -4,7 +4,7 @@ import * as filters from 'framepipe/filters';
 import { expect, test } from 'vitest';
 import { maxDifference } from '../support/compare.js';
 import { recordGlErrors } from '../support/gl-errors.js';
-import { recorder } from '../support/graph.js';
+import { identity, recorder } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
 import { noise, random, smooth } from '../support/images.js';
 import { i420Init, toI420 } from '../support/yuv.js';
@@ -65,7 +65,12 @@ test('random branching graphs give the same pixels fused and unfused, and releas
   for (const fuse of [true, false]) {
     const world = await setUp({ fuse });
     const sources = await sourcesIn(world);
-    for (const source of sources) await capture(source);
+    for (const source of sources) {
+      // Drawing a source once makes it take its textures.
+      const drawn = source.pipe(identity());
+      await capture(drawn);
+      drawn.dispose();
+    }
     worlds.push({ context: world.context, sources, held: world.context.stats.references });
   }
   const property = fc.asyncProperty(

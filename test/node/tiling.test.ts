@@ -3,7 +3,7 @@ import * as filters from 'framepipe/filters';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { maxDifference, shareOff } from '../support/compare.js';
-import { chain, expectError, growth } from '../support/graph.js';
+import { chain, expectError, growth, identity } from '../support/graph.js';
 import { setUp } from '../support/headless.js';
 import { flat, paint, photo, pixelAt, slice } from '../support/images.js';
 import { stored } from '../support/stored.js';
@@ -186,7 +186,7 @@ test('a statistic is worked out once, not for each tile', async () => {
   const source = await picture(PHOTO);
   const uploadsOf = async (node) => (await growth(context, () => capture(node))).uploads;
   expect(await uploadsOf(source.pipe(filters.averageLuminanceThreshold()))).toBeLessThan(
-    3 * (await uploadsOf(source)),
+    3 * (await uploadsOf(source.pipe(identity()))),
   );
 });
 
